@@ -1,0 +1,1 @@
+"""Turns one short spec into a finished op inside `framework`."""

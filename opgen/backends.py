@@ -1,0 +1,37 @@
+"""The form of templates/backends/<name>/backend.toml: all that the generator knows of a backend."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+
+class ScalarType(Struct, frozen=True, forbid_unknown_fields=True):
+    """How kernels write one kind, or one group of kinds."""
+
+    default: str = ""  # the type where no input has it
+    annotation: str = ""
+    local: str = ""  # a name to keep the type in; without one it is written out at each use
+    constant: str = ""  # how to write a number of this kind, if not as `Scalars` says
+    narrow: str = ""  # what keeps an intermediate result from widening
+
+
+class Scalars(Struct, frozen=True, forbid_unknown_fields=True):
+    """Patterns for what is no primitive. `{value}`, `{type}` and `{input}` are filled in."""
+
+    type_of: str  # an input's type, inside a scalar function
+    dtype_of: str  # an input's NumPy dtype, in the kernel's method
+    constant: str  # a number beside a tensor
+    convert: str  # a value as another type; also a number with no tensor beside it
+    # A value that only carries an input's type. Without it, scalar code sees the method's arguments
+    # and plain values stay inline; with it, they are computed in the method and passed in.
+    witness: str = ""
+
+
+class BackendConfig(Struct, frozen=True, forbid_unknown_fields=True):
+    primitive: str  # the annotation for the backend's tensors
+    scalars: Scalars
+    types: dict[str, ScalarType]
+    primitives: dict[str, str]  # each scalar primitive's spelling, over its parameters' names
+    imports: dict[str, str] = {}
+    reserved: list[str] = []
+    advice: str = ""  # for whoever fills in a stub

@@ -1,0 +1,40 @@
+"""The command line. Each command imports what it needs as it runs, which keeps `--help` quick."""
+
+from __future__ import annotations
+
+import gc
+import sys
+
+import typer
+
+from opgen.cli import changing, reading
+from opgen.cli.options import Root
+from opgen.errors import OpgenError
+
+app = typer.Typer(
+    help="Add a tensor op to the framework with one spec and one command.",
+    no_args_is_help=True,
+    rich_markup_mode=None,  # Rich takes longer to import than the rest of `--help` to run
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _options(context: typer.Context, root: Root = None) -> None:
+    context.obj = root
+
+
+for command in (*changing.COMMANDS, *reading.COMMANDS):
+    app.command(command.__name__.strip("_").replace("_", "-"))(command)
+
+
+def main() -> None:
+    # A command is brief and frees little; collecting would take a fifth of its time.
+    gc.disable()
+    try:
+        app(prog_name="opgen")
+    except OpgenError as error:
+        typer.echo(error, err=True)
+        sys.exit(2)
+    finally:
+        gc.freeze()

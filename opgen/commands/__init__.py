@@ -1,0 +1,1 @@
+"""What each command does. `opgen.cli` imports one only when it runs."""

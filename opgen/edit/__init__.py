@@ -1,0 +1,1 @@
+"""Finding, adding and removing definitions in source files, leaving all other bytes alone."""

@@ -1,0 +1,124 @@
+"""Slots: the runs of sorted definitions in a file, and which op each definition belongs to."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeAlias
+
+Item: TypeAlias = ast.stmt | ast.expr
+SCALAR_MARK = "_scalar"
+
+
+@dataclass(frozen=True)
+class Slot:
+    description: str
+    # The siblings that the definitions stand among, or None if their container is missing.
+    find: Callable[[ast.Module], Sequence[Item] | None]
+    # The owner of the sibling at an index, if it has one.
+    owner: Callable[[Sequence[Item], int], str | None]
+    gap: int = 0  # blank lines between definitions
+    order: Callable[[str, Item], str] = lambda owner, item: owner
+    # Where the first definition goes: above the first sibling like this, or else at the end.
+    precedes: Callable[[Item], bool] = lambda item: False
+
+
+def natural(text: str) -> str:
+    """A key that sorts as ruff sorts imports: without case, and numbers by value."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), text.lower())
+
+
+def class_named(module: ast.Module, name: str) -> ast.ClassDef | None:
+    classes = (node for node in module.body if isinstance(node, ast.ClassDef))
+    return next((node for node in classes if node.name == name), None)
+
+
+def _function_name(items: Sequence[Item], index: int) -> str | None:
+    item = items[index]
+    return item.name if isinstance(item, ast.FunctionDef) else None
+
+
+def _function_or_result(items: Sequence[Item], index: int) -> str | None:
+    """The named tuple that a function returns stands right above it."""
+    item = items[index]
+    if isinstance(item, ast.ClassDef) and item.name.endswith("Result") and index + 1 < len(items):
+        return _function_name(items, index + 1)
+    return _function_name(items, index)
+
+
+def _scalar_function(items: Sequence[Item], index: int) -> str | None:
+    owner, mark, rest = (_function_name(items, index) or "").rpartition(SCALAR_MARK)
+    return owner if mark and owner and rest[:1] in ("", "_") else None
+
+
+def _binding(items: Sequence[Item], index: int) -> str | None:
+    match items[index]:
+        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Attribute(attr=attr) as value):
+            # Tensor's own methods come from the modules beside it.
+            own = ast.unparse(value.value) in ("interop", "tracking")
+            return name if name == attr and not own and not name.startswith("_") else None
+    return None
+
+
+def _reexport(items: Sequence[Item], index: int) -> str | None:
+    match items[index]:
+        case ast.ImportFrom(names=[ast.alias(name=name, asname=alias)]) if name == alias:
+            return name
+    return None
+
+
+def _import_order(owner: str, item: Item) -> str:
+    assert isinstance(item, ast.ImportFrom)
+    return f"{natural(item.module or '')} {natural(owner)}"
+
+
+def _export_list(module: ast.Module) -> Sequence[Item] | None:
+    for node in module.body:
+        match node:
+            case ast.Assign(targets=[ast.Name(id="__all__")], value=ast.List(elts=items)):
+                return items
+    return None
+
+
+def _string(items: Sequence[Item], index: int) -> str | None:
+    item = items[index]
+    return item.value if isinstance(item, ast.Constant) and isinstance(item.value, str) else None
+
+
+def _class_body(name: str) -> Callable[[ast.Module], Sequence[Item] | None]:
+    return lambda module: found.body if (found := class_named(module, name)) else None
+
+
+FUNCTIONS = Slot("the module", lambda module: module.body, _function_or_result, gap=2)
+SCALARS = Slot(
+    "the module",
+    lambda module: module.body,
+    _scalar_function,
+    gap=2,
+    precedes=lambda item: isinstance(item, ast.ClassDef) and item.name.endswith("Kernels"),
+)
+BINDINGS = Slot("class Tensor", _class_body("Tensor"), _binding)
+REEXPORTS = Slot("the module", lambda module: module.body, _reexport, order=_import_order)
+EXPORTS = Slot("the list __all__", _export_list, _string)
+
+
+@cache
+def methods(class_name: str) -> Slot:
+    return Slot(f"class {class_name}", _class_body(class_name), _function_name, gap=1)
+
+
+@cache
+def bases(class_name: str, suffix: str) -> Slot:
+    """The categories that a class is put together from, each owned by its own class's name."""
+
+    def owner(items: Sequence[Item], index: int) -> str | None:
+        name = ast.unparse(items[index]).partition("[")[0]
+        return name if name.endswith(suffix) else None
+
+    def find(module: ast.Module) -> Sequence[Item] | None:
+        return found.bases if (found := class_named(module, class_name)) else None
+
+    return Slot(f"the bases of class {class_name}", find, owner, precedes=lambda item: True)

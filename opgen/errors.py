@@ -1,0 +1,27 @@
+"""The errors that a user is meant to read. Each ends the command with status 2."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+
+
+class OpgenError(Exception):
+    """Bad input, or a tree that a command cannot work on. Nothing has been written."""
+
+
+class SpecError(OpgenError):
+    """A fault at a line of a spec."""
+
+    def __init__(self, path: str, line: int, message: str, excerpt: str = "") -> None:
+        super().__init__(f"{path}:{line}: {message}" + (f"\n{excerpt}" if excerpt else ""))
+        self.path = path
+        self.line = line
+        self.message = message
+
+
+def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the closest choice, or `otherwise`, with a space in front."""
+    close = difflib.get_close_matches(word, list(choices), n=1)
+    sentence = f"Did you mean {close[0]!r}?" if close else otherwise
+    return f" {sentence}" if sentence else ""

@@ -1,0 +1,1 @@
+"""The formula language: checking it, lowering it to primitives, and deriving gradients."""

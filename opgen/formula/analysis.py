@@ -1,0 +1,165 @@
+"""What an op's formulas come to: its kernels' graphs, its derived gradients, and its seams."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass
+
+from opgen.errors import SpecError
+from opgen.formula import graph as g
+from opgen.formula.branches import Case, explore, leaves, nest
+from opgen.formula.build import Builder
+from opgen.formula.derive import derive
+from opgen.formula.elaborate import Elaborator
+from opgen.formula.graph import WEAK, Call, Input, Node, Plain, Tensor
+from opgen.formula.language import Vocabulary
+from opgen.formula.printing import as_formula
+from opgen.formula.values import MisuseError
+from opgen.spec.code import Code
+from opgen.spec.op import Op
+from opgen.spec.signature import FLOAT, Parameter
+
+_COMPARISONS = ("Eq", "NotEq", "Lt", "LtE", "Gt", "GtE")
+_MAX_SEAMS = 16
+
+
+@dataclass(frozen=True)
+class Part:
+    """A function of scalars."""
+
+    inputs: tuple[Input, ...]
+    result: Tensor
+
+
+def _tensor(node: Node) -> Tensor:
+    assert not isinstance(node, Plain)
+    return node
+
+
+def _present_inputs(builder: Builder) -> tuple[Input, ...]:
+    """Each input shapes the result, used or not, so the kernel must know which are there."""
+    inputs = [node for node in builder.arguments().values() if isinstance(node, Input)]
+    return tuple(
+        x
+        for x in inputs
+        if not x.optional or not builder.decide(g.plain(f"{x.name} is None", None).syntax)
+    )
+
+
+def _forward(builder: Builder, lower: bool) -> Tensor:
+    op, arguments = builder.op, builder.arguments()
+    if op.forward is None:
+        return g.call(op.name, tuple(arguments.values()), builder.result_type())
+    elaborator = Elaborator(builder, lower)
+    return _tensor(elaborator.formula(op.forward, arguments, builder.result_type(), own=True))
+
+
+def kernel_parts(builder: Builder) -> tuple[dict[str, Part], Plain | None]:
+    """The op over primitives: `map`, and a fold's `combine` and `finish`; and a fold's `init`.
+
+    A fold's `map` or `finish` is left out where it changes nothing.
+    """
+    op, inputs = builder.op, _present_inputs(builder)
+    if op.family == "elementwise":
+        return {"map": Part(inputs, _forward(builder, lower=True))}, None
+    elaborator, arguments = Elaborator(builder, lower=True), builder.arguments()
+    result = builder.result_type()
+    parts, mapped = {}, _tensor(inputs[0])
+    if "map" in op.fold:
+        found = elaborator.formula(op.fold["map"], arguments, None, own=True)
+        if isinstance(found, Plain) or found.type.label == WEAK:
+            found = elaborator.formula(op.fold["map"], arguments, result, own=True)
+        mapped = _tensor(found)
+        if mapped is not inputs[0] or len(inputs) > 1:
+            parts["map"] = Part(inputs, mapped)
+
+    def later_part(name: str, scope: dict[str, Node], own: tuple[Input, ...], of: g.Type) -> Part:
+        node = _tensor(elaborator.formula(op.fold[name], {**arguments, **scope}, of, own=True))
+        for used in g.walk(node):
+            if isinstance(used, Input) and used not in own:
+                raise op.source.error(f"forward.{name}", f"only `map` can use {used.name}.")
+        return Part(own, node)
+
+    lhs, rhs, acc = (g.tensor_input(name, mapped.type, False) for name in ("lhs", "rhs", "acc"))
+    parts["combine"] = later_part("combine", {"lhs": lhs, "rhs": rhs}, (lhs, rhs), mapped.type)
+    if "finish" in op.fold:
+        scope: dict[str, Node] = {"acc": acc, "count": g.plain("count", "Int")}
+        parts["finish"] = later_part("finish", scope, (acc,), result)
+        if parts["finish"].result is acc:
+            del parts["finish"]
+    elif mapped.type.kind != result.kind:
+        message = f"gives {mapped.type.kind}, but the result is {result.kind}. Convert it in `map`."
+        raise op.source.error("forward", message)
+    if "init" not in op.fold:
+        return parts, None
+    init = elaborator.formula(op.fold["init"], arguments, mapped.type)
+    if not isinstance(init, g.Constant):
+        raise op.source.error("forward.init", "must be a plain number, such as 0 or lowest(x).")
+    return parts, init.plain
+
+
+def _float_kinds(op: Op, parameter: Parameter) -> dict[str, str]:
+    return {parameter.tensor.group: FLOAT, op.signature.result.items[0].group: FLOAT}
+
+
+def _derived(builder: Builder, parameter: Parameter) -> tuple[Tensor, Tensor]:
+    forward, variable = _forward(builder, lower=False), builder.arguments()[parameter.name]
+    assert isinstance(variable, Input)
+    try:
+        return forward, derive(builder, forward, variable)
+    except MisuseError as error:
+        message = f"cannot derive the gradient: {error} Give it as grad.{parameter.name}."
+        raise builder.op.source.error("forward", message) from None
+
+
+def derived_gradient(vocabulary: Vocabulary, op: Op, parameter: Parameter) -> Code:
+    """The formula that the spec would have as `grad.<parameter>`."""
+
+    def formula(case: Case) -> str:
+        builder = Builder(vocabulary, op, case)
+        forward, gradient = _derived(builder, parameter)
+        given = {forward: "out"} if isinstance(forward, Call) else {}
+        return as_formula(builder, gradient, given, like="grad")
+
+    cases = explore(op, formula, generic=False, fixed=_float_kinds(op, parameter))
+    return Code.parse(op.source, f"grad.{parameter.name} (derived)", nest(cases, str, str))
+
+
+def seams(vocabulary: Vocabulary, op: Op) -> list[Code]:
+    """For each comparison in the op or its gradients, a formula that is zero at its boundary."""
+    found: dict[str, None] = {}
+    for parameter in op.differentiable_inputs:
+
+        def boundaries(case: Case, parameter: Parameter = parameter) -> tuple[str, ...]:
+            return _boundaries(Builder(vocabulary, op, case), parameter)
+
+        cases = explore(op, boundaries, generic=False, fixed=_float_kinds(op, parameter))
+        found.update(dict.fromkeys(text for _, texts in leaves(cases) for text in texts))
+    return [Code.parse(op.source, "forward", text) for text in list(found)[:_MAX_SEAMS]]
+
+
+def _boundaries(builder: Builder, parameter: Parameter) -> tuple[str, ...]:
+    elaborator, arguments = Elaborator(builder, lower=True), builder.arguments()
+    variable, forward = arguments[parameter.name], _forward(builder, lower=True)
+    assert isinstance(variable, Input)
+    if variable not in _present_inputs(builder):
+        return ()
+    graphs = [forward]
+    # A given gradient need not be elementwise, and a primitive's may be still to come.
+    with contextlib.suppress(SpecError, MisuseError):
+        if parameter.name in builder.op.grads:
+            known = {**arguments, "grad": builder.number(1, forward.type), "out": forward}
+            gradient = elaborator.formula(builder.op.grads[parameter.name], known, forward.type)
+            graphs.append(_tensor(gradient))
+    with contextlib.suppress(MisuseError):
+        graphs.append(derive(builder, forward, variable))
+    texts = []
+    for node in dict.fromkeys(node for graph in graphs for node in g.walk(graph)):
+        if isinstance(node, Call) and builder.operator_of.get(node.op) in _COMPARISONS:
+            left, right = g.operands(node)
+            # Tests try each input at 0 anyway.
+            at_zero = isinstance(left, Input) and g.number_in(right) == 0
+            if left.type.kind == FLOAT and not at_zero and variable in g.walk(node):
+                gap = left if g.number_in(right) == 0 else builder.operate("Sub", left, right)
+                texts.append(as_formula(builder, gap, {}, like=parameter.name))
+    return tuple(texts)

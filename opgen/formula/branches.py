@@ -1,0 +1,103 @@
+"""Splitting a formula at its `if`s, so that each case is straight-line code.
+
+The conditions are on attributes, None and dtypes. They stay in Python, in front of the kernel, so
+that no backend has to spell them.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from opgen.formula.graph import Type
+from opgen.spec.op import Op
+from opgen.spec.signature import KINDS
+
+A = TypeVar("A")
+
+MAX_CASES = 64
+
+
+class UndecidedError(Exception):
+    """Going on needs to know whether `condition` holds."""
+
+    def __init__(self, condition: str) -> None:
+        super().__init__(condition)
+        self.condition = condition
+
+
+@dataclass(frozen=True)
+class Case:
+    types: Mapping[str, Type]  # by group
+    assumed: Mapping[str, bool]
+
+
+@dataclass(frozen=True)
+class Choice(Generic[A]):
+    condition: str
+    then: Choice[A] | A
+    otherwise: Choice[A] | A
+
+
+def explore(
+    op: Op, build: Callable[[Case], A], generic: bool, fixed: Mapping[str, str] | None = None
+) -> Choice[A] | A:
+    """What `build` gives for each kind of the inputs and each outcome of the conditions.
+
+    With `generic`, types keep their group's label, so that kinds whose code is the same merge.
+    `fixed` gives the only kind to consider for some groups.
+    """
+    inputs = sorted(op.kernel_signature.inputs, key=lambda p: p.type.optional, reverse=True)
+    by_group = {parameter.tensor.group: parameter for parameter in inputs}
+    counter = itertools.count(1)
+
+    def by_conditions(types: dict[str, Type], assumed: dict[str, bool]) -> Choice[A] | A:
+        try:
+            result = build(Case(types, assumed))
+        except UndecidedError as undecided:
+            test = undecided.condition
+        else:
+            return result
+        if next(counter) >= MAX_CASES:
+            raise op.source.error("forward", f"has more than {MAX_CASES} cases. Split the op.")
+        then, otherwise = (by_conditions(types, assumed | {test: truth}) for truth in (True, False))
+        return choose(test, then, otherwise)
+
+    def by_kinds(types: dict[str, Type]) -> Choice[A] | A:
+        group = next((group for group in by_group if group not in types), None)
+        if group is None:
+            return by_conditions(types, {})
+        parameter = by_group[group]
+        kinds = [kind for kind in KINDS if kind in parameter.tensor.kinds]
+        kinds = [fixed[group]] if fixed and group in fixed else kinds
+        trees = [by_kinds(types | {group: Type(k, group if generic else k)}) for k in kinds]
+        tree = trees[-1]
+        for kind, then in reversed(list(zip(kinds[:-1], trees, strict=False))):
+            given = f"{parameter.name} is not None and " if parameter.type.optional else ""
+            tree = choose(f"{given}{parameter.name}.kind is {kind}", then, tree)
+        return tree
+
+    return by_kinds({})
+
+
+def choose(condition: str, then: Choice[A] | A, otherwise: Choice[A] | A) -> Choice[A] | A:
+    return then if then == otherwise else Choice(condition, then, otherwise)
+
+
+def leaves(tree: Choice[A] | A, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], A]]:
+    """Each leaf, with the conditions that are true on the way to it."""
+    if isinstance(tree, Choice):
+        yield from leaves(tree.then, (*path, tree.condition))
+        yield from leaves(tree.otherwise, path)
+    else:
+        yield path, tree
+
+
+def nest(tree: Choice[A] | A, test: Callable[[str], str], body: Callable[[A], str]) -> str:
+    """The tree as `if` statements, given leaves whose code ends in `return`."""
+    if not isinstance(tree, Choice):
+        return body(tree).strip("\n")
+    then = nest(tree.then, test, body).replace("\n", "\n    ")
+    return f"if {test(tree.condition)}:\n    {then}\n{nest(tree.otherwise, test, body)}"

@@ -1,0 +1,105 @@
+"""The derivative of an elementwise formula, by the chain rule from each part's own gradient.
+
+Slopes flow from the input to the result. An elementwise rule is linear in `grad`, so the rule that
+passes a gradient backwards also passes a slope forwards. In that direction `where(c, a, b)` becomes
+`where(c, da, db)`, and a NaN in the branch not taken is dropped, not multiplied by zero.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from opgen.formula import graph as g
+from opgen.formula.algebra import Algebra
+from opgen.formula.build import Builder
+from opgen.formula.elaborate import Elaborator
+from opgen.formula.graph import Call, Constant, Input, Plain, Tensor
+from opgen.formula.values import MisuseError
+from opgen.spec.signature import FLOAT
+
+
+def derive(builder: Builder, forward: Tensor, variable: Input) -> Tensor:
+    """The gradient of `variable`, as a graph over the arguments, `forward` and an input `grad`."""
+    chain = _Chain(builder, forward, variable)
+    grad = g.tensor_input("grad", forward.type, False)
+    return chain.weigh(grad, chain.slope(forward))
+
+
+class _Chain:
+    def __init__(self, builder: Builder, forward: Tensor, variable: Input) -> None:
+        self.builder = builder
+        self.elaborator = Elaborator(builder, lower=False)
+        self.algebra = Algebra(builder, forward)
+        self.select = builder.language.roles.select
+        self.zero = builder.number(0, variable.type)
+        self.slopes: dict[Tensor, Tensor] = {variable: builder.number(1, variable.type)}
+
+    def slope(self, root: Tensor) -> Tensor:
+        self.algebra.keep(root)
+        for node in g.walk(root, self.slopes):
+            if node not in self.slopes:
+                slope = self.slopes[node] = self._slope_of(node)
+                if node in self.builder.preferred and isinstance(slope, Call):
+                    self.builder.name(slope, f"{self.builder.hints[node]}_slope", preferred=True)
+        return self.slopes[root]
+
+    def _slope_of(self, node: Tensor) -> Tensor:
+        if not isinstance(node, Call) or node.type.kind != FLOAT:
+            return self.zero
+        op = self.builder.find(node.op)
+        moving = {
+            parameter.name: self.slopes[arg]
+            for parameter, arg in zip(op.signature.parameters, node.args, strict=True)
+            if not isinstance(arg, Plain) and not self.algebra.is_zero(self.slopes[arg])
+        }
+        if not moving or not op.spec.differentiable:
+            return self.zero
+        if node.op == self.select:
+            condition, chosen, other = g.operands(node)
+            return self._select(condition, self.slopes[chosen], self.slopes[other])
+        if not moving.keys() <= op.grads.keys():
+            if op.forward is None:
+                raise MisuseError(f"{op.name} has no gradient yet. Give it one, or give this op's.")
+            return self.slope(
+                self._tensor(self.elaborator.within(op, op.forward, node.args, {}, node.type))
+            )
+        total: Tensor = self.zero
+        for name, slope in moving.items():
+
+            def rule(grad: Tensor, name: str = name) -> Tensor:
+                known = {"grad": grad, "out": node}
+                return self._tensor(
+                    self.elaborator.within(op, op.grads[name], node.args, known, node.type)
+                )
+
+            part = self._through(rule, slope)
+            total = self.algebra.simplify(self.builder.operate("Add", total, part))
+        return total
+
+    @staticmethod
+    def _tensor(node: g.Node) -> Tensor:
+        assert not isinstance(node, Plain)
+        return node
+
+    def _select(self, condition: Tensor, chosen: Tensor, other: Tensor) -> Tensor:
+        return self.algebra.simplify(g.call(self.select, (condition, chosen, other), chosen.type))
+
+    def _through(self, rule: Callable[[Tensor], Tensor], slope: Tensor) -> Tensor:
+        """Apply a rule inside the slope's masks, so that `sqrt(relu(x))` gets 0 and not 0 / 0."""
+        if self.algebra.is_zero(slope):
+            return slope
+        if isinstance(slope, Call) and slope.op == self.select:
+            condition, *branches = g.operands(slope)
+            if any(map(self.algebra.is_zero, branches)):
+                return self._select(condition, *(self._through(rule, each) for each in branches))
+        return self.algebra.simplify(rule(slope))
+
+    def weigh(self, grad: Tensor, slope: Tensor) -> Tensor:
+        def times_grad(factor: Tensor) -> Tensor:
+            if isinstance(factor, Call) and factor.op == self.select:
+                condition, *branches = g.operands(factor)
+                if any(isinstance(branch, Constant) for branch in branches):
+                    return self._select(condition, *(self.weigh(grad, each) for each in branches))
+            return self.builder.operate("Mult", grad, factor)
+
+        return self._through(times_grad, slope)

@@ -1,0 +1,426 @@
+"""Checking a formula's expressions, and rewriting them as Python over the Tensor API."""
+
+from __future__ import annotations
+
+import ast
+import copy
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from opgen.errors import suggestion
+from opgen.formula import values as v
+from opgen.formula.language import CONSTANTS, DTYPE_NAMES, MARKED_CONSTANTS, Vocabulary
+from opgen.formula.plain import expression, fill_in
+from opgen.formula.values import MisuseError, PlainValue, SequenceValue, TensorValue, Value
+from opgen.spec.op import Op
+from opgen.spec.signature import BOOL, FLOAT, INT, KINDS
+
+Typed = tuple[ast.expr, Value]
+
+_BUILTINS = frozenset(
+    "abs all any bool dict divmod enumerate float int isinstance len list max min pow range "
+    "reversed round set slice sorted str sum tuple zip".split()
+)
+_PLAIN_METHODS = frozenset(
+    "append count endswith extend get index insert isalpha items join keys partition pop remove "
+    "replace setdefault split startswith strip values".split()
+)
+_TENSOR_FACTS: dict[str, Value] = {
+    **{"shape": SequenceValue(v.INTEGER), "ndim": v.INTEGER},
+    **{"dtype": v.PLAIN, "kind": v.PLAIN},
+}
+CONVERSIONS = {"float": FLOAT, "int": INT, "bool": BOOL}
+_LIBRARIES = ("np", "numpy", "math", "torch", "scipy", "jnp", "tf", "fw", "F")
+
+
+@dataclass
+class Setting:
+    """Where the Python will stand."""
+
+    vocabulary: Vocabulary
+    op: Op
+    # The code for the backend that creation ops inherit.
+    backend: str = "backend"
+    # Names that are spelled otherwise in the Python; `x.shape` and the like may have entries too.
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    # Whether the code stands in the op's API file, whose ops hide the builtins of their names.
+    among_ops: bool = False
+    # Whether the Python is thrown away, the formula being lowered to primitives instead.
+    only_checking: bool = False
+    used_ops: set[str] = field(default_factory=set)
+
+
+class Expressions:
+    def __init__(self, setting: Setting, names: Mapping[str, Value]) -> None:
+        self.setting = setting
+        self.language = setting.vocabulary.language
+        self.names = dict(names)
+
+    def translate(self, node: ast.expr) -> Typed:
+        handler: Callable[[ast.expr], Typed] | None = getattr(self, f"_{type(node).__name__}", None)
+        try:
+            if handler is None:
+                raise MisuseError("this syntax is not part of the formula language.")
+            return handler(node)
+        except MisuseError as error:
+            error.node = error.node or node
+            raise
+
+    def condition(self, node: ast.expr) -> ast.expr:
+        code, value = self.translate(node)
+        if isinstance(value, TensorValue):
+            raise MisuseError(
+                "`if`, `and`, `or` and `not` work on attributes, not on a tensor's elements. "
+                "Use where(condition, a, b), `&`, `|` and `~`.",
+                node,
+            )
+        return code
+
+    def builtin(self, name: str) -> str:
+        vocabulary, op = self.setting.vocabulary, self.setting.op
+        hidden = self.setting.among_ops and vocabulary.category_of(name) == op.category
+        return f"builtins.{name}" if hidden or name in self.names else name
+
+    def assign(self, target: ast.expr, value: Value) -> ast.expr:
+        match target:
+            case ast.Name(id=name):
+                if name in self.setting.vocabulary.reserved and name not in self.names:
+                    raise MisuseError(f"generated code needs the name {name!r}. Rename it.", target)
+                self.names[name] = value
+                return ast.Name(self.setting.renamed.get(name, name))
+            case ast.Tuple(elts=targets) | ast.List(elts=targets):
+                known = value.items if isinstance(value, SequenceValue) else None
+                items = known if known and len(known) == len(targets) else None
+                pairs = zip(targets, items or [v.item_of(value)] * len(targets), strict=True)
+                return ast.Tuple([self.assign(*pair) for pair in pairs])
+            case ast.Starred(value=inner):
+                return ast.Starred(self.assign(inner, SequenceValue(value)))
+            case ast.Subscript(value=ast.Name(id=name)) if not isinstance(
+                self.names.get(name), TensorValue
+            ):
+                return self.translate(target)[0]
+        raise MisuseError("only a name, or an item of a list, can be assigned to.", target)
+
+    def _all(self, nodes: list[ast.expr]) -> tuple[list[ast.expr], list[Value]]:
+        pairs = [self.translate(node) for node in nodes]
+        return [code for code, _ in pairs], [value for _, value in pairs]
+
+    def _Constant(self, node: ast.Constant) -> Typed:
+        if isinstance(node.value, complex | bytes):
+            raise MisuseError("only numbers, bools, strings and None can be written here.")
+        kinds = {float: FLOAT, int: INT, bool: BOOL}
+        return node, PlainValue(kinds.get(type(node.value)))
+
+    def _Name(self, node: ast.Name) -> Typed:
+        name = node.id
+        if name in self.names:
+            return expression(self.setting.renamed.get(name, name)), self.names[name]
+        if name in CONSTANTS or name in MARKED_CONSTANTS:
+            return expression(f"math.{name.lstrip('_')}"), v.NUMBER
+        if name in DTYPE_NAMES:
+            return ast.Constant(name), v.PLAIN
+        if name in (*KINDS, "int", "float", "bool", "str", "tuple"):
+            return node, v.PLAIN
+        if name in self.setting.vocabulary.names():
+            raise MisuseError(f"{name} is an op. Call it, as in {name}(x).")
+        remedy = "Add it to the signature, or assign it on an earlier line."
+        hint = suggestion(name, [*self.names, *CONSTANTS], remedy)
+        raise MisuseError(f"there is no name {name!r}.{hint}")
+
+    def _Attribute(self, node: ast.Attribute) -> Typed:
+        self._refuse_library(node)
+        base, value = self.translate(node.value)
+        code = ast.Attribute(base, node.attr)
+        if isinstance(value, TensorValue) and node.attr in _TENSOR_FACTS:
+            saved = self.setting.renamed.get(ast.unparse(node))
+            return (expression(saved) if saved else code), _TENSOR_FACTS[node.attr]
+        if isinstance(value, TensorValue) and node.attr in ("T", "mT"):
+            return code, value
+        if isinstance(value, SequenceValue) and value.items and node.attr in value.fields:
+            return code, value.items[value.fields.index(node.attr)]
+        raise MisuseError(
+            f"there is no attribute {node.attr!r}. A tensor has shape, ndim, dtype, kind, T and mT."
+        )
+
+    def _refuse_library(self, node: ast.Attribute) -> None:
+        root = ast.unparse(node).partition(".")[0]
+        if root in _LIBRARIES and root not in self.names:
+            known = [*self.setting.vocabulary.names(), *CONSTANTS]
+            exact = f" Write {node.attr}, without `{ast.unparse(node.value)}.`."
+            hint = exact if node.attr in known else suggestion(node.attr, known, "See docs/ops.md.")
+            raise MisuseError(f"a formula uses ops, not {root}.{hint}", node)
+
+    def _Subscript(self, node: ast.Subscript) -> Typed:
+        base, value = self.translate(node.value)
+        index, _ = self.translate(node.slice)
+        code = ast.Subscript(base, index)
+        if not isinstance(value, SequenceValue):
+            return code, value
+        if isinstance(node.slice, ast.Slice):
+            return code, SequenceValue(value.each)
+        match node.slice:
+            case ast.Constant(value=int(position)) if position < len(value.items or ()):
+                return code, (value.items or ())[position]
+        return code, value.each
+
+    def _Slice(self, node: ast.Slice) -> Typed:
+        parts = (node.lower, node.upper, node.step)
+        lower, upper, step = (part and self.translate(part)[0] for part in parts)
+        return ast.Slice(lower, upper, step), v.PLAIN
+
+    def _Tuple(self, node: ast.Tuple | ast.List) -> Typed:
+        items, values = self._all(node.elts)
+        starred = any(isinstance(item, ast.Starred) for item in items)
+        return type(node)(items), SequenceValue(v.join(*values)) if starred else v.sequence_of(
+            values
+        )
+
+    _List = _Tuple
+
+    def _Dict(self, node: ast.Dict) -> Typed:
+        items, values = self._all(node.values)
+        keys = [key and self.translate(key)[0] for key in node.keys]
+        return ast.Dict(keys, items), SequenceValue(v.join(*values))
+
+    def _Starred(self, node: ast.Starred) -> Typed:
+        code, value = self.translate(node.value)
+        return ast.Starred(code), v.item_of(value)
+
+    def _JoinedStr(self, node: ast.JoinedStr) -> Typed:
+        return ast.JoinedStr(self._all(node.values)[0]), v.PLAIN
+
+    def _FormattedValue(self, node: ast.FormattedValue) -> Typed:
+        style = node.format_spec and self.translate(node.format_spec)[0]
+        return ast.FormattedValue(self.translate(node.value)[0], node.conversion, style), v.PLAIN
+
+    def _IfExp(self, node: ast.IfExp) -> Typed:
+        test = self.condition(node.test)
+        (body, orelse), values = self._all([node.body, node.orelse])
+        return ast.IfExp(test, body, orelse), v.join(*values)
+
+    def _BoolOp(self, node: ast.BoolOp) -> Typed:
+        for operand in node.values:
+            self.condition(operand)
+        operands, values = self._all(node.values)
+        return ast.BoolOp(node.op, operands), v.join(*values)
+
+    def _ListComp(self, node: ast.ListComp | ast.GeneratorExp | ast.DictComp) -> Typed:
+        outer, code = dict(self.names), copy.copy(node)
+        code.generators = []
+        for clause in node.generators:
+            if clause.is_async:
+                raise MisuseError("`async` is not part of the formula language.")
+            source, value = self.translate(clause.iter)
+            target = self.assign(clause.target, v.item_of(value))
+            tests = [self.condition(test) for test in clause.ifs]
+            code.generators.append(ast.comprehension(target, source, tests, 0))
+        if isinstance(code, ast.DictComp):
+            (code.key, code.value), (_, each) = self._all([code.key, code.value])
+        else:
+            code.elt, each = self.translate(code.elt)
+        self.names = outer
+        return code, SequenceValue(each)
+
+    _GeneratorExp = _DictComp = _ListComp
+
+    def _UnaryOp(self, node: ast.UnaryOp) -> Typed:
+        if isinstance(node.op, ast.Not):
+            return ast.UnaryOp(node.op, self.condition(node.operand)), v.FLAG
+        operand, value = self.translate(node.operand)
+        if isinstance(value, TensorValue) and not isinstance(node.op, ast.UAdd):
+            value = self._operator(node.op, [value])
+        return ast.UnaryOp(node.op, operand), value
+
+    def _BinOp(self, node: ast.BinOp) -> Typed:
+        (left, right), values = self._all([node.left, node.right])
+        return ast.BinOp(left, node.op, right), self.binary(node.op, values)
+
+    def binary(self, operator: ast.operator, values: list[Value]) -> Value:
+        floats = (v.NUMBER, TensorValue(frozenset({FLOAT})))
+        if isinstance(operator, ast.BitXor) and any(value in floats for value in values):
+            raise MisuseError("`^` is Python's exclusive or. For a power, write `**`.")
+        sequences = [value for value in values if isinstance(value, SequenceValue)]
+        if any(isinstance(value, TensorValue) for value in values):
+            return self._operator(operator, values)
+        if sequences:
+            return SequenceValue(v.join(*(value.each for value in sequences)))
+        if isinstance(operator, ast.Div) or v.NUMBER in values:
+            return v.NUMBER
+        return v.PLAIN if isinstance(operator, ast.Pow) else v.join(*values)
+
+    def _Compare(self, node: ast.Compare) -> Typed:
+        (left, *rights), values = self._all([node.left, *node.comparators])
+        operators = list(node.ops)
+        for index, operator in enumerate(operators):
+            pair = (left if index == 0 else rights[index - 1], rights[index])
+            if isinstance(operator, ast.Eq | ast.NotEq | ast.Is | ast.IsNot):
+                operators[index], rights[index] = _sameness(operator, *pair)
+        code = ast.Compare(left, operators, rights)
+        elementwise = any(
+            type(operator).__name__ in self.language.operators for operator in operators
+        )
+        if not elementwise or not any(isinstance(value, TensorValue) for value in values):
+            return code, v.FLAG
+        if len(operators) > 1:
+            raise MisuseError("comparisons of tensors do not chain. Write (a < x) & (x < b).")
+        return code, self._operator(operators[0], values)
+
+    def _operator(self, operator: ast.AST, values: list[Value]) -> Value:
+        return v.call_result(self._op(self.language.operators[type(operator).__name__]), values, {})
+
+    def _op(self, name: str, node: ast.AST | None = None) -> Op:
+        vocabulary = self.setting.vocabulary
+        op = vocabulary.find(name)
+        if op is None:
+            known = [*vocabulary.names(), *self.language.functions]
+            hint = suggestion(
+                name, known, "`opgen list` shows the ops; add its spec to the command."
+            )
+            raise MisuseError(f"there is no op {name!r}.{hint}", node)
+        self.setting.used_ops.add(name)
+        return op
+
+    def _Call(self, node: ast.Call) -> Typed:
+        args, values = self._all(node.args)
+        keywords, keyword_values = [], {}
+        for keyword in node.keywords:
+            if keyword.arg is None or keyword.arg in keyword_values:
+                raise MisuseError("name each keyword argument, once.", keyword)
+            code, keyword_values[keyword.arg] = self.translate(keyword.value)
+            keywords.append(ast.keyword(keyword.arg, code))
+        call = _Arguments(node, args, values, keywords, keyword_values)
+        if isinstance(node.func, ast.Name):
+            return self._call_name(node.func.id, call)
+        if not isinstance(node.func, ast.Attribute):
+            raise MisuseError("only an op can be called. Is a `*` missing?", node.func)
+        self._refuse_library(node.func)
+        receiver, value = self.translate(node.func.value)
+        name, method = node.func.attr, ast.Attribute(receiver, node.func.attr)
+        if not isinstance(value, TensorValue) and name in _PLAIN_METHODS:
+            return call.to(method), self._plain_method(node.func, value, values)
+        if isinstance(value, TensorValue) and (builtin := _tensor_method(name, value)):
+            return call.to(method), builtin
+        call.args, call.values = [receiver, *args], [value, *values]
+        return self._call_op(name, call)
+
+    def _plain_method(self, method: ast.Attribute, receiver: Value, given: list[Value]) -> Value:
+        if method.attr in ("append", "insert", "extend") and isinstance(method.value, ast.Name):
+            added = [v.item_of(value) if method.attr == "extend" else value for value in given[-1:]]
+            self.names[method.value.id] = SequenceValue(v.join(v.item_of(receiver), *added))
+        return v.item_of(receiver) if method.attr in ("pop", "get") else v.PLAIN
+
+    def _call_name(self, name: str, call: _Arguments) -> Typed:
+        if name in self.names and name not in self.setting.vocabulary.names():
+            raise MisuseError(f"{name} is a value, not an op. Is a `*` missing?", call.node.func)
+        if name in self.language.functions:
+            return self._call_function(name, call)
+        on_tensors = any(isinstance(value, TensorValue) for value in call.every_value)
+        if name in _BUILTINS and not (on_tensors and name in self.setting.vocabulary.names()):
+            if on_tensors and name not in ("len", "bool", "int", "float", "list", "tuple", "zip"):
+                self._op(name, call.node.func)
+            if name == "zip" and not call.keywords:
+                call.keywords.append(ast.keyword("strict", ast.Constant(False)))
+            return call.to(expression(self.builtin(name))), _builtin_result(name, call.values)
+        return self._call_op(name, call)
+
+    def _call_function(self, name: str, call: _Arguments) -> Typed:
+        function = self.language.functions[name]
+        if function.gives == "number" and len(call.args) != 1:
+            raise MisuseError(f"{name} takes one argument.")
+        if function.gives == "number":
+            # A kernel has no Tensor to pass, but does know the dtype.
+            saved = self.setting.renamed.get(f"{ast.unparse(call.node.args[0])}.dtype")
+            call.args = [expression(saved)] if saved else call.args
+        if function.takes_op_name:
+            call.args.insert(0, ast.Constant(self.setting.op.shown_name))
+        first = next((value for value in call.values if isinstance(value, TensorValue)), None)
+        gives: dict[str, Value] = {
+            "tensor": first or TensorValue(),
+            "tensors": SequenceValue(first or TensorValue()),
+        }
+        return call.to(expression(function.code)), gives.get(function.gives, v.PLAIN)
+
+    def _call_op(self, name: str, call: _Arguments) -> Typed:
+        if not any(map(v.holds_tensor, call.every_value)) and name in self.language.plain:
+            return self._call_on_numbers(name, call)
+        op = self._op(name, call.node.func)
+        if op.signature.inputs and not any(map(v.holds_tensor, call.every_value)):
+            if not self.setting.only_checking:
+                raise MisuseError(f"{name} needs a tensor here, and got only plain numbers.")
+            v.bind(op.signature, call.values, call.keyword_values)
+            return call.node, v.PLAIN
+        if any(isinstance(arg, ast.Starred) for arg in call.args) and not any(
+            parameter.variadic for parameter in op.signature.parameters
+        ):
+            result = v.result_of(op, op.overloads[-1], {})
+        else:
+            result = v.call_result(op, call.values, call.keyword_values)
+        if not op.signature.inputs:
+            call.keywords.append(ast.keyword("backend", expression(self.setting.backend)))
+        first = call.values[0] if call.args and not isinstance(call.args[0], ast.Starred) else None
+        written_as_method = isinstance(call.node.func, ast.Attribute)
+        reads_well = written_as_method or len(op.signature.inputs) == 1
+        if op.is_method and isinstance(first, TensorValue) and not first.or_number and reads_well:
+            return call.to(ast.Attribute(call.args.pop(0), name)), result
+        return call.to(expression(f"F.{name}")), result
+
+    def _call_on_numbers(self, name: str, call: _Arguments) -> Typed:
+        pattern = self.language.plain[name]
+        wanted = len({part[:1] for part in pattern.split("{")[1:]})
+        if call.keywords or len(call.args) != wanted:
+            raise MisuseError(f"on plain numbers, {name} takes {wanted} argument(s), by position.")
+        code = fill_in(pattern, call.args)
+        for inner in ast.walk(code):
+            match inner:
+                case ast.Call(func=ast.Name(id=builtin)) if builtin in _BUILTINS:
+                    inner.func = expression(self.builtin(builtin))
+        return code, v.PLAIN
+
+
+@dataclass
+class _Arguments:
+    node: ast.Call
+    args: list[ast.expr]
+    values: list[Value]
+    keywords: list[ast.keyword]
+    keyword_values: dict[str, Value]
+
+    @property
+    def every_value(self) -> list[Value]:
+        return [*self.values, *self.keyword_values.values()]
+
+    def to(self, function: ast.expr) -> ast.Call:
+        return ast.Call(function, self.args, self.keywords)
+
+
+def _sameness(operator: ast.cmpop, left: ast.expr, right: ast.expr) -> tuple[ast.cmpop, ast.expr]:
+    """None and kinds are compared with `is`, and literals with `==`, however the spec wrote it."""
+    about_kinds = isinstance(left, ast.Attribute) and left.attr == "kind"
+    if about_kinds and isinstance(right, ast.Constant) and right.value in KINDS:
+        right = ast.Name(str(right.value))
+    same = isinstance(operator, ast.Eq | ast.Is)
+    if about_kinds or ast.unparse(right) in ("None", "True", "False"):
+        return (ast.Is() if same else ast.IsNot()), right
+    return (ast.Eq() if same else ast.NotEq()), right
+
+
+def _tensor_method(name: str, receiver: TensorValue) -> Value | None:
+    """The methods of Tensor that are no op."""
+    if name in CONVERSIONS:
+        return TensorValue(frozenset({CONVERSIONS[name]}))
+    known: dict[str, Value] = {"numel": v.INTEGER, "item": v.PLAIN, "tolist": v.PLAIN}
+    return receiver if name in ("detach", "clone") else known.get(name)
+
+
+def _builtin_result(name: str, given: list[Value]) -> Value:
+    items = [v.item_of(value) for value in given]
+    if name == "zip":
+        return SequenceValue(v.sequence_of(items))
+    if name == "enumerate":
+        return SequenceValue(v.sequence_of([v.INTEGER, *items[:1]]))
+    if name in ("list", "tuple", "reversed", "sorted", "set"):
+        return SequenceValue(v.join(*items))
+    if name in ("sum", "max", "min", "abs"):
+        return v.join(*items)
+    known: dict[str, Value] = {"len": v.INTEGER, "int": v.INTEGER, "float": v.NUMBER}
+    return SequenceValue(v.INTEGER) if name in ("range", "divmod") else known.get(name, v.PLAIN)

@@ -1,0 +1,60 @@
+"""What the tree's templates/language.toml says: which ops the syntax of a formula stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from opgen.spec.op import Op
+
+CONSTANTS = ("pi", "inf", "nan")
+# In a graph they have a mark in front, since an argument may have such a name and none has a mark.
+MARKED_CONSTANTS = {f"_{name}": name for name in CONSTANTS}
+DTYPE_NAMES = (
+    *("float16", "float32", "float64", "int8", "int16", "int32", "int64"),
+    *("uint8", "uint16", "uint32", "uint64"),
+)
+
+
+class Function(Struct, frozen=True, forbid_unknown_fields=True):
+    """A function of the framework that is no op, and that formulas may call."""
+
+    code: str
+    gives: Literal["number", "plain", "tensor", "tensors"]
+    takes_op_name: bool = False
+
+
+class Roles(Struct, frozen=True, forbid_unknown_fields=True):
+    select: str
+    convert: str
+    root: str
+
+
+class Language(Struct, frozen=True, forbid_unknown_fields=True):
+    reserved: list[str]
+    not_ops: list[str]
+    operators: dict[str, str]  # by the name of the `ast` class
+    roles: Roles
+    fills: dict[str, str]
+    plain: dict[str, str]
+    nouns: dict[str, str]
+    functions: dict[str, Function]
+
+
+class Vocabulary(Protocol):
+    """The words that a formula may use."""
+
+    @property
+    def language(self) -> Language: ...
+
+    @property
+    def reserved(self) -> Collection[str]:
+        """The names that generated code needs for itself."""
+
+    def find(self, name: str) -> Op | None: ...
+
+    def names(self) -> Collection[str]: ...
+
+    def category_of(self, name: str) -> str | None: ...

@@ -1,0 +1,99 @@
+"""Laying a graph out as lines: which values get a name, and what to call them."""
+
+from __future__ import annotations
+
+import ast
+import keyword
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from opgen.formula import graph as g
+from opgen.formula.build import Builder
+from opgen.formula.graph import Call, Constant, Convert, Input, Plain, Tensor
+from opgen.formula.language import CONSTANTS
+from opgen.spec.code import names_in
+
+# A line with more operations than this is hard to follow.
+_OPERATIONS_PER_LINE = 9
+
+
+class Names:
+    """Hands out names that nothing else in the function has."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = {*taken, *CONSTANTS}
+
+    def fresh(self, *candidates: str) -> str:
+        numbered = (f"{candidates[-1]}_{number}" for number in range(2, 10**6))
+        for group in (candidates, numbered):
+            for name in group:
+                if name not in self._taken and not keyword.iskeyword(name):
+                    self._taken.add(name)
+                    return name
+        raise AssertionError("a formula is bounded far below this")
+
+
+def schedule(
+    builder: Builder,
+    root: Tensor,
+    names: Names,
+    given: Mapping[Tensor, str],
+    uses_of: Callable[[Tensor], Iterable[Tensor]] = g.operands,
+) -> dict[Tensor, str]:
+    """The values that get a line of their own, in order. Those in `given` are already there."""
+    order = [node for node in g.walk(root, given) if node not in given]
+    uses = Counter(operand for node in order for operand in uses_of(node))
+    named: dict[Tensor, str] = {}
+    size: Counter[Tensor] = Counter()
+
+    def give_name(node: Tensor) -> None:
+        hint = [builder.hints[node]] if node in builder.hints else []
+        named[node] = names.fresh(*hint, *_describe(builder, node, {**given, **named}))
+        size[node] = 0
+
+    for node in order:
+        if isinstance(node, Input | Constant):
+            continue
+        operands = g.operands(node)
+        while sum(size[operand] for operand in operands) >= _OPERATIONS_PER_LINE:
+            give_name(max(operands, key=size.__getitem__))
+        size[node] = 1 + sum(size[operand] for operand in operands)
+        if node is not root and (uses[node] > 1 or node in builder.preferred):
+            give_name(node)
+    return {node: named[node] for node in order if node in named}
+
+
+def _describe(builder: Builder, node: Tensor, named: Mapping[Tensor, str]) -> list[str]:
+    first = g.operands(node)[0]
+    subject = first.name if isinstance(first, Input) else named.get(first, "")
+    if isinstance(node, Convert):
+        return [f"{subject or 'value'}_as_{node.type.kind.lower()}"]
+    assert isinstance(node, Call)
+    if node.op in builder.language.nouns:
+        noun = builder.language.nouns[node.op]
+        return [noun, f"{subject}_{noun}"] if subject and "_" not in subject else [noun]
+    return [f"{node.op.lstrip('_')}_{subject if subject and '_' not in subject else 'term'}"]
+
+
+def describe_plain(builder: Builder, value: Plain, arguments: Collection[str]) -> list[str]:
+    """Names for a plain value that a kernel gets as a parameter."""
+    hint = [builder.hints[value]] if value in builder.hints else []
+    subject = (
+        "_".join([name for name in names_in(value.syntax) if name in arguments][:2]) or "value"
+    )
+    match value.syntax:
+        case ast.UnaryOp(op=ast.USub()):
+            described = f"minus_{subject}"
+        case ast.BinOp(left=ast.Constant(value=1), op=ast.Sub()):
+            described = f"one_minus_{subject}"
+        case ast.BinOp(left=ast.Constant(value=1), op=ast.Div()):
+            described = f"inverse_{subject}"
+        case ast.BinOp(op=ast.Mult() | ast.Div()):
+            described = f"scaled_{subject}"
+        case ast.BinOp(op=ast.Add() | ast.Sub()):
+            described = f"shifted_{subject}"
+        case ast.Call(func=ast.Name(id=function)):
+            described = f"{function.lstrip('_')}_{subject}"
+        case _:
+            described = f"{subject}_term"
+    return [*hint, described]

@@ -1,0 +1,176 @@
+"""Checking a whole formula, and rewriting it as the body of a Python function."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from opgen.formula import values as v
+from opgen.formula.expressions import Expressions, Setting
+from opgen.formula.values import MisuseError, Value
+from opgen.spec.code import Code
+from opgen.spec.op import Op
+
+_ERRORS = ("ValueError", "IndexError", "TypeError")
+# Checks a result, given its Python and what is known of it, and gives the Python to return.
+Finish = Callable[[ast.expr, Value], ast.expr]
+
+
+@dataclass(frozen=True)
+class Body:
+    statements: list[ast.stmt]
+    # For each statement, whether all that it does is to name something that holds no tensor.
+    plain: list[bool]
+
+    def __str__(self) -> str:
+        return ast.unparse(ast.fix_missing_locations(ast.Module(self.statements, [])))
+
+
+def translate_body(
+    code: Code, setting: Setting, names: Mapping[str, Value], finish: Finish
+) -> Body:
+    translator = _Statements(Expressions(setting, names), finish)
+    try:
+        _refuse_unused_names(code, names)
+        statements = translator.block(code.body, last=True)
+    except MisuseError as error:
+        raise code.error(error.node or code.body[-1], str(error)) from None
+    return Body(statements, [statement in translator.plain for statement in statements])
+
+
+def translate_plain(code: Code, setting: Setting, names: Mapping[str, Value]) -> ast.expr:
+    """A single expression whose value is no tensor, such as a condition."""
+    try:
+        python, value = Expressions(setting, names).translate(code.expression)
+    except MisuseError as error:
+        raise code.error(error.node or code.expression, str(error)) from None
+    if v.holds_tensor(value):
+        raise code.error(
+            code.expression,
+            "may use attributes, shapes and dtypes, but not a tensor's elements. For tests, "
+            "`test.domain` limits those.",
+        )
+    return python
+
+
+def _refuse_unused_names(code: Code, arguments: Mapping[str, Value]) -> None:
+    nodes = [node for statement in code.body for node in ast.walk(statement)]
+    read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    for node in nodes:
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name)]) if name not in read | arguments.keys():
+                if node is not code.body[-1]:
+                    raise MisuseError(f"{name} is never used. Use it, or remove the line.", node)
+
+
+class _Statements:
+    def __init__(self, expressions: Expressions, finish: Finish) -> None:
+        self.expressions = expressions
+        self.finish = finish
+        self.plain: set[ast.stmt] = set()
+
+    def block(self, statements: list[ast.stmt], last: bool) -> list[ast.stmt]:
+        """`last` says that the block ends the formula, and so must give its result."""
+        python: list[ast.stmt] = []
+        for statement in statements:
+            try:
+                python += self._statement(statement, last and statement is statements[-1])
+            except MisuseError as error:
+                error.node = error.node or statement
+                raise
+        return python
+
+    def _statement(self, node: ast.stmt, last: bool) -> list[ast.stmt]:
+        translate = self.expressions.translate
+        match node:
+            case ast.Return(value=ast.expr() as result) | ast.Expr(value=result) if (
+                last or isinstance(node, ast.Return)
+            ):
+                return [ast.Return(self.finish(*translate(result)))]
+            case ast.Raise(exc=ast.Call(func=ast.Name(id=name), args=[text])) if name in _ERRORS:
+                message = with_op_name(self.expressions.setting.op, translate(text)[0])
+                return [ast.Raise(ast.Call(ast.Name(name), [message], []))]
+            case ast.If() if node.orelse or not last:
+                return self._if(node, last)
+            case _ if last:
+                raise MisuseError("a formula ends with its result, as a bare expression.")
+            case ast.Expr(value=ast.Call(func=ast.Attribute(attr=method)) as call) if method in (
+                "append",
+                "extend",
+                "insert",
+                "remove",
+            ):
+                return [ast.Expr(translate(call)[0])]
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target) if node.value:
+                return [self._assign(node, target, node.value)]
+            case ast.AugAssign():
+                (target, amount), values = zip(
+                    *map(translate, (node.target, node.value)), strict=True
+                )
+                value = self.expressions.binary(node.op, list(values))
+                target = self.expressions.assign(node.target, value)
+                if isinstance(value, v.TensorValue):  # `+=` would refuse a tracked leaf
+                    return [ast.Assign([target], ast.BinOp(target, node.op, amount), lineno=0)]
+                assert isinstance(target, ast.Name | ast.Subscript)
+                return [ast.AugAssign(target, node.op, amount)]
+            case ast.For(orelse=[]):
+                return [self._for(node)]
+            case ast.Continue() | ast.Break():
+                return [node]
+            case ast.Expr():
+                raise MisuseError("this value is never used. Name it, or make it the last line.")
+        raise MisuseError("this statement is not part of the formula language.")
+
+    def _assign(self, node: ast.stmt, target: ast.expr, source: ast.expr) -> ast.stmt:
+        code, value = self.expressions.translate(source)
+        target = self.expressions.assign(target, value)
+        python: ast.stmt = ast.Assign([target], code, lineno=0)
+        if isinstance(node, ast.AnnAssign) and isinstance(target, ast.Name):
+            python = ast.AnnAssign(target, _annotation(node.annotation), code, simple=1)
+        if not v.holds_tensor(value):
+            self.plain.add(python)
+        return python
+
+    def _if(self, node: ast.If, last: bool) -> list[ast.stmt]:
+        expressions = self.expressions
+        test, before = expressions.condition(node.test), dict(expressions.names)
+        body = self.block(node.body, last)
+        after_body, expressions.names = expressions.names, before
+        orelse = self.block(node.orelse, last)
+        if isinstance(body[-1], ast.Return | ast.Raise):
+            return [ast.If(test, body, []), *orelse]
+        for name, value in after_body.items():
+            expressions.names[name] = v.join(value, expressions.names.get(name, value))
+        return [ast.If(test, body, orelse)]
+
+    def _for(self, node: ast.For) -> ast.stmt:
+        source, value = self.expressions.translate(node.iter)
+        target = self.expressions.assign(node.target, v.item_of(value))
+        return ast.For(target, source, self.block(node.body, last=False), [], lineno=0)
+
+
+def with_op_name(op: Op, message: ast.expr) -> ast.expr:
+    """An error's message, with the op's name in front."""
+    prefix = f"{op.shown_name}: "
+    if isinstance(message, ast.Constant) and isinstance(message.value, str):
+        return ast.Constant(prefix + message.value)
+    if isinstance(message, ast.JoinedStr):
+        return ast.JoinedStr([ast.Constant(prefix), *message.values])
+    raise MisuseError("an error's message is a string or an f-string.")
+
+
+def _annotation(node: ast.expr) -> ast.expr:
+    """A local's type, for mypy alone. As in a signature, `Float` and `Any` stand for tensors."""
+    match node:
+        case ast.Name(id="Float" | "Int" | "Bool" | "Any"):
+            return ast.Subscript(ast.Name("Tensor"), node)
+        case ast.Name(id="int" | "float" | "bool" | "str") | ast.Constant():
+            return node
+        case ast.Subscript(value=ast.Name(id="list" | "tuple" | "dict"), slice=inner):
+            return ast.Subscript(node.value, _annotation(inner))
+        case ast.Tuple(elts=items):
+            return ast.Tuple([_annotation(item) for item in items])
+        case ast.BinOp(op=ast.BitOr()):
+            return ast.BinOp(_annotation(node.left), node.op, _annotation(node.right))
+    raise MisuseError("this is not a type that a local can have.", node)

@@ -1,0 +1,67 @@
+"""Pieces: an op's code at one site, as it is in a file or as the generator would write it."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import PurePosixPath
+
+from opgen.edit import table
+from opgen.edit.fingerprint import fingerprint
+from opgen.edit.outline import Outline
+from opgen.sites import Site
+from opgen.tree import Tree
+
+
+@dataclass(frozen=True)
+class Piece:
+    line: int  # of the definition that has the op's name
+    definitions: list[tuple[ast.AST | None, str]]  # each one's syntax and text
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.definitions)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(text.replace("\r\n", "\n") for _, text in self.definitions)
+
+    @property
+    def nodes(self) -> list[ast.AST]:
+        return [node for node, _ in self.definitions if node is not None]
+
+
+def piece_in(file: Outline, site: Site, category: str, op: str) -> Piece | None:
+    if site.form == "file":
+        return Piece(1, [(file.module, "".join(file.lines))])
+    if site.form == "row":
+        index = _rows(file).get(op)
+        return None if index is None else Piece(index + 1, [(None, file.lines[index])])
+    spans = [span for slot in site.slots(category) for span in file.owned(slot).get(op, [])]
+    if not spans:
+        return None
+    return Piece(spans[-1].node.lineno, [(span.node, file.source(span)) for span in spans])
+
+
+@lru_cache(maxsize=4)
+def _rows(file: Outline) -> dict[str, int]:
+    return table.rows(file.text)
+
+
+class Files:
+    """The tree's files, each parsed once."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._outlines: dict[PurePosixPath, Outline | None] = {}
+
+    def outline(self, path: PurePosixPath) -> Outline | None:
+        if path not in self._outlines:
+            text = self.tree.text(path)
+            self._outlines[path] = None if text is None else Outline(str(path), text)
+        return self._outlines[path]
+
+    def piece(self, site: Site, category: str, op: str) -> Piece | None:
+        file = self.outline(site.path(category, op))
+        return file and piece_in(file, site, category, op)

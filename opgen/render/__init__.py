@@ -1,0 +1,1 @@
+"""From an op to the text of its piece at each site. Templates hold only the layout."""

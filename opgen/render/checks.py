@@ -1,0 +1,207 @@
+"""The lines at the top of an API function, which check its arguments and normalise them."""
+
+from __future__ import annotations
+
+import ast
+
+from opgen.formula.expressions import Setting
+from opgen.formula.statements import translate_plain, with_op_name
+from opgen.formula.values import MisuseError, Value
+from opgen.render.annotations import VARIADIC, keeps_none, takes_scalars
+from opgen.render.templates import python_literal
+from opgen.spec.code import Code, names_in
+from opgen.spec.op import FORMULA_FAMILIES, Op
+from opgen.spec.signature import FLOATS, INTS, KINDS, Parameter
+
+_CHECKS = {
+    **{"int": "integer", "float": "number", "bool": "flag", "str": "text", "Scalar": "scalar"},
+    **{INTS: "integers", FLOATS: "numbers"},
+}
+_PAIRS = ((ast.Eq, ast.NotEq), (ast.Is, ast.IsNot), (ast.In, ast.NotIn))
+_OPPOSITES: dict[type, type[ast.cmpop]] = {a: b for pair in _PAIRS for a, b in (pair, pair[::-1])}
+
+
+def anchor_code(op: Op) -> str | None:
+    """A tensor that is sure to be there, once the inputs are checked."""
+    anchor = op.signature.anchor
+    return anchor and anchor.name + "[0]" * anchor.tensor.many
+
+
+def backend_code(op: Op) -> str:
+    anchor = anchor_code(op)
+    return f"{anchor}.backend" if anchor else "backend"
+
+
+def _tuple(items: list[str]) -> str:
+    return f"({', '.join(items)}{',' * (len(items) == 1)})"
+
+
+class Checks:
+    def __init__(self, setting: Setting, names: dict[str, Value]) -> None:
+        self.setting = setting
+        self.names = names
+        self.op = setting.op
+        self.label = python_literal(self.op.shown_name)
+
+    def lines(self) -> list[str]:
+        op = self.op
+        lines = self._inputs()
+        for parameter in op.signature.attributes:
+            lines += self._attribute(parameter)
+        lines += self._dtype()
+        lines += self._requirements()
+        if op.family == "reduction" and "init" not in op.fold:
+            (axis,) = op.signature.attributes_of("Dim", "Dims")
+            lines.append(f"check.not_empty({self.label}, {anchor_code(op)}, {axis.name})")
+        return lines
+
+    def _given(self, parameter: Parameter) -> str:
+        name = parameter.name
+        spread = f'check.spread({self.label}, "{name}", {VARIADIC}, {name})'
+        return spread if parameter.variadic else name
+
+    def _inputs(self) -> list[str]:
+        op, inputs = self.op, self.op.signature.inputs
+        if not inputs:
+            return ["backend = get_backend(backend)"]
+        if len(inputs) == 1 and not inputs[0].tensor.many:
+            return [f"check.kind({self.label}, {inputs[0].name}, {inputs[0].tensor.group})"]
+        lines = []
+        for p in inputs:
+            if p.tensor.many:
+                listed = f'{p.name} = Several({self.label}, "{p.name}", {self._given(p)})'
+                lines += _unless_none(p.name, listed) if p.type.optional else [listed]
+        lines.append(self.gather(lift=op.family != "composite"))
+        if op.family in ("reduction", "scan"):
+            present = ", ".join(p.name for p in inputs)
+            lines.append(f"{present} = broadcast_together({self.label}, {present})")
+        return lines
+
+    def gather(self, lift: bool) -> str:
+        inputs = self.op.signature.inputs
+        groups = [parameter.tensor.group for parameter in inputs]
+        names = [parameter.name for parameter in inputs]
+        arguments = [self.label, groups[0] if len(set(groups)) == 1 else _tuple(groups), *names]
+        if optional := [str(index) for index, p in enumerate(inputs) if p.type.optional]:
+            arguments.append(f"optional={_tuple(optional)}")
+        if not lift:
+            arguments.append("lift=False")
+        targets = ", ".join(names) if len(names) > 1 else _tuple(names)
+        function = "unify" if takes_scalars(self.op) else "align"
+        return f"{targets} = {function}({', '.join(arguments)})"
+
+    def _attribute(self, parameter: Parameter) -> list[str]:
+        name, declared, given = parameter.name, parameter.attribute, self._given(parameter)
+        rank = f"{anchor_code(self.op)}.ndim"
+        axis_checks = {
+            "Dim": f"check.dim({self.label}, {given}, {rank})",
+            "NewDim": f"check.dim({self.label}, {given}, {rank} + 1)",
+            "Dims": f"check.dims({self.label}, {given}, {rank})",
+        }
+        head = f'{self.label}, "{name}", {given}'
+        literals = list(map(python_literal, declared.literals))
+        if declared.only == "DType":
+            return []
+        if declared.only in axis_checks:
+            check = axis_checks[declared.only]
+        elif declared.only:
+            check = f"check.{_CHECKS[declared.only]}({head})"
+        elif not declared.options:
+            return [f"check.choice({', '.join([head, *literals, *['None'] * declared.optional])})"]
+        else:
+            alternatives = [f"check.{_CHECKS[option]}" for option in declared.options]
+            check = f"check.one_of({', '.join([head, *alternatives, *literals])})"
+        lines = [f"{name} = {check}"]
+        if declared.only == "Scalar" and self.op.family in FORMULA_FAMILIES:
+            lines.append(f"check.fits({self.label}, {name}, {self._computed_in()}.dtype)")
+        return (
+            _unless_none(name, *lines)
+            if declared.optional or keeps_none(self.op, parameter)
+            else lines
+        )
+
+    def _computed_in(self) -> str | None:
+        """The input whose dtype a Scalar attribute takes."""
+        group = self.op.signature.result.items[0].group
+        inputs = [p for p in self.op.signature.inputs if not p.type.optional]
+        return next((p.name for p in inputs if p.tensor.group == group), anchor_code(self.op))
+
+    def _dtype(self) -> list[str]:
+        op, argument = self.op, self.op.dtype_argument
+        if argument is None and not (op.dtype and op.family in FORMULA_FAMILIES):
+            return []
+        name, result = dtype_name(op), op.signature.result.items[0]
+        wanted = self.default_dtype()
+        if argument is not None:
+            wanted = f"({wanted}) if {name} is None else {name}" if argument.type.optional else name
+        arguments = [
+            self.label,
+            wanted,
+            backend_code(op),
+            *[result.group] * (result.group != "Kind"),
+        ]
+        lines = [f"{name} = check.dtype({', '.join(arguments)})"]
+        for parameter in op.cast_inputs:
+            cast = f"{parameter.name} = F.cast({parameter.name}, {name})"
+            lines += [f"if {parameter.name}.dtype != {name}:", f"    {cast}"]
+        return lines
+
+    def default_dtype(self) -> str:
+        """The first result's dtype where no DType argument gives one."""
+        op, result = self.op, self.op.signature.result.items[0]
+        if op.dtype is not None:
+            return ast.unparse(translate_plain(op.dtype, self.setting, self.names))
+        for parameter in op.signature.inputs:
+            if parameter.tensor.group == result.group and not parameter.type.optional:
+                return f"{parameter.name}{'[0]' * parameter.tensor.many}.dtype"
+        return next(kind for kind in KINDS if kind in result.kinds)
+
+    def _requirements(self) -> list[str]:
+        lines = []
+        for code in self.op.requires:
+            python = translate_plain(code, self.setting, self.names)
+            if isinstance(python, ast.Tuple):
+                lines += self._explained(code, python)
+                continue
+            shown = [f"{name}={name}" for name in names_in(code.expression) if name in self.names]
+            text = python_literal(" ".join(code.text.split()))
+            lines.append(
+                f"check.holds({', '.join([self.label, ast.unparse(python), text, *shown])})"
+            )
+        return lines
+
+    def _explained(self, code: Code, python: ast.Tuple) -> list[str]:
+        """A requirement written as `condition, "message"`, like the operands of `assert`."""
+        try:
+            condition, message = python.elts
+            message = with_op_name(self.op, message)
+        except (ValueError, MisuseError):
+            raise code.error(
+                code.expression, 'write a condition, or `condition, "message"`.'
+            ) from None
+        facts = {node.attr for node in ast.walk(condition) if isinstance(node, ast.Attribute)}
+        error = "TypeError" if facts & {"kind", "dtype"} else "ValueError"
+        return [
+            f"if {ast.unparse(_negated(condition))}:",
+            f"    raise {error}({ast.unparse(message)})",
+        ]
+
+
+def dtype_name(op: Op) -> str:
+    if op.dtype_argument:
+        return op.dtype_argument.name
+    return "result_dtype" if "dtype" in op.signature.by_name else "dtype"
+
+
+def _negated(condition: ast.expr) -> ast.expr:
+    match condition:
+        case ast.UnaryOp(op=ast.Not(), operand=inner):
+            return inner
+        # `not a < b` is not `a >= b` for NaN, so only these are turned round.
+        case ast.Compare(left=left, ops=[op], comparators=rights) if type(op) in _OPPOSITES:
+            return ast.Compare(left, [_OPPOSITES[type(op)]()], rights)
+    return ast.UnaryOp(ast.Not(), condition)
+
+
+def _unless_none(name: str, *lines: str) -> list[str]:
+    return [f"if {name} is not None:", *(f"    {line}" for line in lines)]

@@ -1,0 +1,157 @@
+"""The template and the context for an op's kernel on one backend."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from opgen.backends import BackendConfig
+from opgen.edit.slots import SCALAR_MARK
+from opgen.formula import values as v
+from opgen.formula.analysis import kernel_parts
+from opgen.formula.branches import Case, Choice, explore, leaves, nest
+from opgen.formula.build import Builder
+from opgen.formula.expressions import Expressions, Setting
+from opgen.formula.graph import Plain
+from opgen.formula.plain import expression
+from opgen.formula.schedule import Names
+from opgen.render import annotations
+from opgen.render.api import argument_values
+from opgen.render.spelling import MissingSpellingError, ScalarFunction, Speller, Text, fill
+from opgen.spec.op import FORMULA_FAMILIES, Op
+from opgen.spec.signature import KINDS
+from opgen.tree import Tree
+
+_KIND_TEST = re.compile(r"(\w+)\.kind is (\w+)")
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The scalar functions for one case of an op's conditions."""
+
+    map: ScalarFunction | None
+    combine: ScalarFunction | None
+    finish: ScalarFunction | None
+    init: str | None
+    inputs: tuple[str, ...]
+
+
+def kernel_context(tree: Tree, op: Op, backend: str) -> tuple[str, dict[str, Any]]:
+    config, spec = tree.backends[backend], op.spec
+    context: dict[str, Any] = {
+        "op": op,
+        "backend": backend,
+        "config": config,
+        "header": annotations.method_header(op, config.primitive),
+        "arguments": list(op.kernel_signature.by_name),
+        "tensors": tuple(parameter.name for parameter in op.signature.inputs),
+    }
+    if backend in spec.shared:
+        return "shared.py.jinja", context | {"lender": spec.shared[backend]}
+    if backend in spec.on_host:
+        return "on_host.py.jinja", context
+    unspelled = None
+    if op.family in FORMULA_FAMILIES and backend not in spec.pending:
+        try:
+            formula = _Formula(tree, op, config).context()
+            return f"backends/{backend}/{op.family}.py.jinja", context | formula
+        except MissingSpellingError as error:
+            unspelled = error.primitive
+    return "stub.py.jinja", context | {"unspelled": unspelled}
+
+
+class _Formula:
+    def __init__(self, tree: Tree, op: Op, config: BackendConfig) -> None:
+        self.tree = tree
+        self.op = op
+        self.config = config
+        self.dtypes = {
+            f"{p.name}.dtype": fill(config.scalars.dtype_of, input=Text(p.name)).code
+            for p in op.signature.inputs
+        }
+        self.setting = Setting(tree, op, renamed=self.dtypes)
+        self.known = argument_values(op) | {"count": v.INTEGER}
+
+    def python(self, value: Plain | str) -> str:
+        syntax = value.syntax if isinstance(value, Plain) else expression(value)
+        return ast.unparse(Expressions(self.setting, self.known).translate(syntax)[0])
+
+    def condition(self, test: str) -> str:
+        if kind_test := _KIND_TEST.search(test):
+            name, kind = kind_test.groups()
+            given = test[: kind_test.start()]
+            return f"{given}kind_of({self.dtypes[f'{name}.dtype']}) is {kind}"
+        return self.python(test)
+
+    def _variant(self, case: Case) -> Variant:
+        builder = Builder(self.tree, self.op, case)
+        parts, init = kernel_parts(builder)
+        taken = [*self.op.signature.by_name, *self.tree.reserved]
+        taken += ["lhs", "rhs", "acc", "count"] if self.op.fold else []
+        shared_scope = Names(taken)
+        functions = {}
+        for name, part in parts.items():
+            names = Names(taken) if self.config.scalars.witness else shared_scope
+            functions[name] = Speller(self.config, builder, part, self.python, names).spell()
+        first = parts.get("map")
+        inputs = [x.name for x in first.inputs] if first else [self.op.signature.inputs[0].name]
+        return Variant(
+            *(functions.get(name) for name in ("map", "combine", "finish")),
+            init=init and self.python(init),
+            inputs=tuple(inputs),
+        )
+
+    def _cases(self) -> Choice[Variant] | Variant:
+        """One function serves all kinds if its code is the same for them; else each has its own."""
+        groups = {p.tensor.group for p in self.op.kernel_signature.inputs} - set(KINDS)
+        if len(groups) == 1:
+            cases = explore(self.op, self._variant, generic=True)
+            if not any(_KIND_TEST.search(test) for path, _ in leaves(cases) for test in path):
+                return cases
+        return explore(self.op, self._variant, generic=False)
+
+    def context(self) -> dict[str, Any]:
+        cases = self._cases()
+        names: dict[tuple[str, ScalarFunction], str] = {}
+        fresh = Names([])
+        variants = list(leaves(cases))
+        for part in ("map", "combine", "finish"):
+            stem = f"{self.op.name}{SCALAR_MARK}{f'_{part}' if self.op.fold else ''}"
+            # The case that no condition picks comes last, and has first claim on the plain name.
+            for path, variant in reversed(variants):
+                function = getattr(variant, part)
+                if function and (part, function) not in names:
+                    suffix = "".join(f"_{word}" for word in map(_describe, path) if word)
+                    names[part, function] = fresh.fresh(stem + suffix.replace(SCALAR_MARK, "_"))
+
+        def branches(body: Callable[[Variant], str]) -> str:
+            return nest(cases, self.condition, body)
+
+        axes = self.op.signature.attributes_of("Dim", "Dims")
+        mentioned = {name for code in self.op.fold.values() for name in code.names()}
+        return {
+            "functions": [(name, function) for (_, function), name in names.items()],
+            "name_of": lambda part, variant: names[part, getattr(variant, part)],
+            "branches": branches,
+            "header_for": lambda result: annotations.method_header(
+                self.op, self.config.primitive, result
+            ),
+            "dim": axes[0].name if axes else None,
+            "keepdim": "keepdim" if "keepdim" in self.op.signature.by_name else "False",
+            "uses_count": "count" in mentioned,
+        }
+
+
+def _describe(condition: str) -> str:
+    """A word or two for the case in which a condition holds."""
+    if kind_test := _KIND_TEST.search(condition):
+        return kind_test[2].lower()
+    match expression(condition):
+        case ast.Compare(left=ast.Name(id=name), comparators=[ast.Constant(value=None)]):
+            return f"no_{name}"
+        case ast.Compare(comparators=[ast.Constant(value=str(text))]):
+            return re.sub(r"[^a-z0-9]+", "_", text.lower()).strip("_")[:24]
+    return "_".join(re.findall(r"[a-z0-9]+", condition.lower())[:3])

@@ -1,0 +1,197 @@
+"""The context for an op's autodiff rule. Each closure refers only to what its gradient needs."""
+
+from __future__ import annotations
+
+import ast
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from opgen.formula import values as v
+from opgen.formula.analysis import derived_gradient
+from opgen.formula.expressions import Setting
+from opgen.formula.language import Vocabulary
+from opgen.formula.plain import expression
+from opgen.formula.schedule import Names
+from opgen.formula.statements import Body, translate_body
+from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
+from opgen.render import annotations
+from opgen.spec.code import Code, names_in
+from opgen.spec.op import Op
+from opgen.spec.signature import FLOAT, Parameter
+
+_FACTS = ("shape", "ndim", "dtype")
+
+
+@dataclass(frozen=True)
+class Gradient:
+    input: str
+    function: str  # a lambda, or the name of a function whose body is `lines`
+    lines: list[str]
+
+
+def gradient_formulas(vocabulary: Vocabulary, op: Op) -> dict[str, Code | None]:
+    """Each differentiable input's gradient: given, derived, or None if it is still to write."""
+    derivable = op.family == "elementwise" and op.forward is not None
+    return {
+        p.name: op.grads.get(p.name) or (derived_gradient(vocabulary, op, p) if derivable else None)
+        for p in op.differentiable_inputs
+    }
+
+
+def rule_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
+    formulas = gradient_formulas(vocabulary, op)
+    return _Rule(vocabulary, op, formulas).context()
+
+
+class _Rule:
+    def __init__(self, vocabulary: Vocabulary, op: Op, formulas: dict[str, Code | None]) -> None:
+        self.vocabulary = vocabulary
+        self.op = op
+        self.signature = op.kernel_signature
+        self.formulas = {name: code for name, code in formulas.items() if code is not None}
+        self.missing = [name for name in formulas if name not in self.formulas]
+        self.mentioned = {name for code in self.formulas.values() for name in code.names()}
+        self.names = Names([*self.signature.by_name, *self.mentioned, *vocabulary.reserved])
+        self.several = self.signature.result.form != "one"
+        self.values = self._value_names()
+        self.before: list[str] = []  # lines that run with the forward, outside the closures
+        self.out = self.names.fresh("result") if op.family == "reduction" else "out"
+        self.facts: dict[str, str] = {}
+        for parameter in self.signature.inputs:
+            if not parameter.tensor.many and not parameter.type.optional:
+                for fact in _FACTS:
+                    self.facts[f"{parameter.name}.{fact}"] = self.names.fresh(
+                        f"{parameter.name}_{fact}"
+                    )
+
+    def _value_names(self) -> dict[str, str]:
+        inputs = self.signature.inputs
+        if len(inputs) == 1:
+            word = "values" if inputs[0].tensor.many else "value"
+            return {inputs[0].name: self.names.fresh(word, f"{inputs[0].name}_{word}")}
+        return {p.name: self.names.fresh(f"{p.name}_value{'s' * p.tensor.many}") for p in inputs}
+
+    def context(self) -> dict[str, Any]:
+        gradients = [self._gradient(self.signature.by_name[name]) for name in self.formulas]
+        code = "\n".join(
+            [*self.before, *(f"{g.function}\n" + "\n".join(g.lines) for g in gradients)]
+        )
+        used = set(re.findall(r"\w+", code))
+        spelled, lines = {}, []
+        for parameter in self.signature.inputs:
+            name, value = parameter.name, self.values[parameter.name]
+            simple = not parameter.tensor.many and not parameter.type.optional
+            spelled[name] = f"{name}.value" if simple else f"unwrap({name})"
+            if value in used:
+                lines.append(f"{value} = {spelled[name]}")
+                spelled[name] = value
+        for fact, local in self.facts.items():
+            if local in used:
+                name, _, attribute = fact.partition(".")
+                lines.append(f"{local} = {spelled[name]}.{attribute}")
+        forward = self._forward(spelled)
+        if self.out in used or self.missing:
+            lines.append(f"{self.out} = {forward}")
+            forward = self.out
+        exact = not self.several and not any(
+            p.tensor.many or p.type.optional for p in self.signature.inputs
+        )
+        return {
+            "op": self.op,
+            "header": annotations.method_header(self.op, "Tracked"),
+            "lines": [*lines, *self.before],
+            "forward": forward,
+            "gradients": gradients,
+            "gradient_type": "Tensor[Any]" if exact else "Any",
+            "several": self.several,
+            "missing": self.missing,
+        }
+
+    def _forward(self, spelled: dict[str, str]) -> str:
+        op = self.op
+        arguments = annotations.call_arguments(self.signature, spelled)
+        if op.cast_inputs and op.dtype_argument:
+            arguments += f", {op.dtype_argument.name}={spelled[op.cast_inputs[0].name]}.dtype"
+        if not self.signature.inputs:
+            return f"F.{op.name}({arguments}{', ' * bool(arguments)}backend=self.base)"
+        if op.is_method and len(self.signature.inputs) == 1:
+            receiver, _, rest = arguments.partition(", ")
+            return f"{receiver}.{op.name}({rest})"
+        return f"F.{op.name}({arguments})"
+
+    def _shape(self) -> str:
+        assert self.signature.anchor is not None
+        return self.facts[f"{self.signature.anchor.name}.shape"]
+
+    def _axis(self) -> str:
+        return self.signature.attributes_of("Dim", "Dims")[0].name
+
+    def _known(self) -> dict[str, Value]:
+        # Only Float inputs are ever tracked, but the types here are the declared ones.
+        known = {parameter.name: v.value_of(parameter) for parameter in self.signature.parameters}
+        result = v.result_of(self.op, self.signature, {})
+        known |= {
+            "out": result,
+            "grad": result if self.several else TensorValue(frozenset({FLOAT})),
+        }
+        return known | ({"count": v.INTEGER} if self.op.family == "reduction" else {})
+
+    def _gradient(self, parameter: Parameter) -> Gradient:
+        code = self.formulas[parameter.name]
+        first = "grad[0]" if self.several else "grad"
+        renamed = {**self.values, **self.facts}
+        setting = Setting(self.vocabulary, self.op, f"{first}.backend", renamed)
+
+        def finish(python: ast.expr, value: Value) -> ast.expr:
+            if parameter.tensor.many != isinstance(value, SequenceValue):
+                wanted = "a list of tensors" if parameter.tensor.many else "one tensor"
+                raise MisuseError(f"the gradient of {parameter.name} must be {wanted}.")
+            if isinstance(value, TensorValue) and FLOAT not in value.kinds:
+                raise MisuseError("a gradient is Float. Write where(condition, grad, 0).")
+            if v.holds_tensor(value):
+                return python
+            return ast.Call(ast.Name("scalar_like"), [expression(first), python], [])
+
+        _refuse_reassignment(code, self._known())
+        body = self._hoist(translate_body(code, setting, self._known(), finish))
+        lines = str(body).split("\n")
+        if self.op.family == "reduction":
+            lines = [*self._expansions(code), *lines]
+            if lines[-1] == "return grad" and len(lines) == 2:
+                lines = [lines[0].replace("grad =", "return")]
+        if len(lines) == 1 and len(lines[0]) < 80:
+            return Gradient(parameter.name, f"lambda grad: {lines[0].removeprefix('return ')}", [])
+        return Gradient(parameter.name, self.names.fresh(f"{parameter.name}_grad"), lines)
+
+    def _expansions(self, code: Code) -> list[str]:
+        """A reduction's gradient is written over `grad` and `out` at the input's shape."""
+        place = f"{self._shape()}, {self._axis()}"
+        lines = {
+            "grad": f"grad = restore_axes(grad, {place})",
+            "out": f"out = restore_axes({self.out}, {place})",
+            "count": f"count = reduced_count({place})",
+        }
+        return [line for name, line in lines.items() if name in code.names()]
+
+    def _hoist(self, body: Body) -> Body:
+        """Sizes taken from a list of inputs are worked out at once, so that the list can go."""
+        lists = {self.values[p.name] for p in self.signature.inputs if p.tensor.many}
+        statements = list(body.statements)
+        while lists and body.plain[len(body.statements) - len(statements)]:
+            names = set(names_in(statements[0]))
+            if not names & lists or names & {"grad", "out"} or len(self.formulas) > 1:
+                break
+            self.before.append(ast.unparse(statements.pop(0)))
+        return Body(statements, body.plain[-len(statements) :])
+
+
+def _refuse_reassignment(code: Code, known: dict[str, Value]) -> None:
+    """A closure that assigns to a name can no longer read the one outside it."""
+    for statement in code.body:
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                if node.id in known and node.id != "grad":
+                    raise code.error(
+                        node, f"a gradient cannot assign to {node.id}. Use a new name."
+                    )

@@ -1,0 +1,77 @@
+"""The tree's Jinja2 templates."""
+
+from __future__ import annotations
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from opgen.errors import OpgenError
+
+
+def python_literal(value: object) -> str:
+    """Data from a spec as Python source. Whatever a string holds, it stays a string."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"{'-' * (value < 0)}math.{abs(value)}"
+    if isinstance(value, str):
+        return json.dumps(value, ensure_ascii=not value.isprintable() and value.isascii())
+    if isinstance(value, dict):
+        pairs = (f"{python_literal(key)}: {python_literal(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(python_literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(python_literal, value))}{',' * (len(value) == 1)})"
+    return repr(value)
+
+
+def docstring_text(text: str) -> str:
+    """Text that stays text between triple quotes."""
+    escaped = text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    escaped = "".join(
+        character if character.isprintable() or character == "\n" else ascii(character)[1:-1]
+        for character in escaped
+    )
+    # ruff would put a space in, beside the opening or the closing quotes.
+    escaped = "\\" + escaped if escaped.startswith('"') else escaped
+    ends_in_quote = escaped.endswith('"') and not escaped.endswith('\\"\\"\\"')
+    return escaped[:-1] + '\\"' if ends_in_quote and escaped != '\\"' else escaped
+
+
+def table_cell(text: str) -> str:
+    """Text that stays text in a cell of a Markdown table. Code spans are kept."""
+    parts = " ".join(text.split()).split("`")
+    if len(parts) % 2 == 0:
+        parts[-2:] = [f"{parts[-2]}`{parts[-1]}"]
+    special = str.maketrans({character: f"\\{character}" for character in "\\`*_[]<>&"})
+    parts[::2] = [part.translate(special) for part in parts[::2]]
+    return "`".join(parts).replace("|", "\\|")
+
+
+class Templates:
+    def __init__(self, root: Path) -> None:
+        self._environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(root / "templates", encoding="utf-8-sig"),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+            auto_reload=False,
+        )
+        self._environment.filters.update(py=python_literal, doc=docstring_text, cell=table_cell)
+        self._root = root
+
+    def exists(self, name: str) -> bool:
+        return (self._root / "templates" / name).is_file()
+
+    def render(self, template: str, /, **context: Any) -> str:
+        try:
+            return self._environment.get_template(template).render(context)
+        except jinja2.TemplateNotFound:
+            raise OpgenError(f"templates/{template} is missing. Restore it.") from None
+        except jinja2.TemplateError as error:
+            line = getattr(error, "lineno", None)
+            raise OpgenError(f"templates/{template}{f':{line}' if line else ''}: {error}") from None

@@ -1,0 +1,114 @@
+"""The sites: every place in the tree where an op has a piece."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Literal
+
+from opgen.edit import slots
+from opgen.edit.slots import Slot
+from opgen.render.annotations import class_name
+from opgen.spec.op import Op
+from opgen.tree import Tree
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """The class that is put together from a layer's categories."""
+
+    path: PurePosixPath
+    name: str
+    base: str = "{}"  # how a category's class stands among its bases
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    name: str
+    pattern: str  # the path, with `{category}` and `{op}`
+    applies: Callable[[Op], bool]
+    # A piece is definitions in a shared file, a whole file, or a row of a table.
+    form: Literal["definitions", "file", "row"] = "definitions"
+    slot: Slot | None = None  # the one outside the category's class
+    suffix: str = ""  # of the category's class, where the layer has one
+    assembly: Assembly | None = None
+    imports: dict[str, str] = field(default_factory=dict)
+    is_backend: bool = False
+
+    @property
+    def per_category(self) -> bool:
+        return "{category}" in self.pattern
+
+    def path(self, category: str, op: str = "") -> PurePosixPath:
+        return PurePosixPath(self.pattern.format(category=category, op=op))
+
+    def class_for(self, category: str) -> str:
+        return class_name(category) + self.suffix
+
+    def slots(self, category: str) -> list[Slot]:
+        in_class = [slots.methods(self.class_for(category))] if self.suffix else []
+        return [*([self.slot] if self.slot else []), *in_class]
+
+
+def _always(op: Op) -> bool:
+    return True
+
+
+def _is_public(op: Op) -> bool:
+    return not op.private
+
+
+def _has_rule(op: Op) -> bool:
+    return op.family != "composite" or bool(op.grads)
+
+
+def _backend(tree: Tree, name: str) -> Site:
+    folder = f"framework/backends/{name}"
+    return Site(
+        name,
+        f"{folder}/{{category}}.py",
+        lambda op: op.family != "composite" or name in op.spec.kernels,
+        slot=slots.SCALARS,
+        suffix="Kernels",
+        assembly=Assembly(PurePosixPath(folder, "backend.py"), f"{class_name(name)}Backend"),
+        imports=tree.imports | tree.backends[name].imports,
+        is_backend=True,
+    )
+
+
+@cache
+def sites_of(tree: Tree) -> dict[str, Site]:
+    sites = [
+        Site(
+            "api",
+            "framework/api/ops/{category}.py",
+            _always,
+            slot=slots.FUNCTIONS,
+            imports=tree.imports,
+        ),
+        Site("method", "framework/api/tensor.py", lambda op: op.is_method, slot=slots.BINDINGS),
+        Site("functional", "framework/api/functional.py", _always, slot=slots.REEXPORTS),
+        Site("export", "framework/__init__.py", _is_public, slot=slots.EXPORTS),
+        Site(
+            "trait",
+            "framework/trait/{category}.py",
+            lambda op: op.in_trait,
+            suffix="Ops",
+            assembly=Assembly(PurePosixPath("framework/trait/backend.py"), "Backend", "{}[P]"),
+            imports=tree.imports,
+        ),
+        Site(
+            "autodiff",
+            "framework/autodiff/rules/{category}.py",
+            _has_rule,
+            suffix="Rules",
+            assembly=Assembly(PurePosixPath("framework/autodiff/backend.py"), "Autodiff"),
+            imports=tree.imports,
+        ),
+        *(_backend(tree, name) for name in tree.backends),
+        Site("tests", "tests/ops/{category}/test_{op}.py", _always, "file", imports=tree.imports),
+        Site("docs", "docs/ops.md", _is_public, "row"),
+    ]
+    return {site.name: site for site in sites}

@@ -1,0 +1,1 @@
+"""Reading a spec: from TOML text to a checked, frozen `Op`."""

@@ -1,0 +1,84 @@
+"""A piece of Python in a spec: parsed, bounded in size, and able to point into itself."""
+
+from __future__ import annotations
+
+import ast
+import textwrap
+import warnings
+from dataclasses import dataclass
+
+from opgen.errors import SpecError
+from opgen.spec.source import Source
+
+MAX_CHARACTERS = 20_000
+MAX_DEPTH = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    source: Source
+    key: str
+    text: str
+    body: list[ast.stmt]
+
+    @classmethod
+    def parse(cls, source: Source, key: str, text: str, offset: int = 0) -> Code:
+        """`offset` counts characters at the start of `text` that the user did not write."""
+        text = textwrap.dedent(text).strip()
+        if len(text) > MAX_CHARACTERS:
+            raise source.error(key, f"has more than {MAX_CHARACTERS:,} characters. Split the op.")
+        too_deep = f"is nested more than {MAX_DEPTH} deep. Name its parts."
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                module = ast.parse(text, feature_version=(3, 11))
+        except SyntaxError as error:
+            line = text.split("\n")[min(error.lineno or 1, text.count("\n") + 1) - 1]
+            start = max((error.offset or 1) - 1 - offset, 0)
+            message = f"{error.msg}. Write it in Python's syntax."
+            shown = line[offset:].removesuffix(": ...") if offset else line
+            raise source.error_in(key, message, shown, start, start + 1) from None
+        except (RecursionError, MemoryError):
+            raise source.error(key, too_deep) from None
+        if _depth(module) > MAX_DEPTH:
+            raise source.error(key, too_deep)
+        if not module.body:
+            raise source.error(key, "is empty. Write it, or leave the key out.")
+        return cls(source, key, text, module.body)
+
+    def error(self, node: ast.AST, message: str) -> SpecError:
+        if not isinstance(node, ast.expr | ast.stmt | ast.arg | ast.keyword):
+            return self.source.error(self.key, message)
+        raw = self.text.split("\n")[node.lineno - 1].encode()
+        last = node.end_col_offset if node.end_lineno == node.lineno else len(raw)
+        # The parser counts bytes, and a reader characters.
+        start, end = (len(raw[:column].decode()) for column in (node.col_offset, last))
+        line = raw.decode()
+        if self.key.startswith("signature"):
+            line, start, end = line[4:].removesuffix(": ..."), max(start - 4, 0), end - 4
+        return self.source.error_in(self.key, message, line, start, end)
+
+    @property
+    def expression(self) -> ast.expr:
+        """The code, where it may only be one expression."""
+        first = self.body[0]
+        if len(self.body) > 1 or not isinstance(first, ast.Expr):
+            raise self.error(first, "must be a single expression.")
+        return first.value
+
+    def names(self) -> set[str]:
+        return {name for statement in self.body for name in names_in(statement)}
+
+
+def names_in(node: ast.AST) -> list[str]:
+    """Every name under `node`, once each, in the order written."""
+    found = [item for item in ast.walk(node) if isinstance(item, ast.Name)]
+    found.sort(key=lambda name: (getattr(name, "lineno", 0), getattr(name, "col_offset", 0)))
+    return list(dict.fromkeys(name.id for name in found))
+
+
+def _depth(root: ast.AST) -> int:
+    depth, level = 0, [root]
+    while level:
+        depth += 1
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    return depth

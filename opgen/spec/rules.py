@@ -1,0 +1,149 @@
+"""Whether a spec's keys make sense together, for its family and for the tree's backends."""
+
+from __future__ import annotations
+
+import keyword
+from collections.abc import Collection
+
+from opgen.errors import suggestion
+from opgen.spec.op import FORMULA_FAMILIES, Op
+from opgen.spec.signature import AXIS_TYPES, NAME
+from opgen.spec.test_table import check_test_table
+
+MAX_PARAMETERS = 32
+
+
+def check_spec(op: Op, backends: Collection[str], reserved: Collection[str]) -> None:
+    """`reserved` are the names that generated code uses beside an op's arguments."""
+    _check_names(op, reserved)
+    _check_forward(op)
+    _check_signature(op)
+    _check_gradients(op)
+    _check_backends(op, backends)
+    check_test_table(op)
+
+
+def _check_names(op: Op, reserved: Collection[str]) -> None:
+    error = op.source.error
+    if not op.summary:
+        raise error("doc", "is empty. Say in one line what the op does.")
+    category = op.category
+    if not NAME.fullmatch(category) or category.startswith("_") or keyword.iskeyword(category):
+        raise error(
+            "category",
+            f"{category[:70]!r} cannot name a Python file. Use lower-case ASCII letters, digits "
+            "and underscores, and no keyword.",
+        )
+    if len(op.signature.parameters) > MAX_PARAMETERS:
+        raise error("signature", f"an op may have at most {MAX_PARAMETERS} arguments.")
+    implied = {"reduction": ("lhs", "rhs", "acc", "count"), "scan": ("lhs", "rhs")}
+    for name in op.signature.by_name:
+        if name in reserved or name in implied.get(op.family, ()) or name.startswith("_"):
+            raise error(
+                "signature", f"generated code needs the name {name!r}. Rename the argument."
+            )
+    outputs = op.spec.outputs
+    for name in outputs:
+        unusable = keyword.iskeyword(name) or name in ("count", "index") or name.startswith("_")
+        if not name.isidentifier() or unusable or outputs.count(name) > 1:
+            raise error("outputs", f"{name!r} cannot name a field of a tuple. Choose another.")
+    result = op.signature.result
+    if outputs and (result.form in ("one", "many") or len(result.items) != len(outputs)):
+        raise error("outputs", "needs one name for each item of a `tuple[...]` result.")
+
+
+def _check_forward(op: Op) -> None:
+    error = op.source.error
+    if op.family in ("reduction", "scan"):
+        if not op.fold:
+            raise error("forward", f"a {op.family} needs a [forward] table that has `combine`.")
+        for part in ("init", "finish"):
+            if op.family == "scan" and part in op.fold:
+                raise error(f"forward.{part}", "only a reduction has this key. Remove it.")
+        if "map" not in op.fold and len(op.signature.inputs) > 1:
+            raise error("forward", "with several inputs, add a `map` that makes one value of them.")
+    elif op.fold:
+        raise error("forward", 'a table needs `family = "reduction"` or `family = "scan"`.')
+    elif op.family == "custom" and op.forward:
+        raise error("forward", 'a custom op has no formula. Remove it, or use "composite".')
+    if op.spec.random and op.family in FORMULA_FAMILIES:
+        raise error("random", "only a composite or a custom op can draw random numbers.")
+
+
+def _check_signature(op: Op) -> None:
+    signature = op.signature
+
+    def refuse(message: str) -> None:
+        raise op.source.error("signature", message)
+
+    if signature.anchor is None and (signature.inputs or op.family in FORMULA_FAMILIES):
+        refuse(
+            "needs a tensor input that is not optional. `Float` is a tensor and `float` a plain "
+            "number."
+        )
+    if signature.anchor is None and signature.attributes_of(*AXIS_TYPES):
+        refuse("an axis refers to the first tensor input, and there is none. Use `int`.")
+    if len(signature.attributes_of("DType")) > 1:
+        refuse("may have one DType argument.")
+    if len(op.overloads) > 1 and op.family != "composite":
+        if signature.result.form == "mixed" or not op.dtype:
+            refuse("overloads need a composite, or a `dtype` key and results of one form.")
+    if op.in_trait and signature.result.form == "mixed":
+        refuse("a kernel or a given gradient needs overloads whose results have one form.")
+    if op.family not in FORMULA_FAMILIES:
+        return
+    elsewhere = 'Use `family = "composite"` or `"custom"`.'
+    if signature.result.form != "one" or any(p.tensor.many for p in signature.inputs):
+        refuse(f"{op.family} ops have one result and no list of tensors. {elsewhere}")
+    axes = [p.attribute for p in signature.attributes_of(*AXIS_TYPES)]
+    if op.family == "elementwise" and axes:
+        refuse(f"an elementwise op has no axis. {elsewhere}")
+    if op.family == "scan" and [str(axis) for axis in axes] != ["Dim"]:
+        refuse("a scan needs exactly one argument of type Dim.")
+    if op.family == "reduction" and [str(axis) for axis in axes] not in (["Dim"], ["Dims"]):
+        refuse("a reduction needs exactly one argument of type Dims or Dim.")
+    result = signature.result.items[0]
+    groups = {p.tensor.group for p in op.kernel_signature.inputs}
+    if len(result.kinds) > 1 and result.group not in groups:
+        refuse("the result's type must be one kind, or the type of an input.")
+    if op.is_primitive and signature.attributes:
+        refuse("a scalar primitive takes only tensors. Did you leave out `forward`?")
+
+
+def _check_gradients(op: Op) -> None:
+    error = op.source.error
+    names = [parameter.name for parameter in op.differentiable_inputs]
+    for name in op.grads:
+        if not op.spec.differentiable:
+            raise error(f"grad.{name}", "contradicts `differentiable = false`. Remove one of them.")
+        if name not in names:
+            hint = suggestion(name, names, "Gradients flow from Float results to Float inputs.")
+            raise error(f"grad.{name}", f"there is no Float input {name!r} to give it to.{hint}")
+    missing = [name for name in names if name not in op.grads]
+    if missing and op.family == "composite" and op.grads:
+        raise error("grad", f"add grad.{missing[0]}: a composite gives all gradients or none.")
+
+
+def _check_backends(op: Op, backends: Collection[str]) -> None:
+    spec, error = op.spec, op.source.error
+    if spec.kernels and op.family != "composite":
+        raise error("kernels", "only a composite has this key: other ops get every kernel.")
+    declared = [(f"kernels.{name}", name) for name in spec.kernels]
+    tables = {"pending": spec.pending, "on_host": spec.on_host, "shared": spec.shared}
+    for key, table in tables.items():
+        for name, value in table.items():
+            declared.append((f"{key}.{name}", name))
+            if not value.strip():
+                raise error(f"{key}.{name}", "is empty. Give the reason.")
+            if sum(name in other for other in tables.values()) > 1:
+                raise error(f"{key}.{name}", "use only one of pending, on_host and shared for it.")
+            if op.family == "composite" and name in backends and name not in spec.kernels:
+                raise error(f"{key}.{name}", f"this composite has no {name} kernel. Remove it.")
+    for name, lender in spec.shared.items():
+        declared.append((f"shared.{name}", lender))
+        if lender in spec.shared:
+            raise error(f"shared.{name}", "must name a backend that has a kernel of its own.")
+    for key, name in declared:
+        if name not in backends:
+            hint = suggestion(name, backends, f"The backends are {', '.join(backends)}.")
+            raise error(key, f"there is no backend {name!r}.{hint}")

@@ -1,0 +1,73 @@
+"""Everything that can be wrong with a spec in its tree, found before anything is rendered."""
+
+from __future__ import annotations
+
+import ast
+
+from opgen.formula import values as v
+from opgen.formula.expressions import Setting
+from opgen.formula.statements import translate_body, translate_plain
+from opgen.formula.values import TensorValue, Value
+from opgen.spec.op import FORMULA_FAMILIES, Op
+from opgen.spec.rules import check_spec
+from opgen.tree import Tree
+
+
+def validate(tree: Tree, op: Op) -> None:
+    check_spec(op, tree.backends.keys(), tree.reserved)
+    uses(tree, op)
+    _refuse_cycle(tree, [op])
+
+
+def _known(op: Op) -> dict[str, Value]:
+    return {parameter.name: v.value_of(parameter) for parameter in op.kernel_signature.parameters}
+
+
+def _unchanged(code: ast.expr, value: Value) -> ast.expr:
+    return code
+
+
+def forward_uses(tree: Tree, op: Op) -> set[str]:
+    """Check the op's forward, and give the ops that it calls."""
+    setting = Setting(tree, op, only_checking=op.family in FORMULA_FAMILIES)
+    if op.forward:
+        translate_body(op.forward, setting, _known(op), _unchanged)
+    later: dict[str, dict[str, Value]] = {
+        "combine": {"lhs": TensorValue(), "rhs": TensorValue()},
+        "finish": {"acc": TensorValue(), "count": v.INTEGER},
+    }
+    for part, code in op.fold.items():
+        translate_body(code, setting, _known(op) | later.get(part, {}), _unchanged)
+    return setting.used_ops
+
+
+def uses(tree: Tree, op: Op) -> set[str]:
+    """Check all the op's formulas, and give the other ops that they call."""
+    used = forward_uses(tree, op)
+    setting = Setting(tree, op)
+    arguments = {parameter.name: v.value_of(parameter) for parameter in op.signature.parameters}
+    for code in (*op.requires, *([op.dtype] if op.dtype else [])):
+        translate_plain(code, setting, arguments)
+    result = v.result_of(op, op.signature, {})
+    implied: dict[str, Value] = {"count": v.INTEGER} if op.family == "reduction" else {}
+    for code in op.grads.values():
+        translate_body(
+            code, setting, _known(op) | implied | {"grad": result, "out": result}, _unchanged
+        )
+    return (used | setting.used_ops) - {op.name}
+
+
+def _refuse_cycle(tree: Tree, path: list[Op], cleared: set[str] | None = None) -> None:
+    """Only composites are followed: lowering finds a cycle among the formula families."""
+    cleared = set() if cleared is None else cleared
+    if path[-1].family != "composite":
+        return
+    for name in sorted(forward_uses(tree, path[-1]) - cleared):
+        if name == path[0].name:
+            cycle = " -> ".join([*(op.name for op in path), name])
+            raise path[0].source.error(
+                "forward", f"forwards may not use each other in a cycle: {cycle}."
+            )
+        cleared.add(name)
+        if (callee := tree.find(name)) is not None:
+            _refuse_cycle(tree, [*path, callee], cleared)
