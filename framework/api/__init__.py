@@ -1,0 +1,1 @@
+"""What users call: Tensor, the ops, and the checks on their arguments."""

@@ -1,0 +1,154 @@
+"""Tensors from and to Python values, NumPy arrays, DLPack and pickle.
+
+Data is copied in both directions, so that no array a user holds shares memory with a tensor.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from framework.api import check, operands
+from framework.api.kinds import KindT
+from framework.trait.dtypes import Array, DType, DTypeLike, highest, lowest
+from framework.trait.kinds import KIND_OF_CODE
+from framework.trait.registry import BackendLike, get_backend
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+    from framework.trait.backend import Backend
+
+_DLPACK_CPU = (1, 0)
+
+
+def tensor(
+    data: Any, dtype: DTypeLike | None = None, backend: BackendLike | None = None
+) -> Tensor[Any]:
+    """An untracked tensor with a copy of `data`: nested lists, a scalar, an array or a tensor.
+
+    Python floats give float32 and ints int64; an array or a tensor keeps its dtype.
+    """
+    target = get_backend(getattr(data, "backend", None) if backend is None else backend)
+    try:
+        array = np.asarray(data)
+    except ValueError as error:
+        raise ValueError(f"tensor: the data is not rectangular: {error}") from None
+    typed = _holds_arrays(data)
+    if array.dtype.kind not in KIND_OF_CODE:
+        raise TypeError(
+            f"tensor: expected bools, floats or ints of up to 64 bits, got {array.dtype} data"
+        )
+    if dtype is None:
+        dtype = array.dtype if typed else KIND_OF_CODE[array.dtype.kind]
+    wanted = check.dtype("tensor", dtype, target)
+    if not typed and wanted.kind in "iu" and array.size:
+        array = _exact_integers(data, array, wanted)
+    with np.errstate(all="ignore"):
+        return _adopt(np.array(array, wanted, order="C"), target)
+
+
+def _holds_arrays(data: Any) -> bool:
+    while isinstance(data, list | tuple) and data:
+        data = data[0]
+    return hasattr(data, "dtype")
+
+
+def _exact_integers(data: Any, array: Array, dtype: DType) -> Array:
+    # NumPy reads a list with ints on both sides of 2**63 as floats, so read it again.
+    values = np.array(data, object) if array.dtype.kind == "f" else array
+    for value in (values.min(), values.max()):
+        if not lowest(dtype) <= value <= highest(dtype):
+            raise OverflowError(f"tensor: {value} is out of range for {dtype}")
+    return values
+
+
+def _adopt(array: Array, backend: Backend[Any]) -> Tensor[Any]:
+    return operands.wrap(backend, backend.from_host(array))
+
+
+def from_dlpack(source: Any, backend: BackendLike | None = None) -> Tensor[Any]:
+    """A tensor with a copy of any object that supports DLPack on the CPU."""
+    return tensor(np.from_dlpack(source), backend=backend)
+
+
+def _host_view(x: Tensor[Any]) -> Array:
+    return x.backend.to_host(x.primitive)
+
+
+def to_numpy(x: Tensor[Any]) -> Array:
+    """A copy of the values as a NumPy array."""
+    return np.array(_host_view(x), order="C")
+
+
+def to_array(x: Tensor[Any], dtype: Any = None, copy: bool | None = None) -> Array:
+    if copy is not False:
+        return np.array(_host_view(x), dtype, order="C")
+    view = np.asarray(_host_view(x), dtype, copy=False).view()
+    view.flags.writeable = False
+    return view
+
+
+def tolist(x: Tensor[Any]) -> Any:
+    """The values as nested Python lists, or as a number for a 0-d tensor."""
+    return _host_view(x).tolist()
+
+
+def item(x: Tensor[Any]) -> Any:
+    """The only element, as a Python number."""
+    if x.numel() != 1:
+        raise ValueError(f"item: a tensor of shape {x.shape} is not one number")
+    return _host_view(x).item()
+
+
+def to_float(x: Tensor[Any]) -> float:
+    return float(item(x))
+
+
+def to_int(x: Tensor[Any]) -> int:
+    return int(item(x))
+
+
+def to_index(x: Tensor[Any]) -> int:
+    if x.dtype.kind not in "iu" or x.shape:
+        raise TypeError(f"only a 0-d Int tensor is an index, not {x.dtype} of shape {x.shape}")
+    return int(item(x))
+
+
+def to_bool(x: Tensor[Any]) -> bool:
+    if x.numel() != 1:
+        raise ValueError(f"a tensor of shape {x.shape} has no truth value; use .any() or .all()")
+    return bool(item(x))
+
+
+def to_dlpack(x: Tensor[Any], *, copy: bool | None = None, **options: Any) -> Any:
+    if copy is False:
+        raise BufferError("a tensor never shares its memory, so DLPack needs a copy")
+    return to_numpy(x).__dlpack__(**options)
+
+
+def dlpack_device(x: Tensor[Any]) -> tuple[int, int]:
+    return _DLPACK_CPU
+
+
+def _is_leaf(op: str, x: Tensor[Any]) -> bool:
+    recorder = x.backend.recorder
+    if recorder is not None and not recorder.is_leaf(x):
+        raise ValueError(f"{op}: a graph of gradients cannot be copied; call .detach() first")
+    return recorder is not None
+
+
+def reduce_for_pickle(x: Tensor[Any]) -> tuple[Any, ...]:
+    return unpickle, (to_numpy(x), x.backend.base.name, _is_leaf("pickle", x))
+
+
+def unpickle(array: Array, backend: str, tracked: bool) -> Tensor[Any]:
+    """Stored pickles name this function and its arguments, so neither may change."""
+    x = tensor(array, backend=backend)
+    return x.require_grad() if tracked else x
+
+
+def deep_copy(x: Tensor[KindT], memo: dict[int, Any]) -> Tensor[KindT]:
+    values: Tensor[Any] = x.detach()
+    copied: Tensor[Any] = values.require_grad() if _is_leaf("deepcopy", x) else values
+    return copied

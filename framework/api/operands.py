@@ -1,0 +1,213 @@
+"""Bringing an op's tensor inputs together: scalars, dtypes, shapes, backends and tracking."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api import tensor as tensor_module  # still loading: it binds the ops that use this
+from framework.trait.dtypes import DType, Scalar, scalar_array
+from framework.trait.kinds import Bool, Float, Int, Kind
+from framework.trait.registry import get_backend
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+    from framework.trait.backend import Backend
+
+# One kind for all the operands, or one for each. Operands with the same entry share a dtype.
+Kinds: TypeAlias = type[Kind] | tuple[type[Kind], ...]
+
+
+def unify(
+    op: str, kinds: Kinds, *operands: Any, optional: tuple[int, ...] = ()
+) -> tuple[Tensor[Any], ...]:
+    """The inputs of an elementwise op, as tensors that a kernel can take.
+
+    Python scalars become tensors, each kind is promoted to one dtype, the shapes are known to
+    broadcast, and all are at the newest level of tracking. The positions in `optional` may be None.
+    """
+    first = operands[0]
+    try:
+        backend, dtype, shape = first.backend, first.dtype, first.shape
+        if dtype.kind in kinds.codes:  # type: ignore[union-attr]  # a tuple takes the long way
+            for x in operands:
+                if x.backend is not backend or x.dtype is not dtype or x.shape != shape:
+                    break
+            else:
+                return operands
+    except AttributeError:
+        pass
+    return _unify(op, kinds, operands, optional)
+
+
+def _unify(
+    op: str, kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, ...]
+) -> tuple[Tensor[Any], ...]:
+    groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
+    found = list(operands)
+    dtypes: dict[type[Kind], DType] = {}
+    tensors = []
+    scalars: dict[int, Scalar] = {}
+    for position, x in enumerate(operands):
+        if hasattr(x, "primitive"):
+            _join_group(op, x, groups[position], dtypes)
+            tensors.append(x)
+        elif isinstance(x, (float, int, np.generic)):
+            scalars[position] = check.scalar(op, "an input", x)
+        elif x is not None or position not in optional:
+            check.not_a_tensor(op, x)
+    backend = _newest_backend(op, tensors) if tensors else get_backend()
+    if len(tensors) > 1:
+        check.broadcast(op, *[x.shape for x in tensors])
+    for position in scalars:
+        if (group := groups[position]) not in dtypes:
+            values = [value for index, value in scalars.items() if groups[index] is group]
+            dtypes[group] = backend.default_dtype(_kind_of_scalars(values, group))
+    if len(dtypes) > 1:
+        _promote_across_groups(op, dtypes, tensors)
+    for position, x in enumerate(operands):
+        if position in scalars:
+            check.fits(op, scalars[position], dtypes[groups[position]])
+            found[position] = _constant(scalars[position], dtypes[groups[position]], backend)
+        elif x is not None:
+            found[position] = _settle(x, dtypes[groups[position]], backend)
+    return tuple(found)
+
+
+def _promote_across_groups(
+    op: str, dtypes: dict[type[Kind], DType], tensors: list[Tensor[Any]]
+) -> None:
+    """An elementwise kernel computes in one dtype per kind, whichever groups have that kind."""
+    for group, dtype in dtypes.items():
+        alike = [x.dtype for x in tensors if _same_kind(x.dtype, dtype)]
+        if alike:
+            dtypes[group] = alike[0]
+            for other in alike[1:]:
+                dtypes[group] = _promote(op, dtypes[group], other)
+
+
+def align(
+    op: str, kinds: Kinds, *operands: Any, optional: tuple[int, ...] = (), lift: bool = True
+) -> tuple[Any, ...]:
+    """The inputs of an op that does not broadcast: tensors, lists of them, or None.
+
+    As `unify`, less the scalars and shapes. With `lift=False` each tensor stays at its own level
+    of tracking, which is all that a composite needs.
+    """
+    groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
+    dtypes: dict[type[Kind], DType] = {}
+    tensors = []
+    for position, operand in enumerate(operands):
+        if operand is None and position in optional:
+            continue
+        for x in operand if isinstance(operand, Several) else (operand,):
+            _join_group(op, x, groups[position], dtypes)
+            tensors.append(x)
+    backend = _newest_backend(op, tensors)
+
+    def settle(x: Tensor[Any], group: type[Kind]) -> Tensor[Any]:
+        return _settle(x, dtypes[group], backend if lift else None)
+
+    found: list[Any] = []
+    for operand, group in zip(operands, groups, strict=True):
+        if isinstance(operand, Several):
+            found.append([settle(x, group) for x in operand])
+        else:
+            found.append(None if operand is None else settle(operand, group))
+    return tuple(found)
+
+
+def broadcast_together(op: str, *tensors: Any) -> tuple[Any, ...]:
+    """The inputs of a reduction or a scan, expanded to one shape for its axes to refer to."""
+    shape = check.broadcast(op, *[x.shape for x in tensors if x is not None])
+    return tuple([x if x is None or x.shape == shape else F.expand(x, shape) for x in tensors])
+
+
+class Several(list[Any]):
+    """An input that the signature says is a list, as opposed to a list given by mistake."""
+
+    def __init__(self, op: str, name: str, items: Any) -> None:
+        if not isinstance(items, tuple | list):
+            raise TypeError(f"{op}: {name} must be a list of tensors, got {type(items).__name__}")
+        if not items:
+            raise ValueError(f"{op}: {name} must hold at least one tensor")
+        super().__init__(items)
+
+
+def scalar_like(x: Tensor[Any], value: Scalar) -> Tensor[Any]:
+    """A 0-d tensor with the dtype and backend of `x`."""
+    return _constant(value, x.dtype, x.backend.base)
+
+
+def _constant(value: Scalar, dtype: DType, backend: Backend[Any]) -> Tensor[Any]:
+    base = backend.base
+    x = wrap(base, base.from_host(scalar_array(value, dtype)))
+    return x if backend.recorder is None else backend.recorder.lift(x)
+
+
+def _join_group(op: str, x: Tensor[Any], group: type[Kind], dtypes: dict[Any, DType]) -> None:
+    check.kind(op, x, group)
+    known = dtypes.setdefault(group, x.dtype)
+    if known is not x.dtype:
+        dtypes[group] = _promote(op, known, x.dtype)
+
+
+def _same_kind(first: DType, second: DType) -> bool:
+    return first.kind == second.kind or first.kind + second.kind in ("iu", "ui")
+
+
+def _promote(op: str, first: DType, second: DType) -> DType:
+    if not _same_kind(first, second):
+        remedy = ".float()" if "f" in first.kind + second.kind else ".int()"
+        raise TypeError(f"{op}: cannot mix {first} with {second}; convert one with {remedy}")
+    promoted = np.promote_types(first, second)
+    if not _same_kind(promoted, first):
+        raise TypeError(f"{op}: no dtype holds both {first} and {second}; cast one of them")
+    return promoted
+
+
+def _kind_of_scalars(values: Sequence[Scalar], group: type[Kind]) -> type[Kind]:
+    if "b" in group.codes and all(isinstance(value, bool) for value in values):
+        return Bool
+    if "i" in group.codes and all(isinstance(value, int) for value in values):
+        return Int
+    return {"f": Float, "i": Int, "b": Bool}[group.codes[0]]
+
+
+def _newest_backend(op: str, tensors: Sequence[Tensor[Any]]) -> Backend[Any]:
+    newest = tensors[0].backend
+    for x in tensors:
+        backend = x.backend
+        if backend is newest:
+            continue
+        if backend.base is not newest.base:
+            raise TypeError(
+                f"{op}: got tensors on both {newest.base} and {backend.base}; "
+                "move one with .to_backend(...)"
+            )
+        if backend.recorder and (
+            not newest.recorder or backend.recorder.level > newest.recorder.level
+        ):
+            newest = backend
+    return newest
+
+
+def _settle(x: Tensor[Any], dtype: DType, backend: Backend[Any] | None) -> Tensor[Any]:
+    if x.dtype is not dtype and x.dtype != dtype:
+        x = F.cast(x, dtype)
+    if backend is not None and backend.recorder and x.backend is not backend:
+        x = backend.recorder.lift(x)
+    return x
+
+
+def wrap(backend: Backend[Any], primitive: Any) -> Tensor[Any]:
+    """The tensor for a primitive of a backend that stores data."""
+    return tensor_module.Tensor(backend, primitive)
+
+
+def wrap_all(backend: Backend[Any], primitives: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple([wrap(backend, primitive) for primitive in primitives])

@@ -1,0 +1,1 @@
+"""The ops' API functions, one category to a file."""

@@ -1,0 +1,68 @@
+"""The creation ops, as users call them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from framework.api import check
+from framework.api.kinds import KindT
+from framework.api.operands import wrap
+from framework.trait.dtypes import DTypeLike, Scalar, holds_value
+from framework.trait.kinds import Bool, Float, Int, Kind
+from framework.trait.registry import BackendLike, get_backend
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def cast(x: Tensor[KindT], dtype: DTypeLike) -> Tensor[Any]:
+    """The values in another dtype. A Float becomes an Int by rounding towards zero.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([-1.5, 2.75])
+        >>> fw.testing.assert_close(fw.cast(x, "int32"), [-1, 2])
+    """
+    check.kind("cast", x, Kind)
+    dtype = check.dtype("cast", dtype, x.backend)
+    return x.wrap(x.backend.cast(x.primitive, dtype))
+
+
+def full(
+    size: Sequence[int],
+    fill_value: Scalar,
+    *,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Any]:
+    """A tensor with the same value everywhere. Its dtype follows the value unless given.
+
+    Args:
+        size: Ints.
+        fill_value: A scalar.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> fw.testing.assert_close(fw.full((2,), 1.5), [1.5, 1.5])
+    """
+    backend = get_backend(backend)
+    size = check.integers("full", "size", size)
+    fill_value = check.scalar("full", "fill_value", fill_value)
+    dtype = check.dtype(
+        "full",
+        (Bool if isinstance(fill_value, bool) else Int if isinstance(fill_value, int) else Float)
+        if dtype is None
+        else dtype,
+        backend,
+    )
+    if not min(size, default=0) >= 0:
+        raise ValueError(f"full: a size cannot be negative, got {size}")
+    if not holds_value(dtype, fill_value):
+        raise ValueError(f"full: {fill_value} is out of range for {dtype}")
+    return wrap(backend, backend.full(size, fill_value, dtype))

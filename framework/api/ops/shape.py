@@ -1,0 +1,95 @@
+"""The shape ops, as users call them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.kinds import KindT
+from framework.trait.kinds import Kind
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _expand(x: Tensor[KindT], size: Sequence[int]) -> Tensor[KindT]:
+    """`x` broadcast to a shape that is given in full."""
+    check.kind("expand", x, Kind)
+    size = check.integers("expand", "size", size)
+    if not (
+        len(size) >= x.ndim
+        and min(size, default=0) >= 0
+        and all(
+            (had in (1, wanted) for had, wanted in zip(x.shape[::-1], size[::-1], strict=False))
+        )
+    ):
+        raise ValueError(f"expand: cannot expand shape {x.shape} to {size}")
+    return x.wrap(x.backend._expand(x.primitive, size))
+
+
+def _reshape(x: Tensor[KindT], shape: Sequence[int]) -> Tensor[KindT]:
+    """The same elements in a shape that is given in full."""
+    check.kind("reshape", x, Kind)
+    shape = check.integers("reshape", "shape", shape)
+    check.holds(
+        "reshape",
+        math.prod(shape) == x.numel() and min(shape, default=0) >= 0,
+        "prod(shape) == x.numel() and min(shape, default=0) >= 0",
+        shape=shape,
+        x=x,
+    )
+    return x.wrap(x.backend._reshape(x.primitive, shape))
+
+
+def expand(
+    x: Tensor[KindT], *args: int | Sequence[int], size: Sequence[int] | None = None
+) -> Tensor[KindT]:
+    """`x` repeated along its axes of size 1, and along new ones in front, without a copy.
+
+    A size of -1 keeps that axis as it is.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        size: Ints.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0], [2.0]])
+        >>> fw.testing.assert_close(fw.expand(x, (-1, 3)), [[1.0, 1.0, 1.0], [2.0, 2.0, 2.0]])
+    """
+    check.kind("expand", x, Kind)
+    size = check.integers("expand", "size", check.spread("expand", "size", args, size))
+    old = (1,) * (len(size) - x.ndim) + x.shape
+    new = tuple([had if wanted == -1 else wanted for had, wanted in zip(old, size, strict=False)])
+    if len(size) < x.ndim or -1 in size[: len(size) - x.ndim]:
+        raise ValueError(f"expand: cannot expand shape {x.shape} to {size}")
+    return F._expand(x, new)
+
+
+def reshape(
+    x: Tensor[KindT], *args: int | Sequence[int], shape: Sequence[int] | None = None
+) -> Tensor[KindT]:
+    """The same elements in another shape. One size may be -1, for whatever is left.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        shape: Ints.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0, 4.0])
+        >>> fw.testing.assert_close(fw.reshape(x, (2, -1)), [[1.0, 2.0], [3.0, 4.0]])
+    """
+    check.kind("reshape", x, Kind)
+    shape = check.integers("reshape", "shape", check.spread("reshape", "shape", args, shape))
+    known = math.prod([size for size in shape if size != -1])
+    if shape.count(-1) == 1 and known > 0 and (x.numel() % known == 0):
+        shape = tuple([x.numel() // known if size == -1 else size for size in shape])
+    if math.prod(shape) != x.numel() or min(shape, default=0) < 0:
+        raise ValueError(
+            f"reshape: cannot put the {x.numel()} elements of shape {x.shape} into {shape}"
+        )
+    return F._reshape(x, shape)

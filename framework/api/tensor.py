@@ -1,0 +1,299 @@
+"""The Tensor class: its state, Python's protocols, and each op bound as a method."""
+
+from __future__ import annotations
+
+import builtins
+import math
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Generic
+
+from framework.api import functional as F
+from framework.api import indexing, interop, operators, printing, tracking
+from framework.api.kinds import Bool, Float, Int, Kind
+from framework.api.ops import (
+    activation,
+    arithmetic,
+    comparison,
+    creation,
+    exponential,
+    logic,
+    reduction,
+    rounding,
+    trigonometric,
+)
+from framework.trait.dtypes import DType, Shape
+from framework.trait.kinds import KIND_OF_CODE
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar
+
+    from framework.trait.backend import Backend
+
+    K = TypeVar("K", bound=Kind, default=Float)
+else:
+    from typing import TypeVar
+
+    K = TypeVar("K", bound=Kind)
+
+
+class Tensor(Generic[K]):
+    """An array of kind `K` on some backend. Make one with `fw.tensor` or a creation op.
+
+    A tensor is a value: no op changes one. `x[i] = v` gives the object `x` new contents and leaves
+    every other tensor, views included, as it was.
+    """
+
+    __slots__ = ("__weakref__", "backend", "dtype", "primitive", "shape")
+
+    backend: Backend[Any]
+    primitive: Any
+    dtype: DType
+    shape: Shape
+
+    def __init__(self, backend: Backend[Any], primitive: Any) -> None:
+        self.backend = backend
+        self.primitive = primitive
+        self.dtype = backend.dtype_of(primitive)
+        self.shape = backend.shape_of(primitive)
+
+    def wrap(self, primitive: Any) -> Tensor[Any]:
+        """The tensor for a result of this tensor's backend."""
+        backend = self.backend
+        if backend.recorder is None:
+            return Tensor(backend, primitive)
+        lowered: Tensor[Any] = backend.recorder.lower(primitive)
+        return lowered
+
+    def wrap_all(self, primitives: Iterable[Any]) -> tuple[Any, ...]:
+        """The tensors for several results of this tensor's backend."""
+        return tuple([self.wrap(primitive) for primitive in primitives])
+
+    def clone(self) -> Tensor[K]:
+        """The same values and gradient flow under a new identity. No data is copied."""
+        return Tensor(self.backend, self.primitive)
+
+    @property
+    def ndim(self) -> builtins.int:
+        return len(self.shape)
+
+    @property
+    def kind(self) -> type[Kind]:
+        return KIND_OF_CODE[self.dtype.kind]
+
+    @property
+    def T(self) -> Tensor[K]:
+        """The tensor with its axes reversed."""
+        return F.permute(self, range(self.ndim - 1, -1, -1)) if self.ndim else self.clone()
+
+    @property
+    def mT(self) -> Tensor[K]:
+        """The tensor with its last two axes swapped."""
+        return F.transpose(self, -2, -1)
+
+    def numel(self) -> builtins.int:
+        """The number of elements."""
+        return math.prod(self.shape)
+
+    def float(self) -> Tensor[Float]:
+        """The values as float32."""
+        return F.cast(self, Float)
+
+    def int(self) -> Tensor[Int]:
+        """The values as the backend's widest signed integers, rounded towards zero."""
+        return F.cast(self, Int)
+
+    def bool(self) -> Tensor[Bool]:
+        """Where the values are not zero."""
+        return F.cast(self, Bool)
+
+    def __len__(self) -> builtins.int:
+        if not self.shape:
+            raise TypeError("a 0-d tensor has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Tensor[K]]:
+        if not self.shape:
+            raise TypeError("cannot iterate over a 0-d tensor")
+        return iter(F.unbind(self))
+
+    def __contains__(self, value: Any) -> builtins.bool:
+        return builtins.bool(F.any(F.eq(self, value)))
+
+    # Gradients.
+    require_grad = tracking.require_grad
+    requires_grad = property(tracking.requires_grad)
+    detach = tracking.detach
+    backward = tracking.backward
+    to_backend = tracking.to_backend
+
+    # Python, NumPy and other libraries.
+    numpy = interop.to_numpy
+    tolist = interop.tolist
+    item = interop.item
+    __float__ = interop.to_float
+    __int__ = interop.to_int
+    __index__ = interop.to_index
+    __bool__ = interop.to_bool
+    __array__ = interop.to_array
+    __array_ufunc__ = None  # so that `array + tensor` reaches our operators
+    __dlpack__ = interop.to_dlpack
+    __dlpack_device__ = interop.dlpack_device
+    __reduce__ = interop.reduce_for_pickle
+    __copy__ = clone
+    __deepcopy__ = interop.deep_copy
+    __repr__ = printing.describe
+    __format__ = printing.format_value
+    __hash__ = object.__hash__
+    __getitem__ = indexing.read
+    __setitem__ = indexing.assign
+
+    # Operators.
+    __add__ = F._add
+    __radd__ = operators.reflected(F._add)
+    __iadd__ = operators.augmented(F._add)
+    __sub__ = F._sub
+    __rsub__ = operators.reflected(F._sub)
+    __isub__ = operators.augmented(F._sub)
+    __mul__ = F.mul
+    __rmul__ = operators.reflected(F.mul)
+    __imul__ = operators.augmented(F.mul)
+    __truediv__ = operators.divide
+    __rtruediv__ = operators.reflected(operators.divide)
+    __itruediv__ = operators.augmented(operators.divide)
+    __floordiv__ = F.floor_divide
+    __rfloordiv__ = operators.reflected(F.floor_divide)
+    __ifloordiv__ = operators.augmented(F.floor_divide)
+    __mod__ = F.remainder
+    __rmod__ = operators.reflected(F.remainder)
+    __imod__ = operators.augmented(F.remainder)
+    __pow__ = operators.power
+    __rpow__ = operators.reflected(F.pow)
+    __ipow__ = operators.augmented(operators.power)
+    __and__ = F.bitwise_and
+    __rand__ = operators.reflected(F.bitwise_and)
+    __iand__ = operators.augmented(F.bitwise_and)
+    __or__ = F.bitwise_or
+    __ror__ = operators.reflected(F.bitwise_or)
+    __ior__ = operators.augmented(F.bitwise_or)
+    __xor__ = F.bitwise_xor
+    __rxor__ = operators.reflected(F.bitwise_xor)
+    __ixor__ = operators.augmented(F.bitwise_xor)
+    __lshift__ = F.bitwise_left_shift
+    __rlshift__ = operators.reflected(F.bitwise_left_shift)
+    __ilshift__ = operators.augmented(F.bitwise_left_shift)
+    __rshift__ = F.bitwise_right_shift
+    __rrshift__ = operators.reflected(F.bitwise_right_shift)
+    __irshift__ = operators.augmented(F.bitwise_right_shift)
+    __neg__ = F.neg
+    __pos__ = clone
+    __abs__ = F.abs
+    __invert__ = F.bitwise_not
+    __lt__ = F.lt
+    __le__ = F.le
+    __gt__ = F.gt
+    __ge__ = F.ge
+    __eq__ = operators.equal  # type: ignore[assignment]  # elementwise, as in NumPy
+    __ne__ = operators.not_equal  # type: ignore[assignment]
+
+    # The ops, which `opgen new-op` keeps sorted.
+    abs = arithmetic.abs
+    acos = trigonometric.acos
+    acosh = trigonometric.acosh
+    add = arithmetic.add
+    asin = trigonometric.asin
+    asinh = trigonometric.asinh
+    atan = trigonometric.atan
+    atan2 = trigonometric.atan2
+    atanh = trigonometric.atanh
+    bitwise_and = logic.bitwise_and
+    bitwise_left_shift = logic.bitwise_left_shift
+    bitwise_not = logic.bitwise_not
+    bitwise_or = logic.bitwise_or
+    bitwise_right_shift = logic.bitwise_right_shift
+    bitwise_xor = logic.bitwise_xor
+    cast = creation.cast
+    ceil = rounding.ceil
+    celu = activation.celu
+    clamp = arithmetic.clamp
+    copysign = arithmetic.copysign
+    cos = trigonometric.cos
+    cosh = trigonometric.cosh
+    deg2rad = trigonometric.deg2rad
+    div = arithmetic.div
+    elu = activation.elu
+    eq = comparison.eq
+    erf = exponential.erf
+    erfc = exponential.erfc
+    exp = exponential.exp
+    exp2 = exponential.exp2
+    expand = F.expand
+    expm1 = exponential.expm1
+    floor = rounding.floor
+    floor_divide = arithmetic.floor_divide
+    fmod = arithmetic.fmod
+    frac = rounding.frac
+    ge = comparison.ge
+    gelu = activation.gelu
+    gt = comparison.gt
+    hardshrink = activation.hardshrink
+    hardsigmoid = activation.hardsigmoid
+    hardswish = activation.hardswish
+    hardtanh = activation.hardtanh
+    hypot = arithmetic.hypot
+    isclose = comparison.isclose
+    isfinite = comparison.isfinite
+    isinf = comparison.isinf
+    isnan = comparison.isnan
+    le = comparison.le
+    leaky_relu = activation.leaky_relu
+    lerp = arithmetic.lerp
+    log = exponential.log
+    log10 = exponential.log10
+    log1p = exponential.log1p
+    log2 = exponential.log2
+    logaddexp = exponential.logaddexp
+    logical_and = logic.logical_and
+    logical_not = logic.logical_not
+    logical_or = logic.logical_or
+    logical_xor = logic.logical_xor
+    logit = exponential.logit
+    logsigmoid = activation.logsigmoid
+    lt = comparison.lt
+    masked_fill = F.masked_fill
+    maximum = arithmetic.maximum
+    minimum = arithmetic.minimum
+    mish = activation.mish
+    mul = arithmetic.mul
+    nan_to_num = rounding.nan_to_num
+    ne = comparison.ne
+    neg = arithmetic.neg
+    pow = arithmetic.pow
+    rad2deg = trigonometric.rad2deg
+    reciprocal = arithmetic.reciprocal
+    relu = activation.relu
+    relu6 = activation.relu6
+    remainder = arithmetic.remainder
+    reshape = F.reshape
+    round = rounding.round
+    rsqrt = arithmetic.rsqrt
+    selu = activation.selu
+    sigmoid = activation.sigmoid
+    sign = arithmetic.sign
+    silu = activation.silu
+    sin = trigonometric.sin
+    sinc = trigonometric.sinc
+    sinh = trigonometric.sinh
+    softplus = activation.softplus
+    softshrink = activation.softshrink
+    softsign = activation.softsign
+    sqrt = arithmetic.sqrt
+    square = arithmetic.square
+    sub = arithmetic.sub
+    sum = reduction.sum
+    tan = trigonometric.tan
+    tanh = trigonometric.tanh
+    tanhshrink = activation.tanhshrink
+    threshold = activation.threshold
+    trunc = rounding.trunc
+    where = arithmetic.where
+    xlogy = exponential.xlogy

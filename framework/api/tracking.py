@@ -1,0 +1,81 @@
+"""The methods of Tensor that start, stop and use the recording of gradients."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from framework.api import check, operands
+from framework.api.kinds import Float, KindT
+from framework.trait.registry import BackendLike, get_backend, shared_recorder
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+    from framework.autodiff.gradients import Gradients
+
+
+def require_grad(x: Tensor[Float]) -> Tensor[Float]:
+    """A new leaf with these values: ops on it are recorded, and `backward` gives its gradient."""
+    check.kind("require_grad", x, Float)
+    leaf: Tensor[Float] = shared_recorder(x.backend.base).leaf(detach(x))
+    return leaf
+
+
+def requires_grad(x: Tensor[Any]) -> bool:
+    """Whether gradients can flow from this tensor to a leaf."""
+    return x.backend.recorder is not None
+
+
+def detach(x: Tensor[KindT]) -> Tensor[KindT]:
+    """The same values with no gradient flow."""
+    while x.backend.recorder is not None:
+        x = x.backend.recorder.untrack(x)
+    return x.clone()
+
+
+def backward(
+    x: Tensor[Float], grad: Tensor[Float] | None = None, *, retain_graph: bool = False
+) -> Gradients:
+    """The gradient of this tensor at every leaf, to be read as `grads[leaf]`.
+
+    Args:
+        grad: The weight of each element. A tensor of one element needs none.
+        retain_graph: Keep the graph, so that `backward` can go through it again.
+    """
+    if x.backend.recorder is None:
+        raise ValueError(
+            "backward: this tensor is not tracked; call .require_grad() on an input, and compute "
+            "outside fw.no_grad()"
+        )
+    if grad is None:
+        if x.numel() != 1:
+            raise ValueError(
+                f"backward: a tensor of shape {x.shape} needs a grad argument; or sum it first"
+            )
+        grad = operands.scalar_like(x, 1).expand(x.shape)
+    else:
+        operands.align("backward", Float, x, grad, lift=False)
+        if grad.shape != x.shape:
+            raise ValueError(f"backward: grad has shape {grad.shape}, but the tensor {x.shape}")
+    gradients: Gradients = x.backend.recorder.backward(x, grad.cast(x.dtype), retain_graph)
+    return gradients
+
+
+def to_backend(x: Tensor[KindT], backend: BackendLike) -> Tensor[KindT]:
+    """The same values on another backend. Gradients flow back through the move."""
+    target = get_backend(backend)
+    if target is x.backend.base:
+        return x.clone()
+    check.dtype("to_backend", x.dtype, target)
+    if x.backend.recorder is not None:
+        moved: Tensor[KindT] = x.backend.recorder.move(x, target)
+        return moved
+    return operands.wrap(target, target.from_host(x.backend.to_host(x.primitive)))
+
+
+def refuse_leaf(op: str, x: Tensor[Any]) -> None:
+    """Replacing a leaf would leave no way to ask for its gradient."""
+    if x.backend.recorder is not None and x.backend.recorder.is_leaf(x):
+        raise ValueError(
+            f"{op}: cannot update a tracked leaf; make a new one, as in "
+            "`w = (w - step).require_grad()`"
+        )

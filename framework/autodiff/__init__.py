@@ -1,0 +1,1 @@
+"""Reverse-mode gradients, as a backend that wraps another."""

@@ -1,0 +1,40 @@
+"""The Autodiff backend, put together from its categories of rules."""
+
+from __future__ import annotations
+
+from framework.autodiff.core import AutodiffCore, Level
+from framework.autodiff.levels import SHARED
+from framework.autodiff.rules.activation import ActivationRules
+from framework.autodiff.rules.arithmetic import ArithmeticRules
+from framework.autodiff.rules.comparison import ComparisonRules
+from framework.autodiff.rules.creation import CreationRules
+from framework.autodiff.rules.exponential import ExponentialRules
+from framework.autodiff.rules.indexing import IndexingRules
+from framework.autodiff.rules.logic import LogicRules
+from framework.autodiff.rules.reduction import ReductionRules
+from framework.autodiff.rules.rounding import RoundingRules
+from framework.autodiff.rules.shape import ShapeRules
+from framework.autodiff.rules.trigonometric import TrigonometricRules
+
+
+class Autodiff(
+    ActivationRules,
+    ArithmeticRules,
+    ComparisonRules,
+    CreationRules,
+    ExponentialRules,
+    IndexingRules,
+    LogicRules,
+    ReductionRules,
+    RoundingRules,
+    ShapeRules,
+    TrigonometricRules,
+    AutodiffCore,
+):
+    """Records each op, and leaves the computing to the tensors one level down.
+
+    Those may be tracked themselves, which is all that higher derivatives need.
+    """
+
+
+SHARED_LEVEL = Level(SHARED, Autodiff)

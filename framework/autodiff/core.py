@@ -1,0 +1,87 @@
+"""The part of Autodiff that is no op's rule: its storage, and the hook that Tensor calls."""
+
+from __future__ import annotations
+
+from operator import attrgetter
+from typing import Any
+
+from framework.api.operands import wrap
+from framework.api.tensor import Tensor
+from framework.autodiff.gradients import Gradients, backpropagate
+from framework.autodiff.graph import Node, Tracked, record
+from framework.autodiff.levels import fresh_level, paused_up_to
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array
+from framework.trait.registry import BackendLike, get_backend
+
+
+class Level:
+    """One level of tracking, which has an Autodiff over each backend that it reaches."""
+
+    def __init__(self, number: int, autodiff: type[AutodiffCore]) -> None:
+        self.number = number
+        self.open = True
+        self._autodiff = autodiff
+        self._over: dict[Backend[Any], AutodiffCore] = {}
+
+    def over(self, base: Backend[Any]) -> AutodiffCore:
+        return self._over.get(base) or self._autodiff(base, self)
+
+    def adopt(self, autodiff: AutodiffCore) -> None:
+        self._over.setdefault(autodiff.base, autodiff)
+
+    def close(self) -> None:
+        """Stop recording, for tensors that outlive their `fw.grad` call."""
+        self.open = False
+        self._over.clear()
+
+
+class AutodiffCore(Backend[Tracked]):
+    def __init__(self, inner: BackendLike, tracking: Level | None = None) -> None:
+        super().__init__()
+        self.base = get_backend(inner)
+        self.name = f"Autodiff({self.base.name})"
+        self.dtypes = self.base.dtypes
+        self.tracking = tracking or Level(fresh_level(), type(self))
+        self.tracking.adopt(self)
+        self.level = self.tracking.number
+        self.recorder = self
+
+    def from_host(self, array: Array) -> Tracked:
+        return Tracked(wrap(self.base, self.base.from_host(array)))
+
+    def to_host(self, x: Tracked) -> Array:
+        return x.value.backend.to_host(x.value.primitive)
+
+    shape_of = staticmethod(attrgetter("value.shape"))
+    dtype_of = staticmethod(attrgetter("value.dtype"))
+
+    def leaf(self, tensor: Tensor[Any]) -> Tensor[Any]:
+        return Tensor(self, Tracked(tensor.clone(), Node((), tensor.shape, tensor.dtype)))
+
+    def lift(self, tensor: Tensor[Any]) -> Tensor[Any]:
+        # A clone, so that a later `tensor[i] = v` cannot reach what a rule has saved.
+        return Tensor(self, Tracked(tensor.clone()))
+
+    def lower(self, primitive: Tracked) -> Tensor[Any]:
+        if primitive.node is None or self.level <= paused_up_to.get() or not self.tracking.open:
+            return primitive.value
+        return Tensor(self, primitive)
+
+    def untrack(self, tensor: Tensor[Any]) -> Tensor[Any]:
+        value: Tensor[Any] = tensor.primitive.value
+        return value
+
+    def is_leaf(self, tensor: Tensor[Any]) -> bool:
+        node: Node | None = tensor.primitive.node
+        return node is not None and node.edges == ()
+
+    def move(self, tensor: Tensor[Any], target: Backend[Any]) -> Tensor[Any]:
+        source, x = self.base, tensor.primitive
+        moved = record(x.value.to_backend(target), (x, lambda grad: grad.to_backend(source)))
+        return self.tracking.over(target).lower(moved)
+
+    def backward(self, tensor: Tensor[Any], grad: Tensor[Any], retain_graph: bool) -> Gradients:
+        while grad.backend.recorder is not None and grad.backend.recorder.level >= self.level:
+            grad = grad.backend.recorder.untrack(grad)
+        return backpropagate(tensor.primitive.node, grad, retain_graph)

@@ -1,0 +1,128 @@
+"""The graph that rules record: what they call, and the nodes that come of it."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+from framework.api import functional as F
+from framework.api.tensor import Tensor
+from framework.trait.dtypes import DType, Shape
+from framework.trait.shapes import reduced_shape
+
+# From the gradient of an op's result to the gradient of one input.
+Backward: TypeAlias = Callable[[Any], Any]
+
+_clock = itertools.count()
+
+
+class Node:
+    """A tracked value's place in the graph. It holds no data but what its edges' closures hold.
+
+    A node with no shape is a junction: its gradient is a list, for several inputs or results.
+    """
+
+    __slots__ = ("dtype", "edges", "order", "shape")
+
+    def __init__(
+        self, edges: Sequence[tuple[Node, Backward]], shape: Shape | None, dtype: DType | None
+    ) -> None:
+        self.edges: Sequence[tuple[Node, Backward]] | None = edges  # None once freed
+        self.shape = shape
+        self.dtype = dtype
+        # Every node is younger than its inputs, so age orders the backward pass.
+        self.order = next(_clock)
+
+
+class Tracked:
+    """Autodiff's primitive: a tensor one level down, and its node unless it is a constant."""
+
+    __slots__ = ("node", "value")
+
+    def __init__(self, value: Tensor[Any], node: Node | None = None) -> None:
+        self.value = value
+        self.node = node
+
+
+class Parts(dict[int, Tensor[Any]]):
+    """The gradients that have arrived for an op with several results, by position."""
+
+    def __iadd__(self, other: Parts) -> Parts:
+        self.update(other)
+        return self
+
+
+Source: TypeAlias = Tracked | Sequence[Tracked] | None
+
+
+def record(out: Tensor[Any], *inputs: tuple[Source, Backward]) -> Tracked:
+    """Track `out`, given each input with the function for its gradient.
+
+    The functions of untracked inputs are dropped at once, and with them the values that only they
+    need. A function may return any shape that the input broadcasts to or from.
+    """
+    edges = _edges(inputs)
+    if edges and out.dtype.kind == "f":
+        return Tracked(out, Node(edges, out.shape, out.dtype))
+    return Tracked(out)
+
+
+def record_all(outs: Sequence[Tensor[Any]], *inputs: tuple[Source, Backward]) -> tuple[Any, ...]:
+    """As `record`, for several results. The functions get a tuple, with zeros for unused ones."""
+    layouts = [(out.shape, out.dtype) for out in outs]
+
+    def complete(parts: Parts) -> tuple[Tensor[Any], ...]:
+        like = next(iter(parts.values()))
+        return tuple(
+            parts[index] if index in parts else zeros(shape, dtype, like)
+            for index, (shape, dtype) in enumerate(layouts)
+        )
+
+    edges = _edges(inputs)
+    if not edges:
+        return tuple(Tracked(out) for out in outs)
+    junction = Node([(Node(edges, None, None), complete)], None, None)
+    return tuple(
+        record(out, (Tracked(out, junction), _part(index))) for index, out in enumerate(outs)
+    )
+
+
+def _part(index: int) -> Backward:
+    return lambda grad: Parts({index: grad})
+
+
+def _edges(inputs: Sequence[tuple[Source, Backward]]) -> list[tuple[Node, Backward]]:
+    edges = []
+    for source, backward in inputs:
+        if isinstance(source, Tracked):
+            if source.node is not None:
+                edges.append((source.node, backward))
+        elif source is not None:
+            members = _edges([(item, itemgetter(index)) for index, item in enumerate(source)])
+            if members:
+                edges.append((Node(members, None, None), backward))
+    return edges
+
+
+def untracked(out: Tensor[Any]) -> Tracked:
+    """A result through which no gradient flows."""
+    return Tracked(out)
+
+
+def unwrap(source: Source) -> Any:
+    """The tensors one level down in an optional input or a list."""
+    if source is None:
+        return None
+    return source.value if isinstance(source, Tracked) else [item.value for item in source]
+
+
+def zeros(shape: Shape, dtype: DType, like: Tensor[Any]) -> Tensor[Any]:
+    """Zeros on the backend of `like` that take no memory."""
+    return F.full((), 0, dtype=dtype, backend=like.backend).expand(shape)
+
+
+def restore_axes(reduced: Tensor[Any], shape: Shape, dim: int | Sequence[int]) -> Tensor[Any]:
+    """A reduction's result, or its gradient, repeated along the axes that it lost."""
+    return reduced.reshape(reduced_shape(shape, dim, keepdim=True)).expand(shape)

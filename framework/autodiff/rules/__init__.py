@@ -1,0 +1,1 @@
+"""Each op's gradient rule, one category to a file."""

@@ -1,0 +1,167 @@
+"""The gradients of the activation ops."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal
+
+from framework.api import functional as F
+from framework.api.tensor import Tensor
+from framework.autodiff.graph import Tracked, record
+from framework.trait.backend import Backend
+
+
+class ActivationRules(Backend[Tracked]):
+    """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def celu(self, x: Tracked, alpha: float) -> Tracked:
+        value = x.value
+        return record(
+            value.celu(alpha),
+            (x, lambda grad: F.where(value > 0, grad, grad * (value / alpha).exp())),
+        )
+
+    def elu(self, x: Tracked, alpha: float) -> Tracked:
+        value = x.value
+        return record(
+            value.elu(alpha), (x, lambda grad: F.where(value > 0, grad, alpha * grad * value.exp()))
+        )
+
+    def gelu(self, x: Tracked, approximate: Literal["none", "tanh"]) -> Tracked:
+        value = x.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            if approximate == "tanh":
+                inner = math.sqrt(2 / math.pi) * (value + 0.044715 * value * value * value)
+                tanh_inner = inner.tanh()
+                inner_slope = math.sqrt(2 / math.pi) * (1 + 0.134145 * value * value)
+                return grad * (
+                    (1 + tanh_inner) / 2 + inner_slope * (1 - tanh_inner * tanh_inner) * value / 2
+                )
+            product = (
+                math.sqrt(0.5)
+                / math.sqrt(math.pi)
+                * (-math.sqrt(0.5) * math.sqrt(0.5) * value * value).exp()
+                * value
+            )
+            return grad * ((1 + (value * math.sqrt(0.5)).erf()) / 2 + product)
+
+        return record(value.gelu(approximate), (x, x_grad))
+
+    def hardshrink(self, x: Tracked, lambd: float) -> Tracked:
+        value = x.value
+        return record(
+            value.hardshrink(lambd), (x, lambda grad: F.where(value.abs() <= lambd, 0, grad))
+        )
+
+    def hardsigmoid(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(
+            value.hardsigmoid(), (x, lambda grad: F.where((value > -3) & (value < 3), grad / 6, 0))
+        )
+
+    def hardswish(self, x: Tracked) -> Tracked:
+        value = x.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return F.where(value <= -3, 0, F.where(value < 3, grad * (value / 3 + 0.5), grad))
+
+        return record(value.hardswish(), (x, x_grad))
+
+    def hardtanh(self, x: Tracked, min_val: float, max_val: float) -> Tracked:
+        value = x.value
+        return record(
+            value.hardtanh(min_val, max_val),
+            (x, lambda grad: F.where((value <= min_val) | (value >= max_val), 0, grad)),
+        )
+
+    def leaky_relu(self, x: Tracked, negative_slope: float) -> Tracked:
+        value = x.value
+        return record(
+            value.leaky_relu(negative_slope),
+            (x, lambda grad: F.where(value > 0, grad, negative_slope * grad)),
+        )
+
+    def logsigmoid(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.logsigmoid(), (x, lambda grad: grad * (-value).sigmoid()))
+
+    def mish(self, x: Tracked) -> Tracked:
+        value = x.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            tanh_term = value.softplus().tanh()
+            return grad * (
+                tanh_term
+                + F.where(value > 20.0, 1, value.sigmoid()) * (1 - tanh_term * tanh_term) * value
+            )
+
+        return record(value.mish(), (x, x_grad))
+
+    def relu(self, x: Tracked) -> Tracked:
+        out = x.value.relu()
+        return record(out, (x, lambda grad: F.where(out <= 0, 0, grad)))
+
+    def relu6(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(
+            value.relu6(), (x, lambda grad: F.where((value <= 0) | (value >= 6), 0, grad))
+        )
+
+    def selu(self, x: Tracked) -> Tracked:
+        value = x.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return (
+                1.0507009873554805 * grad * F.where(value > 0, 1, 1.6732632423543772 * value.exp())
+            )
+
+        return record(value.selu(), (x, x_grad))
+
+    def sigmoid(self, x: Tracked) -> Tracked:
+        out = x.value.sigmoid()
+        return record(out, (x, lambda grad: grad * out * (1 - out)))
+
+    def silu(self, x: Tracked) -> Tracked:
+        value = x.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            gate = value.sigmoid()
+            return grad * gate * (1 + value * (1 - gate))
+
+        return record(value.silu(), (x, x_grad))
+
+    def softplus(self, x: Tracked, beta: float, threshold: float) -> Tracked:
+        value = x.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            scaled = value * beta
+            return F.where(scaled > threshold, grad, grad * scaled.sigmoid())
+
+        return record(value.softplus(beta, threshold), (x, x_grad))
+
+    def softshrink(self, x: Tracked, lambd: float) -> Tracked:
+        value = x.value
+        return record(
+            value.softshrink(lambd), (x, lambda grad: F.where(value.abs() <= lambd, 0, grad))
+        )
+
+    def softsign(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.softsign(), (x, lambda grad: grad / (1 + value.abs()).square()))
+
+    def tanhshrink(self, x: Tracked) -> Tracked:
+        value = x.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            tanh_x = value.tanh()
+            return grad * (1 - (1 - tanh_x * tanh_x))
+
+        return record(value.tanhshrink(), (x, x_grad))
+
+    def threshold(self, x: Tracked, threshold: float, value: float) -> Tracked:
+        x_value = x.value
+        return record(
+            x_value.threshold(threshold, value),
+            (x, lambda grad: F.where(x_value <= threshold, 0, grad)),
+        )

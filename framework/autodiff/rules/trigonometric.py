@@ -1,0 +1,104 @@
+"""The gradients of the trigonometric ops."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from framework.api import functional as F
+from framework.api.tensor import Tensor
+from framework.autodiff.graph import Tracked, record
+from framework.trait.backend import Backend
+
+
+class TrigonometricRules(Backend[Tracked]):
+    """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def acos(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.acos(), (x, lambda grad: -grad / ((1 - value) * (1 + value)).sqrt()))
+
+    def acosh(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(
+            value.acosh(), (x, lambda grad: grad / ((value - 1).sqrt() * (value + 1).sqrt()))
+        )
+
+    def asin(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.asin(), (x, lambda grad: grad / ((1 - value) * (1 + value)).sqrt()))
+
+    def asinh(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.asinh(), (x, lambda grad: grad / F.hypot(value, 1)))
+
+    def atan(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.atan(), (x, lambda grad: grad / (1 + value * value)))
+
+    def atan2(self, y: Tracked, x: Tracked) -> Tracked:
+        y_value = y.value
+        x_value = x.value
+
+        def y_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            norm = x_value * x_value + y_value * y_value
+            return F.where(norm == 0, 0, grad * x_value / norm)
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            norm = x_value * x_value + y_value * y_value
+            return F.where(norm == 0, 0, -grad * y_value / norm)
+
+        return record(F.atan2(y_value, x_value), (y, y_grad), (x, x_grad))
+
+    def atanh(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.atanh(), (x, lambda grad: grad / ((1 - value) * (1 + value))))
+
+    def cos(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.cos(), (x, lambda grad: -grad * value.sin()))
+
+    def cosh(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.cosh(), (x, lambda grad: grad * value.sinh()))
+
+    def deg2rad(self, x: Tracked) -> Tracked:
+        return record(x.value.deg2rad(), (x, lambda grad: math.pi * grad / 180))
+
+    def rad2deg(self, x: Tracked) -> Tracked:
+        return record(x.value.rad2deg(), (x, lambda grad: 180 * grad / math.pi))
+
+    def sin(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.sin(), (x, lambda grad: grad * value.cos()))
+
+    def sinc(self, x: Tracked) -> Tracked:
+        value = x.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            angle = math.pi * value
+            squared_slope = 2 * math.pi * angle
+            squared = angle * angle
+            difference = 1 / 5040 - squared * (1 / 362880)
+            difference_2 = 1 / 120 - squared * difference
+            product = (
+                squared_slope * difference_2
+                - (squared_slope * difference - squared_slope * squared / 362880) * squared
+            ) * squared
+            series_slope = -(squared_slope * (1 / 6 - squared * difference_2) - product)
+            difference_3 = math.pi * angle.cos() / angle - math.pi * angle.sin() / angle / angle
+            return grad * F.where(angle.abs() < 0.1, series_slope, difference_3)
+
+        return record(value.sinc(), (x, x_grad))
+
+    def sinh(self, x: Tracked) -> Tracked:
+        value = x.value
+        return record(value.sinh(), (x, lambda grad: grad * value.cosh()))
+
+    def tan(self, x: Tracked) -> Tracked:
+        out = x.value.tan()
+        return record(out, (x, lambda grad: grad * (1 + out * out)))
+
+    def tanh(self, x: Tracked) -> Tracked:
+        out = x.value.tanh()
+        return record(out, (x, lambda grad: grad * (1 - out * out)))

@@ -1,0 +1,1 @@
+"""The backends. The registry finds each by its folder's name."""

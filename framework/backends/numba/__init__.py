@@ -1,0 +1,1 @@
+"""The numba backend: compiled kernels, one category to a file."""

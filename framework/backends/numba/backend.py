@@ -1,0 +1,37 @@
+"""The numba backend, put together from its categories of kernels."""
+
+from __future__ import annotations
+
+from framework.backends.host import HostStorage
+from framework.backends.numba.activation import ActivationKernels
+from framework.backends.numba.arithmetic import ArithmeticKernels
+from framework.backends.numba.comparison import ComparisonKernels
+from framework.backends.numba.creation import CreationKernels
+from framework.backends.numba.exponential import ExponentialKernels
+from framework.backends.numba.indexing import IndexingKernels
+from framework.backends.numba.logic import LogicKernels
+from framework.backends.numba.reduction import ReductionKernels
+from framework.backends.numba.rounding import RoundingKernels
+from framework.backends.numba.runtime.threads import LARGE_SIZE
+from framework.backends.numba.shape import ShapeKernels
+from framework.backends.numba.trigonometric import TrigonometricKernels
+
+
+class NumbaBackend(
+    ActivationKernels,
+    ArithmeticKernels,
+    ComparisonKernels,
+    CreationKernels,
+    ExponentialKernels,
+    IndexingKernels,
+    LogicKernels,
+    ReductionKernels,
+    RoundingKernels,
+    ShapeKernels,
+    TrigonometricKernels,
+    HostStorage,
+):
+    """Compiled kernels that use vector instructions, and threads for large arrays."""
+
+    name = "numba"
+    large_size = LARGE_SIZE

@@ -1,0 +1,137 @@
+"""The numba kernels for the comparison ops."""
+
+from __future__ import annotations
+
+import math
+
+from framework.backends.numba.runtime.elementwise import elementwise
+from framework.backends.numba.runtime.jit import Number
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array, kind_of
+from framework.trait.kinds import Float, Int
+
+
+@elementwise
+def eq_scalar(x: Number, y: Number) -> bool:
+    return x == y
+
+
+@elementwise
+def ge_scalar(x: Number, y: Number) -> bool:
+    return x >= y
+
+
+@elementwise
+def gt_scalar(x: Number, y: Number) -> bool:
+    return x > y
+
+
+@elementwise
+def isclose_scalar(x: float, y: float, atol: float, rtol: float) -> bool:
+    real = type(x)
+    gap = abs(x - y)
+    return (x == y) | ((abs(gap) < real(math.inf)) & (gap <= atol + rtol * abs(y)))
+
+
+@elementwise
+def isclose_scalar_equal_nan(x: float, y: float, atol: float, rtol: float) -> bool:
+    real = type(x)
+    gap = abs(x - y)
+    close = (x == y) | ((abs(gap) < real(math.inf)) & (gap <= atol + rtol * abs(y)))
+    return close | ((x != x) & (y != y))
+
+
+@elementwise
+def isfinite_scalar(x: bool) -> bool:
+    return True
+
+
+@elementwise
+def isfinite_scalar_int(x: int) -> bool:
+    return True
+
+
+@elementwise
+def isfinite_scalar_float(x: float) -> bool:
+    real = type(x)
+    return abs(x) < real(math.inf)
+
+
+@elementwise
+def isinf_scalar(x: bool) -> bool:
+    return False
+
+
+@elementwise
+def isinf_scalar_int(x: int) -> bool:
+    return False
+
+
+@elementwise
+def isinf_scalar_float(x: float) -> bool:
+    real = type(x)
+    return abs(x) == real(math.inf)
+
+
+@elementwise
+def isnan_scalar(x: Number) -> bool:
+    return x != x
+
+
+@elementwise
+def le_scalar(x: Number, y: Number) -> bool:
+    return x <= y
+
+
+@elementwise
+def lt_scalar(x: Number, y: Number) -> bool:
+    return x < y
+
+
+@elementwise
+def ne_scalar(x: Number, y: Number) -> bool:
+    return x != y
+
+
+class ComparisonKernels(Backend[Array]):
+    """The numba backend's share of the trait for these ops."""
+
+    def eq(self, x: Array, y: Array) -> Array:
+        return eq_scalar(x, y)
+
+    def ge(self, x: Array, y: Array) -> Array:
+        return ge_scalar(x, y)
+
+    def gt(self, x: Array, y: Array) -> Array:
+        return gt_scalar(x, y)
+
+    def isclose(self, x: Array, y: Array, rtol: float, atol: float, equal_nan: bool) -> Array:
+        if equal_nan:
+            return isclose_scalar_equal_nan(x, y, atol, rtol)
+        return isclose_scalar(x, y, atol, rtol)
+
+    def isfinite(self, x: Array) -> Array:
+        if kind_of(x.dtype) is Float:
+            return isfinite_scalar_float(x)
+        if kind_of(x.dtype) is Int:
+            return isfinite_scalar_int(x)
+        return isfinite_scalar(x)
+
+    def isinf(self, x: Array) -> Array:
+        if kind_of(x.dtype) is Float:
+            return isinf_scalar_float(x)
+        if kind_of(x.dtype) is Int:
+            return isinf_scalar_int(x)
+        return isinf_scalar(x)
+
+    def isnan(self, x: Array) -> Array:
+        return isnan_scalar(x)
+
+    def le(self, x: Array, y: Array) -> Array:
+        return le_scalar(x, y)
+
+    def lt(self, x: Array, y: Array) -> Array:
+        return lt_scalar(x, y)
+
+    def ne(self, x: Array, y: Array) -> Array:
+        return ne_scalar(x, y)

@@ -1,0 +1,1 @@
+"""What compiles, caches, threads and launches the numba kernels."""

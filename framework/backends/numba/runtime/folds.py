@@ -1,0 +1,209 @@
+"""Reductions and scans from the scalar functions of a spec's `map` and `combine`.
+
+Elements are combined in order, in groups whose bounds depend only on the shape. So `combine` need
+only be associative, rounding error stays small, and no result depends on the number of threads.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from framework.backends.numba.runtime import jit
+from framework.backends.numba.runtime.elementwise import (
+    Elementwise,
+    computed_in,
+    contiguous,
+    copy,
+    store_as,
+)
+from framework.backends.numba.runtime.native import prefer_wide_vectors
+from framework.backends.numba.runtime.threads import parallel_for
+from framework.trait.dtypes import Array, DType, Scalar, scalar_array
+from framework.trait.shapes import as_axes, reduced_count, reduced_shape
+
+_ROW_BLOCK = 4096  # elements of a row that are combined pairwise in the L1 cache
+_SHORT_ROW = 32  # below this, going through in order beats pairing
+_COLUMN_BLOCK = 64  # rows that are combined in order into one partial result
+_TILE = 1024  # columns that are worked on together
+
+# `jit.bind` gives these their meaning in each copy of the loops below.
+prepare: Any = None
+combine: Any = None
+
+
+class Step:
+    """A scalar function with the plain numbers that follow its tensor arguments."""
+
+    def __init__(self, function: Elementwise, *numbers: Any) -> None:
+        self.function = function
+        self.numbers = numbers
+
+
+def _fold_rows(x: Array, out: Array, given: Any, shared: Any, start: int, stop: int) -> None:
+    """(rows, count) to (rows, blocks). Pairing neighbours vectorises; a running total does not."""
+    prefer_wide_vectors()
+    blocks = out.shape[1]
+    values, spare = np.empty(_ROW_BLOCK // 2, out.dtype), np.empty(_ROW_BLOCK // 2, out.dtype)
+    for item in range(start, stop):
+        row, block = (item, 0) if blocks == 1 else divmod(item, blocks)
+        source = x[row, block * _ROW_BLOCK : (block + 1) * _ROW_BLOCK]
+        count = len(source)
+        if count < _SHORT_ROW:
+            total = out.dtype.type(prepare(source[0], *given))
+            for index in range(1, count):
+                value = out.dtype.type(prepare(source[index], *given))
+                total = out.dtype.type(combine(total, value, *shared))
+            out[row, block] = total
+            continue
+        for index in range(count // 2):
+            left = out.dtype.type(prepare(source[2 * index], *given))
+            right = out.dtype.type(prepare(source[2 * index + 1], *given))
+            values[index] = combine(left, right, *shared)
+        if count % 2:
+            last = out.dtype.type(prepare(source[count - 1], *given))
+            values[count // 2 - 1] = combine(values[count // 2 - 1], last, *shared)
+        count //= 2
+        while count > 1:
+            for index in range(count // 2):
+                spare[index] = combine(values[2 * index], values[2 * index + 1], *shared)
+            if count % 2:
+                spare[count // 2 - 1] = combine(spare[count // 2 - 1], values[count - 1], *shared)
+            values, spare, count = spare, values, count // 2
+        out[row, block] = values[0]
+
+
+def _fold_columns(x: Array, out: Array, given: Any, shared: Any, start: int, stop: int) -> None:
+    """(outer, count, inner) to (outer, blocks, inner), vectorised along the inner axis."""
+    prefer_wide_vectors()
+    tiles = (x.shape[2] + _TILE - 1) // _TILE
+    for item in range(start, stop):
+        outer, block = divmod(item // tiles, out.shape[1])
+        left, first = item % tiles * _TILE, block * _COLUMN_BLOCK
+        totals = out[outer, block, left : left + _TILE]
+        source = x[outer, first, left : left + _TILE]
+        for index in range(len(totals)):
+            totals[index] = prepare(source[index], *given)
+        for row in range(first + 1, min(first + _COLUMN_BLOCK, x.shape[1])):
+            source = x[outer, row, left : left + _TILE]
+            for index in range(len(totals)):
+                value = out.dtype.type(prepare(source[index], *given))
+                totals[index] = combine(totals[index], value, *shared)
+
+
+def _scan_lines(
+    x: Array, out: Array, wide: Array, given: Any, shared: Any, start: int, stop: int
+) -> None:
+    """(outer, count, inner) to the same, with running totals in the dtype of `wide`."""
+    prefer_wide_vectors()
+    tiles = (x.shape[2] + _TILE - 1) // _TILE
+    totals = np.empty(_TILE, wide.dtype)
+    for item in range(start, stop):
+        outer, left = item // tiles, item % tiles * _TILE
+        if x.shape[2] == 1:
+            total = wide.dtype.type(out.dtype.type(prepare(x[outer, 0, 0], *given)))
+            out[outer, 0, 0] = total
+            for row in range(1, x.shape[1]):
+                value = wide.dtype.type(out.dtype.type(prepare(x[outer, row, 0], *given)))
+                total = wide.dtype.type(combine(total, value, *shared))
+                out[outer, row, 0] = total
+            continue
+        for row in range(x.shape[1]):
+            source, target = x[outer, row, left : left + _TILE], out[outer, row, left:]
+            for index in range(len(source)):
+                value = wide.dtype.type(out.dtype.type(prepare(source[index], *given)))
+                totals[index] = combine(totals[index], value, *shared) if row else value
+                target[index] = totals[index]
+
+
+@functools.cache
+def _specialise(loop: Callable[..., None], first: Elementwise, second: Elementwise) -> Any:
+    return jit.kernel(jit.bind(loop, prepare=first.scalar, combine=second.scalar))
+
+
+def _typed(numbers: Sequence[Any], dtypes: Sequence[DType]) -> tuple[Any, ...]:
+    if not numbers:
+        return ()
+    pairs = zip(numbers, dtypes[-len(numbers) :], strict=True)
+    return tuple(scalar_array(number, dtype)[()] for number, dtype in pairs)
+
+
+def _mapped(inputs: Sequence[Array], first: Step | None) -> tuple[Array, Step, DType]:
+    """The array to go through, what to apply to each element, and the dtype that results."""
+    if first is not None and len(inputs) > 1:
+        inputs, first = [first.function(*inputs, *first.numbers)], None
+    if first is None:
+        return inputs[0], Step(copy), inputs[0].dtype
+    dtypes, stored = first.function.dtypes_for(inputs[0], *first.numbers)
+    return inputs[0], Step(first.function, *_typed(first.numbers, dtypes)), stored
+
+
+def _three_axes(x: Array, axes: tuple[int, ...], count: int) -> Array:
+    """`x` as a contiguous (outer, count, inner), with the reduced axes in the middle."""
+    if axes and axes[-1] - axes[0] == len(axes) - 1:
+        inner = math.prod(x.shape[axes[-1] + 1 :])
+    else:
+        x, inner = np.moveaxis(x, axes, range(-len(axes), 0)), 1
+    return contiguous(x).reshape(-1, count, inner)
+
+
+def fold(
+    inputs: Sequence[Array],
+    dim: int | Sequence[int],
+    keepdim: bool,
+    combine: Step,
+    map: Step | None = None,
+    finish: Step | None = None,
+    init: Scalar | None = None,
+) -> Array:
+    """Apply `map` to each element, `combine` the results along `dim`, and apply `finish`."""
+    x, step, stored = _mapped(inputs, map)
+    dtype, shape = computed_in(stored), reduced_shape(x.shape, dim, keepdim)
+    if x.size == 0:
+        total = np.full(shape, 0 if init is None else init, dtype)
+    else:
+        values = _three_axes(x, as_axes(dim, x.ndim), reduced_count(x.shape, dim))
+        total = _combine_all(values, step, combine, dtype).reshape(shape)
+        if init is not None:
+            total = combine.function(scalar_array(init, dtype), total, *combine.numbers)
+    if finish is not None:
+        total = finish.function(total, *finish.numbers)
+    return store_as(total, stored) if total.dtype.kind == stored.kind else total
+
+
+def _combine_all(values: Array, step: Step, second: Step, dtype: DType) -> Array:
+    """Combine blocks of the middle axis, then blocks of those results, until one is left."""
+    shared = _typed(second.numbers, [dtype] * len(second.numbers))
+    while True:
+        outer, count, inner = values.shape
+        blocks = -(-count // (_ROW_BLOCK if inner == 1 else _COLUMN_BLOCK))
+        out = np.empty((outer, blocks, inner), dtype)
+        items = outer * blocks * -(-inner // _TILE)
+        loop = _specialise(
+            _fold_rows if inner == 1 else _fold_columns, step.function, second.function
+        )
+        arrays = (values[..., 0], out[..., 0]) if inner == 1 else (values, out)
+        parallel_for(loop, items, values.size // items, *arrays, step.numbers, shared)
+        if blocks == 1:
+            return out
+        values, step = out, Step(copy)
+
+
+def scan(inputs: Sequence[Array], dim: int, combine: Step, map: Step | None = None) -> Array:
+    """Apply `map` to each element, and `combine` each result with all before it along `dim`."""
+    x, step, stored = _mapped(inputs, map)
+    if x.size == 0:
+        return np.empty(x.shape, stored)
+    values = _three_axes(x, as_axes(dim, x.ndim), reduced_count(x.shape, dim))
+    out = np.empty(values.shape, computed_in(stored))
+    # Running totals are kept in float64, as PyTorch keeps them.
+    wide = np.empty(0, np.float64 if stored.kind == "f" else stored)
+    shared = _typed(combine.numbers, [wide.dtype] * len(combine.numbers))
+    items = values.shape[0] * -(-values.shape[2] // _TILE)
+    loop = _specialise(_scan_lines, step.function, combine.function)
+    parallel_for(loop, items, values.size // items, values, out, wide, step.numbers, shared)
+    return store_as(out.reshape(x.shape), stored)

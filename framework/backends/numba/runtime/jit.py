@@ -1,0 +1,57 @@
+"""The decorators for compiled functions, with the options that keep them fast and exact.
+
+There is no `fastmath`: it loses NaN, and even fusing a multiply with an add makes
+`sqrt(x * x - y * y)` NaN where x equals y.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+from numba.core.ccallback import CFunc
+
+from framework.backends.numba.runtime.cache import KernelCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+# A scalar whose kind the caller decides.
+Number: TypeAlias = float
+
+# Python's error model puts a branch before each division, and a branch stops vectorisation.
+OPTIONS = {"error_model": "numpy"}
+INLINE = {**OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def inline(function: Function) -> Function:
+    """A helper that only compiled code calls. It becomes part of its caller's loop."""
+    return cast(Function, numba.njit(**INLINE)(function))
+
+
+def kernel(function: Function) -> Function:
+    """A serial function over arrays that Python calls, usually through `parallel_for`.
+
+    It is compiled for each combination of dtype, rank and layout that it gets, and cached on disk.
+    It checks no bounds, and should allocate nothing large: pass it its output.
+    """
+    options = {**OPTIONS, "nogil": True, "no_cfunc_wrapper": True}
+    dispatcher = numba.njit(**options)(function)
+    dispatcher._cache = KernelCache(cast(FunctionType, function), options)
+    return cast(Function, dispatcher)
+
+
+def callback(function: FunctionType, *argument_types: Any) -> Any:
+    """A function with no result that compiled code calls by its `address`. Keep it alive."""
+    compiled = CFunc(function, (argument_types, numba.void), {}, {**OPTIONS, "nopython": True})
+    compiled._cache = KernelCache(function, OPTIONS)
+    compiled.compile()
+    return compiled
+
+
+def bind(template: Callable[..., Any], **functions: Any) -> FunctionType:
+    """A copy of `template` in which these global names mean these values.
+
+    Passing a compiled function as an argument would stop it from being inlined or cached.
+    """
+    return FunctionType(template.__code__, {**template.__globals__, **functions})

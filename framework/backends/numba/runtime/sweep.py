@@ -1,0 +1,155 @@
+"""The one compiled driver that takes every elementwise loop over arrays of any layout.
+
+An op's loop only ever sees contiguous blocks, so it is compiled once for each dtype and is always
+vectorised. Broadcast and strided operands are first gathered, a block at a time, into scratch
+space that stays in the L1 cache.
+
+The driver reads NumPy's array structs itself. Passing arrays to Numba would compile it for every
+mix of dtype, rank and layout, and would cost more than the work on a thousand elements.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numba
+import numpy as np
+
+from framework.backends.numba.runtime.jit import inline, kernel
+from framework.backends.numba.runtime.native import call_address, pointer, stack_space
+
+BLOCK = 512
+_WORD = np.dtype(np.intp).itemsize
+_WIDEST = 8
+_MAX_RANK = 64
+# Offsets in bytes. PyArrayObject starts with data, nd, dimensions and strides in every NumPy.
+_ITEMS = tuple.__basicsize__
+_DATA = object.__basicsize__
+_RANK, _SIZES, _STRIDES = _DATA + _WORD, _DATA + 2 * _WORD, _DATA + 3 * _WORD
+# The words of a walk: an operand's address, item size and rank; then for each of its axes, the
+# innermost first, a size, a stride and the current position.
+_WALK = 3 + 3 * _MAX_RANK
+
+
+@inline
+def _word(address: int, index: int = 0) -> int:
+    value: int = pointer(address, np.intp)[index]
+    return value
+
+
+@inline
+def _plan_walk(walk_address: int, array: int, out: int, itemsize: int) -> None:
+    """Describe `array` as broadcast to the shape of `out`, with neighbouring axes merged."""
+    walk = pointer(walk_address, np.intp)
+    rank = pointer(array + _RANK, np.int32)[0]
+    out_rank = pointer(out + _RANK, np.int32)[0]
+    axes = 0
+    for back in range(1, out_rank + 1):
+        size = _word(_word(out + _SIZES), out_rank - back)
+        if size == 1:
+            continue
+        stride = 0
+        if back <= rank and _word(_word(array + _SIZES), rank - back) != 1:
+            stride = _word(_word(array + _STRIDES), rank - back)
+        if axes and stride == walk[3 * axes] * walk[3 * axes + 1]:
+            walk[3 * axes] *= size
+        else:
+            axes += 1
+            walk[3 * axes] = size
+            walk[3 * axes + 1] = stride
+    if axes == 0:
+        axes, walk[3], walk[4] = 1, 1, itemsize
+    walk[0], walk[1], walk[2] = _word(array + _DATA), itemsize, axes
+
+
+@inline
+def _copy_run(target: int, source: int, stride: int, count: int, element: type) -> None:
+    to = pointer(target, element)
+    if stride == 0:
+        value = pointer(source, element)[0]
+        for index in range(count):
+            to[index] = value
+    else:
+        for index in range(count):
+            to[index] = pointer(source + index * stride, element)[0]
+
+
+@inline
+def _block_address(walk_address: int, scratch: int, start: int, count: int) -> int:
+    """Where an operand's elements `start` to `start + count` lie side by side."""
+    walk = pointer(walk_address, np.intp)
+    source: int = walk[0]
+    itemsize, axes = walk[1], walk[2]
+    rest = start
+    for axis in range(1, axes + 1):
+        walk[3 * axis + 2] = rest % walk[3 * axis] if axis < axes else rest
+        source += walk[3 * axis + 2] * walk[3 * axis + 1]
+        if axis < axes:
+            rest //= walk[3 * axis]
+    if walk[4] == itemsize and walk[5] + count <= walk[3]:
+        return source
+    done = 0
+    while done < count:
+        run = min(count - done, walk[3] - walk[5])
+        target = scratch + done * itemsize
+        if walk[4] == itemsize:
+            for index in range(run * itemsize):
+                pointer(target, np.uint8)[index] = pointer(source, np.uint8)[index]
+        elif itemsize == 4:
+            _copy_run(target, source, walk[4], run, np.uint32)
+        elif itemsize == 8:
+            _copy_run(target, source, walk[4], run, np.uint64)
+        elif itemsize == 2:
+            _copy_run(target, source, walk[4], run, np.uint16)
+        else:
+            _copy_run(target, source, walk[4], run, np.uint8)
+        done += run
+        source -= walk[5] * walk[4]
+        walk[5] = 0
+        for axis in range(2, axes + 1):
+            walk[3 * axis + 2] += 1
+            source += walk[3 * axis + 1]
+            if walk[3 * axis + 2] < walk[3 * axis]:
+                break
+            source -= walk[3 * axis] * walk[3 * axis + 1]
+            walk[3 * axis + 2] = 0
+    return scratch
+
+
+@kernel
+def _sweep(arrays: int, start: int, stop: int) -> None:
+    """Fill elements `start` to `stop` of a contiguous output.
+
+    `arrays` is the `id` of a tuple: a table, the output, then the operands. The table is an array
+    of the loop's address, the number of arrays that it takes, and the item size of each.
+    """
+    table = _word(_word(arrays + _ITEMS) + _DATA)
+    out = _word(arrays + _ITEMS, 1)
+    total = _word(table, 1)
+    addresses = stack_space(total * _WORD)
+    walks = stack_space(total * _WALK * _WORD)
+    scratch = stack_space(total * BLOCK * _WIDEST)
+    step = stop - start
+    for slot in range(total):
+        walk = walks + slot * _WALK * _WORD
+        _plan_walk(walk, _word(arrays + _ITEMS, slot + 1), out, _word(table, slot + 2))
+        if _word(walk, 2) > 1 or _word(walk, 4) != _word(walk, 1):
+            step = BLOCK
+    position = start
+    while position < stop:
+        count = min(step, stop - position)
+        for slot in range(total):
+            walk = walks + slot * _WALK * _WORD
+            # A scalar's block is the same every time.
+            if position == start or _word(walk, 2) > 1 or _word(walk, 4) != 0:
+                space = scratch + slot * BLOCK * _WIDEST
+                pointer(addresses, np.intp)[slot] = _block_address(walk, space, position, count)
+        call_address(_word(table), count, addresses)
+        position += count
+
+
+def compiled_sweep() -> Callable[[int, int, int], None]:
+    """The driver's entry point, which skips Numba's look-up by argument types."""
+    entry: Callable[[int, int, int], None] = cast(Any, _sweep).compile((numba.intp,) * 3)
+    return entry

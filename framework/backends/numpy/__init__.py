@@ -1,0 +1,1 @@
+"""The numpy backend: plain, readable array code, one category to a file."""

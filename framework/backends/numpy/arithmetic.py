@@ -1,0 +1,139 @@
+"""The numpy kernels for the arithmetic ops."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import numpy as np
+
+from framework.backends.numpy.runtime import special
+from framework.backends.numpy.runtime.kernel import Values, elementwise, stored_dtype
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array, Scalar, kind_of
+from framework.trait.kinds import Float
+
+
+class ArithmeticKernels(Backend[Array]):
+    """The numpy backend's share of the trait for these ops."""
+
+    @elementwise
+    def _add(self, x: Array, y: Array) -> Values:
+        return x + y
+
+    @elementwise
+    def _div(self, x: Array, y: Array) -> Values:
+        return x / y
+
+    @elementwise
+    def _sub(self, x: Array, y: Array) -> Values:
+        return x - y
+
+    @elementwise
+    def abs(self, x: Array) -> Values:
+        return np.abs(x)
+
+    @elementwise
+    def add(self, x: Array, y: Array, alpha: Scalar) -> Values:
+        if alpha == 1:
+            return x + y
+        return x + alpha * y
+
+    @elementwise
+    def clamp(self, x: Array, min: Array | None, max: Array | None) -> Values:
+        if min is None:
+            if max is None:
+                return x
+            return np.minimum(x, max)
+        if max is None:
+            return np.maximum(x, min)
+        raised = np.maximum(x, min)
+        return np.minimum(raised, max)
+
+    @elementwise
+    def copysign(self, x: Array, y: Array) -> Values:
+        return np.copysign(x, y)
+
+    @elementwise
+    def div(self, x: Array, y: Array, rounding_mode: Literal["trunc", "floor"] | None) -> Values:
+        if kind_of(stored_dtype(y)) is Float:
+            if rounding_mode == "floor":
+                return np.floor_divide(x, y)
+            if rounding_mode == "trunc":
+                return np.trunc(x / y)
+            return x / y
+        if rounding_mode == "floor":
+            return np.floor_divide(x, y)
+        return np.floor_divide(x - np.fmod(x, y), y)
+
+    @elementwise
+    def floor_divide(self, x: Array, y: Array) -> Values:
+        return np.floor_divide(x, y)
+
+    @elementwise
+    def fmod(self, x: Array, y: Array) -> Values:
+        return np.fmod(x, y)
+
+    @elementwise
+    def hypot(self, x: Array, y: Array) -> Values:
+        return np.hypot(x, y)
+
+    @elementwise
+    def lerp(self, x: Array, end: Array, weight: Array) -> Values:
+        span = end - x
+        return np.where(np.abs(weight) < 0.5, x + weight * span, end - span * (1 - weight))
+
+    @elementwise
+    def maximum(self, x: Array, y: Array) -> Values:
+        return np.maximum(x, y)
+
+    @elementwise
+    def minimum(self, x: Array, y: Array) -> Values:
+        return np.minimum(x, y)
+
+    @elementwise
+    def mul(self, x: Array, y: Array) -> Values:
+        return x * y
+
+    @elementwise
+    def neg(self, x: Array) -> Values:
+        return -x
+
+    @elementwise
+    def pow(self, x: Array, exponent: Array) -> Values:
+        return special.power(x, exponent)
+
+    @elementwise
+    def reciprocal(self, x: Array) -> Values:
+        return 1 / x
+
+    @elementwise
+    def remainder(self, x: Array, y: Array) -> Values:
+        return np.remainder(x, y)
+
+    @elementwise
+    def rsqrt(self, x: Array) -> Values:
+        return 1 / np.sqrt(x)
+
+    @elementwise
+    def sign(self, x: Array) -> Values:
+        return np.where(x > 0, np.asarray(1, x.dtype), 0) - np.where(
+            x < 0, np.asarray(1, x.dtype), 0
+        )
+
+    @elementwise
+    def sqrt(self, x: Array) -> Values:
+        return np.sqrt(x)
+
+    @elementwise
+    def square(self, x: Array) -> Values:
+        return x * x
+
+    @elementwise
+    def sub(self, x: Array, y: Array, alpha: Scalar) -> Values:
+        if alpha == 1:
+            return x - y
+        return x - alpha * y
+
+    @elementwise
+    def where(self, condition: Array, x: Array, y: Array) -> Values:
+        return np.where(condition, x, y)

@@ -1,0 +1,35 @@
+"""The numpy backend, put together from its categories of kernels."""
+
+from __future__ import annotations
+
+from framework.backends.host import HostStorage
+from framework.backends.numpy.activation import ActivationKernels
+from framework.backends.numpy.arithmetic import ArithmeticKernels
+from framework.backends.numpy.comparison import ComparisonKernels
+from framework.backends.numpy.creation import CreationKernels
+from framework.backends.numpy.exponential import ExponentialKernels
+from framework.backends.numpy.indexing import IndexingKernels
+from framework.backends.numpy.logic import LogicKernels
+from framework.backends.numpy.reduction import ReductionKernels
+from framework.backends.numpy.rounding import RoundingKernels
+from framework.backends.numpy.shape import ShapeKernels
+from framework.backends.numpy.trigonometric import TrigonometricKernels
+
+
+class NumpyBackend(
+    ActivationKernels,
+    ArithmeticKernels,
+    ComparisonKernels,
+    CreationKernels,
+    ExponentialKernels,
+    IndexingKernels,
+    LogicKernels,
+    ReductionKernels,
+    RoundingKernels,
+    ShapeKernels,
+    TrigonometricKernels,
+    HostStorage,
+):
+    """Plain array code: the reference that the other backends are compared with."""
+
+    name = "numpy"

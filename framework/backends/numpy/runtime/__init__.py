@@ -1,0 +1,1 @@
+"""What the numpy kernels are built from."""

@@ -1,0 +1,93 @@
+"""What a test file says about its op."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from framework.trait import kinds
+
+# A function of all the op's arguments, by name.
+Formula = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Input:
+    """A tensor input. `group` names its kinds: Float, Int, Bool, Numeric, Kind and so on."""
+
+    group: str
+    many: bool = False
+    optional: bool = False
+    domain: tuple[float, float] | None = None
+    # Makes a valid input, such as a sorted or a positive definite one, from the random arguments.
+    prepare: Formula | None = None
+
+    @property
+    def codes(self) -> str:
+        return codes_of(self.group)
+
+
+def codes_of(group: str) -> str:
+    """The values of `dtype.kind` that a group has."""
+    codes: str = getattr(kinds, group).codes
+    return codes
+
+
+@dataclass(frozen=True)
+class Example:
+    """Arguments with their result, and the gradients of the summed result."""
+
+    inputs: Mapping[str, Any]
+    expect: Any
+    grad: Mapping[str, Any] = field(default_factory=dict)
+    atol: float = 0.0  # for values that were written rounded
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    function: Callable[..., Any]
+    family: str
+    inputs: Mapping[str, Input]
+    results: Sequence[str]  # the group of each; the last stands for any more
+    several: bool = False
+    axes: Mapping[str, str] = field(default_factory=dict)  # Dim, Dims or NewDim, by name
+    dtype_argument: str | None = None
+    result_dtype: Formula | None = None
+    differentiable: Sequence[str] = ()
+    reference: Formula | None = None
+    examples: Sequence[Example] = ()
+    attrs: Sequence[Mapping[str, Any]] = ({},)
+    variations: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    shapes: Sequence[Mapping[str, Any]] = ()
+    large: Sequence[Mapping[str, Any]] = ()
+    seams: Sequence[Formula] = ()  # each is zero where one of the op's comparisons changes
+    map: Formula | None = None
+    combine: Formula | None = None
+    random: bool = False
+    pending: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def elementwise(self) -> bool:
+        return self.family == "elementwise"
+
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        parameters = inspect.signature(self.function).parameters.values()
+        return {
+            parameter.name: parameter.default
+            for parameter in parameters
+            if parameter.default is not parameter.empty and parameter.name != "backend"
+        }
+
+    @cached_property
+    def main_group(self) -> str:
+        """The group whose dtypes the op is tested in."""
+        groups = [each.group for each in self.inputs.values()]
+        return self.results[0] if self.results[0] in groups or not groups else groups[0]

@@ -1,0 +1,97 @@
+"""Which checks an op gets, on which backends and in which dtypes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from framework.testing import contracts, gradients, seams, values
+from framework.testing.description import Description, codes_of
+from framework.testing.subject import Subject
+from framework.trait.dtypes import DTYPES, DType
+from framework.trait.registry import available_backends, get_backend
+
+_USUAL_DTYPES = ("float32", "float64", "int64", "bool")
+Check = Callable[[Subject], None]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One check of one op on one backend in one dtype."""
+
+    aspect: str
+    subject: Subject
+    run: Check
+
+    def check(self) -> None:
+        __tracebackhide__ = True
+        self.run(self.subject)
+
+    def __str__(self) -> str:
+        return f"{self.subject.backend.name}-{self.subject.dtype}-{self.aspect}"
+
+
+class Op(Description):
+    """An op under test. docs/testing.md explains the fields."""
+
+    def cases(self) -> list[Any]:
+        """The parameters for a pytest test that calls `case.check()`."""
+        import pytest
+
+        found = []
+        for name in available_backends():
+            marks = (
+                [pytest.mark.xfail(reason=self.pending[name], strict=True)]
+                if name in self.pending
+                else []
+            )
+            backend = get_backend(name)
+            for dtype in self._dtypes(backend.dtypes):
+                subject = Subject(self, backend, dtype)
+                for aspect, check in self._checks(subject):
+                    # Only this check is sure to reach the kernel in every dtype.
+                    if not marks or aspect == "reference":
+                        found.append(pytest.param(Case(aspect, subject, check), marks=marks))
+        return found
+
+    def _dtypes(self, supported: frozenset[DType]) -> list[DType]:
+        names = DTYPES if os.environ.get("FRAMEWORK_TEST_DTYPES") == "all" else _USUAL_DTYPES
+        dtypes = [DTYPES[name] for name in names if DTYPES[name] in supported]
+        dtypes = [dtype for dtype in dtypes if dtype.kind in codes_of(self.main_group)]
+        if not any(dtype.kind == "i" for dtype in dtypes) and "i" in codes_of(self.main_group):
+            dtypes.append(DTYPES["int32"])
+        # A creation op's dtype is one of its attributes.
+        return dtypes if self.inputs else [DTYPES["float32"]]
+
+    def _checks(self, subject: Subject) -> Iterator[tuple[str, Check]]:
+        is_oracle = subject.backend is subject.on_numpy.backend
+        if any(values.example_trial(self, example, subject.dtype) for example in self.examples):
+            yield "examples", values.check_examples
+        yield "reference", values.check_reference
+        if self.random:
+            yield "seeding", contracts.check_seeding
+        if self.inputs:
+            yield "layouts", values.check_layouts
+            yield "refusals", contracts.check_refusals
+            if not is_oracle and not self.random:
+                yield "special_values", values.check_special_values
+            if subject.backend.large_size:
+                yield "large", values.check_large_inputs
+        if self.elementwise and len(self.inputs) > 1:
+            yield "scalars", contracts.check_scalars
+        if self.combine and is_oracle:
+            yield "associativity", contracts.check_associativity
+        if self.differentiable and subject.dtype.kind == "f":
+            yield from self._gradient_checks(is_oracle and subject.dtype == "float64")
+
+    def _gradient_checks(self, in_full_precision: bool) -> Iterator[tuple[str, Check]]:
+        if any(example.grad for example in self.examples):
+            yield "example_gradients", gradients.check_example_gradients
+        if in_full_precision:
+            yield "finite_differences", gradients.check_finite_differences
+            yield "second_derivatives", gradients.check_second_derivatives
+            if self.elementwise:
+                yield "seams", seams.check_seams
+        yield "gradients", gradients.check_gradients

@@ -1,0 +1,82 @@
+"""Gradients at an elementwise op's seams: at 0, and where one of its comparisons changes.
+
+Random inputs never land there, yet a gradient put together from its parts' can be wrong at just
+that point: `relu(x) + log1p(exp(-abs(x)))` gets 0 at 0, where its slope is 0.5.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from framework.testing.description import Formula
+from framework.testing.gradients import check_each_element, float_inputs
+from framework.testing.subject import Subject
+from framework.testing.trials import Trial
+from framework.trait.dtypes import Array
+
+_ROWS = 6
+_SEARCHED = (-64.0, 64.0)
+
+
+def check_seams(subject: Subject) -> None:
+    seen = set()
+    for usual, _ in subject.accepted(ends=False):
+        key = (str(usual.attrs), tuple(x is None for x in usual.arrays.values()))
+        if key in seen or any(x.size < _ROWS for x in usual.flat()):
+            continue
+        seen.add(key)
+        rows = _round_rows(usual)
+        for name in float_inputs(subject, rows):
+            low, high = subject.op.inputs[name].domain or _SEARCHED
+            found = [(np.arange(_ROWS), np.zeros(_ROWS))] if low <= 0 <= high else []
+            found += [_roots(subject, rows, name, seam, low, high) for seam in subject.op.seams]
+            if found:
+                which, points = (np.concatenate(column) for column in zip(*found, strict=True))
+                advice = f" The op is smooth at this seam: give the spec a `grad.{name}` that is right there."
+                check_each_element(subject, _at(rows, name, which, points), name, advice)
+
+
+def _round_rows(usual: Trial) -> Trial:
+    """Values with few bits, so that a boundary such as `x - y == 1` can be met exactly."""
+    return usual.mapped(
+        lambda x: (
+            np.round(x.ravel()[:_ROWS] * 1024) / 1024 if x.dtype.kind == "f" else x.ravel()[:_ROWS]
+        )
+    )
+
+
+def _at(rows: Trial, name: str, which: Array, points: Array) -> Trial:
+    chosen = rows.mapped(lambda x: x[which])
+    return replace(chosen, arrays={**chosen.arrays, name: points}, raw=None)
+
+
+def _roots(
+    subject: Subject, rows: Trial, name: str, seam: Formula, low: float, high: float
+) -> tuple[Array, Array]:
+    """For each root of `seam` along one input, its row and the floats on either side of it."""
+
+    def sign(which: Array, points: Array) -> Array:
+        trial = _at(rows, name, which, points)
+        gap = seam(**{**subject.op.defaults, **subject.tensors(trial), **trial.attrs})
+        return np.asarray(np.sign(np.broadcast_to(np.asarray(gap), points.shape)))
+
+    grid = np.linspace(low, high, 1025)
+    which, points = np.repeat(np.arange(_ROWS), len(grid)), np.tile(grid, _ROWS)
+    try:
+        signs = sign(which, points)
+    except (TypeError, AttributeError, ZeroDivisionError):  # the seam belongs to another case
+        return which[:0], points[:0]
+    crossing = np.flatnonzero((np.abs(np.diff(signs)) > 0) & (np.diff(which) == 0))
+    which, left, right, start = (
+        which[crossing],
+        points[crossing],
+        points[crossing + 1],
+        signs[crossing],
+    )
+    for _ in range(64):
+        middle = (left + right) / 2
+        same = sign(which, middle) == start
+        left, right = np.where(same, middle, left), np.where(same, right, middle)
+    return np.concatenate([which, which]), np.concatenate([left, right])

@@ -1,0 +1,124 @@
+"""An op on one backend, run on NumPy data, with the checks that hold for every call."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from framework import api
+from framework.api import check
+from framework.api.tensor import Tensor
+from framework.testing.description import Description, codes_of
+from framework.testing.trials import Standing, Trial, as_list, map_arrays, trials
+from framework.trait import kinds
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array, DType
+from framework.trait.registry import get_backend
+from framework.trait.seeding import manual_seed
+
+Layout = Callable[[Array], Array]
+_API_FOLDER = Path(api.__file__).parent
+
+
+class RefusedError(Exception):
+    """The op's checks turned the arguments down, as they may."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    op: Description
+    backend: Backend[Any]
+    dtype: DType
+
+    @property
+    def on_numpy(self) -> Subject:
+        """The same op on the backend that the others are compared with."""
+        return Subject(self.op, get_backend("numpy"), self.dtype)
+
+    def fail(self, trial: Trial, problem: str) -> NoReturn:
+        __tracebackhide__ = True
+        place = f"{self.op.name} on {self.backend.name}, {self.dtype}"
+        raise AssertionError(f"{place}: {problem}\n  input:    {trial}")
+
+    def tensor(self, array: Array, layout: Layout = np.copy) -> Tensor[Any]:
+        return Tensor(self.backend, self.backend.from_host(layout(array)))
+
+    def tensors(
+        self, trial: Trial, tracked: Collection[str] = (), layout: Layout = np.copy
+    ) -> dict[str, Any]:
+        found = {}
+        for name, value in trial.arrays.items():
+            found[name] = map_arrays(lambda array: self.tensor(array, layout), value)
+            if name in tracked:
+                found[name] = map_arrays(Tensor.require_grad, found[name])
+        return found
+
+    def apply(self, trial: Trial, tensors: dict[str, Any], seed: int = 0) -> list[Tensor[Any]]:
+        """The op's results. A refusal by the API's checks, where one may be, is a RefusedError."""
+        __tracebackhide__ = True
+        if self.op.random:
+            manual_seed(seed)
+        extra = {} if self.op.inputs else {"backend": self.backend}
+        given = {name: value for name, value in tensors.items() if value is not None}
+        try:
+            return as_list(self.op.function(**given, **trial.attrs, **extra))
+        except (ValueError, IndexError, TypeError, OverflowError) as error:
+            raiser = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+            own = str(error).startswith(f"{self.op.name.lstrip('_')}:")
+            if raiser.is_relative_to(_API_FOLDER) and (own or trial.standing is Standing.GUESSED):
+                raise RefusedError(str(error)) from error
+            error.add_note(f"  input:    {trial}")
+            raise
+
+    def run(self, trial: Trial, layout: Layout = np.copy, seed: int = 0) -> list[Array]:
+        """The results' values, once their dtypes are right and the inputs are seen unchanged."""
+        __tracebackhide__ = True
+        tensors = self.tensors(trial, layout=layout)
+        results = self.apply(trial, tensors, seed)
+        flat = [tensor for value in tensors.values() for tensor in as_list(value)]
+        for tensor, array in zip(flat, trial.flat(), strict=True):
+            if tensor.numpy().tobytes() != array.tobytes():
+                self.fail(trial, "it wrote into an input")
+        for position, result in enumerate(results):
+            if not isinstance(result, Tensor) or result.backend is not self.backend:
+                self.fail(trial, f"the result is not a tensor on this backend: {result!r}")
+            if any(result is tensor for tensor in flat):
+                self.fail(trial, "it returned its input itself; return a .clone()")
+            if not isinstance(self.backend.to_host(result.primitive), np.ndarray):
+                self.fail(trial, "the kernel returned a scalar; a 0-d result is still an array")
+            self._check_dtype(trial, tensors, position, result.dtype)
+        return [result.numpy() for result in results]
+
+    def _check_dtype(
+        self, trial: Trial, tensors: dict[str, Any], position: int, got: DType
+    ) -> None:
+        op = self.op
+        group = op.results[min(position, len(op.results) - 1)]
+        wanted: Any = trial.attrs.get(op.dtype_argument or "") if position == 0 else None
+        if wanted is None and position == 0 and op.result_dtype:
+            wanted = op.result_dtype(**{**op.defaults, **tensors, **trial.attrs})
+        for name, declared in op.inputs.items():
+            if wanted is None and declared.group == group and tensors[name] is not None:
+                wanted = as_list(tensors[name])[0].dtype
+        if wanted is None:
+            codes = codes_of(group)
+            alike = [x.dtype for x in trial.flat() if x.dtype.kind in codes and len(codes) < 3]
+            # Index inputs say nothing of an Int result's dtype, nor does any input of a group's.
+            default = getattr(kinds, group) if group in ("Float", "Int", "Bool") else got
+            wanted = alike[0] if alike and group == "Float" else default
+        if got != (expected := check.dtype(op.name, wanted, self.backend)):
+            self.fail(trial, f"the result has dtype {got}, expected {expected}")
+
+    def accepted(self, ends: bool = True) -> Iterator[tuple[Trial, list[Array]]]:
+        """Each trial that the op does not refuse, with its results."""
+        for trial in trials(self.op, self.dtype, ends):
+            try:
+                results = self.run(trial)
+            except RefusedError:
+                continue
+            yield trial, results

@@ -1,0 +1,235 @@
+"""The calls that an op is tried on: shapes, attributes and axes, filled with seeded data."""
+
+from __future__ import annotations
+
+import enum
+import itertools
+import math
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from framework.testing.compare import show
+from framework.testing.description import Description, Input
+from framework.trait.dtypes import DTYPES, Array, DType, highest, lowest
+
+Shapes = Mapping[str, Any]
+
+_BROADCAST_SHAPES = ((3, 1, 5), (4, 1), (5,), ())
+# Rows of 70 are long enough for a kernel's vector loop, and leave a remainder.
+_FOLD_SHAPES = ((7,), (3, 4, 5), (2, 1, 3), (3, 70), (70, 3), (), (0, 3), (2, 0))
+_MAX_AXIS_CHOICES = 24
+
+
+class Standing(enum.IntEnum):
+    """How sure it is that the op should accept a trial."""
+
+    GIVEN = 0  # the spec or the family asks for it: only the op's own checks may refuse it
+    GUESSED = 1  # the harness made it up: any check may refuse it, and the reference may fail
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    arrays: Mapping[str, Any]  # for each input an array, a list of them, or None
+    attrs: Mapping[str, Any]
+    standing: Standing = Standing.GIVEN
+    raw: Mapping[str, Any] | None = None  # the arrays before `Input.prepare`
+
+    def flat(self) -> list[Array]:
+        return [array for value in self.arrays.values() for array in as_list(value)]
+
+    def mapped(self, change: Callable[[Array], Array]) -> Trial:
+        return replace(self, arrays={k: map_arrays(change, v) for k, v in self.arrays.items()})
+
+    def widened(self) -> Trial:
+        """With each Float input in float64."""
+        return self.mapped(lambda x: x.astype(np.float64) if x.dtype.kind == "f" else x)
+
+    def __str__(self) -> str:
+        given = {**self.arrays, **self.attrs}
+        return ", ".join(f"{name}={show(value)}" for name, value in given.items())
+
+
+def as_list(value: Any) -> list[Any]:
+    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
+
+
+def map_arrays(change: Callable[[Any], Any], value: Any) -> Any:
+    if isinstance(value, list):
+        return [change(item) for item in value]
+    return None if value is None else change(value)
+
+
+def quietly(formula: Callable[..., Any], op: Description, trial: Trial) -> Any:
+    """Call a formula over NumPy from the spec's test table."""
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        return formula(**{**op.defaults, **trial.mapped(np.copy).arrays, **trial.attrs})
+
+
+def dtype_for(declared: Input, dtype: DType) -> DType:
+    """An input's dtype in a test of `dtype`: that one, if the input can have it."""
+    if dtype.kind in declared.codes:
+        return dtype
+    return DTYPES[{"f": "float32", "i": "int64", "b": "bool"}[declared.codes[0]]]
+
+
+def sample(
+    declared: Input, shape: Any, dtype: DType, random: np.random.Generator, ends: bool
+) -> Array:
+    """Random values from the input's domain; with `ends`, its limits are among them."""
+    if dtype.kind == "b":
+        return np.asarray(random.random(shape) < 0.5)
+    if dtype.kind != "f":
+        low, high = declared.domain or (-9, 9)
+        low = min(max(math.ceil(low), lowest(dtype)), highest(dtype))
+        high = max(min(math.floor(high), highest(dtype)), low)
+        return np.asarray(random.integers(low, high, shape, dtype=dtype, endpoint=True))
+    low, high = declared.domain or (-4.0, 4.0)
+    low, high = max(low, lowest(dtype)), min(high, highest(dtype))
+    values = np.asarray(low + (high / 2 - low / 2) * 2 * random.random(shape))
+    if ends and declared.domain and values.size > 3:
+        values.flat[random.choice(values.size, 2, replace=False)] = low, high
+    return values.astype(dtype)
+
+
+def prepared(op: Description, trial: Trial) -> Trial:
+    """The trial whose raw arrays are those of `trial`."""
+    arrays = dict(trial.arrays)
+    for name, declared in op.inputs.items():
+        if declared.prepare is not None and arrays[name] is not None:
+            made = quietly(declared.prepare, op, replace(trial, arrays=arrays).widened())
+            dtype = as_list(arrays[name])[0].dtype
+            arrays[name] = map_arrays(partial(np.array, dtype=dtype), made)
+    return replace(trial, arrays=arrays, raw=trial.arrays)
+
+
+def make_trial(
+    op: Description,
+    shapes: Shapes,
+    attrs: Mapping[str, Any],
+    dtype: DType,
+    standing: Standing = Standing.GIVEN,
+    ends: bool = True,
+) -> Trial | None:
+    """None if the spec's `prepare` cannot do with shapes or attributes that were guessed."""
+    random = np.random.default_rng(len(str(shapes)) + len(str(attrs)))
+    arrays: dict[str, Any] = {}
+    for name, declared in op.inputs.items():
+        own = dtype_for(declared, dtype)
+        each = [] if name not in shapes else shapes[name] if declared.many else [shapes[name]]
+        made = [sample(declared, tuple(shape), own, random, ends) for shape in each]
+        arrays[name] = None if name not in shapes else made if declared.many else made[0]
+    try:
+        return prepared(op, Trial(arrays, attrs, standing))
+    except (ValueError, IndexError, TypeError):
+        if standing is Standing.GIVEN:
+            raise
+        return None
+
+
+def alike(op: Description, shape: tuple[int, ...]) -> Shapes:
+    return {name: [shape, shape] if each.many else shape for name, each in op.inputs.items()}
+
+
+def _implied_shapes(op: Description) -> list[Shapes]:
+    if op.family in ("reduction", "scan"):
+        return [alike(op, shape) for shape in _FOLD_SHAPES]
+    if not op.elementwise:
+        return [alike(op, shape) for shape in ((3, 4), (5,), (2, 3, 4))] if op.inputs else [{}]
+    names = list(op.inputs)
+    sets = [alike(op, (3, 37)), alike(op, ()), {**alike(op, (1, 3)), names[-1]: (0, 3)}]
+    for turn in range(min(len(names), 3) if len(names) > 1 else 0):
+        sets.append({name: _BROADCAST_SHAPES[(i + turn) % 4] for i, name in enumerate(names)})
+    return sets
+
+
+def shape_sets(op: Description) -> Iterator[tuple[Shapes, Standing]]:
+    """The first is an ordinary one: nothing in it is empty or broadcast."""
+    implied = _implied_shapes(op)
+    if op.family in ("composite", "custom"):
+        given = list(op.shapes)
+        yield from ((shapes, Standing.GIVEN) for shapes in given)
+        yield from ((shapes, Standing.GUESSED) for shapes in ([] if given else implied))
+        for shapes in (given or implied)[:2]:
+            for size in sorted(sizes_in(shapes) - {0, 1}):
+                yield resized(shapes, size, 1), Standing.GUESSED
+                yield resized(shapes, size, 0), Standing.GUESSED
+        yield from [(alike(op, ()), Standing.GUESSED)] if op.inputs else []
+        return
+    for shapes in (*implied, *op.shapes):
+        unusual = not op.elementwise and any(0 in each or not each for each in shapes.values())
+        yield shapes, Standing.GUESSED if unusual else Standing.GIVEN
+    optional = [name for name, each in op.inputs.items() if each.optional][:3]
+    for count in range(1, len(optional) + 1):
+        for absent in itertools.combinations(optional, count):
+            yield {k: v for k, v in implied[0].items() if k not in absent}, Standing.GIVEN
+
+
+def sizes_in(shapes: Shapes) -> set[int]:
+    return {size for shape in shapes.values() for item in shape for size in as_list(item)}
+
+
+def resized(shapes: Shapes, old: int, new: int) -> Shapes:
+    """Equal sizes are taken to belong together, so all of them change."""
+
+    def change(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [change(each) for each in item]
+        return new if item == old else item
+
+    return {name: change(shape) for name, shape in shapes.items()}
+
+
+def _axis_values(form: str, ndim: int) -> list[Any]:
+    rank = ndim + 1 if form == "NewDim" else max(ndim, 1)
+    values: list[Any] = [*range(rank), -1, *([-rank] if rank > 1 else [])]
+    if form == "Dims":
+        values += [None, *([(0, -1)] if ndim > 1 else []), *([(1, 2), (2, 0, 1)] * (ndim > 2))]
+    return values
+
+
+def axis_choices(op: Description, shapes: Shapes, attrs: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """`attrs` with every value of the axes and of `keepdim` that it leaves open."""
+    anchor = next((name for name, each in op.inputs.items() if not each.optional), None)
+    if anchor is None:
+        return [dict(attrs)]
+    ndim = len(shapes[anchor][0] if op.inputs[anchor].many else shapes[anchor])
+    options = {name: _axis_values(form, ndim) for name, form in op.axes.items()}
+    for name, values in options.items():
+        if name in op.defaults and op.defaults[name] is None and None not in values:
+            values.append(None)
+    options |= {"keepdim": [False, True]} if "keepdim" in op.defaults else {}
+    options = {name: values for name, values in options.items() if name not in attrs}
+    choices = list(itertools.product(*options.values()))
+    kept = np.sort(np.random.default_rng(0).permutation(len(choices))[:_MAX_AXIS_CHOICES])
+    return [{**attrs, **dict(zip(options, choices[index], strict=True))} for index in kept]
+
+
+def attribute_sets(op: Description) -> Iterator[tuple[Mapping[str, Any], Standing]]:
+    yield from ((attrs, Standing.GIVEN) for attrs in op.attrs)
+    variations = dict(op.variations)
+    if op.dtype_argument and not any(op.dtype_argument in attrs for attrs in op.attrs[1:]):
+        variations[op.dtype_argument] = ["float64", "int32"]
+    for name, values in variations.items():
+        yield from (({**op.attrs[0], name: value}, Standing.GUESSED) for value in values)
+
+
+def trials(op: Description, dtype: DType, ends: bool = True) -> Iterator[Trial]:
+    """Each set of shapes with each set of attributes and each choice of axes."""
+    for index, (shapes, by_shape) in enumerate(shape_sets(op)):
+        for attrs, by_attrs in attribute_sets(op):
+            if by_attrs is Standing.GUESSED and index > 1:
+                continue
+            for choice in axis_choices(op, shapes, attrs):
+                if trial := make_trial(op, shapes, choice, dtype, max(by_shape, by_attrs), ends):
+                    yield trial
+
+
+def spread_out(items: list[Trial], most: int) -> list[Trial]:
+    """The first, and a fixed random choice of the others."""
+    others = np.random.default_rng(0).permutation(max(len(items) - 1, 0))[: most - 1] + 1
+    return items[:1] + [items[index] for index in np.sort(others)]

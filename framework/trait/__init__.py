@@ -1,0 +1,1 @@
+"""The Backend trait: what every backend implements, one category of ops to a file."""

@@ -1,0 +1,33 @@
+"""The whole trait, put together from its categories."""
+
+from __future__ import annotations
+
+from framework.trait.activation import ActivationOps
+from framework.trait.arithmetic import ArithmeticOps
+from framework.trait.comparison import ComparisonOps
+from framework.trait.core import Core, P
+from framework.trait.creation import CreationOps
+from framework.trait.exponential import ExponentialOps
+from framework.trait.indexing import IndexingOps
+from framework.trait.logic import LogicOps
+from framework.trait.reduction import ReductionOps
+from framework.trait.rounding import RoundingOps
+from framework.trait.shape import ShapeOps
+from framework.trait.trigonometric import TrigonometricOps
+
+
+class Backend(
+    ActivationOps[P],
+    ArithmeticOps[P],
+    ComparisonOps[P],
+    CreationOps[P],
+    ExponentialOps[P],
+    IndexingOps[P],
+    LogicOps[P],
+    ReductionOps[P],
+    RoundingOps[P],
+    ShapeOps[P],
+    TrigonometricOps[P],
+    Core[P],
+):
+    """Every op as a method over the backend's own primitive type `P`."""

@@ -1,0 +1,82 @@
+"""The few methods of a backend that have no spec: storage, dtypes and the hook for autodiff."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Any, Generic, Protocol, TypeVar
+
+from framework.trait.dtypes import DTYPES, Array, DType, Shape
+from framework.trait.kinds import Bool, Float, Int, Kind
+
+P = TypeVar("P")
+
+_PREFERRED = {Float: ("float32",), Int: ("int64", "int32"), Bool: ("bool",)}
+
+
+class Recorder(Protocol):
+    """What a Tensor asks of autodiff, which it cannot import. Each `Any` tensor is a Tensor."""
+
+    level: int
+
+    def leaf(self, tensor: Any) -> Any:
+        """A tensor with the same values at which gradients collect."""
+
+    def lift(self, tensor: Any) -> Any:
+        """A tensor from an older level, or from none, as a constant of this one."""
+
+    def lower(self, primitive: Any) -> Any:
+        """The tensor for a rule's result, which leaves this level if nothing was recorded."""
+
+    def untrack(self, tensor: Any) -> Any:
+        """The values of a tensor of this level, one level down."""
+
+    def is_leaf(self, tensor: Any) -> bool:
+        """Whether gradients collect at a tensor of this level."""
+
+    def move(self, tensor: Any, target: Any) -> Any:
+        """A tensor of this level on the backend `target`, with gradients flowing back."""
+
+    def backward(self, tensor: Any, grad: Any, retain_graph: bool) -> Any:
+        """The gradients of a tensor of this level."""
+
+
+class Core(ABC, Generic[P]):
+    """A backend's storage. `P` is its primitive: whatever it keeps inside a Tensor.
+
+    Kernels get arguments that the API has checked: tensors of one backend with promoted dtypes,
+    and axes that are in range and not negative. A kernel never writes into an input, and may
+    return a view of one.
+    """
+
+    name: str
+    dtypes: frozenset[DType] = frozenset(DTYPES.values())
+    recorder: Recorder | None = None
+    # How many elements it takes for a kernel to take every path that it has for large inputs.
+    large_size: int = 0
+
+    def __init__(self) -> None:
+        # The backend that stores the data: this one, unless it only records gradients.
+        self.base: Any = self
+        # The recorder that all `require_grad` calls on this backend share, made on first use.
+        self.shared_recorder: Recorder | None = None
+
+    @abstractmethod
+    def from_host(self, array: Array) -> P:
+        """A primitive with these values. It may keep `array`, which nobody will write to."""
+
+    @abstractmethod
+    def to_host(self, x: P) -> Array:
+        """The values as an array that may share memory with `x`: do not write to it."""
+
+    @abstractmethod
+    def shape_of(self, x: P) -> Shape: ...
+
+    @abstractmethod
+    def dtype_of(self, x: P) -> DType: ...
+
+    def default_dtype(self, kind: type[Kind]) -> DType:
+        """The dtype that Python numbers of this kind take."""
+        return next(DTYPES[name] for name in _PREFERRED[kind] if DTYPES[name] in self.dtypes)
+
+    def __repr__(self) -> str:
+        return self.name

@@ -1,0 +1,20 @@
+"""The trait's methods for the creation ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+from framework.trait.dtypes import DType, Scalar
+
+
+class CreationOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def cast(self, x: P, dtype: DType) -> P:
+        """The values in another dtype. A Float becomes an Int by rounding towards zero."""
+
+    @abstractmethod
+    def full(self, size: tuple[int, ...], fill_value: Scalar, dtype: DType) -> P:
+        """A tensor with the same value everywhere. Its dtype follows the value unless given."""

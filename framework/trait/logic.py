@@ -1,0 +1,51 @@
+"""The trait's methods for the logic ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class LogicOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def bitwise_and(self, x: P, y: P) -> P:
+        """The bits that are set where both are."""
+
+    @abstractmethod
+    def bitwise_left_shift(self, x: P, y: P) -> P:
+        """`x` shifted left by `y` bits. A negative shift, or one past the dtype's width, gives 0."""
+
+    @abstractmethod
+    def bitwise_not(self, x: P) -> P:
+        """Each bit flipped."""
+
+    @abstractmethod
+    def bitwise_or(self, x: P, y: P) -> P:
+        """The bits that are set where either is."""
+
+    @abstractmethod
+    def bitwise_right_shift(self, x: P, y: P) -> P:
+        """`x` shifted right by `y` bits, keeping its sign."""
+
+    @abstractmethod
+    def bitwise_xor(self, x: P, y: P) -> P:
+        """The bits that are set where exactly one is."""
+
+    @abstractmethod
+    def logical_and(self, x: P, y: P) -> P:
+        """Where both are true, or not zero."""
+
+    @abstractmethod
+    def logical_not(self, x: P) -> P:
+        """Where `x` is false, or zero."""
+
+    @abstractmethod
+    def logical_or(self, x: P, y: P) -> P:
+        """Where either is true, or not zero."""
+
+    @abstractmethod
+    def logical_xor(self, x: P, y: P) -> P:
+        """Where exactly one is true, or not zero."""

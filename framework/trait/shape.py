@@ -1,0 +1,19 @@
+"""The trait's methods for the shape ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class ShapeOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _expand(self, x: P, size: tuple[int, ...]) -> P:
+        """`x` broadcast to a shape that is given in full."""
+
+    @abstractmethod
+    def _reshape(self, x: P, shape: tuple[int, ...]) -> P:
+        """The same elements in a shape that is given in full."""

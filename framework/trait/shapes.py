@@ -1,0 +1,40 @@
+"""Arithmetic on shapes that the API, the rules and the kernels all need."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+from framework.trait.dtypes import Shape
+
+
+@lru_cache(maxsize=1024)
+def broadcast_pair(first: Shape, second: Shape) -> Shape | None:
+    """The shape that two shapes broadcast to, or None if they do not."""
+    rank = max(len(first), len(second))
+    padded = [(1,) * (rank - len(shape)) + shape for shape in (first, second)]
+    pairs = list(zip(*padded, strict=True))
+    if any(a != b and a != 1 and b != 1 for a, b in pairs):
+        return None
+    return tuple(b if a == 1 else a for a, b in pairs)
+
+
+def as_axes(dim: int | Sequence[int], ndim: int) -> tuple[int, ...]:
+    """A checked `Dim` or `Dims` as a sorted tuple. A 0-d tensor accepts axis 0 but has none."""
+    if ndim == 0:
+        return ()
+    return (dim,) if isinstance(dim, int) else tuple(sorted(dim))
+
+
+def reduced_count(shape: Shape, dim: int | Sequence[int]) -> int:
+    """How many elements go into each result of a reduction."""
+    return math.prod([shape[axis] for axis in as_axes(dim, len(shape))])
+
+
+def reduced_shape(shape: Shape, dim: int | Sequence[int], keepdim: bool) -> Shape:
+    """The shape of a reduction's result."""
+    axes = as_axes(dim, len(shape))
+    if keepdim:
+        return tuple([1 if axis in axes else size for axis, size in enumerate(shape)])
+    return tuple([size for axis, size in enumerate(shape) if axis not in axes])

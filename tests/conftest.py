@@ -1,0 +1,20 @@
+import pytest
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """A copy of the working tree that a test may change."""
+    from tests.scratch import Scratch
+
+    return Scratch(tmp_path / "tree")
+
+
+@pytest.fixture(params=["numpy", "numba"])
+def backend(request):
+    """Each CPU backend in turn, as the default one."""
+    import framework as fw
+
+    before = fw.get_backend()
+    fw.set_default_backend(request.param)
+    yield request.param
+    fw.set_default_backend(before)

@@ -1,0 +1,35 @@
+"""Tests of hardshrink, from specs/activation/hardshrink.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, lambd):
+    return x * (np.abs(x) > lambd)
+
+
+def seam_1(x, lambd):
+    return x.abs() - lambd
+
+
+OP = testing.Op(
+    fw.hardshrink,
+    family="elementwise",
+    inputs={"x": testing.Input("Float")},
+    results=["Float"],
+    variations={"lambd": [0.375]},
+    differentiable=["x"],
+    reference=reference,
+    seams=[seam_1],
+    examples=[
+        testing.Example({"x": [-1.0, 0.5, 2.0]}, expect=[-1.0, 0.0, 2.0]),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_hardshrink(case):
+    case.check()

@@ -1,0 +1,34 @@
+"""Tests of mish, from specs/activation/mish.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x):
+    return x * np.tanh(np.logaddexp(x, 0))
+
+
+def seam_1(x):
+    return x - 20.0
+
+
+OP = testing.Op(
+    fw.mish,
+    family="elementwise",
+    inputs={"x": testing.Input("Float", domain=(-8.0, 8.0))},
+    results=["Float"],
+    differentiable=["x"],
+    reference=reference,
+    seams=[seam_1],
+    examples=[
+        testing.Example({"x": [0.0, 1.0]}, expect=[0.0, 0.865098388], atol=1e-09),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_mish(case):
+    case.check()

@@ -1,0 +1,32 @@
+"""Tests of div, from specs/arithmetic/div.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, y, rounding_mode):
+    exact = np.divide(x, y) if x.dtype.kind == "f" else np.where(y == 0, 0, x / y)
+    return {None: np.positive, "trunc": np.trunc, "floor": np.floor}[rounding_mode](exact)
+
+
+OP = testing.Op(
+    fw.div,
+    family="elementwise",
+    inputs={"x": testing.Input("Numeric"), "y": testing.Input("Numeric")},
+    results=["Numeric"],
+    variations={"rounding_mode": ["trunc", "floor"]},
+    differentiable=["x", "y"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [7.0, -7.0], "y": [2.0, 2.0]}, expect=[3.5, -3.5]),
+        testing.Example({"x": [7, -7], "y": [2, 2], "rounding_mode": "trunc"}, expect=[3, -3]),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_div(case):
+    case.check()

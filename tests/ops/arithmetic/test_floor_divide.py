@@ -1,0 +1,30 @@
+"""Tests of floor_divide, from specs/arithmetic/floor_divide.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, y):
+    return np.where(y == 0, 0, np.floor(x / y))
+
+
+OP = testing.Op(
+    fw.floor_divide,
+    family="elementwise",
+    inputs={"x": testing.Input("Numeric"), "y": testing.Input("Numeric")},
+    results=["Numeric"],
+    differentiable=["x", "y"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [7.0, -7.0], "y": [2.0, 2.0]}, expect=[3.0, -4.0]),
+        testing.Example({"x": [-7, 7], "y": [2, 0]}, expect=[-4, 0]),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_floor_divide(case):
+    case.check()

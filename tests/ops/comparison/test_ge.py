@@ -1,0 +1,32 @@
+"""Tests of ge, from specs/comparison/ge.toml. `framework.testing` says what they cover."""
+
+import math
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, y):
+    return np.greater_equal(x, y)
+
+
+OP = testing.Op(
+    fw.ge,
+    family="elementwise",
+    inputs={"x": testing.Input("Kind"), "y": testing.Input("Kind")},
+    results=["Bool"],
+    reference=reference,
+    examples=[
+        testing.Example(
+            {"x": [1.0, 2.0, 3.0, math.nan], "y": 2.0}, expect=[False, True, True, False]
+        ),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_ge(case):
+    case.check()

@@ -1,0 +1,31 @@
+"""Tests of erfc, from specs/exponential/erfc.toml. `framework.testing` says what they cover."""
+
+import math
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x):
+    return np.vectorize(math.erfc, otypes=[float])(x)
+
+
+OP = testing.Op(
+    fw.erfc,
+    family="elementwise",
+    inputs={"x": testing.Input("Float")},
+    results=["Float"],
+    differentiable=["x"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [0.0, 1.0]}, expect=[1.0, 0.157299207], atol=1e-09),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_erfc(case):
+    case.check()

@@ -1,0 +1,29 @@
+"""Tests of expm1, from specs/exponential/expm1.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x):
+    return 2 * np.exp(x / 2) * np.sinh(x / 2)
+
+
+OP = testing.Op(
+    fw.expm1,
+    family="elementwise",
+    inputs={"x": testing.Input("Float")},
+    results=["Float"],
+    differentiable=["x"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [0.0, 1.0]}, expect=[0.0, 1.718281828], atol=1e-09),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_expm1(case):
+    case.check()

@@ -1,0 +1,29 @@
+"""Tests of log1p, from specs/exponential/log1p.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x):
+    return 2 * np.arctanh(x / (2 + x))
+
+
+OP = testing.Op(
+    fw.log1p,
+    family="elementwise",
+    inputs={"x": testing.Input("Float", domain=(-0.99, 20.0))},
+    results=["Float"],
+    differentiable=["x"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [0.0, 1.0]}, expect=[0.0, 0.693147181], atol=1e-09),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_log1p(case):
+    case.check()

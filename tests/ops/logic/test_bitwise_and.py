@@ -1,0 +1,28 @@
+"""Tests of bitwise_and, from specs/logic/bitwise_and.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, y):
+    return np.bitwise_and(x, y)
+
+
+OP = testing.Op(
+    fw.bitwise_and,
+    family="elementwise",
+    inputs={"x": testing.Input("IntOrBool"), "y": testing.Input("IntOrBool")},
+    results=["IntOrBool"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [12, -1], "y": [10, 1]}, expect=[8, 1]),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_bitwise_and(case):
+    case.check()

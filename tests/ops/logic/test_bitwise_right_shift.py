@@ -1,0 +1,30 @@
+"""Tests of bitwise_right_shift, from specs/logic/bitwise_right_shift.toml. `framework.testing` says what they cover."""
+
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, y):
+    return x // 2**y
+
+
+OP = testing.Op(
+    fw.bitwise_right_shift,
+    family="elementwise",
+    inputs={
+        "x": testing.Input("Int", domain=(-100, 100)),
+        "y": testing.Input("Int", domain=(0, 6)),
+    },
+    results=["Int"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [16, -3], "y": [4, 1]}, expect=[1, -2]),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_bitwise_right_shift(case):
+    case.check()

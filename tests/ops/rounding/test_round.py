@@ -1,0 +1,30 @@
+"""Tests of round, from specs/rounding/round.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, decimals):
+    return np.round(x, decimals)
+
+
+OP = testing.Op(
+    fw.round,
+    family="elementwise",
+    inputs={"x": testing.Input("Numeric", domain=(-40.0, 40.0))},
+    results=["Numeric"],
+    attrs=[{"decimals": 0}, {"decimals": 1}, {"decimals": -1}],
+    differentiable=["x"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [0.5, 1.5, 2.5, -2.5]}, expect=[0.0, 2.0, 2.0, -2.0]),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_round(case):
+    case.check()
