@@ -107,6 +107,7 @@ __all__ = [
     "lt",
     "manual_seed",
     "masked_fill",
+    "matmul",
     "maximum",
     "minimum",
     "mish",

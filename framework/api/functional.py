@@ -72,6 +72,8 @@ from framework.api.ops.exponential import logaddexp as logaddexp
 from framework.api.ops.exponential import logit as logit
 from framework.api.ops.exponential import xlogy as xlogy
 from framework.api.ops.indexing import masked_fill as masked_fill
+from framework.api.ops.linalg import _matmul as _matmul
+from framework.api.ops.linalg import matmul as matmul
 from framework.api.ops.logic import bitwise_and as bitwise_and
 from framework.api.ops.logic import bitwise_left_shift as bitwise_left_shift
 from framework.api.ops.logic import bitwise_not as bitwise_not

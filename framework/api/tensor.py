@@ -16,6 +16,7 @@ from framework.api.ops import (
     comparison,
     creation,
     exponential,
+    linalg,
     logic,
     reduction,
     rounding,
@@ -260,6 +261,7 @@ class Tensor(Generic[K]):
     logsigmoid = activation.logsigmoid
     lt = comparison.lt
     masked_fill = F.masked_fill
+    matmul = linalg.matmul
     maximum = arithmetic.maximum
     minimum = arithmetic.minimum
     mish = activation.mish

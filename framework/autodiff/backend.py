@@ -10,6 +10,7 @@ from framework.autodiff.rules.comparison import ComparisonRules
 from framework.autodiff.rules.creation import CreationRules
 from framework.autodiff.rules.exponential import ExponentialRules
 from framework.autodiff.rules.indexing import IndexingRules
+from framework.autodiff.rules.linalg import LinalgRules
 from framework.autodiff.rules.logic import LogicRules
 from framework.autodiff.rules.reduction import ReductionRules
 from framework.autodiff.rules.rounding import RoundingRules
@@ -24,6 +25,7 @@ class Autodiff(
     CreationRules,
     ExponentialRules,
     IndexingRules,
+    LinalgRules,
     LogicRules,
     ReductionRules,
     RoundingRules,

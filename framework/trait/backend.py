@@ -9,6 +9,7 @@ from framework.trait.core import Core, P
 from framework.trait.creation import CreationOps
 from framework.trait.exponential import ExponentialOps
 from framework.trait.indexing import IndexingOps
+from framework.trait.linalg import LinalgOps
 from framework.trait.logic import LogicOps
 from framework.trait.reduction import ReductionOps
 from framework.trait.rounding import RoundingOps
@@ -23,6 +24,7 @@ class Backend(
     CreationOps[P],
     ExponentialOps[P],
     IndexingOps[P],
+    LinalgOps[P],
     LogicOps[P],
     ReductionOps[P],
     RoundingOps[P],

@@ -9,6 +9,7 @@ from framework.backends.numba.comparison import ComparisonKernels
 from framework.backends.numba.creation import CreationKernels
 from framework.backends.numba.exponential import ExponentialKernels
 from framework.backends.numba.indexing import IndexingKernels
+from framework.backends.numba.linalg import LinalgKernels
 from framework.backends.numba.logic import LogicKernels
 from framework.backends.numba.reduction import ReductionKernels
 from framework.backends.numba.rounding import RoundingKernels
@@ -24,6 +25,7 @@ class NumbaBackend(
     CreationKernels,
     ExponentialKernels,
     IndexingKernels,
+    LinalgKernels,
     LogicKernels,
     ReductionKernels,
     RoundingKernels,

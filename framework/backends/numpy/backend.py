@@ -9,6 +9,7 @@ from framework.backends.numpy.comparison import ComparisonKernels
 from framework.backends.numpy.creation import CreationKernels
 from framework.backends.numpy.exponential import ExponentialKernels
 from framework.backends.numpy.indexing import IndexingKernels
+from framework.backends.numpy.linalg import LinalgKernels
 from framework.backends.numpy.logic import LogicKernels
 from framework.backends.numpy.reduction import ReductionKernels
 from framework.backends.numpy.rounding import RoundingKernels
@@ -23,6 +24,7 @@ class NumpyBackend(
     CreationKernels,
     ExponentialKernels,
     IndexingKernels,
+    LinalgKernels,
     LogicKernels,
     ReductionKernels,
     RoundingKernels,
