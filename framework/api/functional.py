@@ -47,6 +47,10 @@ from framework.api.ops.arithmetic import sqrt as sqrt
 from framework.api.ops.arithmetic import square as square
 from framework.api.ops.arithmetic import sub as sub
 from framework.api.ops.arithmetic import where as where
+from framework.api.ops.axes import _permute as _permute
+from framework.api.ops.axes import flip as flip
+from framework.api.ops.axes import permute as permute
+from framework.api.ops.axes import transpose as transpose
 from framework.api.ops.comparison import eq as eq
 from framework.api.ops.comparison import ge as ge
 from framework.api.ops.comparison import gt as gt
@@ -59,6 +63,11 @@ from framework.api.ops.comparison import lt as lt
 from framework.api.ops.comparison import ne as ne
 from framework.api.ops.creation import cast as cast
 from framework.api.ops.creation import full as full
+from framework.api.ops.creation import full_like as full_like
+from framework.api.ops.creation import ones as ones
+from framework.api.ops.creation import ones_like as ones_like
+from framework.api.ops.creation import zeros as zeros
+from framework.api.ops.creation import zeros_like as zeros_like
 from framework.api.ops.exponential import erf as erf
 from framework.api.ops.exponential import erfc as erfc
 from framework.api.ops.exponential import exp as exp
@@ -72,6 +81,7 @@ from framework.api.ops.exponential import logaddexp as logaddexp
 from framework.api.ops.exponential import logit as logit
 from framework.api.ops.exponential import xlogy as xlogy
 from framework.api.ops.indexing import masked_fill as masked_fill
+from framework.api.ops.joining import cat as cat
 from framework.api.ops.linalg import _matmul as _matmul
 from framework.api.ops.linalg import matmul as matmul
 from framework.api.ops.logic import bitwise_and as bitwise_and
@@ -84,6 +94,8 @@ from framework.api.ops.logic import logical_and as logical_and
 from framework.api.ops.logic import logical_not as logical_not
 from framework.api.ops.logic import logical_or as logical_or
 from framework.api.ops.logic import logical_xor as logical_xor
+from framework.api.ops.ranges import _progression as _progression
+from framework.api.ops.ranges import arange as arange
 from framework.api.ops.reduction import sum as sum
 from framework.api.ops.rounding import _rint as _rint
 from framework.api.ops.rounding import ceil as ceil
@@ -95,7 +107,13 @@ from framework.api.ops.rounding import trunc as trunc
 from framework.api.ops.shape import _expand as _expand
 from framework.api.ops.shape import _reshape as _reshape
 from framework.api.ops.shape import expand as expand
+from framework.api.ops.shape import flatten as flatten
 from framework.api.ops.shape import reshape as reshape
+from framework.api.ops.shape import squeeze as squeeze
+from framework.api.ops.shape import unsqueeze as unsqueeze
+from framework.api.ops.slicing import _slice as _slice
+from framework.api.ops.slicing import _unslice as _unslice
+from framework.api.ops.slicing import narrow as narrow
 from framework.api.ops.trigonometric import acos as acos
 from framework.api.ops.trigonometric import acosh as acosh
 from framework.api.ops.trigonometric import asin as asin

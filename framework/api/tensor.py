@@ -13,6 +13,7 @@ from framework.api.kinds import Bool, Float, Int, Kind
 from framework.api.ops import (
     activation,
     arithmetic,
+    axes,
     comparison,
     creation,
     exponential,
@@ -20,6 +21,7 @@ from framework.api.ops import (
     logic,
     reduction,
     rounding,
+    slicing,
     trigonometric,
 )
 from framework.trait.dtypes import DType, Shape
@@ -229,10 +231,13 @@ class Tensor(Generic[K]):
     exp2 = exponential.exp2
     expand = F.expand
     expm1 = exponential.expm1
+    flatten = F.flatten
+    flip = axes.flip
     floor = rounding.floor
     floor_divide = arithmetic.floor_divide
     fmod = arithmetic.fmod
     frac = rounding.frac
+    full_like = creation.full_like
     ge = comparison.ge
     gelu = activation.gelu
     gt = comparison.gt
@@ -267,8 +272,11 @@ class Tensor(Generic[K]):
     mish = activation.mish
     mul = arithmetic.mul
     nan_to_num = rounding.nan_to_num
+    narrow = slicing.narrow
     ne = comparison.ne
     neg = arithmetic.neg
+    ones_like = creation.ones_like
+    permute = axes.permute
     pow = arithmetic.pow
     rad2deg = trigonometric.rad2deg
     reciprocal = arithmetic.reciprocal
@@ -290,12 +298,16 @@ class Tensor(Generic[K]):
     softsign = activation.softsign
     sqrt = arithmetic.sqrt
     square = arithmetic.square
+    squeeze = F.squeeze
     sub = arithmetic.sub
     sum = reduction.sum
     tan = trigonometric.tan
     tanh = trigonometric.tanh
     tanhshrink = activation.tanhshrink
     threshold = activation.threshold
+    transpose = axes.transpose
     trunc = rounding.trunc
+    unsqueeze = F.unsqueeze
     where = arithmetic.where
     xlogy = exponential.xlogy
+    zeros_like = creation.zeros_like

@@ -6,30 +6,38 @@ from framework.autodiff.core import AutodiffCore, Level
 from framework.autodiff.levels import SHARED
 from framework.autodiff.rules.activation import ActivationRules
 from framework.autodiff.rules.arithmetic import ArithmeticRules
+from framework.autodiff.rules.axes import AxesRules
 from framework.autodiff.rules.comparison import ComparisonRules
 from framework.autodiff.rules.creation import CreationRules
 from framework.autodiff.rules.exponential import ExponentialRules
 from framework.autodiff.rules.indexing import IndexingRules
+from framework.autodiff.rules.joining import JoiningRules
 from framework.autodiff.rules.linalg import LinalgRules
 from framework.autodiff.rules.logic import LogicRules
+from framework.autodiff.rules.ranges import RangesRules
 from framework.autodiff.rules.reduction import ReductionRules
 from framework.autodiff.rules.rounding import RoundingRules
 from framework.autodiff.rules.shape import ShapeRules
+from framework.autodiff.rules.slicing import SlicingRules
 from framework.autodiff.rules.trigonometric import TrigonometricRules
 
 
 class Autodiff(
     ActivationRules,
     ArithmeticRules,
+    AxesRules,
     ComparisonRules,
     CreationRules,
     ExponentialRules,
     IndexingRules,
+    JoiningRules,
     LinalgRules,
     LogicRules,
+    RangesRules,
     ReductionRules,
     RoundingRules,
     ShapeRules,
+    SlicingRules,
     TrigonometricRules,
     AutodiffCore,
 ):

@@ -4,31 +4,39 @@ from __future__ import annotations
 
 from framework.trait.activation import ActivationOps
 from framework.trait.arithmetic import ArithmeticOps
+from framework.trait.axes import AxesOps
 from framework.trait.comparison import ComparisonOps
 from framework.trait.core import Core, P
 from framework.trait.creation import CreationOps
 from framework.trait.exponential import ExponentialOps
 from framework.trait.indexing import IndexingOps
+from framework.trait.joining import JoiningOps
 from framework.trait.linalg import LinalgOps
 from framework.trait.logic import LogicOps
+from framework.trait.ranges import RangesOps
 from framework.trait.reduction import ReductionOps
 from framework.trait.rounding import RoundingOps
 from framework.trait.shape import ShapeOps
+from framework.trait.slicing import SlicingOps
 from framework.trait.trigonometric import TrigonometricOps
 
 
 class Backend(
     ActivationOps[P],
     ArithmeticOps[P],
+    AxesOps[P],
     ComparisonOps[P],
     CreationOps[P],
     ExponentialOps[P],
     IndexingOps[P],
+    JoiningOps[P],
     LinalgOps[P],
     LogicOps[P],
+    RangesOps[P],
     ReductionOps[P],
     RoundingOps[P],
     ShapeOps[P],
+    SlicingOps[P],
     TrigonometricOps[P],
     Core[P],
 ):

@@ -69,6 +69,28 @@ def expand(
     return F._expand(x, new)
 
 
+def flatten(x: Tensor[KindT], start_dim: int = 0, end_dim: int = -1) -> Tensor[KindT]:
+    """`x` with the axes from `start_dim` to `end_dim`, both included, merged into one.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        start_dim: An axis.
+        end_dim: An axis.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.flatten(x), [1.0, 2.0, 3.0, 4.0])
+    """
+    check.kind("flatten", x, Kind)
+    start_dim = check.dim("flatten", start_dim, x.ndim)
+    end_dim = check.dim("flatten", end_dim, x.ndim)
+    if not start_dim <= end_dim:
+        raise ValueError(f"flatten: start_dim {start_dim} comes after end_dim {end_dim}")
+    merged = math.prod(x.shape[start_dim : end_dim + 1])
+    return F._reshape(x, x.shape[:start_dim] + (merged,) + x.shape[end_dim + 1 :])
+
+
 def reshape(
     x: Tensor[KindT], *args: int | Sequence[int], shape: Sequence[int] | None = None
 ) -> Tensor[KindT]:
@@ -93,3 +115,39 @@ def reshape(
             f"reshape: cannot put the {x.numel()} elements of shape {x.shape} into {shape}"
         )
     return F._reshape(x, shape)
+
+
+def squeeze(x: Tensor[KindT], dim: int | Sequence[int] | None = None) -> Tensor[KindT]:
+    """`x` without its axes of size 1: all of them, or those among `dim`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis, several, or None for all.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0], [2.0]])
+        >>> fw.testing.assert_close(fw.squeeze(x), [1.0, 2.0])
+    """
+    check.kind("squeeze", x, Kind)
+    dim = check.dims("squeeze", dim, x.ndim)
+    return F._reshape(
+        x, tuple([size for axis, size in enumerate(x.shape) if size != 1 or axis not in dim])
+    )
+
+
+def unsqueeze(x: Tensor[KindT], dim: int) -> Tensor[KindT]:
+    """`x` with a new axis of size 1 at `dim`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: The position of the new axis.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0])
+        >>> fw.testing.assert_close(fw.unsqueeze(x, 1), [[1.0], [2.0]])
+    """
+    check.kind("unsqueeze", x, Kind)
+    dim = check.dim("unsqueeze", dim, x.ndim + 1)
+    return F._reshape(x, x.shape[:dim] + (1,) + x.shape[dim:])

@@ -5,31 +5,39 @@ from __future__ import annotations
 from framework.backends.host import HostStorage
 from framework.backends.numba.activation import ActivationKernels
 from framework.backends.numba.arithmetic import ArithmeticKernels
+from framework.backends.numba.axes import AxesKernels
 from framework.backends.numba.comparison import ComparisonKernels
 from framework.backends.numba.creation import CreationKernels
 from framework.backends.numba.exponential import ExponentialKernels
 from framework.backends.numba.indexing import IndexingKernels
+from framework.backends.numba.joining import JoiningKernels
 from framework.backends.numba.linalg import LinalgKernels
 from framework.backends.numba.logic import LogicKernels
+from framework.backends.numba.ranges import RangesKernels
 from framework.backends.numba.reduction import ReductionKernels
 from framework.backends.numba.rounding import RoundingKernels
 from framework.backends.numba.runtime.threads import LARGE_SIZE
 from framework.backends.numba.shape import ShapeKernels
+from framework.backends.numba.slicing import SlicingKernels
 from framework.backends.numba.trigonometric import TrigonometricKernels
 
 
 class NumbaBackend(
     ActivationKernels,
     ArithmeticKernels,
+    AxesKernels,
     ComparisonKernels,
     CreationKernels,
     ExponentialKernels,
     IndexingKernels,
+    JoiningKernels,
     LinalgKernels,
     LogicKernels,
+    RangesKernels,
     ReductionKernels,
     RoundingKernels,
     ShapeKernels,
+    SlicingKernels,
     TrigonometricKernels,
     HostStorage,
 ):

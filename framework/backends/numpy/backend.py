@@ -5,30 +5,38 @@ from __future__ import annotations
 from framework.backends.host import HostStorage
 from framework.backends.numpy.activation import ActivationKernels
 from framework.backends.numpy.arithmetic import ArithmeticKernels
+from framework.backends.numpy.axes import AxesKernels
 from framework.backends.numpy.comparison import ComparisonKernels
 from framework.backends.numpy.creation import CreationKernels
 from framework.backends.numpy.exponential import ExponentialKernels
 from framework.backends.numpy.indexing import IndexingKernels
+from framework.backends.numpy.joining import JoiningKernels
 from framework.backends.numpy.linalg import LinalgKernels
 from framework.backends.numpy.logic import LogicKernels
+from framework.backends.numpy.ranges import RangesKernels
 from framework.backends.numpy.reduction import ReductionKernels
 from framework.backends.numpy.rounding import RoundingKernels
 from framework.backends.numpy.shape import ShapeKernels
+from framework.backends.numpy.slicing import SlicingKernels
 from framework.backends.numpy.trigonometric import TrigonometricKernels
 
 
 class NumpyBackend(
     ActivationKernels,
     ArithmeticKernels,
+    AxesKernels,
     ComparisonKernels,
     CreationKernels,
     ExponentialKernels,
     IndexingKernels,
+    JoiningKernels,
     LinalgKernels,
     LogicKernels,
+    RangesKernels,
     ReductionKernels,
     RoundingKernels,
     ShapeKernels,
+    SlicingKernels,
     TrigonometricKernels,
     HostStorage,
 ):

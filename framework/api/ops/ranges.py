@@ -1,0 +1,108 @@
+"""The ranges ops, as users call them."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.operands import wrap
+from framework.api.sizes import valid_shape
+from framework.trait.dtypes import DTypeLike, Scalar, holds_value
+from framework.trait.kinds import Float, Int, Numeric
+from framework.trait.registry import BackendLike, get_backend
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _progression(
+    start: Scalar,
+    step: Scalar,
+    length: int,
+    dtype: DTypeLike,
+    *,
+    backend: BackendLike | None = None,
+) -> Tensor[Any]:
+    """`start + i * step` for each `i` below `length`, worked out at full width and then cast."""
+    backend = get_backend(backend)
+    start = check.scalar("progression", "start", start)
+    step = check.scalar("progression", "step", step)
+    length = check.integer("progression", "length", length)
+    dtype = check.dtype("progression", dtype, backend, Numeric)
+    check.holds(
+        "progression", valid_shape("progression", [length]), "valid_shape([length])", length=length
+    )
+    check.holds(
+        "progression",
+        length == 0
+        or (holds_value(dtype, start) and holds_value(dtype, start + (length - 1) * step)),
+        "length == 0 or (holds_value(dtype, start) and holds_value(dtype, start + (length - 1) * step))",
+        length=length,
+        dtype=dtype,
+        start=start,
+        step=step,
+    )
+    return wrap(backend, backend._progression(start, step, length, dtype))
+
+
+def arange(
+    start: int | float = 0,
+    end: int | float | None = None,
+    step: int | float = 1,
+    *,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Any]:
+    """Numbers from `start` up to but not including `end`, `step` apart.
+
+    `arange(n)` counts from 0 to `n - 1`. The result is Float if any argument is a float.
+
+    Args:
+        start: An int or a number.
+        end: An int, a number or None.
+        step: An int or a number.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> fw.testing.assert_close(fw.arange(start=1, end=7, step=2), [1, 3, 5])
+    """
+    backend = get_backend(backend)
+    start = check.one_of("arange", "start", start, check.integer, check.number)
+    if end is not None:
+        end = check.one_of("arange", "end", end, check.integer, check.number)
+    step = check.one_of("arange", "step", step, check.integer, check.number)
+    dtype = check.dtype(
+        "arange",
+        (Float if any(isinstance(each, float) for each in (start, end, step)) else Int)
+        if dtype is None
+        else dtype,
+        backend,
+        Numeric,
+    )
+    first = 0 if end is None else start
+    limit = start if end is None else end
+    span = limit - first
+    if (
+        step == 0
+        or not math.isfinite(step)
+        or (not math.isfinite(span / step))
+        or (span / step < 0)
+    ):
+        raise ValueError(f"arange: cannot go from {first} to {limit} in steps of {step}")
+    length = (
+        -(-span // step)
+        if isinstance(span, int) and isinstance(step, int)
+        else math.ceil(span / step)
+    )
+    if length > 0 and (
+        not (holds_value(dtype, first) and holds_value(dtype, first + (length - 1) * step))
+    ):
+        raise ValueError(
+            f"arange: the numbers from {first} to {limit} are out of range for {dtype}"
+        )
+    return F._progression(
+        first, step, valid_shape("arange", [int(length)])[0], dtype, backend=backend
+    )

@@ -1,0 +1,24 @@
+"""Checks on the shapes that ops are asked to make. Formulas call them; see language.toml."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from framework.trait.dtypes import Shape
+
+MAX_RANK = 64  # NumPy's limit, and any tensor may be copied to the host
+MAX_ELEMENTS = 2**60  # at 8 bytes each, offsets still fit in a signed 64-bit int
+
+
+def valid_shape(op: str, sizes: Sequence[int]) -> Shape:
+    """`sizes` as a shape that a tensor can have, given the memory."""
+    shape = tuple(sizes)
+    if len(shape) > MAX_RANK:
+        raise ValueError(f"{op}: a tensor has at most {MAX_RANK} axes, not {len(shape)}")
+    if min(shape, default=0) < 0:
+        raise ValueError(f"{op}: a size cannot be negative, got {shape}")
+    # An empty tensor has strides too, and they span its other axes.
+    if math.prod(filter(None, shape)) >= MAX_ELEMENTS:
+        raise ValueError(f"{op}: shape {shape} is too large for a tensor")
+    return shape

@@ -1,0 +1,30 @@
+"""The gradients of the slicing ops."""
+
+from __future__ import annotations
+
+from framework.api import functional as F
+from framework.autodiff.graph import Tracked, record
+from framework.trait.backend import Backend
+
+
+class SlicingRules(Backend[Tracked]):
+    """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def _slice(self, x: Tracked, dim: int, start: int, stop: int, step: int) -> Tracked:
+        x_shape = x.value.shape
+        return record(
+            F._slice(x.value, dim, start, stop, step),
+            (x, lambda grad: F._unslice(grad, dim, start, step, x_shape[dim])),
+        )
+
+    def _unslice(self, x: Tracked, dim: int, start: int, step: int, size: int) -> Tracked:
+        x_shape = x.value.shape
+        return record(
+            F._unslice(x.value, dim, start, step, size),
+            (
+                x,
+                lambda grad: F._slice(
+                    grad, dim, start, min(start + x_shape[dim] * step, size), step
+                ),
+            ),
+        )

@@ -1,0 +1,19 @@
+"""The numba kernels for the axes ops."""
+
+from __future__ import annotations
+
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array
+from framework.trait.registry import get_backend
+
+
+class AxesKernels(Backend[Array]):
+    """The numba backend's share of the trait for these ops."""
+
+    def _permute(self, x: Array, dims: tuple[int, ...]) -> Array:
+        numpy: Backend[Array] = get_backend("numpy")
+        return numpy._permute(x, dims)
+
+    def flip(self, x: Array, dims: tuple[int, ...]) -> Array:
+        numpy: Backend[Array] = get_backend("numpy")
+        return numpy.flip(x, dims)

@@ -1,0 +1,19 @@
+"""The numba kernels for the slicing ops."""
+
+from __future__ import annotations
+
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array
+from framework.trait.registry import get_backend
+
+
+class SlicingKernels(Backend[Array]):
+    """The numba backend's share of the trait for these ops."""
+
+    def _slice(self, x: Array, dim: int, start: int, stop: int, step: int) -> Array:
+        numpy: Backend[Array] = get_backend("numpy")
+        return numpy._slice(x, dim, start, stop, step)
+
+    def _unslice(self, x: Array, dim: int, start: int, step: int, size: int) -> Array:
+        numpy: Backend[Array] = get_backend("numpy")
+        return numpy._unslice(x, dim, start, step, size)

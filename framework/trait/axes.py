@@ -1,0 +1,19 @@
+"""The trait's methods for the axes ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class AxesOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _permute(self, x: P, dims: tuple[int, ...]) -> P:
+        """`x` with its axes in the order of `dims`, each counted from the front."""
+
+    @abstractmethod
+    def flip(self, x: P, dims: tuple[int, ...]) -> P:
+        """`x` in reverse order along each of `dims`."""

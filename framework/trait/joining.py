@@ -1,0 +1,15 @@
+"""The trait's methods for the joining ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class JoiningOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def cat(self, tensors: list[P], dim: int) -> P:
+        """The tensors joined along `dim`. Their other sizes must agree."""

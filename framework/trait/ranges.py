@@ -1,0 +1,16 @@
+"""The trait's methods for the ranges ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+from framework.trait.dtypes import DType, Scalar
+
+
+class RangesOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _progression(self, start: Scalar, step: Scalar, length: int, dtype: DType) -> P:
+        """`start + i * step` for each `i` below `length`, worked out at full width and then cast."""

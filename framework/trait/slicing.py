@@ -1,0 +1,19 @@
+"""The trait's methods for the slicing ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class SlicingOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _slice(self, x: P, dim: int, start: int, stop: int, step: int) -> P:
+        """The elements at `range(start, stop, step)` along `dim`, without a copy."""
+
+    @abstractmethod
+    def _unslice(self, x: P, dim: int, start: int, step: int, size: int) -> P:
+        """Zeros, `size` long in `dim`, that hold `x` at every `step`th place from `start`."""
