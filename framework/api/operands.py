@@ -138,6 +138,16 @@ class Several(list[Any]):
         super().__init__(items)
 
 
+def as_tensor(op: str, value: Any, like: Tensor[Any]) -> Any:
+    """A Python number as a 0-d tensor with the dtype of `like`; anything else as it is."""
+    if not isinstance(value, int | float | np.generic):
+        return value
+    check.kind(op, like, Kind)
+    number = check.scalar(op, "an input", value)
+    check.fits(op, number, like.dtype)
+    return scalar_like(like, number)
+
+
 def scalar_like(x: Tensor[Any], value: Scalar) -> Tensor[Any]:
     """A 0-d tensor with the dtype and backend of `x`."""
     return _constant(value, x.dtype, x.backend.base)

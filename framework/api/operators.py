@@ -3,27 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
 
 from framework.api import functional as F
 from framework.api import tracking
-from framework.api.kinds import Bool, Float, Int, KindT, NumericT
+from framework.api.kinds import Bool, Float, Int, IntOrBoolT, KindT, NumericT
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
-Binary = TypeVar("Binary", bound=Callable[..., Any])
+Binary = Callable[[Any, Any], Any]
+
+
+# What a type checker sees of an operator. As descriptors they have their bounds checked, which
+# mypy does not do for the receiver of a method.
+class NumericOperator(Protocol):
+    def __get__(
+        self, x: Tensor[NumericT], owner: object, /
+    ) -> Callable[[Tensor[NumericT] | float], Tensor[NumericT]]: ...
+
+
+class FloatOperator(Protocol):
+    def __get__(
+        self, x: Tensor[Float], owner: object, /
+    ) -> Callable[[Tensor[Float] | float], Tensor[Float]]: ...
+
+
+class BitOperator(Protocol):
+    def __get__(
+        self, x: Tensor[IntOrBoolT], owner: object, /
+    ) -> Callable[[Tensor[IntOrBoolT] | int], Tensor[IntOrBoolT]]: ...
+
+
+def numeric(op: Binary) -> NumericOperator:
+    return cast(NumericOperator, op)
+
+
+def floating(op: Binary) -> FloatOperator:
+    return cast(FloatOperator, op)
+
+
+def bitwise(op: Binary) -> BitOperator:
+    return cast(BitOperator, op)
 
 
 def reflected(op: Binary) -> Binary:
     """`2 - x`, which Python calls with the tensor first."""
-
-    def method(x: Tensor[Any], other: Any) -> Any:
-        return op(other, x)
-
-    return cast(Binary, method)
+    return lambda x, other: op(other, x)
 
 
 def augmented(op: Binary) -> Binary:
@@ -33,7 +61,7 @@ def augmented(op: Binary) -> Binary:
         tracking.refuse_leaf(op.__name__.lstrip("_"), x)
         return op(x, other)
 
-    return cast(Binary, method)
+    return method
 
 
 def divide(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:
@@ -49,7 +77,7 @@ def divide(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:
 
 def power(x: Tensor[NumericT], exponent: Tensor[NumericT] | float) -> Tensor[NumericT]:
     # By far the commonest power, and one multiplication where `pow` takes a log and an exp.
-    if type(exponent) is int and exponent == 2:
+    if type(exponent) is int and exponent == 2 and hasattr(x, "primitive"):
         return F.square(x)
     return F.pow(x, exponent)
 

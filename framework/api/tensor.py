@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic
 from framework.api import functional as F
 from framework.api import indexing, interop, operators, printing, tracking
 from framework.api.kinds import Bool, Float, Int, Kind
+from framework.api.operators import augmented, reflected
 from framework.api.ops import (
     activation,
     arithmetic,
@@ -151,42 +152,42 @@ class Tensor(Generic[K]):
     __setitem__ = indexing.assign
 
     # Operators.
-    __add__ = F._add
-    __radd__ = operators.reflected(F._add)
-    __iadd__ = operators.augmented(F._add)
-    __sub__ = F._sub
-    __rsub__ = operators.reflected(F._sub)
-    __isub__ = operators.augmented(F._sub)
-    __mul__ = F.mul
-    __rmul__ = operators.reflected(F.mul)
-    __imul__ = operators.augmented(F.mul)
-    __truediv__ = operators.divide
-    __rtruediv__ = operators.reflected(operators.divide)
-    __itruediv__ = operators.augmented(operators.divide)
-    __floordiv__ = F.floor_divide
-    __rfloordiv__ = operators.reflected(F.floor_divide)
-    __ifloordiv__ = operators.augmented(F.floor_divide)
-    __mod__ = F.remainder
-    __rmod__ = operators.reflected(F.remainder)
-    __imod__ = operators.augmented(F.remainder)
-    __pow__ = operators.power
-    __rpow__ = operators.reflected(F.pow)
-    __ipow__ = operators.augmented(operators.power)
-    __and__ = F.bitwise_and
-    __rand__ = operators.reflected(F.bitwise_and)
-    __iand__ = operators.augmented(F.bitwise_and)
-    __or__ = F.bitwise_or
-    __ror__ = operators.reflected(F.bitwise_or)
-    __ior__ = operators.augmented(F.bitwise_or)
-    __xor__ = F.bitwise_xor
-    __rxor__ = operators.reflected(F.bitwise_xor)
-    __ixor__ = operators.augmented(F.bitwise_xor)
-    __lshift__ = F.bitwise_left_shift
-    __rlshift__ = operators.reflected(F.bitwise_left_shift)
-    __ilshift__ = operators.augmented(F.bitwise_left_shift)
-    __rshift__ = F.bitwise_right_shift
-    __rrshift__ = operators.reflected(F.bitwise_right_shift)
-    __irshift__ = operators.augmented(F.bitwise_right_shift)
+    __add__ = operators.numeric(F._add)
+    __radd__ = operators.numeric(reflected(F._add))
+    __iadd__ = operators.numeric(augmented(F._add))
+    __sub__ = operators.numeric(F._sub)
+    __rsub__ = operators.numeric(reflected(F._sub))
+    __isub__ = operators.numeric(augmented(F._sub))
+    __mul__ = operators.numeric(F.mul)
+    __rmul__ = operators.numeric(reflected(F.mul))
+    __imul__ = operators.numeric(augmented(F.mul))
+    __truediv__ = operators.floating(operators.divide)
+    __rtruediv__ = operators.floating(reflected(operators.divide))
+    __itruediv__ = operators.floating(augmented(operators.divide))
+    __floordiv__ = operators.numeric(F.floor_divide)
+    __rfloordiv__ = operators.numeric(reflected(F.floor_divide))
+    __ifloordiv__ = operators.numeric(augmented(F.floor_divide))
+    __mod__ = operators.numeric(F.remainder)
+    __rmod__ = operators.numeric(reflected(F.remainder))
+    __imod__ = operators.numeric(augmented(F.remainder))
+    __pow__ = operators.numeric(operators.power)
+    __rpow__ = operators.numeric(reflected(operators.power))
+    __ipow__ = operators.numeric(augmented(operators.power))
+    __and__ = operators.bitwise(F.bitwise_and)
+    __rand__ = operators.bitwise(reflected(F.bitwise_and))
+    __iand__ = operators.bitwise(augmented(F.bitwise_and))
+    __or__ = operators.bitwise(F.bitwise_or)
+    __ror__ = operators.bitwise(reflected(F.bitwise_or))
+    __ior__ = operators.bitwise(augmented(F.bitwise_or))
+    __xor__ = operators.bitwise(F.bitwise_xor)
+    __rxor__ = operators.bitwise(reflected(F.bitwise_xor))
+    __ixor__ = operators.bitwise(augmented(F.bitwise_xor))
+    __lshift__ = operators.bitwise(F.bitwise_left_shift)
+    __rlshift__ = operators.bitwise(reflected(F.bitwise_left_shift))
+    __ilshift__ = operators.bitwise(augmented(F.bitwise_left_shift))
+    __rshift__ = operators.bitwise(F.bitwise_right_shift)
+    __rrshift__ = operators.bitwise(reflected(F.bitwise_right_shift))
+    __irshift__ = operators.bitwise(augmented(F.bitwise_right_shift))
     __neg__ = F.neg
     __pos__ = clone
     __abs__ = F.abs

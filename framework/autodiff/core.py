@@ -53,8 +53,8 @@ class AutodiffCore(Backend[Tracked]):
     def to_host(self, x: Tracked) -> Array:
         return x.value.backend.to_host(x.value.primitive)
 
-    shape_of = staticmethod(attrgetter("value.shape"))
-    dtype_of = staticmethod(attrgetter("value.dtype"))
+    shape_of: Any = attrgetter("value.shape")
+    dtype_of: Any = attrgetter("value.dtype")
 
     def leaf(self, tensor: Tensor[Any]) -> Tensor[Any]:
         return Tensor(self, Tracked(tensor.clone(), Node((), tensor.shape, tensor.dtype)))

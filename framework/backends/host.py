@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from operator import attrgetter
+from typing import Any
 
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
@@ -18,5 +19,5 @@ class HostStorage(Backend[Array]):
         return x
 
     # Every Tensor asks for both, and these cost a third of what methods do.
-    shape_of = staticmethod(attrgetter("shape"))
-    dtype_of = staticmethod(attrgetter("dtype"))
+    shape_of: Any = attrgetter("shape")
+    dtype_of: Any = attrgetter("dtype")

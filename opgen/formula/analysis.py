@@ -118,7 +118,7 @@ def derived_gradient(vocabulary: Vocabulary, op: Op, parameter: Parameter) -> Co
     def formula(case: Case) -> str:
         builder = Builder(vocabulary, op, case)
         forward, gradient = _derived(builder, parameter)
-        given = {forward: "out"} if isinstance(forward, Call) else {}
+        given: dict[Tensor, str] = {forward: "out"} if isinstance(forward, Call) else {}
         return as_formula(builder, gradient, given, like="grad")
 
     cases = explore(op, formula, generic=False, fixed=_float_kinds(op, parameter))

@@ -86,18 +86,24 @@ def choose(condition: str, then: Choice[A] | A, otherwise: Choice[A] | A) -> Cho
     return then if then == otherwise else Choice(condition, then, otherwise)
 
 
-def leaves(tree: Choice[A] | A, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], A]]:
+def leaves(tree: Choice[A] | A) -> Iterator[tuple[tuple[str, ...], A]]:
     """Each leaf, with the conditions that are true on the way to it."""
-    if isinstance(tree, Choice):
-        yield from leaves(tree.then, (*path, tree.condition))
-        yield from leaves(tree.otherwise, path)
-    else:
-        yield path, tree
+    stack: list[tuple[tuple[str, ...], Choice[A] | A]] = [((), tree)]
+    while stack:
+        path, node = stack.pop()
+        if isinstance(node, Choice):
+            stack += [(path, node.otherwise), ((*path, node.condition), node.then)]
+        else:
+            yield path, node
 
 
 def nest(tree: Choice[A] | A, test: Callable[[str], str], body: Callable[[A], str]) -> str:
     """The tree as `if` statements, given leaves whose code ends in `return`."""
-    if not isinstance(tree, Choice):
-        return body(tree).strip("\n")
-    then = nest(tree.then, test, body).replace("\n", "\n    ")
-    return f"if {test(tree.condition)}:\n    {then}\n{nest(tree.otherwise, test, body)}"
+
+    def code(node: Choice[A] | A) -> str:
+        if not isinstance(node, Choice):
+            return body(node).strip("\n")
+        then = code(node.then).replace("\n", "\n    ")
+        return f"if {test(node.condition)}:\n    {then}\n{code(node.otherwise)}"
+
+    return code(tree)

@@ -39,9 +39,17 @@ class _Chain:
         for node in g.walk(root, self.slopes):
             if node not in self.slopes:
                 slope = self.slopes[node] = self._slope_of(node)
-                if node in self.builder.preferred and isinstance(slope, Call):
-                    self.builder.name(slope, f"{self.builder.hints[node]}_slope", preferred=True)
+                if isinstance(node, Call) and isinstance(slope, Call):
+                    self._name_slope(node, slope)
         return self.slopes[root]
+
+    def _name_slope(self, node: Call, slope: Call) -> None:
+        builder = self.builder
+        if node in builder.hints:
+            builder.name(slope, f"{builder.hints[node]}_slope", node in builder.preferred)
+        else:
+            noun = builder.language.nouns.get(node.op, [node.op.lstrip("_")])[0]
+            builder.name(slope, f"{noun}_slope")
 
     def _slope_of(self, node: Tensor) -> Tensor:
         if not isinstance(node, Call) or node.type.kind != FLOAT:

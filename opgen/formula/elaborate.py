@@ -102,7 +102,8 @@ class Elaborator:
             case ast.Tuple(elts=items) | ast.List(elts=items):
                 return _plain(ast.Tuple(self._plain_parts(items, scope)), None)
             case ast.Subscript(value=base, slice=index):
-                return _plain(ast.Subscript(*self._plain_parts([base, index], scope)), None)
+                base, index = self._plain_parts([base, index], scope)
+                return _plain(ast.Subscript(base, index), None)
         raise MisuseError(f"this does not work element by element. {_NOT_ELEMENTWISE}")
 
     def _plain_parts(self, nodes: Sequence[ast.expr], scope: Names) -> list[ast.expr]:

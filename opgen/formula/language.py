@@ -39,7 +39,7 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     roles: Roles
     fills: dict[str, str]
     plain: dict[str, str]
-    nouns: dict[str, str]
+    nouns: dict[str, list[str]]
     functions: dict[str, Function]
 
 

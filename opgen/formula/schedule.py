@@ -14,7 +14,7 @@ from opgen.formula.language import CONSTANTS
 from opgen.spec.code import names_in
 
 # A line with more operations than this is hard to follow.
-_OPERATIONS_PER_LINE = 9
+_OPERATIONS_PER_LINE = 8
 
 
 class Names:
@@ -57,7 +57,8 @@ def schedule(
         operands = g.operands(node)
         while sum(size[operand] for operand in operands) >= _OPERATIONS_PER_LINE:
             give_name(max(operands, key=size.__getitem__))
-        size[node] = 1 + sum(size[operand] for operand in operands)
+        selects = isinstance(node, Call) and node.op == builder.language.roles.select
+        size[node] = (3 if selects else 1) + sum(size[operand] for operand in operands)
         if node is not root and (uses[node] > 1 or node in builder.preferred):
             give_name(node)
     return {node: named[node] for node in order if node in named}
@@ -70,8 +71,7 @@ def _describe(builder: Builder, node: Tensor, named: Mapping[Tensor, str]) -> li
         return [f"{subject or 'value'}_as_{node.type.kind.lower()}"]
     assert isinstance(node, Call)
     if node.op in builder.language.nouns:
-        noun = builder.language.nouns[node.op]
-        return [noun, f"{subject}_{noun}"] if subject and "_" not in subject else [noun]
+        return builder.language.nouns[node.op]
     return [f"{node.op.lstrip('_')}_{subject if subject and '_' not in subject else 'term'}"]
 
 

@@ -168,7 +168,7 @@ def _narrow(op: Op, parameter: Parameter, known: frozenset[str], value: Value) -
         possible = value.kinds
     elif value.kind is None:
         return known
-    elif op.family != "elementwise":
+    elif op.family != "elementwise" and not declared.or_number:
         raise MisuseError(f"{name}'s {parameter.name} must be a tensor, not a plain number.")
     else:
         possible = frozenset({FLOAT, INT} if value.kind == INT else {value.kind})

@@ -10,7 +10,7 @@ from opgen.formula.expressions import Setting
 from opgen.formula.language import Vocabulary
 from opgen.formula.statements import translate_body
 from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
-from opgen.render import annotations
+from opgen.render import declarations
 from opgen.render.checks import Checks, anchor_code, backend_code, dtype_name
 from opgen.render.docstring import docstring
 from opgen.spec.op import FORMULA_FAMILIES, Op
@@ -24,15 +24,7 @@ def argument_values(op: Op) -> dict[str, Value]:
 def api_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
     setting = Setting(vocabulary, op, backend_code(op), among_ops=True)
     checks = Checks(setting, argument_values(op))
-    overloaded = len(op.overloads) > 1
-    headers = [
-        f"{op.name}({annotations.api_parameters(op, signature)}) -> "
-        + annotations.api_result(op, signature)
-        for signature in op.overloads
-    ]
-    # Behind overloads, mypy must accept the body for all of them at once.
-    result = "Tensor[Any]" if op.signature.result.form == "one" else "object"
-    general = f"{op.name}({annotations.api_parameters(op, op.signature, erased=True)}) -> {result}"
+    overloads, header = declarations.api_headers(op)
     lines = checks.lines()
     if op.family != "composite":
         lines.append(f"return {_finished(op, _wrapped(op, _kernel_call(op)))}")
@@ -42,8 +34,8 @@ def api_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
     return {
         "op": op,
         "result_class": _result_class(op),
-        "overloads": headers if overloaded else [],
-        "header": general if overloaded else headers[0],
+        "overloads": overloads,
+        "header": header,
         "docstring": docstring(op),
         "lines": lines,
         "stub": op.family == "composite" and op.forward is None,
@@ -54,9 +46,9 @@ def _result_class(op: Op) -> dict[str, Any] | None:
     if not op.spec.outputs:
         return None
     signature = next(s for s in op.overloads if s.result.form == "tuple")
-    kinds = [annotations.kind_argument(signature, item) for item in signature.result.items]
+    kinds = [declarations.kind_argument(signature, item) for item in signature.result.items]
     return {
-        "name": annotations.result_class(op),
+        "name": declarations.result_class(op),
         "variables": list(dict.fromkeys(kind for kind in kinds if kind.endswith("T"))),
         "fields": list(zip(op.spec.outputs, kinds, strict=True)),
     }
@@ -80,7 +72,7 @@ def _wrapped(op: Op, primitives: str) -> str:
     if op.signature.result.form == "one":
         return f"{anchor}.wrap({primitives})" if anchor else f"wrap(backend, {primitives})"
     tensors = f"{anchor}.wrap_all({primitives})" if anchor else f"wrap_all(backend, {primitives})"
-    return f"{annotations.result_class(op)}(*{tensors})" if op.spec.outputs else tensors
+    return f"{declarations.result_class(op)}(*{tensors})" if op.spec.outputs else tensors
 
 
 def _finished(op: Op, result: str) -> str:
@@ -163,8 +155,8 @@ def _may_be(code: ast.expr, aliases: set[str | None]) -> bool:
 
 def _as_tuple(op: Op, code: ast.expr) -> ast.expr:
     if op.spec.outputs:
-        items = code.elts if isinstance(code, ast.Tuple) else [ast.Starred(code)]
-        return ast.Call(ast.Name(annotations.result_class(op)), items, [])
+        items: list[ast.expr] = code.elts if isinstance(code, ast.Tuple) else [ast.Starred(code)]
+        return ast.Call(ast.Name(declarations.result_class(op)), items, [])
     if isinstance(code, ast.ListComp):
         code = ast.GeneratorExp(code.elt, code.generators)
     elif isinstance(code, ast.Tuple | ast.Call) or op.signature.result.form != "many":

@@ -7,7 +7,7 @@ import ast
 from opgen.formula.expressions import Setting
 from opgen.formula.statements import translate_plain, with_op_name
 from opgen.formula.values import MisuseError, Value
-from opgen.render.annotations import VARIADIC, keeps_none, takes_scalars
+from opgen.render.declarations import VARIADIC, keeps_none, takes_scalars
 from opgen.render.templates import python_literal
 from opgen.spec.code import Code, names_in
 from opgen.spec.op import FORMULA_FAMILIES, Op
@@ -24,7 +24,7 @@ _OPPOSITES: dict[type, type[ast.cmpop]] = {a: b for pair in _PAIRS for a, b in (
 def anchor_code(op: Op) -> str | None:
     """A tensor that is sure to be there, once the inputs are checked."""
     anchor = op.signature.anchor
-    return anchor and anchor.name + "[0]" * anchor.tensor.many
+    return anchor.name + "[0]" * anchor.tensor.many if anchor else None
 
 
 def backend_code(op: Op) -> str:
@@ -71,6 +71,9 @@ class Checks:
             if p.tensor.many:
                 listed = f'{p.name} = Several({self.label}, "{p.name}", {self._given(p)})'
                 lines += _unless_none(p.name, listed) if p.type.optional else [listed]
+            if p.tensor.or_number and not takes_scalars(op) and (peer := op.signature.peer_of(p)):
+                like = peer.name + "[0]" * peer.tensor.many
+                lines.append(f"{p.name} = as_tensor({self.label}, {p.name}, like={like})")
         lines.append(self.gather(lift=op.family != "composite"))
         if op.family in ("reduction", "scan"):
             present = ", ".join(p.name for p in inputs)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import textwrap
 
+from opgen.render.declarations import takes_scalars
 from opgen.render.templates import python_literal
 from opgen.spec.op import Op
 from opgen.spec.signature import FLOAT, FLOATS, INTS, Parameter, TensorType
@@ -63,7 +64,7 @@ def _describe(op: Op, parameter: Parameter) -> str:
     if isinstance(declared, TensorType):
         if declared.many:
             return f"{declared.label} tensors."
-        number = ", or a number" if op.family == "elementwise" and op.signature.inputs[1:] else ""
+        number = ", or a number" if takes_scalars(op) or declared.or_number else ""
         none = ", or None" if declared.optional else ""
         return f"A tensor of kind {declared.label}{number}{none}."
     if declared.only == "DType":

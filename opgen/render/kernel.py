@@ -18,7 +18,7 @@ from opgen.formula.expressions import Expressions, Setting
 from opgen.formula.graph import Plain
 from opgen.formula.plain import expression
 from opgen.formula.schedule import Names
-from opgen.render import annotations
+from opgen.render import declarations
 from opgen.render.api import argument_values
 from opgen.render.spelling import MissingSpellingError, ScalarFunction, Speller, Text, fill
 from opgen.spec.op import FORMULA_FAMILIES, Op
@@ -45,7 +45,7 @@ def kernel_context(tree: Tree, op: Op, backend: str) -> tuple[str, dict[str, Any
         "op": op,
         "backend": backend,
         "config": config,
-        "header": annotations.method_header(op, config.primitive),
+        "header": declarations.method_header(op, config.primitive),
         "arguments": list(op.kernel_signature.by_name),
         "tensors": tuple(parameter.name for parameter in op.signature.inputs),
     }
@@ -99,8 +99,10 @@ class _Formula:
         first = parts.get("map")
         inputs = [x.name for x in first.inputs] if first else [self.op.signature.inputs[0].name]
         return Variant(
-            *(functions.get(name) for name in ("map", "combine", "finish")),
-            init=init and self.python(init),
+            map=functions.get("map"),
+            combine=functions.get("combine"),
+            finish=functions.get("finish"),
+            init=self.python(init) if init else None,
             inputs=tuple(inputs),
         )
 
@@ -136,7 +138,7 @@ class _Formula:
             "functions": [(name, function) for (_, function), name in names.items()],
             "name_of": lambda part, variant: names[part, getattr(variant, part)],
             "branches": branches,
-            "header_for": lambda result: annotations.method_header(
+            "header_for": lambda result: declarations.method_header(
                 self.op, self.config.primitive, result
             ),
             "dim": axes[0].name if axes else None,

@@ -11,7 +11,7 @@ from opgen.edit.outline import Outline
 from opgen.edit.scope import defined_names, free_names
 from opgen.edit.slots import BINDINGS, class_named
 from opgen.errors import OpgenError
-from opgen.render import annotations
+from opgen.render import declarations
 from opgen.render.api import api_context
 from opgen.render.kernel import kernel_context
 from opgen.render.rule import rule_context
@@ -52,7 +52,7 @@ class Renderer:
             case "method":
                 return template, {"module": self.binding_module(op.category)}
             case "trait":
-                return template, {"header": annotations.method_header(op, "P")}
+                return template, {"header": declarations.method_header(op, "P")}
             case "autodiff":
                 return template, rule_context(self.tree, op)
             case "tests":

@@ -15,7 +15,7 @@ from opgen.formula.plain import expression
 from opgen.formula.schedule import Names
 from opgen.formula.statements import Body, translate_body
 from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
-from opgen.render import annotations
+from opgen.render import declarations
 from opgen.spec.code import Code, names_in
 from opgen.spec.op import Op
 from opgen.spec.signature import FLOAT, Parameter
@@ -99,7 +99,7 @@ class _Rule:
         )
         return {
             "op": self.op,
-            "header": annotations.method_header(self.op, "Tracked"),
+            "header": declarations.method_header(self.op, "Tracked"),
             "lines": [*lines, *self.before],
             "forward": forward,
             "gradients": gradients,
@@ -110,7 +110,7 @@ class _Rule:
 
     def _forward(self, spelled: dict[str, str]) -> str:
         op = self.op
-        arguments = annotations.call_arguments(self.signature, spelled)
+        arguments = declarations.call_arguments(self.signature, spelled)
         if op.cast_inputs and op.dtype_argument:
             arguments += f", {op.dtype_argument.name}={spelled[op.cast_inputs[0].name]}.dtype"
         if not self.signature.inputs:

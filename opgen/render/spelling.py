@@ -155,7 +155,7 @@ class Speller:
         if anchor and not own and self.standalone:
             witness = fill(self.config.scalars.witness, input=Text(anchor.name)).code
             self.passed[anchor] = (anchor.name, self._scalar_type(of).annotation, witness)
-        return anchor and anchor.name
+        return anchor.name if anchor else None
 
     def _type(self, of: Type) -> Text:
         scalar_type, carrier = self._scalar_type(of), self._carrier(of)

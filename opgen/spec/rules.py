@@ -83,6 +83,12 @@ def _check_signature(op: Op) -> None:
         )
     if signature.anchor is None and signature.attributes_of(*AXIS_TYPES):
         refuse("an axis refers to the first tensor input, and there is none. Use `int`.")
+    for parameter in signature.inputs:
+        if parameter.tensor.or_number and op.family != "elementwise":
+            if signature.peer_of(parameter) is None:
+                refuse(
+                    f"as a number, {parameter.name} needs another input of its type for a dtype."
+                )
     if len(signature.attributes_of("DType")) > 1:
         refuse("may have one DType argument.")
     if len(op.overloads) > 1 and op.family != "composite":

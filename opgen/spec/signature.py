@@ -40,6 +40,7 @@ class TensorType:
     kinds: frozenset[str]
     many: bool = False
     optional: bool = False
+    or_number: bool = False  # `T | Scalar`: a Python number becomes a 0-d tensor
 
     @property
     def group(self) -> str:
@@ -137,6 +138,11 @@ class Signature:
     def anchor(self) -> Parameter | None:
         """The first input that is always there. Axes refer to it, and results join its backend."""
         return next((p for p in self.inputs if not p.type.optional), None)
+
+    def peer_of(self, number: Parameter) -> Parameter | None:
+        """The input whose dtype a Python number takes."""
+        sure = (p for p in self.inputs if not p.type.optional and not p.tensor.or_number)
+        return next((p for p in sure if p.tensor.kinds == number.tensor.kinds), None)
 
     def attributes_of(self, *types: str) -> list[Parameter]:
         return [p for p in self.attributes if p.attribute.only in types]
@@ -258,11 +264,13 @@ def _type(code: Code, annotation: ast.expr) -> TensorType | AttributeType:
                 listed = f"The types are {', '.join(known)}, list[...] and Literal[...]."
                 hint = suggestion(text.removeprefix("Tensor").strip("[]"), known, listed)
                 raise code.error(node, f"there is no type {text!r}.{hint}")
+    if kinds and options == ["Scalar"] and not literals and not many:
+        return TensorType(kinds, optional=optional, or_number=True)
     if kinds and (options or literals):
         raise code.error(
             annotation,
             "an argument is a tensor or an attribute, not both. An elementwise op's tensor inputs "
-            "take Python numbers unasked.",
+            "take Python numbers unasked; for another op's, write `Float | Scalar`.",
         )
     if kinds:
         return TensorType(kinds, many, optional)
@@ -322,7 +330,7 @@ def _merge_parameter(source: Source, merged: Parameter, other: Parameter | None)
     first, second = merged.type, other.type
     optional = first.optional or second.optional
     if isinstance(first, TensorType) and isinstance(second, TensorType):
-        first = TensorType(first.kinds | second.kinds, first.many, optional)
+        first = replace(first, kinds=first.kinds | second.kinds, optional=optional)
     elif isinstance(first, AttributeType) and isinstance(second, AttributeType):
         options = tuple(dict.fromkeys(first.options + second.options))
         literals = tuple(dict.fromkeys(first.literals + second.literals))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, overload
 
 from framework.api import check
 from framework.api.kinds import KindT, NumericT
@@ -47,6 +47,16 @@ def abs(x: Tensor[NumericT]) -> Tensor[NumericT]:
     return x.wrap(x.backend.abs(x.primitive))
 
 
+@overload
+def add(
+    x: Tensor[NumericT], y: Tensor[NumericT] | float, *, alpha: Scalar = 1
+) -> Tensor[NumericT]: ...
+
+
+@overload
+def add(x: float, y: Tensor[NumericT] | float, *, alpha: Scalar = 1) -> Tensor[NumericT]: ...
+
+
 def add(
     x: Tensor[NumericT] | float, y: Tensor[NumericT] | float, *, alpha: Scalar = 1
 ) -> Tensor[NumericT]:
@@ -70,6 +80,22 @@ def add(
     alpha = check.scalar("add", "alpha", alpha)
     check.fits("add", alpha, x.dtype)
     return x.wrap(x.backend.add(x.primitive, y.primitive, alpha))
+
+
+@overload
+def clamp(
+    x: Tensor[NumericT],
+    min: Tensor[NumericT] | float | None = None,
+    max: Tensor[NumericT] | float | None = None,
+) -> Tensor[NumericT]: ...
+
+
+@overload
+def clamp(
+    x: float,
+    min: Tensor[NumericT] | float | None = None,
+    max: Tensor[NumericT] | float | None = None,
+) -> Tensor[NumericT]: ...
 
 
 def clamp(
@@ -126,6 +152,21 @@ def copysign(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float
     return x.wrap(x.backend.copysign(x.primitive, y.primitive))
 
 
+@overload
+def div(
+    x: Tensor[NumericT],
+    y: Tensor[NumericT] | float,
+    *,
+    rounding_mode: Literal["trunc", "floor"] | None = None,
+) -> Tensor[NumericT]: ...
+
+
+@overload
+def div(
+    x: float, y: Tensor[NumericT] | float, *, rounding_mode: Literal["trunc", "floor"] | None = None
+) -> Tensor[NumericT]: ...
+
+
 def div(
     x: Tensor[NumericT] | float,
     y: Tensor[NumericT] | float,
@@ -158,6 +199,14 @@ def div(
     return x.wrap(x.backend.div(x.primitive, y.primitive, rounding_mode))
 
 
+@overload
+def floor_divide(x: Tensor[NumericT], y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+@overload
+def floor_divide(x: float, y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
 def floor_divide(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[NumericT]:
     """The quotient rounded downwards. An Int divided by 0 gives 0.
 
@@ -173,6 +222,14 @@ def floor_divide(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Te
     """
     x, y = unify("floor_divide", Numeric, x, y)
     return x.wrap(x.backend.floor_divide(x.primitive, y.primitive))
+
+
+@overload
+def fmod(x: Tensor[NumericT], y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+@overload
+def fmod(x: float, y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
 
 
 def fmod(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[NumericT]:
@@ -236,6 +293,14 @@ def lerp(
     return x.wrap(x.backend.lerp(x.primitive, end.primitive, weight.primitive))
 
 
+@overload
+def maximum(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[KindT]: ...
+
+
+@overload
+def maximum(x: float, y: Tensor[KindT] | float) -> Tensor[KindT]: ...
+
+
 def maximum(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[KindT]:
     """The larger of two values, or NaN if either is. A tie shares the gradient.
 
@@ -253,6 +318,14 @@ def maximum(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[KindT]
     return x.wrap(x.backend.maximum(x.primitive, y.primitive))
 
 
+@overload
+def minimum(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[KindT]: ...
+
+
+@overload
+def minimum(x: float, y: Tensor[KindT] | float) -> Tensor[KindT]: ...
+
+
 def minimum(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[KindT]:
     """The smaller of two values, or NaN if either is. A tie shares the gradient.
 
@@ -268,6 +341,14 @@ def minimum(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[KindT]
     """
     x, y = unify("minimum", Kind, x, y)
     return x.wrap(x.backend.minimum(x.primitive, y.primitive))
+
+
+@overload
+def mul(x: Tensor[NumericT], y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+@overload
+def mul(x: float, y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
 
 
 def mul(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[NumericT]:
@@ -300,6 +381,14 @@ def neg(x: Tensor[NumericT]) -> Tensor[NumericT]:
     """
     check.kind("neg", x, Numeric)
     return x.wrap(x.backend.neg(x.primitive))
+
+
+@overload
+def pow(x: Tensor[NumericT], exponent: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+@overload
+def pow(x: float, exponent: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
 
 
 def pow(x: Tensor[NumericT] | float, exponent: Tensor[NumericT] | float) -> Tensor[NumericT]:
@@ -335,6 +424,14 @@ def reciprocal(x: Tensor[Float]) -> Tensor[Float]:
     """
     check.kind("reciprocal", x, Float)
     return x.wrap(x.backend.reciprocal(x.primitive))
+
+
+@overload
+def remainder(x: Tensor[NumericT], y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+@overload
+def remainder(x: float, y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
 
 
 def remainder(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[NumericT]:
@@ -422,6 +519,16 @@ def square(x: Tensor[NumericT]) -> Tensor[NumericT]:
     """
     check.kind("square", x, Numeric)
     return x.wrap(x.backend.square(x.primitive))
+
+
+@overload
+def sub(
+    x: Tensor[NumericT], y: Tensor[NumericT] | float, *, alpha: Scalar = 1
+) -> Tensor[NumericT]: ...
+
+
+@overload
+def sub(x: float, y: Tensor[NumericT] | float, *, alpha: Scalar = 1) -> Tensor[NumericT]: ...
 
 
 def sub(

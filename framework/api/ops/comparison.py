@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from framework.api import check
 from framework.api.kinds import KindT
@@ -11,6 +11,14 @@ from framework.trait.kinds import Bool, Float, Kind
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+@overload
+def eq(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def eq(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
 
 
 def eq(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
@@ -31,6 +39,14 @@ def eq(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     return x.wrap(x.backend.eq(x.primitive, y.primitive))
 
 
+@overload
+def ge(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def ge(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
 def ge(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """Where `x` is at least `y`.
 
@@ -47,6 +63,14 @@ def ge(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """
     x, y = unify("ge", Kind, x, y)
     return x.wrap(x.backend.ge(x.primitive, y.primitive))
+
+
+@overload
+def gt(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def gt(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
 
 
 def gt(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
@@ -161,6 +185,14 @@ def isnan(x: Tensor[KindT]) -> Tensor[Bool]:
     return x.wrap(x.backend.isnan(x.primitive))
 
 
+@overload
+def le(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def le(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
 def le(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """Where `x` is at most `y`.
 
@@ -179,6 +211,14 @@ def le(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     return x.wrap(x.backend.le(x.primitive, y.primitive))
 
 
+@overload
+def lt(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def lt(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
 def lt(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """Where `x` is less than `y`.
 
@@ -195,6 +235,14 @@ def lt(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """
     x, y = unify("lt", Kind, x, y)
     return x.wrap(x.backend.lt(x.primitive, y.primitive))
+
+
+@overload
+def ne(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def ne(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
 
 
 def ne(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from framework.api.kinds import KindT
 from framework.api.operands import unify
@@ -10,6 +10,18 @@ from framework.trait.kinds import Bool, Kind
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+@overload
+def masked_fill(
+    x: Tensor[KindT], mask: Tensor[Bool] | bool, value: Tensor[KindT] | float
+) -> Tensor[KindT]: ...
+
+
+@overload
+def masked_fill(
+    x: float, mask: Tensor[Bool] | bool, value: Tensor[KindT] | float
+) -> Tensor[KindT]: ...
 
 
 def masked_fill(

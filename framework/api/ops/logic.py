@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from framework.api import check
 from framework.api.kinds import IntOrBoolT, KindT
@@ -11,6 +11,14 @@ from framework.trait.kinds import Bool, Int, IntOrBool, Kind
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+@overload
+def bitwise_and(x: Tensor[IntOrBoolT], y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]: ...
+
+
+@overload
+def bitwise_and(x: int, y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]: ...
 
 
 def bitwise_and(x: Tensor[IntOrBoolT] | int, y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]:
@@ -62,6 +70,14 @@ def bitwise_not(x: Tensor[IntOrBoolT]) -> Tensor[IntOrBoolT]:
     return x.wrap(x.backend.bitwise_not(x.primitive))
 
 
+@overload
+def bitwise_or(x: Tensor[IntOrBoolT], y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]: ...
+
+
+@overload
+def bitwise_or(x: int, y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]: ...
+
+
 def bitwise_or(x: Tensor[IntOrBoolT] | int, y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]:
     """The bits that are set where either is.
 
@@ -96,6 +112,14 @@ def bitwise_right_shift(x: Tensor[Int] | int, y: Tensor[Int] | int) -> Tensor[In
     return x.wrap(x.backend.bitwise_right_shift(x.primitive, y.primitive))
 
 
+@overload
+def bitwise_xor(x: Tensor[IntOrBoolT], y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]: ...
+
+
+@overload
+def bitwise_xor(x: int, y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]: ...
+
+
 def bitwise_xor(x: Tensor[IntOrBoolT] | int, y: Tensor[IntOrBoolT] | int) -> Tensor[IntOrBoolT]:
     """The bits that are set where exactly one is.
 
@@ -111,6 +135,14 @@ def bitwise_xor(x: Tensor[IntOrBoolT] | int, y: Tensor[IntOrBoolT] | int) -> Ten
     """
     x, y = unify("bitwise_xor", IntOrBool, x, y)
     return x.wrap(x.backend.bitwise_xor(x.primitive, y.primitive))
+
+
+@overload
+def logical_and(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def logical_and(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
 
 
 def logical_and(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
@@ -151,6 +183,14 @@ def logical_not(x: Tensor[KindT]) -> Tensor[Bool]:
     return x.wrap(x.backend.logical_not(x.primitive))
 
 
+@overload
+def logical_or(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def logical_or(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
 def logical_or(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """Where either is true, or not zero.
 
@@ -169,6 +209,14 @@ def logical_or(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Boo
     """
     x, y = unify("logical_or", Kind, x, y)
     return x.wrap(x.backend.logical_or(x.primitive, y.primitive))
+
+
+@overload
+def logical_xor(x: Tensor[KindT], y: Tensor[KindT] | float) -> Tensor[Bool]: ...
+
+
+@overload
+def logical_xor(x: float, y: Tensor[KindT] | float) -> Tensor[Bool]: ...
 
 
 def logical_xor(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:

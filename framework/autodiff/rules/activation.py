@@ -35,9 +35,10 @@ class ActivationRules(Backend[Tracked]):
                 inner = math.sqrt(2 / math.pi) * (value + 0.044715 * value * value * value)
                 tanh_inner = inner.tanh()
                 inner_slope = math.sqrt(2 / math.pi) * (1 + 0.134145 * value * value)
-                return grad * (
-                    (1 + tanh_inner) / 2 + inner_slope * (1 - tanh_inner * tanh_inner) * value / 2
-                )
+                product_slope = (1 + tanh_inner) / 2 + inner_slope * (
+                    1 - tanh_inner * tanh_inner
+                ) * value / 2
+                return grad * product_slope
             product = (
                 math.sqrt(0.5)
                 / math.sqrt(math.pi)
@@ -91,10 +92,8 @@ class ActivationRules(Backend[Tracked]):
 
         def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
             tanh_term = value.softplus().tanh()
-            return grad * (
-                tanh_term
-                + F.where(value > 20.0, 1, value.sigmoid()) * (1 - tanh_term * tanh_term) * value
-            )
+            tanh_slope = F.where(value > 20.0, 1, value.sigmoid()) * (1 - tanh_term * tanh_term)
+            return grad * (tanh_term + tanh_slope * value)
 
         return record(value.mish(), (x, x_grad))
 

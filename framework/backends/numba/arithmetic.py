@@ -194,15 +194,15 @@ def rsqrt_scalar(x: float) -> float:
 @elementwise
 def sign_scalar(x: int) -> int:
     integer = type(x)
-    return integer(vmath.where(x > integer(0), integer(1), integer(0))) - integer(
-        vmath.where(x < integer(0), integer(1), integer(0))
-    )
+    chosen = integer(vmath.where(x > integer(0), integer(1), integer(0)))
+    return chosen - integer(vmath.where(x < integer(0), integer(1), integer(0)))
 
 
 @elementwise
 def sign_scalar_float(x: float) -> float:
     real = type(x)
-    return vmath.where(x > real(0), real(1), real(0)) - vmath.where(x < real(0), real(1), real(0))
+    chosen = vmath.where(x > real(0), real(1), real(0))
+    return chosen - vmath.where(x < real(0), real(1), real(0))
 
 
 @elementwise

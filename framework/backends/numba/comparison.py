@@ -30,14 +30,16 @@ def gt_scalar(x: Number, y: Number) -> bool:
 def isclose_scalar(x: float, y: float, atol: float, rtol: float) -> bool:
     real = type(x)
     gap = abs(x - y)
-    return (x == y) | ((abs(gap) < real(math.inf)) & (gap <= atol + rtol * abs(y)))
+    both = (abs(gap) < real(math.inf)) & (gap <= atol + rtol * abs(y))
+    return (x == y) | both
 
 
 @elementwise
 def isclose_scalar_equal_nan(x: float, y: float, atol: float, rtol: float) -> bool:
     real = type(x)
     gap = abs(x - y)
-    close = (x == y) | ((abs(gap) < real(math.inf)) & (gap <= atol + rtol * abs(y)))
+    both = (abs(gap) < real(math.inf)) & (gap <= atol + rtol * abs(y))
+    close = (x == y) | both
     return close | ((x != x) & (y != y))
 
 

@@ -33,13 +33,10 @@ def frac_scalar(x: float) -> float:
 
 
 @elementwise
-def nan_to_num_scalar(x: float, nan: float, top: float, bottom: float) -> float:
+def nan_to_num_scalar(x: float, top: float, bottom: float, nan: float) -> float:
     real = type(x)
-    return vmath.where(
-        x != x,
-        nan,
-        vmath.where(x == real(math.inf), top, vmath.where(x == real(-math.inf), bottom, x)),
-    )
+    chosen = vmath.where(x == real(math.inf), top, vmath.where(x == real(-math.inf), bottom, x))
+    return vmath.where(x != x, nan, chosen)
 
 
 @elementwise
@@ -85,9 +82,9 @@ class RoundingKernels(Backend[Array]):
     def nan_to_num(self, x: Array, nan: float, posinf: float | None, neginf: float | None) -> Array:
         return nan_to_num_scalar(
             x,
-            nan,
             highest(x.dtype) if posinf is None else posinf,
             lowest(x.dtype) if neginf is None else neginf,
+            nan,
         )
 
     def round(self, x: Array, decimals: int) -> Array:

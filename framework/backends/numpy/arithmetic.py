@@ -116,9 +116,8 @@ class ArithmeticKernels(Backend[Array]):
 
     @elementwise
     def sign(self, x: Array) -> Values:
-        return np.where(x > 0, np.asarray(1, x.dtype), 0) - np.where(
-            x < 0, np.asarray(1, x.dtype), 0
-        )
+        chosen = np.where(x > 0, np.asarray(1, x.dtype), 0)
+        return chosen - np.where(x < 0, np.asarray(1, x.dtype), 0)
 
     @elementwise
     def sqrt(self, x: Array) -> Values:

@@ -31,10 +31,12 @@ class ComparisonKernels(Backend[Array]):
     def isclose(self, x: Array, y: Array, rtol: float, atol: float, equal_nan: bool) -> Values:
         if equal_nan:
             gap = np.abs(x - y)
-            close = (x == y) | ((np.abs(gap) < math.inf) & (gap <= atol + rtol * np.abs(y)))
+            both = (np.abs(gap) < math.inf) & (gap <= atol + rtol * np.abs(y))
+            close = (x == y) | both
             return close | ((x != x) & (y != y))
         gap = np.abs(x - y)
-        return (x == y) | ((np.abs(gap) < math.inf) & (gap <= atol + rtol * np.abs(y)))
+        both = (np.abs(gap) < math.inf) & (gap <= atol + rtol * np.abs(y))
+        return (x == y) | both
 
     @elementwise
     def isfinite(self, x: Array) -> Values:

@@ -35,15 +35,12 @@ class RoundingKernels(Backend[Array]):
     def nan_to_num(
         self, x: Array, nan: float, posinf: float | None, neginf: float | None
     ) -> Values:
-        return np.where(
-            x != x,
-            nan,
-            np.where(
-                x == math.inf,
-                highest(stored_dtype(x)) if posinf is None else posinf,
-                np.where(x == -math.inf, lowest(stored_dtype(x)) if neginf is None else neginf, x),
-            ),
+        chosen = np.where(
+            x == math.inf,
+            highest(stored_dtype(x)) if posinf is None else posinf,
+            np.where(x == -math.inf, lowest(stored_dtype(x)) if neginf is None else neginf, x),
         )
+        return np.where(x != x, nan, chosen)
 
     @elementwise
     def round(self, x: Array, decimals: int) -> Values:

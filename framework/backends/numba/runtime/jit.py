@@ -43,7 +43,7 @@ def kernel(function: Function) -> Function:
 
 def callback(function: FunctionType, *argument_types: Any) -> Any:
     """A function with no result that compiled code calls by its `address`. Keep it alive."""
-    compiled = CFunc(function, (argument_types, numba.void), {}, {**OPTIONS, "nopython": True})
+    compiled: Any = CFunc(function, (argument_types, numba.void), {}, {**OPTIONS, "nopython": True})
     compiled._cache = KernelCache(function, OPTIONS)
     compiled.compile()
     return compiled

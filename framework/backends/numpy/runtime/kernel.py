@@ -15,13 +15,13 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 Values: TypeAlias = Any
 
 # float16 is computed in float32; the mark lets a formula still ask for the dtype that it was given.
-_WIDENED = np.dtype("float32", metadata={"stored": np.dtype("float16")})
+_HALF = np.dtype("float16")
+_WIDENED = np.dtype("float32", metadata={"stored": "float16"})
 
 
 def stored_dtype(x: Array) -> DType:
     """The dtype that an input had before `kernel` widened it."""
-    stored: DType = (x.dtype.metadata or {}).get("stored", x.dtype)
-    return stored
+    return _HALF if x.dtype.metadata == _WIDENED.metadata else x.dtype
 
 
 def _is_half(value: Any) -> bool:

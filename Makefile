@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: test demo lint format bench torch
+
+test: $(VENV)/.installed
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
+
+demo: $(VENV)/.installed
+	$(BIN)/python scripts/demo.py
+
+lint: $(VENV)/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m opgen check --strict
+
+format: $(VENV)/.installed
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+# The comparison with PyTorch, in tests and in benchmarks, needs it installed.
+$(VENV)/.torch: $(VENV)/.installed
+	$(BIN)/python -m pip install -q torch==2.13.0
+	touch $@
+
+torch: $(VENV)/.torch
+
+bench: torch
+	$(BIN)/python -m benchmarks.elementwise
+	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.generator
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install -q -e ".[dev]"
+	touch $@
