@@ -188,6 +188,9 @@ class Tensor(Generic[K]):
     __rshift__ = operators.bitwise(F.bitwise_right_shift)
     __rrshift__ = operators.bitwise(reflected(F.bitwise_right_shift))
     __irshift__ = operators.bitwise(augmented(F.bitwise_right_shift))
+    __matmul__ = F.matmul
+    __rmatmul__ = reflected(F.matmul)
+    __imatmul__ = augmented(F.matmul)
     __neg__ = F.neg
     __pos__ = clone
     __abs__ = F.abs
