@@ -96,6 +96,14 @@ from framework.api.ops.logic import logical_or as logical_or
 from framework.api.ops.logic import logical_xor as logical_xor
 from framework.api.ops.ranges import _progression as _progression
 from framework.api.ops.ranges import arange as arange
+from framework.api.ops.reduction import all as all
+from framework.api.ops.reduction import amax as amax
+from framework.api.ops.reduction import amin as amin
+from framework.api.ops.reduction import any as any
+from framework.api.ops.reduction import count_nonzero as count_nonzero
+from framework.api.ops.reduction import logsumexp as logsumexp
+from framework.api.ops.reduction import mean as mean
+from framework.api.ops.reduction import prod as prod
 from framework.api.ops.reduction import sum as sum
 from framework.api.ops.rounding import _rint as _rint
 from framework.api.ops.rounding import ceil as ceil

@@ -207,6 +207,10 @@ class Tensor(Generic[K]):
     acos = trigonometric.acos
     acosh = trigonometric.acosh
     add = arithmetic.add
+    all = reduction.all
+    amax = reduction.amax
+    amin = reduction.amin
+    any = reduction.any
     asin = trigonometric.asin
     asinh = trigonometric.asinh
     atan = trigonometric.atan
@@ -225,6 +229,7 @@ class Tensor(Generic[K]):
     copysign = arithmetic.copysign
     cos = trigonometric.cos
     cosh = trigonometric.cosh
+    count_nonzero = reduction.count_nonzero
     deg2rad = trigonometric.deg2rad
     div = arithmetic.div
     elu = activation.elu
@@ -268,10 +273,12 @@ class Tensor(Generic[K]):
     logical_xor = logic.logical_xor
     logit = exponential.logit
     logsigmoid = activation.logsigmoid
+    logsumexp = reduction.logsumexp
     lt = comparison.lt
     masked_fill = F.masked_fill
     matmul = linalg.matmul
     maximum = arithmetic.maximum
+    mean = reduction.mean
     minimum = arithmetic.minimum
     mish = activation.mish
     mul = arithmetic.mul
@@ -282,6 +289,7 @@ class Tensor(Generic[K]):
     ones_like = creation.ones_like
     permute = axes.permute
     pow = arithmetic.pow
+    prod = reduction.prod
     rad2deg = trigonometric.rad2deg
     reciprocal = arithmetic.reciprocal
     relu = activation.relu

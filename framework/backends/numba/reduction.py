@@ -2,11 +2,57 @@
 
 from __future__ import annotations
 
+import math
+
+from framework.backends.numba import vmath
 from framework.backends.numba.runtime.elementwise import elementwise
 from framework.backends.numba.runtime.folds import Step, fold
 from framework.backends.numba.runtime.jit import Number
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
+from framework.trait.shapes import reduced_count
+
+
+@elementwise
+def all_scalar_combine(lhs: bool, rhs: bool) -> bool:
+    return lhs & rhs
+
+
+@elementwise
+def amax_scalar_combine(lhs: Number, rhs: Number) -> Number:
+    return vmath.maximum(lhs, rhs)
+
+
+@elementwise
+def amin_scalar_combine(lhs: Number, rhs: Number) -> Number:
+    return vmath.minimum(lhs, rhs)
+
+
+@elementwise
+def any_scalar_combine(lhs: bool, rhs: bool) -> bool:
+    return lhs | rhs
+
+
+@elementwise
+def logsumexp_scalar_combine(lhs: float, rhs: float) -> float:
+    real = type(lhs)
+    exp_term = vmath.exp(-vmath.where(lhs == rhs, real(0), abs(lhs - rhs)))
+    return vmath.maximum(lhs, rhs) + vmath.log1p(exp_term)
+
+
+@elementwise
+def mean_scalar_combine(lhs: float, rhs: float) -> float:
+    return lhs + rhs
+
+
+@elementwise
+def mean_scalar_finish(acc: float, count: float) -> float:
+    return acc / count
+
+
+@elementwise
+def prod_scalar_combine(lhs: Number, rhs: Number) -> Number:
+    return lhs * rhs
 
 
 @elementwise
@@ -16,6 +62,35 @@ def sum_scalar_combine(lhs: Number, rhs: Number) -> Number:
 
 class ReductionKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
+
+    def all(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
+        return fold([x], dim, keepdim, combine=Step(all_scalar_combine), init=True)
+
+    def amax(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
+        return fold([x], dim, keepdim, combine=Step(amax_scalar_combine))
+
+    def amin(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
+        return fold([x], dim, keepdim, combine=Step(amin_scalar_combine))
+
+    def any(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
+        return fold([x], dim, keepdim, combine=Step(any_scalar_combine), init=False)
+
+    def logsumexp(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
+        return fold([x], dim, keepdim, combine=Step(logsumexp_scalar_combine), init=-math.inf)
+
+    def mean(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
+        count = reduced_count(x.shape, dim)
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            combine=Step(mean_scalar_combine),
+            finish=Step(mean_scalar_finish, count),
+            init=0,
+        )
+
+    def prod(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
+        return fold([x], dim, keepdim, combine=Step(prod_scalar_combine), init=1)
 
     def sum(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
         return fold([x], dim, keepdim, combine=Step(sum_scalar_combine), init=0)

@@ -2,14 +2,53 @@
 
 from __future__ import annotations
 
+import math
+
+import numpy as np
+
 from framework.backends.numpy.runtime.folds import fold
 from framework.backends.numpy.runtime.kernel import Values, kernel
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
+from framework.trait.shapes import reduced_count
 
 
 class ReductionKernels(Backend[Array]):
     """The numpy backend's share of the trait for these ops."""
+
+    @kernel
+    def all(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
+        return fold(x, lambda lhs, rhs: lhs & rhs, dim, keepdim, init=True)
+
+    @kernel
+    def amax(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
+        return fold(x, lambda lhs, rhs: np.maximum(lhs, rhs), dim, keepdim)
+
+    @kernel
+    def amin(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
+        return fold(x, lambda lhs, rhs: np.minimum(lhs, rhs), dim, keepdim)
+
+    @kernel
+    def any(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
+        return fold(x, lambda lhs, rhs: lhs | rhs, dim, keepdim, init=False)
+
+    @kernel
+    def logsumexp(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
+        def combine(lhs: Array, rhs: Array) -> Values:
+            exp_term = np.exp(-np.where(lhs == rhs, 0, np.abs(lhs - rhs)))
+            return np.maximum(lhs, rhs) + np.log1p(exp_term)
+
+        return fold(x, combine, dim, keepdim, init=-math.inf)
+
+    @kernel
+    def mean(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
+        count = reduced_count(x.shape, dim)
+        acc = fold(x, lambda lhs, rhs: lhs + rhs, dim, keepdim, init=0)
+        return acc / count
+
+    @kernel
+    def prod(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
+        return fold(x, lambda lhs, rhs: lhs * rhs, dim, keepdim, init=1)
 
     @kernel
     def sum(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
