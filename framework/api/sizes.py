@@ -22,3 +22,20 @@ def valid_shape(op: str, sizes: Sequence[int]) -> Shape:
     if math.prod(filter(None, shape)) >= MAX_ELEMENTS:
         raise ValueError(f"{op}: shape {shape} is too large for a tensor")
     return shape
+
+
+def fitted_shape(op: str, sizes: Sequence[int], old: Shape) -> Shape:
+    """`sizes`, with any -1 worked out, as a shape for the elements of the shape `old`."""
+    count, shape = math.prod(old), tuple(sizes)
+    if shape.count(-1) == 1 and (known := -math.prod(shape)) > 0:
+        shape = tuple([count // known if size == -1 else size for size in shape])
+    if math.prod(shape) != count or min(shape, default=0) < 0:
+        raise ValueError(
+            f"{op}: cannot put the {count} elements of shape {old} into {tuple(sizes)}"
+        )
+    return shape
+
+
+def as_tuple(value: int | Sequence[int]) -> tuple[int, ...]:
+    """An attribute that is one int or several, as several."""
+    return (value,) if isinstance(value, int) else tuple(value)

@@ -17,10 +17,13 @@ from framework.api.ops import (
     axes,
     comparison,
     creation,
+    diagonals,
     exponential,
+    joining,
     linalg,
     logic,
     reduction,
+    repeating,
     rounding,
     slicing,
     trigonometric,
@@ -225,12 +228,15 @@ class Tensor(Generic[K]):
     cast = creation.cast
     ceil = rounding.ceil
     celu = activation.celu
+    chunk = slicing.chunk
     clamp = arithmetic.clamp
     copysign = arithmetic.copysign
     cos = trigonometric.cos
     cosh = trigonometric.cosh
     count_nonzero = reduction.count_nonzero
     deg2rad = trigonometric.deg2rad
+    diag = diagonals.diag
+    diagonal = diagonals.diagonal
     div = arithmetic.div
     elu = activation.elu
     eq = comparison.eq
@@ -281,12 +287,14 @@ class Tensor(Generic[K]):
     mean = reduction.mean
     minimum = arithmetic.minimum
     mish = activation.mish
+    movedim = axes.movedim
     mul = arithmetic.mul
     nan_to_num = rounding.nan_to_num
     narrow = slicing.narrow
     ne = comparison.ne
     neg = arithmetic.neg
     ones_like = creation.ones_like
+    pad = joining.pad
     permute = axes.permute
     pow = arithmetic.pow
     prod = reduction.prod
@@ -295,7 +303,9 @@ class Tensor(Generic[K]):
     relu = activation.relu
     relu6 = activation.relu6
     remainder = arithmetic.remainder
+    repeat = repeating.repeat
     reshape = F.reshape
+    roll = joining.roll
     round = rounding.round
     rsqrt = arithmetic.rsqrt
     selu = activation.selu
@@ -308,6 +318,7 @@ class Tensor(Generic[K]):
     softplus = activation.softplus
     softshrink = activation.softshrink
     softsign = activation.softsign
+    split = slicing.split
     sqrt = arithmetic.sqrt
     square = arithmetic.square
     squeeze = F.squeeze
@@ -318,7 +329,11 @@ class Tensor(Generic[K]):
     tanhshrink = activation.tanhshrink
     threshold = activation.threshold
     transpose = axes.transpose
+    tril = diagonals.tril
+    triu = diagonals.triu
     trunc = rounding.trunc
+    unbind = slicing.unbind
+    unflatten = F.unflatten
     unsqueeze = F.unsqueeze
     where = arithmetic.where
     xlogy = exponential.xlogy

@@ -17,6 +17,7 @@ from framework.autodiff.rules.logic import LogicRules
 from framework.autodiff.rules.ranges import RangesRules
 from framework.autodiff.rules.reduction import ReductionRules
 from framework.autodiff.rules.rounding import RoundingRules
+from framework.autodiff.rules.sampling import SamplingRules
 from framework.autodiff.rules.shape import ShapeRules
 from framework.autodiff.rules.slicing import SlicingRules
 from framework.autodiff.rules.trigonometric import TrigonometricRules
@@ -36,6 +37,7 @@ class Autodiff(
     RangesRules,
     ReductionRules,
     RoundingRules,
+    SamplingRules,
     ShapeRules,
     SlicingRules,
     TrigonometricRules,

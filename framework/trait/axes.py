@@ -11,9 +11,9 @@ class AxesOps(Core[P]):
     """Each method takes arguments that its API function has checked."""
 
     @abstractmethod
-    def _permute(self, x: P, dims: tuple[int, ...]) -> P:
-        """`x` with its axes in the order of `dims`, each counted from the front."""
+    def _flip(self, x: P, dims: tuple[int, ...]) -> P:
+        """`x` in reverse order along each of `dims`, counted from the front."""
 
     @abstractmethod
-    def flip(self, x: P, dims: tuple[int, ...]) -> P:
-        """`x` in reverse order along each of `dims`."""
+    def _permute(self, x: P, dims: tuple[int, ...]) -> P:
+        """`x` with its axes in the order of `dims`, each counted from the front."""

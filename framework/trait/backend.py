@@ -16,6 +16,7 @@ from framework.trait.logic import LogicOps
 from framework.trait.ranges import RangesOps
 from framework.trait.reduction import ReductionOps
 from framework.trait.rounding import RoundingOps
+from framework.trait.sampling import SamplingOps
 from framework.trait.shape import ShapeOps
 from framework.trait.slicing import SlicingOps
 from framework.trait.trigonometric import TrigonometricOps
@@ -35,6 +36,7 @@ class Backend(
     RangesOps[P],
     ReductionOps[P],
     RoundingOps[P],
+    SamplingOps[P],
     ShapeOps[P],
     SlicingOps[P],
     TrigonometricOps[P],

@@ -15,5 +15,9 @@ class SlicingOps(Core[P]):
         """The elements at `range(start, stop, step)` along `dim`, without a copy."""
 
     @abstractmethod
+    def _split(self, x: P, sizes: tuple[int, ...], dim: int) -> tuple[P, ...]:
+        """Consecutive pieces of `x` along `dim`, without a copy."""
+
+    @abstractmethod
     def _unslice(self, x: P, dim: int, start: int, step: int, size: int) -> P:
         """Zeros, `size` long in `dim`, that hold `x` at every `step`th place from `start`."""

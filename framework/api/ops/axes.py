@@ -8,10 +8,27 @@ from typing import TYPE_CHECKING
 from framework.api import check
 from framework.api import functional as F
 from framework.api.kinds import KindT
+from framework.api.sizes import as_tuple
 from framework.trait.kinds import Kind
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _flip(x: Tensor[KindT], dims: Sequence[int]) -> Tensor[KindT]:
+    """`x` in reverse order along each of `dims`, counted from the front."""
+    check.kind("flip", x, Kind)
+    dims = check.integers("flip", "dims", dims)
+    check.holds(
+        "flip",
+        all(0 <= axis < x.ndim for axis in dims),
+        "all(0 <= axis < x.ndim for axis in dims)",
+        x=x,
+        dims=dims,
+    )
+    if len(set(dims)) != len(dims):
+        raise ValueError(f"flip: dims {dims} name an axis twice")
+    return x.wrap(x.backend._flip(x.primitive, dims))
 
 
 def _permute(x: Tensor[KindT], dims: Sequence[int]) -> Tensor[KindT]:
@@ -30,7 +47,7 @@ def flip(
 
     Args:
         x: A tensor of kind Float, Int or Bool.
-        dims: An axis, several, or None for all.
+        dims: Ints.
 
     Example:
         >>> import framework as fw
@@ -38,8 +55,39 @@ def flip(
         >>> fw.testing.assert_close(fw.flip(x, (1,)), [[2.0, 1.0], [4.0, 3.0]])
     """
     check.kind("flip", x, Kind)
-    dims = check.dims("flip", check.spread("flip", "dims", args, dims), x.ndim)
-    return x.wrap(x.backend.flip(x.primitive, dims))
+    dims = check.integers("flip", "dims", check.spread("flip", "dims", args, dims))
+    axes = [check.dim("flip", axis, x.ndim) for axis in dims]
+    return F._flip(x, axes if x.ndim else [])
+
+
+def movedim(
+    x: Tensor[KindT], source: int | Sequence[int], destination: int | Sequence[int]
+) -> Tensor[KindT]:
+    """`x` with the axes at `source` moved to `destination`, and the others in their old order.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        source: An int or ints.
+        destination: An int or ints.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0]])
+        >>> fw.testing.assert_close(fw.movedim(x, 0, 1), [[1.0], [2.0]])
+    """
+    check.kind("movedim", x, Kind)
+    source = check.one_of("movedim", "source", source, check.integer, check.integers)
+    destination = check.one_of("movedim", "destination", destination, check.integer, check.integers)
+    old = [check.dim("movedim", axis, x.ndim) for axis in as_tuple(source)]
+    new = [check.dim("movedim", axis, x.ndim) for axis in as_tuple(destination)]
+    if not len(old) == len(new) == len(set(old)) == len(set(new)):
+        raise ValueError(
+            f"movedim: source {source} and destination {destination} must name equally many axes, each once"
+        )
+    others = [axis for axis in range(x.ndim) if axis not in old]
+    return F._permute(
+        x, [old[new.index(place)] if place in new else others.pop(0) for place in range(x.ndim)]
+    )
 
 
 def permute(

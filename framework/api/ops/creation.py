@@ -35,6 +35,34 @@ def cast(x: Tensor[KindT], dtype: DTypeLike) -> Tensor[Any]:
     return x.wrap(x.backend.cast(x.primitive, dtype))
 
 
+def eye(
+    n: int,
+    m: int | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Any]:
+    """A matrix of `n` rows and `m` columns, square by default, with ones on its diagonal.
+
+    Args:
+        n: An int.
+        m: An int or None.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> fw.testing.assert_close(fw.eye(2), [[1.0, 0.0], [0.0, 1.0]])
+    """
+    backend = get_backend(backend)
+    n = check.integer("eye", "n", n)
+    if m is not None:
+        m = check.integer("eye", "m", m)
+    dtype = check.dtype("eye", (Float) if dtype is None else dtype, backend)
+    rows, columns = valid_shape("eye", (n, n if m is None else m))
+    diagonal_ones = F.full((min(rows, columns),), 1, dtype=dtype, backend=backend)
+    return F._reshape(F._unslice(diagonal_ones, 0, 0, columns + 1, rows * columns), (rows, columns))
+
+
 def full(
     size: Sequence[int],
     fill_value: Scalar,
@@ -45,7 +73,7 @@ def full(
     """A tensor with the same value everywhere. Its dtype follows the value unless given.
 
     Args:
-        size: Ints.
+        size: Ints. Needs `valid_shape(size) == size`.
         fill_value: A scalar.
         dtype: The result's dtype.
 
@@ -63,8 +91,7 @@ def full(
         else dtype,
         backend,
     )
-    if not min(size, default=0) >= 0:
-        raise ValueError(f"full: a size cannot be negative, got {size}")
+    check.holds("full", valid_shape("full", size) == size, "valid_shape(size) == size", size=size)
     if not holds_value(dtype, fill_value):
         raise ValueError(f"full: {fill_value} is out of range for {dtype}")
     return wrap(backend, backend.full(size, fill_value, dtype))

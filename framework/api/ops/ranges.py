@@ -106,3 +106,41 @@ def arange(
     return F._progression(
         first, step, valid_shape("arange", [int(length)])[0], dtype, backend=backend
     )
+
+
+def linspace(
+    start: float,
+    end: float,
+    steps: int,
+    *,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Any]:
+    """`steps` evenly spaced numbers from `start` to `end`, both included.
+
+    Args:
+        start: A number.
+        end: A number.
+        steps: An int. Needs `steps >= 0`.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> fw.testing.assert_close(fw.linspace(0.0, 1.0, 3), [0.0, 0.5, 1.0])
+    """
+    backend = get_backend(backend)
+    start = check.number("linspace", "start", start)
+    end = check.number("linspace", "end", end)
+    steps = check.integer("linspace", "steps", steps)
+    dtype = check.dtype("linspace", (Float) if dtype is None else dtype, backend, Numeric)
+    check.holds("linspace", steps >= 0, "steps >= 0", steps=steps)
+    if not (holds_value(dtype, start) and holds_value(dtype, end)):
+        raise ValueError(
+            f"linspace: the numbers from {start} to {end} are out of range for {dtype}"
+        )
+    if valid_shape("linspace", [steps])[0] < 2:
+        return F.full((steps,), start, dtype=dtype, backend=backend)
+    step = (end - start) / (steps - 1)
+    from_start = F._progression(start, step, steps // 2, dtype, backend=backend)
+    from_end = F._progression(end, -step, steps - steps // 2, dtype, backend=backend)
+    return F.cat([from_start, from_end.flip(0)])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from framework.api import check
 from framework.api import functional as F
 from framework.api.kinds import KindT
+from framework.api.sizes import fitted_shape, valid_shape
 from framework.trait.kinds import Kind
 
 if TYPE_CHECKING:
@@ -20,8 +21,7 @@ def _expand(x: Tensor[KindT], size: Sequence[int]) -> Tensor[KindT]:
     check.kind("expand", x, Kind)
     size = check.integers("expand", "size", size)
     if not (
-        len(size) >= x.ndim
-        and min(size, default=0) >= 0
+        len(valid_shape("expand", size)) >= x.ndim
         and all(
             (had in (1, wanted) for had, wanted in zip(x.shape[::-1], size[::-1], strict=False))
         )
@@ -36,8 +36,8 @@ def _reshape(x: Tensor[KindT], shape: Sequence[int]) -> Tensor[KindT]:
     shape = check.integers("reshape", "shape", shape)
     check.holds(
         "reshape",
-        math.prod(shape) == x.numel() and min(shape, default=0) >= 0,
-        "prod(shape) == x.numel() and min(shape, default=0) >= 0",
+        math.prod(valid_shape("reshape", shape)) == x.numel(),
+        "prod(valid_shape(shape)) == x.numel()",
         shape=shape,
         x=x,
     )
@@ -107,14 +107,7 @@ def reshape(
     """
     check.kind("reshape", x, Kind)
     shape = check.integers("reshape", "shape", check.spread("reshape", "shape", args, shape))
-    known = math.prod([size for size in shape if size != -1])
-    if shape.count(-1) == 1 and known > 0 and (x.numel() % known == 0):
-        shape = tuple([x.numel() // known if size == -1 else size for size in shape])
-    if math.prod(shape) != x.numel() or min(shape, default=0) < 0:
-        raise ValueError(
-            f"reshape: cannot put the {x.numel()} elements of shape {x.shape} into {shape}"
-        )
-    return F._reshape(x, shape)
+    return F._reshape(x, fitted_shape("reshape", shape, x.shape))
 
 
 def squeeze(x: Tensor[KindT], dim: int | Sequence[int] | None = None) -> Tensor[KindT]:
@@ -136,6 +129,37 @@ def squeeze(x: Tensor[KindT], dim: int | Sequence[int] | None = None) -> Tensor[
     )
 
 
+def unflatten(x: Tensor[KindT], dim: int, sizes: Sequence[int]) -> Tensor[KindT]:
+    """`x` with the axis `dim` split into several. One size may be -1, for whatever is left.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
+            split"`.
+        dim: An axis.
+        sizes: Ints. Needs `len(sizes) > 0`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0, 4.0])
+        >>> fw.testing.assert_close(fw.unflatten(x, 0, (2, -1)), [[1.0, 2.0], [3.0, 4.0]])
+    """
+    check.kind("unflatten", x, Kind)
+    dim = check.dim("unflatten", dim, x.ndim)
+    sizes = check.integers("unflatten", "sizes", sizes)
+    if not x.ndim > 0:
+        raise ValueError("unflatten: a 0-d tensor has no axis to split")
+    check.holds("unflatten", len(sizes) > 0, "len(sizes) > 0", sizes=sizes)
+    return F._reshape(
+        x,
+        valid_shape(
+            "unflatten",
+            x.shape[:dim]
+            + fitted_shape("unflatten", sizes, x.shape[dim : dim + 1])
+            + x.shape[dim + 1 :],
+        ),
+    )
+
+
 def unsqueeze(x: Tensor[KindT], dim: int) -> Tensor[KindT]:
     """`x` with a new axis of size 1 at `dim`.
 
@@ -150,4 +174,4 @@ def unsqueeze(x: Tensor[KindT], dim: int) -> Tensor[KindT]:
     """
     check.kind("unsqueeze", x, Kind)
     dim = check.dim("unsqueeze", dim, x.ndim + 1)
-    return F._reshape(x, x.shape[:dim] + (1,) + x.shape[dim:])
+    return F._reshape(x, valid_shape("unsqueeze", x.shape[:dim] + (1,) + x.shape[dim:]))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from framework.api import check
 from framework.api import functional as F
 from framework.api.kinds import KindT
+from framework.api.sizes import valid_shape
 from framework.trait.kinds import Kind
 
 if TYPE_CHECKING:
@@ -33,6 +35,22 @@ def _slice(x: Tensor[KindT], dim: int, start: int, stop: int, step: int) -> Tens
     return x.wrap(x.backend._slice(x.primitive, dim, start, stop, step))
 
 
+def _split(x: Tensor[KindT], sizes: Sequence[int], dim: int) -> tuple[Tensor[KindT], ...]:
+    """Consecutive pieces of `x` along `dim`, without a copy.
+
+    One op and not many slices, so that the gradient is one join and not a full-size sum per
+    piece.
+    """
+    check.kind("split", x, Kind)
+    sizes = check.integers("split", "sizes", sizes)
+    dim = check.dim("split", dim, x.ndim)
+    if not x.ndim > 0:
+        raise ValueError("split: a 0-d tensor has no axis to split")
+    if not (sum(sizes) == x.shape[dim] and min(sizes, default=0) >= 0):
+        raise ValueError(f"split: sizes {sizes} do not make up dim {dim} of shape {x.shape}")
+    return x.wrap_all(x.backend._split(x.primitive, sizes, dim))
+
+
 def _unslice(x: Tensor[KindT], dim: int, start: int, step: int, size: int) -> Tensor[KindT]:
     """Zeros, `size` long in `dim`, that hold `x` at every `step`th place from `start`."""
     check.kind("unslice", x, Kind)
@@ -53,7 +71,43 @@ def _unslice(x: Tensor[KindT], dim: int, start: int, step: int, size: int) -> Te
         step=step,
         dim=dim,
     )
+    check.holds(
+        "unslice",
+        valid_shape("unslice", x.shape[:dim] + (size,) + x.shape[dim + 1 :]),
+        "valid_shape(x.shape[:dim] + (size,) + x.shape[dim + 1 :])",
+        x=x,
+        dim=dim,
+        size=size,
+    )
     return x.wrap(x.backend._unslice(x.primitive, dim, start, step, size))
+
+
+def chunk(x: Tensor[KindT], chunks: int, dim: int = 0) -> tuple[Tensor[KindT], ...]:
+    """`x` cut along `dim` into at most `chunks` pieces, without a copy.
+
+    All but the last have the same size, so there may be fewer: 6 elements in 4 chunks give 3
+    pieces.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
+            split"`.
+        chunks: An int. Needs `chunks > 0`.
+        dim: An axis.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0])
+        >>> fw.testing.assert_close(fw.chunk(x, 2), [[1.0, 2.0], [3.0]])
+    """
+    check.kind("chunk", x, Kind)
+    chunks = check.integer("chunk", "chunks", chunks)
+    dim = check.dim("chunk", dim, x.ndim)
+    if not x.ndim > 0:
+        raise ValueError("chunk: a 0-d tensor has no axis to split")
+    check.holds("chunk", chunks > 0, "chunks > 0", chunks=chunks)
+    if x.shape[dim] == 0:
+        return F._split(x, (0,) * chunks, dim)
+    return x.split((x.shape[dim] + chunks - 1) // chunks, dim)
 
 
 def narrow(x: Tensor[KindT], dim: int, start: int, length: int) -> Tensor[KindT]:
@@ -87,3 +141,61 @@ def narrow(x: Tensor[KindT], dim: int, start: int, length: int) -> Tensor[KindT]
             f"narrow: cannot take {length} elements from {start} in dim {dim} of shape {x.shape}"
         )
     return F._slice(x, dim, first, first + length, 1)
+
+
+def split(
+    x: Tensor[KindT], split_size_or_sections: int | Sequence[int], dim: int = 0
+) -> tuple[Tensor[KindT], ...]:
+    """`x` cut along `dim` into pieces of one size, or of the sizes listed, without a copy.
+
+    With one size, the last piece holds what is left and may be shorter.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
+            split"`.
+        split_size_or_sections: An int or ints.
+        dim: An axis.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0])
+        >>> fw.testing.assert_close(fw.split(x, 2), [[1.0, 2.0], [3.0]])
+    """
+    check.kind("split", x, Kind)
+    split_size_or_sections = check.one_of(
+        "split", "split_size_or_sections", split_size_or_sections, check.integer, check.integers
+    )
+    dim = check.dim("split", dim, x.ndim)
+    if not x.ndim > 0:
+        raise ValueError("split: a 0-d tensor has no axis to split")
+    if not isinstance(split_size_or_sections, int):
+        return F._split(x, split_size_or_sections, dim)
+    length = x.shape[dim]
+    size = split_size_or_sections
+    if size < min(length, 1):
+        raise ValueError(
+            f"split: cannot cut dim {dim} of shape {x.shape} into pieces of size {size}"
+        )
+    full_pieces = (length - 1) // size if length else 0
+    return F._split(x, (size,) * full_pieces + (length - size * full_pieces,), dim)
+
+
+def unbind(x: Tensor[KindT], dim: int = 0) -> tuple[Tensor[KindT], ...]:
+    """The slices of `x` along `dim`, each without that axis.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
+            unbind"`.
+        dim: An axis.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.unbind(x, dim=1), [[1.0, 3.0], [2.0, 4.0]])
+    """
+    check.kind("unbind", x, Kind)
+    dim = check.dim("unbind", dim, x.ndim)
+    if not x.ndim > 0:
+        raise ValueError("unbind: a 0-d tensor has no axis to unbind")
+    shape = x.shape[:dim] + x.shape[dim + 1 :]
+    return tuple(F._reshape(piece, shape) for piece in F._split(x, (1,) * x.shape[dim], dim))

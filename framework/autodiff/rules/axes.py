@@ -10,6 +10,9 @@ from framework.trait.backend import Backend
 class AxesRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
+    def _flip(self, x: Tracked, dims: tuple[int, ...]) -> Tracked:
+        return record(F._flip(x.value, dims), (x, lambda grad: F._flip(grad, dims)))
+
     def _permute(self, x: Tracked, dims: tuple[int, ...]) -> Tracked:
         return record(
             F._permute(x.value, dims),
@@ -20,6 +23,3 @@ class AxesRules(Backend[Tracked]):
                 ),
             ),
         )
-
-    def flip(self, x: Tracked, dims: tuple[int, ...]) -> Tracked:
-        return record(x.value.flip(dims), (x, lambda grad: grad.flip(dims)))

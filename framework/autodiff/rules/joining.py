@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from framework.api import functional as F
 from framework.autodiff.graph import Tracked, record, unwrap
 from framework.trait.backend import Backend
@@ -15,8 +13,4 @@ class JoiningRules(Backend[Tracked]):
     def cat(self, tensors: list[Tracked], dim: int) -> Tracked:
         values = unwrap(tensors)
         sizes = [each.shape[dim] for each in values]
-
-        def tensors_grad(grad: Any) -> Any:
-            return [grad.narrow(dim, sum(sizes[:index]), size) for index, size in enumerate(sizes)]
-
-        return record(F.cat(values, dim), (tensors, tensors_grad))
+        return record(F.cat(values, dim), (tensors, lambda grad: F._split(grad, sizes, dim)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from framework.api import functional as F
-from framework.autodiff.graph import Tracked, record
+from framework.autodiff.graph import Tracked, record, record_all
 from framework.trait.backend import Backend
 
 
@@ -16,6 +16,9 @@ class SlicingRules(Backend[Tracked]):
             F._slice(x.value, dim, start, stop, step),
             (x, lambda grad: F._unslice(grad, dim, start, step, x_shape[dim])),
         )
+
+    def _split(self, x: Tracked, sizes: tuple[int, ...], dim: int) -> tuple[Tracked, ...]:
+        return record_all(F._split(x.value, sizes, dim), (x, lambda grad: F.cat(grad, dim)))
 
     def _unslice(self, x: Tracked, dim: int, start: int, step: int, size: int) -> Tracked:
         x_shape = x.value.shape

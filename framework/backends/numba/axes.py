@@ -10,10 +10,10 @@ from framework.trait.registry import get_backend
 class AxesKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
+    def _flip(self, x: Array, dims: tuple[int, ...]) -> Array:
+        numpy: Backend[Array] = get_backend("numpy")
+        return numpy._flip(x, dims)
+
     def _permute(self, x: Array, dims: tuple[int, ...]) -> Array:
         numpy: Backend[Array] = get_backend("numpy")
         return numpy._permute(x, dims)
-
-    def flip(self, x: Array, dims: tuple[int, ...]) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy.flip(x, dims)

@@ -17,6 +17,7 @@ from framework.backends.numba.ranges import RangesKernels
 from framework.backends.numba.reduction import ReductionKernels
 from framework.backends.numba.rounding import RoundingKernels
 from framework.backends.numba.runtime.threads import LARGE_SIZE
+from framework.backends.numba.sampling import SamplingKernels
 from framework.backends.numba.shape import ShapeKernels
 from framework.backends.numba.slicing import SlicingKernels
 from framework.backends.numba.trigonometric import TrigonometricKernels
@@ -36,6 +37,7 @@ class NumbaBackend(
     RangesKernels,
     ReductionKernels,
     RoundingKernels,
+    SamplingKernels,
     ShapeKernels,
     SlicingKernels,
     TrigonometricKernels,

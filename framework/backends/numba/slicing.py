@@ -14,6 +14,10 @@ class SlicingKernels(Backend[Array]):
         numpy: Backend[Array] = get_backend("numpy")
         return numpy._slice(x, dim, start, stop, step)
 
+    def _split(self, x: Array, sizes: tuple[int, ...], dim: int) -> tuple[Array, ...]:
+        numpy: Backend[Array] = get_backend("numpy")
+        return numpy._split(x, sizes, dim)
+
     def _unslice(self, x: Array, dim: int, start: int, step: int, size: int) -> Array:
         numpy: Backend[Array] = get_backend("numpy")
         return numpy._unslice(x, dim, start, step, size)

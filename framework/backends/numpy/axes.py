@@ -11,8 +11,8 @@ from framework.trait.dtypes import Array
 class AxesKernels(Backend[Array]):
     """The numpy backend's share of the trait for these ops."""
 
+    def _flip(self, x: Array, dims: tuple[int, ...]) -> Array:
+        return np.flip(x, dims) if dims else x.view()
+
     def _permute(self, x: Array, dims: tuple[int, ...]) -> Array:
         return x.transpose(dims)
-
-    def flip(self, x: Array, dims: tuple[int, ...]) -> Array:
-        return np.flip(x, dims) if dims else x.view()

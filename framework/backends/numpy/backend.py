@@ -16,6 +16,7 @@ from framework.backends.numpy.logic import LogicKernels
 from framework.backends.numpy.ranges import RangesKernels
 from framework.backends.numpy.reduction import ReductionKernels
 from framework.backends.numpy.rounding import RoundingKernels
+from framework.backends.numpy.sampling import SamplingKernels
 from framework.backends.numpy.shape import ShapeKernels
 from framework.backends.numpy.slicing import SlicingKernels
 from framework.backends.numpy.trigonometric import TrigonometricKernels
@@ -35,6 +36,7 @@ class NumpyBackend(
     RangesKernels,
     ReductionKernels,
     RoundingKernels,
+    SamplingKernels,
     ShapeKernels,
     SlicingKernels,
     TrigonometricKernels,

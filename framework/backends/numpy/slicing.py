@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import accumulate, pairwise
+
 import numpy as np
 
 from framework.trait.backend import Backend
@@ -13,6 +15,10 @@ class SlicingKernels(Backend[Array]):
 
     def _slice(self, x: Array, dim: int, start: int, stop: int, step: int) -> Array:
         return x[(slice(None),) * dim + (slice(start, stop, step),)]
+
+    def _split(self, x: Array, sizes: tuple[int, ...], dim: int) -> tuple[Array, ...]:
+        bounds = pairwise(accumulate(sizes, initial=0))
+        return tuple([self._slice(x, dim, start, stop, 1) for start, stop in bounds])
 
     def _unslice(self, x: Array, dim: int, start: int, step: int, size: int) -> Array:
         result = np.zeros((*x.shape[:dim], size, *x.shape[dim + 1 :]), x.dtype)

@@ -13,11 +13,10 @@ def reference(x, dims):
 
 OP = testing.Op(
     fw.flip,
-    family="custom",
+    family="composite",
     inputs={"x": testing.Input("Kind")},
     results=["Kind"],
-    axes={"dims": "Dims"},
-    attrs=[{"dims": (0,)}, {"dims": (-1,)}, {"dims": (2, 0)}],
+    attrs=[{"dims": (0,)}, {"dims": (-1,)}, {"dims": (2, 0)}, {"dims": ()}],
     shapes=[{"x": [2, 3, 4]}],
     differentiable=["x"],
     reference=reference,

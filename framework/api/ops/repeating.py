@@ -1,0 +1,85 @@
+"""The repeating ops, as users call them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.kinds import KindT
+from framework.api.operands import Several, align
+from framework.api.sizes import valid_shape
+from framework.trait.kinds import Kind
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def meshgrid(
+    *args: Tensor[KindT] | Sequence[Tensor[KindT]],
+    tensors: Sequence[Tensor[KindT]] | None = None,
+    indexing: Literal["ij", "xy"] = "ij",
+) -> tuple[Tensor[KindT], ...]:
+    """Each vector repeated over the grid that all of them span, without a copy.
+
+    With `indexing="xy"` the first two axes of the grid are swapped.
+
+    Args:
+        tensors: Float, Int or Bool tensors.
+        indexing: "ij" or "xy".
+
+    Example:
+        >>> import framework as fw
+        >>> tensors = [fw.tensor([1.0, 2.0]), fw.tensor([3.0])]
+        >>> fw.testing.assert_close(fw.meshgrid(tensors), [[[1.0], [2.0]], [[3.0], [3.0]]])
+    """
+    tensors = Several("meshgrid", "tensors", check.spread("meshgrid", "tensors", args, tensors))
+    (tensors,) = align("meshgrid", Kind, tensors, lift=False)
+    check.choice("meshgrid", "indexing", indexing, "ij", "xy")
+    if not all(each.ndim <= 1 for each in tensors):
+        raise ValueError(
+            f"meshgrid: needs vectors or 0-d tensors, got shapes {[each.shape for each in tensors]}"
+        )
+    rank = len(tensors)
+    axes = [1, 0] + list(range(2, rank)) if indexing == "xy" and rank > 1 else list(range(rank))
+    shape = valid_shape("meshgrid", [tensors[axis].numel() for axis in axes])
+    return tuple(
+        (
+            F._expand(F._reshape(each, (each.numel(),) + (1,) * (rank - 1 - axis)), shape)
+            for each, axis in zip(tensors, axes, strict=False)
+        )
+    )
+
+
+def repeat(
+    x: Tensor[KindT], *args: int | Sequence[int], repeats: Sequence[int] | None = None
+) -> Tensor[KindT]:
+    """`x` tiled so many times along each axis. Further counts, in front, make new axes.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        repeats: Ints.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([5.0, 6.0])
+        >>> fw.testing.assert_close(fw.repeat(x, (2,)), [5.0, 6.0, 5.0, 6.0])
+    """
+    check.kind("repeat", x, Kind)
+    repeats = check.integers("repeat", "repeats", check.spread("repeat", "repeats", args, repeats))
+    if not len(repeats) >= x.ndim:
+        raise ValueError(f"repeat: needs a count for each axis of shape {x.shape}, got {repeats}")
+    if not min(repeats, default=0) >= 0:
+        raise ValueError(f"repeat: a count cannot be negative, got {repeats}")
+    sizes = (1,) * (len(repeats) - x.ndim) + x.shape
+    shape = valid_shape(
+        "repeat", [count * size for count, size in zip(repeats, sizes, strict=False)]
+    )
+    single: list[int] = []
+    tiled: list[int] = []
+    for count, size in zip(repeats, sizes, strict=False):
+        if count * size != 1:
+            single.extend([1, size])
+            tiled.extend([count, size])
+    return F._reshape(F._expand(F._reshape(x, single), tiled), shape)

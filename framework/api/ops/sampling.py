@@ -1,0 +1,116 @@
+"""The sampling ops, as users call them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.operands import wrap
+from framework.api.sizes import valid_shape
+from framework.trait.dtypes import DTypeLike, highest, lowest
+from framework.trait.kinds import Float, Int, Numeric
+from framework.trait.registry import BackendLike, get_backend
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _randint(
+    low: int,
+    high: int,
+    size: Sequence[int],
+    dtype: DTypeLike,
+    *,
+    backend: BackendLike | None = None,
+) -> Tensor[Any]:
+    """Random whole numbers, uniform from `low` up to but not including `high`."""
+    backend = get_backend(backend)
+    low = check.integer("randint", "low", low)
+    high = check.integer("randint", "high", high)
+    size = check.integers("randint", "size", size)
+    dtype = check.dtype("randint", dtype, backend, Numeric)
+    check.holds(
+        "randint", valid_shape("randint", size) == size, "valid_shape(size) == size", size=size
+    )
+    if not low < high:
+        raise ValueError(f"randint: there is no whole number from {low} and below {high}")
+    if not (lowest(dtype) <= low and high - 1 <= highest(dtype)):
+        raise ValueError(
+            f"randint: the numbers from {low} and below {high} are out of range for {dtype}"
+        )
+    return wrap(backend, backend._randint(low, high, size, dtype))
+
+
+def rand(
+    *args: int | Sequence[int],
+    size: Sequence[int] | None = None,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Float]:
+    """Random numbers, uniform from 0 up to but not including 1.
+
+    Args:
+        size: Ints. Needs `valid_shape(size) == size`.
+        dtype: The result's dtype.
+    """
+    backend = get_backend(backend)
+    size = check.integers("rand", "size", check.spread("rand", "size", args, size))
+    dtype = check.dtype("rand", (Float) if dtype is None else dtype, backend, Float)
+    check.holds("rand", valid_shape("rand", size) == size, "valid_shape(size) == size", size=size)
+    return wrap(backend, backend.rand(size, dtype))
+
+
+def randint(
+    low: int = 0,
+    high: int | Sequence[int] | None = None,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Any]:
+    """Random whole numbers, uniform from `low` up to but not including `high`.
+
+    Call it as `randint(high, size)` or as `randint(low, high, size)`.
+
+    Args:
+        low: An int.
+        high: An int, ints or None.
+        size: Ints or None.
+        dtype: The result's dtype.
+    """
+    backend = get_backend(backend)
+    low = check.integer("randint", "low", low)
+    if high is not None:
+        high = check.one_of("randint", "high", high, check.integer, check.integers)
+    if size is not None:
+        size = check.integers("randint", "size", size)
+    dtype = check.dtype("randint", (Int) if dtype is None else dtype, backend, Numeric)
+    if isinstance(high, int) and size is not None:
+        return F._randint(low, high, size, dtype, backend=backend)
+    shape = size if high is None else high if size is None else None
+    if shape is None or isinstance(shape, int):
+        raise TypeError(
+            "randint: call it as randint(high, size) or randint(low, high, size), where size is a tuple"
+        )
+    return F._randint(0, low, shape, dtype, backend=backend)
+
+
+def randn(
+    *args: int | Sequence[int],
+    size: Sequence[int] | None = None,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Float]:
+    """Random numbers from the normal distribution with mean 0 and variance 1.
+
+    Args:
+        size: Ints. Needs `valid_shape(size) == size`.
+        dtype: The result's dtype.
+    """
+    backend = get_backend(backend)
+    size = check.integers("randn", "size", check.spread("randn", "size", args, size))
+    dtype = check.dtype("randn", (Float) if dtype is None else dtype, backend, Float)
+    check.holds("randn", valid_shape("randn", size) == size, "valid_shape(size) == size", size=size)
+    return wrap(backend, backend.randn(size, dtype))

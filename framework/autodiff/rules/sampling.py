@@ -1,0 +1,21 @@
+"""The gradients of the sampling ops."""
+
+from __future__ import annotations
+
+from framework.api import functional as F
+from framework.autodiff.graph import Tracked, untracked
+from framework.trait.backend import Backend
+from framework.trait.dtypes import DType
+
+
+class SamplingRules(Backend[Tracked]):
+    """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> Tracked:
+        return untracked(F._randint(low, high, size, dtype, backend=self.base))
+
+    def rand(self, size: tuple[int, ...], dtype: DType) -> Tracked:
+        return untracked(F.rand(size, dtype=dtype, backend=self.base))
+
+    def randn(self, size: tuple[int, ...], dtype: DType) -> Tracked:
+        return untracked(F.randn(size, dtype=dtype, backend=self.base))

@@ -1,0 +1,24 @@
+"""The trait's methods for the sampling ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+from framework.trait.dtypes import DType
+
+
+class SamplingOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> P:
+        """Random whole numbers, uniform from `low` up to but not including `high`."""
+
+    @abstractmethod
+    def rand(self, size: tuple[int, ...], dtype: DType) -> P:
+        """Random numbers, uniform from 0 up to but not including 1."""
+
+    @abstractmethod
+    def randn(self, size: tuple[int, ...], dtype: DType) -> P:
+        """Random numbers from the normal distribution with mean 0 and variance 1."""
