@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVarTuple, cast, overload
 
 import numpy as np
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # One kind for all the operands, or one for each. Operands with the same entry share a dtype.
 Kinds: TypeAlias = type[Kind] | tuple[type[Kind], ...]
+Inputs = TypeVarTuple("Inputs")
 
 
 def unify(
@@ -91,13 +92,14 @@ def _promote_across_groups(
 
 
 def align(
-    op: str, kinds: Kinds, *operands: Any, optional: tuple[int, ...] = (), lift: bool = True
-) -> tuple[Any, ...]:
+    op: str, kinds: Kinds, *inputs: *Inputs, optional: tuple[int, ...] = (), lift: bool = True
+) -> tuple[*Inputs]:
     """The inputs of an op that does not broadcast: tensors, lists of them, or None.
 
     As `unify`, less the scalars and shapes. With `lift=False` each tensor stays at its own level
     of tracking, which is all that a composite needs.
     """
+    operands: tuple[Any, ...] = inputs
     groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
     dtypes: dict[type[Kind], DType] = {}
     tensors = []
@@ -118,7 +120,7 @@ def align(
             found.append([settle(x, group) for x in operand])
         else:
             found.append(None if operand is None else settle(operand, group))
-    return tuple(found)
+    return cast("tuple[*Inputs]", tuple(found))
 
 
 def broadcast_together(op: str, *tensors: Any) -> tuple[Any, ...]:
@@ -127,7 +129,7 @@ def broadcast_together(op: str, *tensors: Any) -> tuple[Any, ...]:
     return tuple([x if x is None or x.shape == shape else F.expand(x, shape) for x in tensors])
 
 
-class Several(list[Any]):
+class Several(list["Tensor[Any]"]):
     """An input that the signature says is a list, as opposed to a list given by mistake."""
 
     def __init__(self, op: str, name: str, items: Any) -> None:
@@ -138,6 +140,10 @@ class Several(list[Any]):
         super().__init__(items)
 
 
+@overload
+def as_tensor(op: str, value: Tensor[Any] | float, like: Tensor[Any]) -> Tensor[Any]: ...
+@overload
+def as_tensor(op: str, value: Tensor[Any] | float | None, like: Tensor[Any]) -> Tensor[Any] | None: ...
 def as_tensor(op: str, value: Any, like: Tensor[Any]) -> Any:
     """A Python number as a 0-d tensor with the dtype of `like`; anything else as it is."""
     if not isinstance(value, int | float | np.generic):

@@ -76,8 +76,11 @@ class Tensor(Generic[K]):
         return tuple([self.wrap(primitive) for primitive in primitives])
 
     def clone(self) -> Tensor[K]:
-        """The same values and gradient flow under a new identity. No data is copied."""
-        return Tensor(self.backend, self.primitive)
+        """A new tensor with the same values, through which gradients flow. No data is copied."""
+        if self.backend.recorder is None:
+            return Tensor(self.backend, self.primitive)
+        passed_on: Tensor[K] = self.backend.recorder.clone(self)
+        return passed_on
 
     @property
     def ndim(self) -> builtins.int:

@@ -36,6 +36,11 @@ class Level:
         self._over.clear()
 
 
+def _snapshot(tensor: Tensor[Any]) -> Tensor[Any]:
+    """So that a later `tensor[i] = v` cannot reach what a rule has saved."""
+    return Tensor(tensor.backend, tensor.primitive)
+
+
 class AutodiffCore(Backend[Tracked]):
     def __init__(self, inner: BackendLike, tracking: Level | None = None) -> None:
         super().__init__()
@@ -57,11 +62,10 @@ class AutodiffCore(Backend[Tracked]):
     dtype_of: Any = attrgetter("value.dtype")
 
     def leaf(self, tensor: Tensor[Any]) -> Tensor[Any]:
-        return Tensor(self, Tracked(tensor.clone(), Node((), tensor.shape, tensor.dtype)))
+        return Tensor(self, Tracked(_snapshot(tensor), Node((), tensor.shape, tensor.dtype)))
 
     def lift(self, tensor: Tensor[Any]) -> Tensor[Any]:
-        # A clone, so that a later `tensor[i] = v` cannot reach what a rule has saved.
-        return Tensor(self, Tracked(tensor.clone()))
+        return Tensor(self, Tracked(_snapshot(tensor)))
 
     def lower(self, primitive: Tracked) -> Tensor[Any]:
         if primitive.node is None or self.level <= paused_up_to.get() or not self.tracking.open:
@@ -71,6 +75,10 @@ class AutodiffCore(Backend[Tracked]):
     def untrack(self, tensor: Tensor[Any]) -> Tensor[Any]:
         value: Tensor[Any] = tensor.primitive.value
         return value
+
+    def clone(self, tensor: Tensor[Any]) -> Tensor[Any]:
+        x = tensor.primitive
+        return self.lower(record(x.value.clone(), (x, lambda grad: grad)))
 
     def is_leaf(self, tensor: Tensor[Any]) -> bool:
         node: Node | None = tensor.primitive.node

@@ -30,6 +30,9 @@ class Recorder(Protocol):
     def untrack(self, tensor: Any) -> Any:
         """The values of a tensor of this level, one level down."""
 
+    def clone(self, tensor: Any) -> Any:
+        """A tensor that passes its gradient on to one of this level."""
+
     def is_leaf(self, tensor: Any) -> bool:
         """Whether gradients collect at a tensor of this level."""
 

@@ -16,6 +16,9 @@ from opgen.formula.elaborate import operate_on_plain
 from opgen.formula.graph import Call, Constant, Tensor, Type
 from opgen.spec.signature import FLOAT
 
+# A longer plain product reads better as the spec wrote it.
+_LONGEST_SPLIT = 24
+
 Factors = tuple[tuple[Tensor, bool], ...]  # each with whether it divides
 
 
@@ -60,6 +63,8 @@ class Algebra:
             return self._product(self._term(node, top=True), node.type)
         if symbol in ("Eq", "NotEq", "Lt", "LtE", "Gt", "GtE") and len(constants) == 2:
             return g.constant(operate_on_plain(getattr(ast, symbol)(), constants), node.type)
+        if len(constants) == len(args) and (folded := _function_of_constants(node.op, constants)):
+            return g.constant(folded, node.type)
         if symbol == "Pow" and g.number_in(operands[1]) == 0:
             return self.builder.number(1, node.type)
         if node.op == self.builder.language.roles.select and operands[1] is operands[2]:
@@ -158,6 +163,15 @@ class Algebra:
         return result
 
 
+def _function_of_constants(name: str, arguments: list[g.Plain]) -> g.Plain | None:
+    """Such as `log(2)`, where Python can compute it."""
+    call = g.plain(f"{name}({', '.join(argument.code for argument in arguments)})", FLOAT)
+    try:
+        return call if call.known else None
+    except (ArithmeticError, ValueError):
+        return None
+
+
 def _same(first: Tensor, second: Tensor) -> bool:
     if isinstance(first, Constant) and isinstance(second, Constant):
         return first.plain.code == second.plain.code
@@ -166,6 +180,8 @@ def _same(first: Tensor, second: Tensor) -> bool:
 
 def _plain_factors(node: Constant) -> tuple[str, tuple[Tensor, ...]] | None:
     """A plain product or negation as its operator and operands, so that its parts can cancel."""
+    if len(node.plain.code) > _LONGEST_SPLIT:
+        return None
     match node.plain.syntax:
         case ast.UnaryOp(op=ast.USub(), operand=operand):
             symbol, parts = "USub", [operand]

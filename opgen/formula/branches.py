@@ -49,8 +49,8 @@ def explore(
     With `generic`, types keep their group's label, so that kinds whose code is the same merge.
     `fixed` gives the only kind to consider for some groups.
     """
-    inputs = sorted(op.kernel_signature.inputs, key=lambda p: p.type.optional, reverse=True)
-    by_group = {parameter.tensor.group: parameter for parameter in inputs}
+    inputs = sorted(op.kernel_signature.inputs, key=lambda parameter: parameter.type.optional)
+    by_group = {parameter.tensor.group: parameter for parameter in reversed(inputs)}
     counter = itertools.count(1)
 
     def by_conditions(types: dict[str, Type], assumed: dict[str, bool]) -> Choice[A] | A:

@@ -164,11 +164,15 @@ class Builder:
 
     def shortcut(self, name: str, args: Sequence[Node]) -> Node | None:
         """A simpler node for a call, where one gives the same result."""
-        if name == self.language.roles.select and isinstance(args[0], Constant):
-            return args[1] if self.decide(args[0].plain.syntax) else args[2]
+        first = args[0].plain.known if isinstance(args[0], Constant) else ()
+        if name == self.language.roles.select and first:
+            return args[1] if first[0] else args[2]
         symbol = self.operator_of.get(name)
         if symbol is None or len(args) != 2:
             return None
+        for flag, other in (args, args[::-1]) if symbol in ("BitAnd", "BitOr") else ():
+            if isinstance(flag, Constant) and flag.type.kind == BOOL and flag.plain.known:
+                return other if flag.plain.known[0] == (symbol == "BitAnd") else flag
         neutral = {"Add": 0, "Sub": 0, "Mult": 1, "Div": 1, "Pow": 1}.get(symbol)
         if neutral is not None and g.number_in(args[1]) == neutral:
             return args[0]

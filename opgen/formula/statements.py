@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from opgen.formula import values as v
 from opgen.formula.expressions import Expressions, Setting
+from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, Value
 from opgen.spec.code import Code
 from opgen.spec.op import Op
@@ -24,7 +25,7 @@ class Body:
     plain: list[bool]
 
     def __str__(self) -> str:
-        return ast.unparse(ast.fix_missing_locations(ast.Module(self.statements, [])))
+        return unparse(ast.fix_missing_locations(ast.Module(self.statements, [])))
 
 
 def translate_body(

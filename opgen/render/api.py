@@ -29,7 +29,7 @@ def api_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
     if op.family != "composite":
         lines.append(f"return {_finished(op, _wrapped(op, _kernel_call(op)))}")
     else:
-        lines += _kernel_attempt(op, checks) if op.in_trait else []
+        lines += _kernel_attempt(op) if op.in_trait else []
         lines += composite_body(setting).split("\n") if op.forward else []
     return {
         "op": op,
@@ -80,16 +80,8 @@ def _finished(op: Op, result: str) -> str:
     return f"F.cast({result}, {dtype_name(op)})" if casts_result else result
 
 
-def _kernel_attempt(op: Op, checks: Checks) -> list[str]:
-    """A composite's kernel takes its inputs at one level of tracking, as any kernel does."""
-    lift = (
-        [checks.gather(lift=True)]
-        if len(op.signature.inputs) > 1
-        or (op.signature.inputs and op.signature.inputs[0].tensor.many)
-        else []
-    )
+def _kernel_attempt(op: Op) -> list[str]:
     return [
-        *lift,
         f"if (from_kernel := {_kernel_call(op)}) is not None:",
         f"    return {_wrapped(op, 'from_kernel')}",
     ]

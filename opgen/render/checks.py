@@ -6,6 +6,7 @@ import ast
 
 from opgen.formula.expressions import Setting
 from opgen.formula.statements import translate_plain, with_op_name
+from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, Value
 from opgen.render.declarations import VARIADIC, keeps_none, takes_scalars
 from opgen.render.templates import python_literal
@@ -74,13 +75,13 @@ class Checks:
             if p.tensor.or_number and not takes_scalars(op) and (peer := op.signature.peer_of(p)):
                 like = peer.name + "[0]" * peer.tensor.many
                 lines.append(f"{p.name} = as_tensor({self.label}, {p.name}, like={like})")
-        lines.append(self.gather(lift=op.family != "composite"))
+        lines.append(self._gather(lift=op.in_trait))
         if op.family in ("reduction", "scan"):
             present = ", ".join(p.name for p in inputs)
             lines.append(f"{present} = broadcast_together({self.label}, {present})")
         return lines
 
-    def gather(self, lift: bool) -> str:
+    def _gather(self, lift: bool) -> str:
         inputs = self.op.signature.inputs
         groups = [parameter.tensor.group for parameter in inputs]
         names = [parameter.name for parameter in inputs]
@@ -153,7 +154,7 @@ class Checks:
         """The first result's dtype where no DType argument gives one."""
         op, result = self.op, self.op.signature.result.items[0]
         if op.dtype is not None:
-            return ast.unparse(translate_plain(op.dtype, self.setting, self.names))
+            return unparse(translate_plain(op.dtype, self.setting, self.names))
         for parameter in op.signature.inputs:
             if parameter.tensor.group == result.group and not parameter.type.optional:
                 return f"{parameter.name}{'[0]' * parameter.tensor.many}.dtype"
@@ -169,7 +170,7 @@ class Checks:
             shown = [f"{name}={name}" for name in names_in(code.expression) if name in self.names]
             text = python_literal(" ".join(code.text.split()))
             lines.append(
-                f"check.holds({', '.join([self.label, ast.unparse(python), text, *shown])})"
+                f"check.holds({', '.join([self.label, unparse(python), text, *shown])})"
             )
         return lines
 
@@ -185,8 +186,8 @@ class Checks:
         facts = {node.attr for node in ast.walk(condition) if isinstance(node, ast.Attribute)}
         error = "TypeError" if facts & {"kind", "dtype"} else "ValueError"
         return [
-            f"if {ast.unparse(_negated(condition))}:",
-            f"    raise {error}({ast.unparse(message)})",
+            f"if {unparse(_negated(condition))}:",
+            f"    raise {error}({unparse(message)})",
         ]
 
 

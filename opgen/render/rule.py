@@ -14,6 +14,7 @@ from opgen.formula.language import Vocabulary
 from opgen.formula.plain import expression
 from opgen.formula.schedule import Names
 from opgen.formula.statements import Body, translate_body
+from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
 from opgen.render import declarations
 from opgen.spec.code import Code, names_in
@@ -149,6 +150,9 @@ class _Rule:
                 raise MisuseError(f"the gradient of {parameter.name} must be {wanted}.")
             if isinstance(value, TensorValue) and FLOAT not in value.kinds:
                 raise MisuseError("a gradient is Float. Write where(condition, grad, 0).")
+            if isinstance(value, TensorValue) and value.or_number:
+                label = ast.Constant(self.op.shown_name)
+                return ast.Call(ast.Name("as_tensor"), [label, python, expression(first)], [])
             if v.holds_tensor(value):
                 return python
             return ast.Call(ast.Name("scalar_like"), [expression(first), python], [])
@@ -182,7 +186,7 @@ class _Rule:
             names = set(names_in(statements[0]))
             if not names & lists or names & {"grad", "out"} or len(self.formulas) > 1:
                 break
-            self.before.append(ast.unparse(statements.pop(0)))
+            self.before.append(unparse(statements.pop(0)))
         return Body(statements, body.plain[-len(statements) :])
 
 

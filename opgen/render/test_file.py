@@ -10,6 +10,7 @@ from opgen.formula.analysis import seams
 from opgen.formula.expressions import Setting
 from opgen.formula.language import Vocabulary
 from opgen.formula.statements import translate_body, translate_plain
+from opgen.formula.unparse import unparse
 from opgen.formula.values import TensorValue
 from opgen.render.api import argument_values
 from opgen.render.templates import python_literal
@@ -28,7 +29,7 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
         functions[f"prepare_{name}"] = _over_numpy(op, f"test.prepare.{name}", text)
     if op.dtype:
         functions["result_dtype"] = (
-            f"return {ast.unparse(translate_plain(op.dtype, setting, known))}"
+            f"return {unparse(translate_plain(op.dtype, setting, known))}"
         )
     seam_names = []
     for number, code in enumerate(seams(vocabulary, op) if op.family == "elementwise" else [], 1):
@@ -112,4 +113,4 @@ def _over_numpy(op: Op, key: str, text: str) -> str:
     assert isinstance(function, ast.FunctionDef)
     function.body = [*lines, ast.Return(last.value)]
     _NamedConstants(free_names([function]) & set(test_table.CONSTANTS)).visit(function)
-    return ast.unparse(ast.Module(function.body, []))
+    return unparse(ast.Module(function.body, []))

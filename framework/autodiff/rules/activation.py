@@ -39,13 +39,15 @@ class ActivationRules(Backend[Tracked]):
                     1 - tanh_inner * tanh_inner
                 ) * value / 2
                 return grad * product_slope
-            product = (
-                math.sqrt(0.5)
+            ratio = (
+                2
+                * math.sqrt(0.5)
                 / math.sqrt(math.pi)
                 * (-math.sqrt(0.5) * math.sqrt(0.5) * value * value).exp()
                 * value
+                / 2
             )
-            return grad * ((1 + (value * math.sqrt(0.5)).erf()) / 2 + product)
+            return grad * ((1 + (value * math.sqrt(0.5)).erf()) / 2 + ratio)
 
         return record(value.gelu(approximate), (x, x_grad))
 

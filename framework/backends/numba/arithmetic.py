@@ -257,7 +257,7 @@ class ArithmeticKernels(Backend[Array]):
         return abs_scalar(x)
 
     def add(self, x: Array, y: Array, alpha: Scalar) -> Array:
-        if kind_of(y.dtype) is Float:
+        if kind_of(x.dtype) is Float:
             if alpha == 1:
                 return add_scalar_float_alpha_1(x, y)
             return add_scalar_float(x, y, alpha)
@@ -286,7 +286,7 @@ class ArithmeticKernels(Backend[Array]):
         return copysign_scalar(x, y)
 
     def div(self, x: Array, y: Array, rounding_mode: Literal["trunc", "floor"] | None) -> Array:
-        if kind_of(y.dtype) is Float:
+        if kind_of(x.dtype) is Float:
             if rounding_mode == "floor":
                 return div_scalar_float_floor(x, y)
             if rounding_mode == "trunc":
@@ -344,7 +344,7 @@ class ArithmeticKernels(Backend[Array]):
         return square_scalar(x)
 
     def sub(self, x: Array, y: Array, alpha: Scalar) -> Array:
-        if kind_of(y.dtype) is Float:
+        if kind_of(x.dtype) is Float:
             if alpha == 1:
                 return sub_scalar_float_alpha_1(x, y)
             return sub_scalar_float(x, y, alpha)

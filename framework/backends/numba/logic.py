@@ -121,9 +121,9 @@ class LogicKernels(Backend[Array]):
         return bitwise_xor_scalar(x, y)
 
     def logical_and(self, x: Array, y: Array) -> Array:
-        if kind_of(y.dtype) is Float:
+        if kind_of(x.dtype) is Float:
             return logical_and_scalar_float(x, y)
-        if kind_of(y.dtype) is Int:
+        if kind_of(x.dtype) is Int:
             return logical_and_scalar_int(x, y)
         return logical_and_scalar(x, y)
 
@@ -135,15 +135,15 @@ class LogicKernels(Backend[Array]):
         return logical_not_scalar(x)
 
     def logical_or(self, x: Array, y: Array) -> Array:
-        if kind_of(y.dtype) is Float:
+        if kind_of(x.dtype) is Float:
             return logical_or_scalar_float(x, y)
-        if kind_of(y.dtype) is Int:
+        if kind_of(x.dtype) is Int:
             return logical_or_scalar_int(x, y)
         return logical_or_scalar(x, y)
 
     def logical_xor(self, x: Array, y: Array) -> Array:
-        if kind_of(y.dtype) is Float:
+        if kind_of(x.dtype) is Float:
             return logical_xor_scalar_float(x, y)
-        if kind_of(y.dtype) is Int:
+        if kind_of(x.dtype) is Int:
             return logical_xor_scalar_int(x, y)
         return logical_xor_scalar(x, y)

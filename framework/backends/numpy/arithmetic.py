@@ -55,7 +55,7 @@ class ArithmeticKernels(Backend[Array]):
 
     @elementwise
     def div(self, x: Array, y: Array, rounding_mode: Literal["trunc", "floor"] | None) -> Values:
-        if kind_of(stored_dtype(y)) is Float:
+        if kind_of(stored_dtype(x)) is Float:
             if rounding_mode == "floor":
                 return np.floor_divide(x, y)
             if rounding_mode == "trunc":

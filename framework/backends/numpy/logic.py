@@ -39,9 +39,9 @@ class LogicKernels(Backend[Array]):
 
     @elementwise
     def logical_and(self, x: Array, y: Array) -> Values:
-        if kind_of(stored_dtype(y)) is Float:
+        if kind_of(stored_dtype(x)) is Float:
             return np.asarray(x, np.bool) & np.asarray(y, np.bool)
-        if kind_of(stored_dtype(y)) is Int:
+        if kind_of(stored_dtype(x)) is Int:
             return np.asarray(x, np.bool) & np.asarray(y, np.bool)
         return x & y
 
@@ -55,16 +55,16 @@ class LogicKernels(Backend[Array]):
 
     @elementwise
     def logical_or(self, x: Array, y: Array) -> Values:
-        if kind_of(stored_dtype(y)) is Float:
+        if kind_of(stored_dtype(x)) is Float:
             return np.asarray(x, np.bool) | np.asarray(y, np.bool)
-        if kind_of(stored_dtype(y)) is Int:
+        if kind_of(stored_dtype(x)) is Int:
             return np.asarray(x, np.bool) | np.asarray(y, np.bool)
         return x | y
 
     @elementwise
     def logical_xor(self, x: Array, y: Array) -> Values:
-        if kind_of(stored_dtype(y)) is Float:
+        if kind_of(stored_dtype(x)) is Float:
             return np.asarray(x, np.bool) ^ np.asarray(y, np.bool)
-        if kind_of(stored_dtype(y)) is Int:
+        if kind_of(stored_dtype(x)) is Int:
             return np.asarray(x, np.bool) ^ np.asarray(y, np.bool)
         return x ^ y

@@ -1,0 +1,31 @@
+"""`ast.unparse`, less the brackets that it adds and no person would write."""
+
+from __future__ import annotations
+
+import ast
+import copy
+
+
+def unparse(node: ast.AST) -> str:
+    if not any(isinstance(each, ast.GeneratorExp | ast.BoolOp) for each in ast.walk(node)):
+        return ast.unparse(node)
+    return ast.unparse(_Tidier().visit(copy.deepcopy(node)))
+
+
+class _Tidier(ast.NodeTransformer):
+    """A Name is printed as it is, so one can stand for any text."""
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if len(node.args) == 1 and not node.keywords and isinstance(node.args[0], ast.GeneratorExp):
+            node.args = [ast.Name(ast.unparse(node.args[0])[1:-1])]
+        return node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
+        self.generic_visit(node)
+        loose = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.NamedExpr, ast.Tuple)
+        node.values = [
+            value if isinstance(value, loose) else ast.Name(ast.unparse(value))
+            for value in node.values
+        ]
+        return node

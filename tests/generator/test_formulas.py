@@ -1,0 +1,103 @@
+"""Ops that the catalogue lacks come out finished: tested, typed and clean, with no hand edit."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.scratch import EXAMPLES, Scratch
+
+TRIAL_SPECS = sorted((Path(__file__).parent / "specs").glob("*.toml"))
+EXAMPLE_SPECS = [path for path in sorted(EXAMPLES.glob("*.toml")) if path.stem != "ema"]
+SPECS = [*EXAMPLE_SPECS, *TRIAL_SPECS]
+
+pytestmark = pytest.mark.xdist_group("formulas")
+
+
+@pytest.fixture(scope="module")
+def grown(tmp_path_factory):
+    tree = Scratch(tmp_path_factory.mktemp("grown") / "tree")
+    result = tree.opgen("new-op", *SPECS)
+    assert result.status == 0, result.output
+    return tree
+
+
+def test_their_generated_tests_pass(grown):
+    files = [next(grown.root.glob(f"tests/ops/*/test_{path.stem}.py")) for path in SPECS]
+    result = grown.python("-m", "pytest", "-q", "--tb=short", *files)
+    assert result.status == 0, result.output
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["ruff check .", "ruff format --check .", "mypy framework", "opgen check --strict"],
+)
+def test_the_tree_stays_clean(grown, command):
+    result = grown.python("-m", *command.split())
+    assert result.status == 0, result.output
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("api/ops/activation.py", "def squareplus(x: Tensor[Float], b: float = 4.0) -> Tensor[Float]:"),
+        ("api/ops/activation.py", 'check.holds("squareplus", b > 0, "b > 0", b=b)'),
+        ("api/ops/activation.py", "return x.wrap(x.backend.squareplus(x.primitive, b))"),
+        ("api/ops/arithmetic.py", 'x, y = unify("smooth_min", Float, x, y)'),
+        ("api/tensor.py", "squareplus = activation.squareplus"),
+        ("trait/activation.py", "def squareplus(self, x: P, b: float) -> P:"),
+        (
+            "autodiff/rules/activation.py",
+            "(x, lambda grad: grad * (1 + value / (value * value + b).sqrt()) / 2),",
+        ),
+        ("backends/numpy/activation.py", "return (x + np.sqrt(x * x + b)) / 2"),
+        ("backends/numba/activation.py", "return (x + vmath.sqrt(x * x + b)) / real(2)"),
+    ],
+)
+def test_the_code_reads_as_if_written_by_hand(grown, path, line):
+    assert line in map(str.strip, grown.read(f"framework/{path}").splitlines())
+
+
+def test_a_derived_gradient_that_is_wrong_at_a_seam_fails_with_advice(tree):
+    spec = """
+        signature = "seamed(x: Float) -> Float"
+        doc = "Softplus, put together from parts that each have a corner."
+        forward = "relu(x - 1.5) + log1p(exp(-abs(x - 1.5)))"
+        test.reference = "np.logaddexp(x - 1.5, 0)"
+    """
+    run = ("-m", "pytest", "-q", "-k", "seams", "tests/ops/misc/test_seamed.py")
+    assert tree.opgen("new-op", tree.spec(spec)).status == 0
+    failed = tree.python(*run)
+    assert failed.status == 1
+    assert "give the spec a `grad.x`" in failed.output and "x=1.5" in failed.output
+
+    mended = tree.spec(spec + 'grad.x = "grad * sigmoid(x - 1.5)"')
+    assert tree.opgen("new-op", mended, "--update").status == 0
+    assert tree.python(*run).status == 0
+
+
+EMA_KERNEL = """\
+steps = np.moveaxis(x, dim, 0)
+        out = np.empty_like(steps)
+        level = np.zeros(steps.shape[1:], x.dtype)
+        for index, step in enumerate(steps):
+            level = out[index] = alpha * step + (1 - alpha) * level
+        return np.moveaxis(out, 0, dim)"""
+
+
+def test_a_custom_op_is_stubs_until_its_kernels_are_written(tree):
+    added = tree.opgen("new-op", EXAMPLES / "ema.toml")
+    assert added.status == 0
+    failed = tree.opgen("check")
+    assert failed.status == 1
+    for backend in ("numpy", "numba"):
+        path = f"framework/backends/{backend}/signal.py"
+        assert path in added.output.partition("Left to write")[2]
+        assert f"{path}:" in failed.output
+        message = f"ema: the {backend} backend has no kernel yet"
+        call = f"import framework as fw; fw.tensor([1.0], backend='{backend}').ema(0.5)"
+        assert f"NotImplementedError: {message}" in tree.python("-c", call).output
+        tree.edit(path, f'raise NotImplementedError("{message}")', EMA_KERNEL)
+        tree.edit(path, "annotations\n", "annotations\n\nimport numpy as np\n")
+    assert tree.opgen("check", "--strict").status == 0
+    verified = tree.python("-m", "opgen", "verify", "ema")
+    assert verified.status == 0, verified.output
