@@ -143,7 +143,9 @@ class Several(list["Tensor[Any]"]):
 @overload
 def as_tensor(op: str, value: Tensor[Any] | float, like: Tensor[Any]) -> Tensor[Any]: ...
 @overload
-def as_tensor(op: str, value: Tensor[Any] | float | None, like: Tensor[Any]) -> Tensor[Any] | None: ...
+def as_tensor(
+    op: str, value: Tensor[Any] | float | None, like: Tensor[Any]
+) -> Tensor[Any] | None: ...
 def as_tensor(op: str, value: Any, like: Tensor[Any]) -> Any:
     """A Python number as a 0-d tensor with the dtype of `like`; anything else as it is."""
     if not isinstance(value, int | float | np.generic):

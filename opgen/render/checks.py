@@ -169,9 +169,7 @@ class Checks:
                 continue
             shown = [f"{name}={name}" for name in names_in(code.expression) if name in self.names]
             text = python_literal(" ".join(code.text.split()))
-            lines.append(
-                f"check.holds({', '.join([self.label, unparse(python), text, *shown])})"
-            )
+            lines.append(f"check.holds({', '.join([self.label, unparse(python), text, *shown])})")
         return lines
 
     def _explained(self, code: Code, python: ast.Tuple) -> list[str]:

@@ -28,9 +28,7 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
     for name, text in test.prepare.items():
         functions[f"prepare_{name}"] = _over_numpy(op, f"test.prepare.{name}", text)
     if op.dtype:
-        functions["result_dtype"] = (
-            f"return {unparse(translate_plain(op.dtype, setting, known))}"
-        )
+        functions["result_dtype"] = f"return {unparse(translate_plain(op.dtype, setting, known))}"
     seam_names = []
     for number, code in enumerate(seams(vocabulary, op) if op.family == "elementwise" else [], 1):
         seam_names.append(f"seam_{number}")

@@ -39,7 +39,10 @@ def test_the_tree_stays_clean(grown, command):
 @pytest.mark.parametrize(
     ("path", "line"),
     [
-        ("api/ops/activation.py", "def squareplus(x: Tensor[Float], b: float = 4.0) -> Tensor[Float]:"),
+        (
+            "api/ops/activation.py",
+            "def squareplus(x: Tensor[Float], b: float = 4.0) -> Tensor[Float]:",
+        ),
         ("api/ops/activation.py", 'check.holds("squareplus", b > 0, "b > 0", b=b)'),
         ("api/ops/activation.py", "return x.wrap(x.backend.squareplus(x.primitive, b))"),
         ("api/ops/arithmetic.py", 'x, y = unify("smooth_min", Float, x, y)'),

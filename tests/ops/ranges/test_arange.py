@@ -13,7 +13,7 @@ def reference(start, end, step, dtype):
 
 
 def result_dtype(start, end, step, dtype):
-    return Float if any((isinstance(each, float) for each in (start, end, step))) else Int
+    return Float if any(isinstance(each, float) for each in (start, end, step)) else Int
 
 
 OP = testing.Op(

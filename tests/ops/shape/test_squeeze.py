@@ -9,7 +9,7 @@ from framework import testing
 
 def reference(x, dim):
     named = range(x.ndim) if dim is None or x.ndim == 0 else np.atleast_1d(dim)
-    return np.squeeze(x, tuple((axis for axis in named if x.shape[axis] == 1)))
+    return np.squeeze(x, tuple(axis for axis in named if x.shape[axis] == 1))
 
 
 OP = testing.Op(
