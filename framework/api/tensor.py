@@ -26,6 +26,7 @@ from framework.api.ops import (
     repeating,
     rounding,
     slicing,
+    sorting,
     trigonometric,
 )
 from framework.trait.dtypes import DType, Shape
@@ -217,6 +218,7 @@ class Tensor(Generic[K]):
     amax = reduction.amax
     amin = reduction.amin
     any = reduction.any
+    argsort = sorting.argsort
     asin = trigonometric.asin
     asinh = trigonometric.asinh
     atan = trigonometric.atan
@@ -256,6 +258,7 @@ class Tensor(Generic[K]):
     fmod = arithmetic.fmod
     frac = rounding.frac
     full_like = creation.full_like
+    gather = F.gather
     ge = comparison.ge
     gelu = activation.gelu
     gt = comparison.gt
@@ -264,6 +267,8 @@ class Tensor(Generic[K]):
     hardswish = activation.hardswish
     hardtanh = activation.hardtanh
     hypot = arithmetic.hypot
+    index_add = F.index_add
+    index_select = F.index_select
     isclose = comparison.isclose
     isfinite = comparison.isfinite
     isinf = comparison.isinf
@@ -311,6 +316,9 @@ class Tensor(Generic[K]):
     roll = joining.roll
     round = rounding.round
     rsqrt = arithmetic.rsqrt
+    scatter = F.scatter
+    scatter_add = F.scatter_add
+    scatter_reduce = F.scatter_reduce
     selu = activation.selu
     sigmoid = activation.sigmoid
     sign = arithmetic.sign
@@ -321,6 +329,7 @@ class Tensor(Generic[K]):
     softplus = activation.softplus
     softshrink = activation.softshrink
     softsign = activation.softsign
+    sort = sorting.sort
     split = slicing.split
     sqrt = arithmetic.sqrt
     square = arithmetic.square
@@ -331,6 +340,7 @@ class Tensor(Generic[K]):
     tanh = trigonometric.tanh
     tanhshrink = activation.tanhshrink
     threshold = activation.threshold
+    topk = sorting.topk
     transpose = axes.transpose
     tril = diagonals.tril
     triu = diagonals.triu

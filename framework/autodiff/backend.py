@@ -20,6 +20,7 @@ from framework.autodiff.rules.rounding import RoundingRules
 from framework.autodiff.rules.sampling import SamplingRules
 from framework.autodiff.rules.shape import ShapeRules
 from framework.autodiff.rules.slicing import SlicingRules
+from framework.autodiff.rules.sorting import SortingRules
 from framework.autodiff.rules.trigonometric import TrigonometricRules
 
 
@@ -40,6 +41,7 @@ class Autodiff(
     SamplingRules,
     ShapeRules,
     SlicingRules,
+    SortingRules,
     TrigonometricRules,
     AutodiffCore,
 ):

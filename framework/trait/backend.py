@@ -19,6 +19,7 @@ from framework.trait.rounding import RoundingOps
 from framework.trait.sampling import SamplingOps
 from framework.trait.shape import ShapeOps
 from framework.trait.slicing import SlicingOps
+from framework.trait.sorting import SortingOps
 from framework.trait.trigonometric import TrigonometricOps
 
 
@@ -39,6 +40,7 @@ class Backend(
     SamplingOps[P],
     ShapeOps[P],
     SlicingOps[P],
+    SortingOps[P],
     TrigonometricOps[P],
     Core[P],
 ):

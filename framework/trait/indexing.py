@@ -3,12 +3,51 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from typing import Literal
 
 from framework.trait.core import Core, P
 
 
 class IndexingOps(Core[P]):
     """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _gather(self, x: P, dim: int, index: P) -> P:
+        """For each entry of `index`, the element of `x` at that position along `dim`."""
+
+    def _index_add(self, x: P, dim: int, index: P, source: P) -> P | None:
+        """`x` with each slice of `source` added at its position along `dim`. Positions are clamped to the axis.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def _index_select(self, x: P, dim: int, index: P) -> P | None:
+        """The slices of `x` along `dim` that a vector of positions names. Positions are clamped to the axis.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def _scatter(self, x: P, dim: int, index: P, src: P) -> P | None:
+        """`x` with each element of `src` at the position along `dim` that `index` gives it.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def _scatter_add(self, x: P, dim: int, index: P, src: P) -> P | None:
+        """The sum of `_scatter_reduce`, with a gradient that keeps nothing alive but the index.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    @abstractmethod
+    def _scatter_reduce(
+        self, x: P, dim: int, index: P, src: P, reduce: Literal["sum", "prod", "amax", "amin"]
+    ) -> P:
+        """`x` with each element of `src` folded into the position along `dim` that `index` gives it."""
 
     @abstractmethod
     def masked_fill(self, x: P, mask: P, value: P) -> P:

@@ -2,14 +2,339 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, overload
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, overload
 
+from framework.api import check, index_checks
+from framework.api import functional as F
 from framework.api.kinds import KindT
-from framework.api.operands import unify
-from framework.trait.kinds import Bool, Kind
+from framework.api.operands import align, as_tensor, scalar_like, unify
+from framework.trait.dtypes import Scalar, highest, lowest
+from framework.trait.kinds import Bool, Float, Int, Kind
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _gather(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
+    """For each entry of `index`, the element of `x` at that position along `dim`.
+
+    Entries are clamped to the axis. On the other axes `index` may be smaller than `x`.
+    """
+    x, index = align("gather", (Kind, Int), x, index)
+    dim = check.dim("gather", dim, x.ndim)
+    check.holds(
+        "gather",
+        index_checks.fits_beside(index.shape, x.shape, dim),
+        "fits_beside(index.shape, x.shape, dim)",
+        index=index,
+        x=x,
+        dim=dim,
+    )
+    check.holds(
+        "gather",
+        x.shape[dim] > 0 or index.numel() == 0,
+        "x.shape[dim] > 0 or index.numel() == 0",
+        x=x,
+        dim=dim,
+        index=index,
+    )
+    return x.wrap(x.backend._gather(x.primitive, dim, index.primitive))
+
+
+def _index_add(
+    x: Tensor[KindT], dim: int, index: Tensor[Int], source: Tensor[KindT]
+) -> Tensor[KindT]:
+    """`x` with each slice of `source` added at its position along `dim`. Positions are clamped to
+    the axis.
+    """
+    x, index, source = align("index_add", (Kind, Int, Kind), x, index, source)
+    dim = check.dim("index_add", dim, x.ndim)
+    check.holds(
+        "index_add",
+        x.ndim > 0
+        and index.ndim == 1
+        and source.shape == index_checks.with_size(x.shape, dim, index.shape[0]),
+        "x.ndim > 0 and index.ndim == 1 and source.shape == with_size(x.shape, dim, index.shape[0])",
+        x=x,
+        index=index,
+        source=source,
+        dim=dim,
+    )
+    check.holds(
+        "index_add",
+        x.shape[dim] > 0 or index.numel() == 0,
+        "x.shape[dim] > 0 or index.numel() == 0",
+        x=x,
+        dim=dim,
+        index=index,
+    )
+    if (
+        from_kernel := x.backend._index_add(x.primitive, dim, index.primitive, source.primitive)
+    ) is not None:
+        return x.wrap(from_kernel)
+    return F._scatter_reduce(x, dim, index_checks.along(index, dim, source.shape), source, "sum")
+
+
+def _index_select(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
+    """The slices of `x` along `dim` that a vector of positions names. Positions are clamped to the
+    axis.
+    """
+    x, index = align("index_select", (Kind, Int), x, index)
+    dim = check.dim("index_select", dim, x.ndim)
+    check.holds(
+        "index_select",
+        x.ndim > 0 and index.ndim == 1,
+        "x.ndim > 0 and index.ndim == 1",
+        x=x,
+        index=index,
+    )
+    check.holds(
+        "index_select",
+        x.shape[dim] > 0 or index.numel() == 0,
+        "x.shape[dim] > 0 or index.numel() == 0",
+        x=x,
+        dim=dim,
+        index=index,
+    )
+    if (from_kernel := x.backend._index_select(x.primitive, dim, index.primitive)) is not None:
+        return x.wrap(from_kernel)
+    return F._gather(
+        x, dim, index_checks.along(index, dim, index_checks.with_size(x.shape, dim, index.shape[0]))
+    )
+
+
+def _other_factors(
+    src: Tensor[Float], dim: int, index: Tensor[Int], shape: Sequence[int]
+) -> Tensor[Float]:
+    """For each element of `src`, the product of the others that go to the same place in `shape`.
+
+    Zeros are kept apart, so that nothing is divided by one.
+    """
+    src, index = align("other_factors", (Float, Int), src, index, lift=False)
+    dim = check.dim("other_factors", dim, src.ndim)
+    shape = check.integers("other_factors", "shape", shape)
+    check.holds(
+        "other_factors",
+        index_checks.fits_beside(index.shape, shape, dim) and src.shape == index.shape,
+        "fits_beside(index.shape, shape, dim) and src.shape == index.shape",
+        index=index,
+        shape=shape,
+        dim=dim,
+        src=src,
+    )
+    check.holds(
+        "other_factors",
+        shape[dim] > 0 or index.numel() == 0,
+        "shape[dim] > 0 or index.numel() == 0",
+        shape=shape,
+        dim=dim,
+        index=index,
+    )
+    is_zero = src == 0
+    factor = F.where(is_zero, 1, src)
+    product = F._scatter_reduce(
+        F.ones(shape, dtype=src.dtype, backend=src.backend), dim, index, factor, "prod"
+    )
+    count = F._scatter_add(
+        F.zeros(shape, dtype=Int, backend=src.backend), dim, index, is_zero.int()
+    )
+    other_zeros = F._gather(count, dim, index) - is_zero.int()
+    zero = F.where(is_zero, src, 0)
+    zero_total = F._scatter_add(
+        F.zeros(shape, dtype=src.dtype, backend=src.backend), dim, index, zero
+    )
+    lone_zero = F.where(other_zeros == 1, F._gather(zero_total, dim, index) - zero, 0)
+    return F._gather(product, dim, index) / factor * F.where(other_zeros == 0, 1, lone_zero)
+
+
+def _scatter(x: Tensor[KindT], dim: int, index: Tensor[Int], src: Tensor[KindT]) -> Tensor[KindT]:
+    """`x` with each element of `src` at the position along `dim` that `index` gives it.
+
+    Entries are clamped to the axis, and the last of several for one place wins.
+    """
+    x, index, src = align("scatter", (Kind, Int, Kind), x, index, src)
+    dim = check.dim("scatter", dim, x.ndim)
+    check.holds(
+        "scatter",
+        index_checks.fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
+        "fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
+        index=index,
+        x=x,
+        dim=dim,
+        src=src,
+    )
+    check.holds(
+        "scatter",
+        x.shape[dim] > 0 or index.numel() == 0,
+        "x.shape[dim] > 0 or index.numel() == 0",
+        x=x,
+        dim=dim,
+        index=index,
+    )
+    if (
+        from_kernel := x.backend._scatter(x.primitive, dim, index.primitive, src.primitive)
+    ) is not None:
+        return x.wrap(from_kernel)
+    if index.numel() == 0:
+        return x.clone()
+    order = F.arange(index.numel(), backend=x.backend).reshape(index.shape)
+    last = F._scatter_reduce(F.full(x.shape, -1, backend=x.backend), dim, index, order, "amax")
+    return F.where(last < 0, x, F._gather(src.reshape(-1), 0, last.reshape(-1)).reshape(x.shape))
+
+
+def _scatter_add(
+    x: Tensor[KindT], dim: int, index: Tensor[Int], src: Tensor[KindT]
+) -> Tensor[KindT]:
+    """The sum of `_scatter_reduce`, with a gradient that keeps nothing alive but the index."""
+    x, index, src = align("scatter_add", (Kind, Int, Kind), x, index, src)
+    dim = check.dim("scatter_add", dim, x.ndim)
+    check.holds(
+        "scatter_add",
+        index_checks.fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
+        "fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
+        index=index,
+        x=x,
+        dim=dim,
+        src=src,
+    )
+    check.holds(
+        "scatter_add",
+        x.shape[dim] > 0 or index.numel() == 0,
+        "x.shape[dim] > 0 or index.numel() == 0",
+        x=x,
+        dim=dim,
+        index=index,
+    )
+    if (
+        from_kernel := x.backend._scatter_add(x.primitive, dim, index.primitive, src.primitive)
+    ) is not None:
+        return x.wrap(from_kernel)
+    return F._scatter_reduce(x, dim, index, src, "sum")
+
+
+def _scatter_reduce(
+    x: Tensor[KindT],
+    dim: int,
+    index: Tensor[Int],
+    src: Tensor[KindT],
+    reduce: Literal["sum", "prod", "amax", "amin"],
+) -> Tensor[KindT]:
+    """`x` with each element of `src` folded into the position along `dim` that `index` gives it.
+
+    Entries are clamped to the axis. On the other axes `index` may be smaller than `x`. The sum of
+    Bool
+    is `or`, and the product `and`.
+    """
+    x, index, src = align("scatter_reduce", (Kind, Int, Kind), x, index, src)
+    dim = check.dim("scatter_reduce", dim, x.ndim)
+    check.choice("scatter_reduce", "reduce", reduce, "sum", "prod", "amax", "amin")
+    check.holds(
+        "scatter_reduce",
+        index_checks.fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
+        "fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
+        index=index,
+        x=x,
+        dim=dim,
+        src=src,
+    )
+    check.holds(
+        "scatter_reduce",
+        x.shape[dim] > 0 or index.numel() == 0,
+        "x.shape[dim] > 0 or index.numel() == 0",
+        x=x,
+        dim=dim,
+        index=index,
+    )
+    return x.wrap(
+        x.backend._scatter_reduce(x.primitive, dim, index.primitive, src.primitive, reduce)
+    )
+
+
+def gather(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
+    """For each entry of `index`, the element of `x` at that position along `dim`.
+
+    With `dim = 1`, the result at `[i, j]` is `x[i, index[i, j]]`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        index: A tensor of kind Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> index = fw.tensor([[0, 0], [-1, 0]])
+        >>> fw.testing.assert_close(fw.gather(x, 1, index), [[1.0, 1.0], [4.0, 3.0]])
+    """
+    x, index = align("gather", (Kind, Int), x, index, lift=False)
+    dim = check.dim("gather", dim, x.ndim)
+    picked = F._gather(
+        index_checks.at_least_1d(x), dim, index_checks.element_index("gather", index, x, dim)
+    )
+    return picked if index.ndim else picked.reshape(())
+
+
+def index_add(
+    x: Tensor[KindT], dim: int, index: Tensor[Int], source: Tensor[KindT], *, alpha: Scalar = 1
+) -> Tensor[KindT]:
+    """`x` with each slice of `alpha * source` added along `dim`, at its position in the vector
+    `index`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        index: A tensor of kind Int.
+        source: A tensor of kind Float, Int or Bool.
+        alpha: A scalar.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[0.0, 0.0], [1.0, 1.0]])
+        >>> index = fw.tensor([1, 1])
+        >>> source = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.index_add(x, 0, index, source), [[0.0, 0.0], [5.0, 7.0]])
+    """
+    x, index, source = align("index_add", (Kind, Int, Kind), x, index, source, lift=False)
+    dim = check.dim("index_add", dim, x.ndim)
+    alpha = check.scalar("index_add", "alpha", alpha)
+    index = index_checks.slice_index("index_add", index, x, dim)
+    expected = index_checks.with_size(x.shape, dim, index.shape[0])
+    if (source.shape or (1,)) != expected:
+        raise ValueError(f"index_add: source must have shape {expected}, got {source.shape}")
+    if alpha != 1:
+        if x.kind is Bool:
+            raise TypeError(
+                f"index_add: cannot scale Bool by alpha = {alpha}; convert it with .int()"
+            )
+        source = source * index_checks.number_like("index_add", x, alpha)
+    total = F._index_add(index_checks.at_least_1d(x), dim, index, index_checks.at_least_1d(source))
+    return total if x.ndim else total.reshape(())
+
+
+def index_select(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
+    """The slices of `x` along `dim` at the positions in the vector `index`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        index: A tensor of kind Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([5.0, 6.0, 7.0])
+        >>> index = fw.tensor([1, 1, 1, 0])
+        >>> fw.testing.assert_close(fw.index_select(x, 0, index), [6.0, 6.0, 6.0, 5.0])
+    """
+    x, index = align("index_select", (Kind, Int), x, index, lift=False)
+    dim = check.dim("index_select", dim, x.ndim)
+    if not (x.ndim > 0 or index.numel() == 1):
+        raise ValueError(f"index_select: a 0-d tensor takes one position, got shape {index.shape}")
+    picked = F._index_select(
+        index_checks.at_least_1d(x), dim, index_checks.slice_index("index_select", index, x, dim)
+    )
+    return picked if x.ndim else picked.reshape(())
 
 
 @overload
@@ -47,3 +372,147 @@ def masked_fill(
     """
     x, mask, value = unify("masked_fill", (Kind, Bool, Kind), x, mask, value)
     return x.wrap(x.backend.masked_fill(x.primitive, mask.primitive, value.primitive))
+
+
+def scatter(
+    x: Tensor[KindT],
+    dim: int,
+    index: Tensor[Int],
+    src: Tensor[KindT] | float | None = None,
+    *,
+    value: Scalar | None = None,
+    reduce: Literal["add", "multiply"] | None = None,
+) -> Tensor[KindT]:
+    """`x` with each element of `src` at the position along `dim` that `index` gives it.
+
+    With `dim = 1`, `src[i, j]` goes to `[i, index[i, j]]`. Of several for one place the last
+    wins, and
+    only it gets a gradient. One number for all places may be given as `src` or as `value`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        index: A tensor of kind Int.
+        src: A tensor of kind Float, Int or Bool, or a number, or None.
+        value: A scalar or None.
+        reduce: "add", "multiply" or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([0.0, 0.0, 0.0])
+        >>> index = fw.tensor([2, 0, 2])
+        >>> src = fw.tensor([1.0, 2.0, 3.0])
+        >>> fw.testing.assert_close(fw.scatter(x, 0, index, src), [2.0, 0.0, 3.0])
+    """
+    src = as_tensor("scatter", src, like=x)
+    x, index, src = align("scatter", (Kind, Int, Kind), x, index, src, optional=(2,), lift=False)
+    dim = check.dim("scatter", dim, x.ndim)
+    if value is not None:
+        value = check.scalar("scatter", "value", value)
+    check.choice("scatter", "reduce", reduce, "add", "multiply", None)
+    if src is None and value is not None:
+        src = index_checks.number_like("scatter", x, value)
+    elif src is None or value is not None:
+        raise TypeError("scatter: needs either src or value")
+    index = index_checks.element_index("scatter", index, x, dim)
+    src = index_checks.scattered_part("scatter", src, index)
+    if reduce is None:
+        result = F._scatter(index_checks.at_least_1d(x), dim, index, src)
+    else:
+        result = F._scatter_reduce(
+            index_checks.at_least_1d(x), dim, index, src, "sum" if reduce == "add" else "prod"
+        )
+    return result if x.ndim else result.reshape(())
+
+
+def scatter_add(
+    x: Tensor[KindT], dim: int, index: Tensor[Int], src: Tensor[KindT]
+) -> Tensor[KindT]:
+    """`x` with each element of `src` added at the position along `dim` that `index` gives it.
+
+    With `dim = 1`, `src[i, j]` is added at `[i, index[i, j]]`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        index: A tensor of kind Int.
+        src: A tensor of kind Float, Int or Bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([0.0, 0.0, 1.0])
+        >>> index = fw.tensor([2, 0, 2])
+        >>> src = fw.tensor([1.0, 2.0, 3.0])
+        >>> fw.testing.assert_close(fw.scatter_add(x, 0, index, src), [2.0, 0.0, 5.0])
+    """
+    x, index, src = align("scatter_add", (Kind, Int, Kind), x, index, src, lift=False)
+    dim = check.dim("scatter_add", dim, x.ndim)
+    index = index_checks.element_index("scatter_add", index, x, dim)
+    total = F._scatter_add(
+        index_checks.at_least_1d(x),
+        dim,
+        index,
+        index_checks.scattered_part("scatter_add", src, index),
+    )
+    return total if x.ndim else total.reshape(())
+
+
+def scatter_reduce(
+    x: Tensor[KindT],
+    dim: int,
+    index: Tensor[Int],
+    src: Tensor[KindT],
+    reduce: Literal["sum", "prod", "mean", "amax", "amin"],
+    *,
+    include_self: bool = True,
+) -> Tensor[KindT]:
+    """`x` with each element of `src` folded into the position along `dim` that `index` gives it.
+
+    Without `include_self`, an element of `x` is kept only where nothing arrives. The mean of Int
+    is
+    rounded down.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        index: A tensor of kind Int.
+        src: A tensor of kind Float, Int or Bool.
+        reduce: "sum", "prod", "mean", "amax" or "amin".
+        include_self: A bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([9.0, 9.0])
+        >>> index = fw.tensor([0, 0, 0])
+        >>> src = fw.tensor([4.0, 4.0, 1.0])
+        >>> fw.testing.assert_close(fw.scatter_reduce(x, 0, index, src, "amax", include_self=False), [4.0, 9.0])
+    """
+    x, index, src = align("scatter_reduce", (Kind, Int, Kind), x, index, src, lift=False)
+    dim = check.dim("scatter_reduce", dim, x.ndim)
+    check.choice("scatter_reduce", "reduce", reduce, "sum", "prod", "mean", "amax", "amin")
+    include_self = check.flag("scatter_reduce", "include_self", include_self)
+    if not (reduce != "mean" or x.kind is not Bool):
+        raise TypeError("scatter_reduce: cannot take the mean of Bool; convert it with .float()")
+    index = index_checks.element_index("scatter_reduce", index, x, dim)
+    src = index_checks.scattered_part("scatter_reduce", src, index)
+    start = index_checks.at_least_1d(x)
+    if not include_self:
+        top = math.inf if x.kind is Float else highest(x)
+        bottom = -math.inf if x.kind is Float else lowest(x)
+        neutral = {"sum": 0, "mean": 0, "prod": 1, "amax": bottom, "amin": top}[reduce]
+        start = F._scatter(start, dim, index, scalar_like(x, neutral).expand(index.shape))
+    if reduce != "mean":
+        return F._scatter_reduce(start, dim, index, src, reduce).reshape(x.shape)
+    total = F._scatter_add(start, dim, index, src)
+    count = F._scatter_add(
+        F.full(start.shape, int(include_self), backend=x.backend),
+        dim,
+        index,
+        F.ones(index.shape, dtype=Int, backend=x.backend),
+    )
+    count = F.maximum(count, 1)
+    if x.kind is Float:
+        mean = total / count.cast("float32" if x.dtype == "float16" else x.dtype)
+    else:
+        mean = total // (count.cast("uint64") if x.dtype == "uint64" else count)
+    return mean.cast(x.dtype).reshape(x.shape)

@@ -2,13 +2,109 @@
 
 from __future__ import annotations
 
+from typing import Any, Literal
+
 from framework.api import functional as F
+from framework.api.operands import scalar_like
+from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record
 from framework.trait.backend import Backend
+from framework.trait.kinds import Int
 
 
 class IndexingRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def _gather(self, x: Tracked, dim: int, index: Tracked) -> Tracked:
+        index_value = index.value
+        x_shape = x.value.shape
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return F._scatter_add(scalar_like(grad, 0).expand(x_shape), dim, index_value, grad)
+
+        return record(F._gather(x.value, dim, index_value), (x, x_grad))
+
+    def _index_add(self, x: Tracked, dim: int, index: Tracked, source: Tracked) -> Tracked | None:
+        index_value = index.value
+        return record(
+            F._index_add(x.value, dim, index_value, source.value),
+            (x, lambda grad: grad),
+            (source, lambda grad: F._index_select(grad, dim, index_value)),
+        )
+
+    def _index_select(self, x: Tracked, dim: int, index: Tracked) -> Tracked | None:
+        index_value = index.value
+        x_shape = x.value.shape
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return F._index_add(scalar_like(grad, 0).expand(x_shape), dim, index_value, grad)
+
+        return record(F._index_select(x.value, dim, index_value), (x, x_grad))
+
+    def _scatter(self, x: Tracked, dim: int, index: Tracked, src: Tracked) -> Tracked | None:
+        index_value = index.value
+        x_shape = x.value.shape
+        index_shape = index_value.shape
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return F._scatter(grad, dim, index_value, scalar_like(grad, 0).expand(index_shape))
+
+        def src_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            order = F.arange(index_value.numel(), backend=grad.backend).reshape(index_shape)
+            last = F._scatter(
+                F.zeros(x_shape, dtype=Int, backend=grad.backend), dim, index_value, order
+            )
+            return F.where(
+                F._gather(last, dim, index_value) == order, F._gather(grad, dim, index_value), 0
+            )
+
+        return record(
+            F._scatter(x.value, dim, index_value, src.value), (x, x_grad), (src, src_grad)
+        )
+
+    def _scatter_add(self, x: Tracked, dim: int, index: Tracked, src: Tracked) -> Tracked | None:
+        index_value = index.value
+        return record(
+            F._scatter_add(x.value, dim, index_value, src.value),
+            (x, lambda grad: grad),
+            (src, lambda grad: F._gather(grad, dim, index_value)),
+        )
+
+    def _scatter_reduce(
+        self,
+        x: Tracked,
+        dim: int,
+        index: Tracked,
+        src: Tracked,
+        reduce: Literal["sum", "prod", "amax", "amin"],
+    ) -> Tracked:
+        x_value = x.value
+        index_value = index.value
+        src_value = src.value
+        x_shape = x_value.shape
+        out = F._scatter_reduce(x_value, dim, index_value, src_value, reduce)
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            if reduce == "sum":
+                return grad
+            if reduce == "prod":
+                return F._scatter_reduce(grad, dim, index_value, src_value, "prod")
+            won = (x_value == out).cast(grad.dtype)
+            rivals = (src_value == F._gather(out, dim, index_value)).cast(grad.dtype)
+            return grad * won / F._scatter_add(won, dim, index_value, rivals)
+
+        def src_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            if reduce == "sum":
+                return F._gather(grad, dim, index_value)
+            if reduce == "prod":
+                return F._gather(grad * x_value, dim, index_value) * F._other_factors(
+                    src_value, dim, index_value, x_shape
+                )
+            won = (src_value == F._gather(out, dim, index_value)).cast(grad.dtype)
+            ties = F._scatter_add((x_value == out).cast(grad.dtype), dim, index_value, won)
+            return won * F._gather(grad / ties, dim, index_value)
+
+        return record(out, (x, x_grad), (src, src_grad))
 
     def masked_fill(self, x: Tracked, mask: Tracked, value: Tracked) -> Tracked:
         mask_value = mask.value

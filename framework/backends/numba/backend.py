@@ -20,6 +20,7 @@ from framework.backends.numba.runtime.threads import LARGE_SIZE
 from framework.backends.numba.sampling import SamplingKernels
 from framework.backends.numba.shape import ShapeKernels
 from framework.backends.numba.slicing import SlicingKernels
+from framework.backends.numba.sorting import SortingKernels
 from framework.backends.numba.trigonometric import TrigonometricKernels
 
 
@@ -40,6 +41,7 @@ class NumbaBackend(
     SamplingKernels,
     ShapeKernels,
     SlicingKernels,
+    SortingKernels,
     TrigonometricKernels,
     HostStorage,
 ):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from framework.backends.numba import vmath
+from framework.backends.numba.loops import gathering, scattering
 from framework.backends.numba.runtime.elementwise import elementwise
 from framework.backends.numba.runtime.jit import Number
 from framework.trait.backend import Backend
@@ -16,6 +19,31 @@ def masked_fill_scalar(x: Number, mask: bool, value: Number) -> Number:
 
 class IndexingKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
+
+    def _gather(self, x: Array, dim: int, index: Array) -> Array:
+        return gathering.gather(x, dim, index)
+
+    def _index_add(self, x: Array, dim: int, index: Array, source: Array) -> Array | None:
+        return scattering.scatter(x, dim, index, source, "sum")
+
+    def _index_select(self, x: Array, dim: int, index: Array) -> Array | None:
+        return gathering.select(x, dim, index)
+
+    def _scatter(self, x: Array, dim: int, index: Array, src: Array) -> Array | None:
+        return scattering.scatter(x, dim, index, src, "last")
+
+    def _scatter_add(self, x: Array, dim: int, index: Array, src: Array) -> Array | None:
+        return scattering.scatter(x, dim, index, src, "sum")
+
+    def _scatter_reduce(
+        self,
+        x: Array,
+        dim: int,
+        index: Array,
+        src: Array,
+        reduce: Literal["sum", "prod", "amax", "amin"],
+    ) -> Array:
+        return scattering.scatter(x, dim, index, src, reduce)
 
     def masked_fill(self, x: Array, mask: Array, value: Array) -> Array:
         return masked_fill_scalar(x, mask, value)

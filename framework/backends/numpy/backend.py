@@ -19,6 +19,7 @@ from framework.backends.numpy.rounding import RoundingKernels
 from framework.backends.numpy.sampling import SamplingKernels
 from framework.backends.numpy.shape import ShapeKernels
 from framework.backends.numpy.slicing import SlicingKernels
+from framework.backends.numpy.sorting import SortingKernels
 from framework.backends.numpy.trigonometric import TrigonometricKernels
 
 
@@ -39,6 +40,7 @@ class NumpyBackend(
     SamplingKernels,
     ShapeKernels,
     SlicingKernels,
+    SortingKernels,
     TrigonometricKernels,
     HostStorage,
 ):

@@ -2,15 +2,47 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import numpy as np
 
-from framework.backends.numpy.runtime.kernel import Values, elementwise
+from framework.backends.numpy.runtime.kernel import Values, elementwise, kernel
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
+
+_FOLDS: dict[str, np.ufunc] = {
+    "sum": np.add,
+    "prod": np.multiply,
+    "amax": np.maximum,
+    "amin": np.minimum,
+}
+
+
+def _places(index: Array, dim: int, size: int) -> tuple[Array, ...]:
+    """The coordinates that each entry stands for: its own, but for the one along `dim`."""
+    places = list(np.indices(index.shape, sparse=True))
+    places[dim] = np.clip(index.astype(np.intp, copy=False), 0, size - 1)
+    return tuple(places)
 
 
 class IndexingKernels(Backend[Array]):
     """The numpy backend's share of the trait for these ops."""
+
+    def _gather(self, x: Array, dim: int, index: Array) -> Array:
+        return x[_places(index, dim, x.shape[dim])]
+
+    @kernel
+    def _scatter_reduce(
+        self,
+        x: Array,
+        dim: int,
+        index: Array,
+        src: Array,
+        reduce: Literal["sum", "prod", "amax", "amin"],
+    ) -> Array:
+        out = x.copy()
+        _FOLDS[reduce].at(out, _places(index, dim, x.shape[dim]), src)
+        return out
 
     @elementwise
     def masked_fill(self, x: Array, mask: Array, value: Array) -> Values:

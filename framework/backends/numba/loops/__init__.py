@@ -1,0 +1,1 @@
+"""Hand-written compiled loops, which the kernels call."""

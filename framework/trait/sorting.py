@@ -1,0 +1,15 @@
+"""The trait's methods for the sorting ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class SortingOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _argsort(self, x: P, dim: int, descending: bool, count: int) -> P:
+        """The first `count` of the positions that put `x` in order along `dim`."""

@@ -1,0 +1,37 @@
+"""Tests of argsort, from specs/sorting/argsort.toml. `framework.testing` says what they cover."""
+
+import math
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, dim, descending, stable):
+    def order(row):
+        ranked = sorted(range(len(row)), key=lambda i: row[i], reverse=descending)
+        return np.array(ranked, int)
+
+    return np.apply_along_axis(order, dim, np.atleast_1d(x)).reshape(x.shape)
+
+
+OP = testing.Op(
+    fw.argsort,
+    family="composite",
+    inputs={"x": testing.Input("Kind")},
+    results=["Int"],
+    axes={"dim": "Dim"},
+    attrs=[{"stable": True}, {"descending": True, "stable": True}],
+    shapes=[{"x": [3, 4, 5]}, {"x": [70]}],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [3.0, math.nan, 1.0, 3.0]}, expect=[2, 0, 3, 1]),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_argsort(case):
+    case.check()
