@@ -31,6 +31,17 @@ class Piece:
     def nodes(self) -> list[ast.AST]:
         return [node for node, _ in self.definitions if node is not None]
 
+    @cached_property
+    def functions(self) -> list[ast.FunctionDef]:
+        """Those that run, so no `@overload`. The one that has the op's name comes last."""
+        found = [node for node in self.nodes if isinstance(node, ast.FunctionDef)]
+        return [node for node in found if not is_overload(node)]
+
+
+def is_overload(node: ast.AST) -> bool:
+    marks = getattr(node, "decorator_list", ())
+    return any(getattr(mark, "id", getattr(mark, "attr", "")) == "overload" for mark in marks)
+
 
 def piece_in(file: Outline, site: Site, category: str, op: str) -> Piece | None:
     if site.form == "file":

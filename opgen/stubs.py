@@ -3,49 +3,126 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator, Sequence
 
 from opgen.pieces import Piece
 from opgen.sites import Site
 
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+
 
 def is_stub(site: Site, piece: Piece) -> bool:
     if site.form == "file":
-        return not _tests_something(piece.nodes[0])
-    if site.name == "trait":
+        (module,) = piece.nodes
+        return not (isinstance(module, ast.Module) and _tests_something(module))
+    if site.name == "trait" or not piece.functions:
         return False
-    functions = [node for node in piece.nodes if isinstance(node, ast.FunctionDef)]
-    real = [f for f in functions if "overload" not in map(ast.unparse, f.decorator_list)]
-    return any(_does_nothing(function) for function in real)
+    *helpers, main = piece.functions
+    statements = list(_reachable(main.body))
+    if not any(map(_returns_a_value, statements)):
+        return True
+    helpers += [node for node in statements if isinstance(node, ast.FunctionDef)]
+    return any(map(_is_placeholder, helpers))
 
 
-def _does_nothing(function: ast.FunctionDef) -> bool:
-    """It never returns a value, or a path through it is marked as not implemented."""
-    nodes = list(ast.walk(function))
-    returns = any(isinstance(node, ast.Return) and node.value is not None for node in nodes)
-    always_raises = any(isinstance(statement, ast.Raise) for statement in function.body[:-1])
-    unfinished = any(
-        isinstance(node, ast.Raise) and "NotImplementedError" in ast.unparse(node) for node in nodes
+def _reachable(block: Sequence[ast.AST]) -> Iterator[ast.AST]:
+    """The statements that can run, less those inside functions and classes."""
+    for node in block:
+        yield node
+        match node:
+            case ast.Return() | ast.Raise() | ast.Assert(test=ast.Constant(value=False | 0)):
+                return
+            case ast.Expr(value=ast.Call(func=ast.Attribute(attr="skip" | "xfail"))):
+                return
+            case ast.If(test=ast.Constant(value=truth)):
+                yield from _reachable(node.body if truth else node.orelse)
+            case ast.FunctionDef() | ast.ClassDef() | ast.Assign() | ast.Expr():
+                pass
+            case _:
+                for name in _BLOCKS:
+                    yield from _reachable(getattr(node, name, ()))
+
+
+def _returns_a_value(node: ast.AST) -> bool:
+    match node:
+        case ast.Return(value=None | ast.Constant() | ast.Name(id="NotImplemented")):
+            return False
+    return isinstance(node, ast.Return)
+
+
+def _is_placeholder(helper: ast.FunctionDef) -> bool:
+    """A helper may return nothing, or only raise an error of its own; it may not be empty."""
+    for node in helper.body:
+        if isinstance(node, ast.Raise) and "NotImplemented" in ast.unparse(node):
+            return True
+    return all(
+        isinstance(node, ast.Pass)
+        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+        for node in helper.body
     )
-    return not returns or always_raises or unfinished
 
 
-def _tests_something(module: ast.AST) -> bool:
-    """It has an independent source of truth, and a test function that compares something."""
-    calls = [node for node in ast.walk(module) if isinstance(node, ast.Call)]
-    for call in calls:
-        if ast.unparse(call.func) == "testing.Op":
-            if not {"reference", "examples"} & {keyword.arg for keyword in call.keywords}:
+def _tests_something(module: ast.Module) -> bool:
+    """A test compares something; a `testing.Op` has a source of truth, and its cases are run."""
+    described = False
+    for node in module.body:
+        match node:
+            case ast.Assign(targets=[ast.Name(id="pytestmark")]) if _is_off([node.value]):
                 return False
-    tests = [
-        node
-        for node in ast.walk(module)
-        if isinstance(node, ast.FunctionDef) and node.name.startswith("test")
-    ]
-    return any(_asserts(node) for test in tests for node in ast.walk(test))
+            case ast.Assign(value=ast.Call() as call) if _called(call) == "Op":
+                described = True
+                if not any(map(_gives_truth, call.keywords)):
+                    return False
+    checks = set(_checks(module))
+    return "check" in checks if described else bool(checks)
 
 
-def _asserts(node: ast.AST) -> bool:
-    if isinstance(node, ast.Assert):
-        return not isinstance(node.test, ast.Constant)
-    called = ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
-    return called in ("check", "raises") or called.startswith("assert")
+def _gives_truth(keyword: ast.keyword) -> bool:
+    match keyword.value:
+        case ast.Constant(value=None) | ast.List(elts=[]) | ast.Tuple(elts=[]):
+            return False
+    return keyword.arg in ("reference", "examples", None)
+
+
+def _is_off(marks: Sequence[ast.expr]) -> bool:
+    """Whether pytest's marks switch a test off, whatever the machine."""
+    for mark in marks:
+        match mark:
+            case ast.Attribute(attr="skip" | "xfail"):
+                return True
+            case ast.Call(func=ast.Attribute(attr="skip")):
+                return True
+            case ast.Call(func=ast.Attribute(attr="xfail"), args=[]):
+                return True
+            case ast.List(elts=items) if _is_off(items):
+                return True
+    return False
+
+
+def _called(call: ast.Call) -> str:
+    return getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+
+
+def _checks(module: ast.Module) -> Iterator[str]:
+    """How the tests, and the file's functions that they call, compare things."""
+    classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
+    scopes = [module.body, *(each.body for each in classes if not _is_off(each.decorator_list))]
+    functions = {f.name: f for scope in scopes for f in scope if isinstance(f, ast.FunctionDef)}
+    waiting = [name for name in functions if name.startswith("test")]
+    while waiting:
+        function = functions.pop(waiting.pop(), None)
+        if function is None or _is_off(function.decorator_list):
+            continue
+        for node in _reachable(function.body):
+            match node:
+                case ast.Assert(test=test) if not isinstance(test, ast.Constant):
+                    yield "assert"
+                case (
+                    ast.Expr(value=ast.Call() as call)
+                    | ast.With(items=[ast.withitem(context_expr=ast.Call() as call), *_])
+                ):
+                    name = _called(call)
+                    if name in functions:
+                        waiting.append(name)
+                    elif name == "raises" or name.startswith(("check", "assert")):
+                        yield name

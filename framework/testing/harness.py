@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from framework.testing import contracts, gradients, seams, values
+from framework.testing import contracts, gradients, overflow, seams, values
 from framework.testing.description import Description, codes_of
 from framework.testing.subject import Subject
 from framework.trait.dtypes import DTYPES, DType
@@ -81,6 +81,8 @@ class Op(Description):
                 yield "large", values.check_large_inputs
         if self.elementwise and len(self.inputs) > 1:
             yield "scalars", contracts.check_scalars
+        if self.elementwise and is_oracle and subject.dtype == "float32":
+            yield "overflow", overflow.check_overflow
         if self.combine and is_oracle:
             yield "associativity", contracts.check_associativity
         if self.differentiable and subject.dtype.kind == "f":

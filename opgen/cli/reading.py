@@ -2,31 +2,98 @@
 
 from __future__ import annotations
 
+import enum
+import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from opgen.cli.options import Root, open_tree
+from opgen.errors import OpgenError
 
-if TYPE_CHECKING:
-    pass
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class Format(enum.StrEnum):
+    text = "text"
+    json = "json"
+    github = "github"
 
 
 def check(
     context: typer.Context,
     strict: Annotated[bool, typer.Option("--strict", help="Also fail on `pending`.")] = False,
+    every_op: Annotated[
+        bool, typer.Option("--all", help="Give every op its own line, even on a terminal.")
+    ] = False,
+    as_json: Json = False,
+    form: Annotated[
+        Format | None, typer.Option("--format", help="`github` is annotations and Markdown.")
+    ] = None,
     root: Root = None,
 ) -> None:
-    """Fail if any op is missing, a stub or out of date at any site."""
+    """Show each op's state at each site, and fail if any is incomplete."""
+    from opgen.commands import check as report
     from opgen.survey import survey
 
+    if as_json and form not in (None, Format.json):
+        raise OpgenError(f"--json and --format {form} ask for different output. Pass one.")
     with open_tree(context, root) as tree:
         result = survey(tree, strict)
-    for finding in result.findings:
-        typer.echo(finding)
-    typer.echo(f"{len(result.states)} ops, {len(result.findings)} problems.")
-    raise typer.Exit(1 if result.findings else 0)
+    if as_json or form is Format.json:
+        typer.echo(report.as_json(result))
+    elif form is Format.github:
+        typer.echo(report.for_github(result))
+    else:
+        typer.echo(report.as_text(result, every_op or not sys.stdout.isatty()))
+    raise typer.Exit(1 if result.errors else 0)
 
 
-COMMANDS: list[Callable[..., None]] = [check]
+def verify(
+    context: typer.Context,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[OP]...", help="Default: every op.")
+    ] = None,
+    all_dtypes: Annotated[
+        bool, typer.Option("--all-dtypes", help="Go beyond float32, float64, int64 and bool.")
+    ] = False,
+    root: Root = None,
+) -> None:
+    """Run ops' tests on every backend that runs here."""
+    from opgen.commands.catalogue import op_named
+    from opgen.commands.verify import verify as run_tests
+
+    with open_tree(context, root) as tree:
+        ops = [op_named(tree, name) for name in dict.fromkeys(names)] if names else tree.ops()
+    raise typer.Exit(0 if run_tests(tree, ops, all_dtypes) else 1)
+
+
+def list_(context: typer.Context, as_json: Json = False, root: Root = None) -> None:
+    """List the ops, each with its family and category."""
+    from opgen.commands.catalogue import listing
+
+    with open_tree(context, root) as tree:
+        text = listing(tree, as_json)
+    typer.echo(text)
+
+
+def show(
+    context: typer.Context, name: Annotated[str, typer.Argument(metavar="OP")], root: Root = None
+) -> None:
+    """Show where an op's pieces are, with file and line."""
+    from opgen.commands.catalogue import description
+
+    with open_tree(context, root) as tree:
+        text = description(tree, name)
+    typer.echo(text)
+
+
+def schema() -> None:
+    """Print a JSON Schema of the spec, for editors."""
+    from opgen.commands.schema import schema_text
+
+    typer.echo(schema_text())
+
+
+COMMANDS: list[Callable[..., None]] = [check, verify, list_, show, schema]

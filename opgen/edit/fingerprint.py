@@ -6,7 +6,8 @@ import ast
 import hashlib
 import io
 import tokenize
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 # These say nothing that the rest does not, or differ between versions of Python.
 _IGNORED = frozenset({"ctx", "kind", "type_comment", "type_ignores"})
@@ -20,39 +21,44 @@ def fingerprint(definitions: Iterable[tuple[ast.AST | None, str]]) -> str:
         if node is None:
             parts += text.split()
             continue
-        _flatten(node, parts)
+        _flatten(node, parts.append)
         if "#" in text:
             parts += _comments(text)
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:12]
 
 
-def _flatten(node: object, parts: list[str]) -> None:
-    """As `ast.dump`, whose output changes with the version of Python."""
-    if not isinstance(node, ast.AST):
-        parts.append(ascii(node))
-        return
+def _flatten(node: Any, add: Callable[[str], None]) -> None:
+    """As `ast.dump`, whose output changes with the version of Python. It is `check`'s hot loop."""
     form = type(node)
-    parts.append(form.__name__)
-    if isinstance(node, ast.Constant):
-        parts.append(ascii(node.value))
-        return
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        parts += str(node.value.value).split()  # formatters re-indent docstrings
-        return
-    if isinstance(node, ast.JoinedStr):
-        node = ast.JoinedStr([part for part in node.values if getattr(part, "value", None) != ""])
+    if form is ast.Name:
+        return add(f"Name\0id\0{node.id!a}")
+    if form is ast.Constant:
+        return add(f"Constant\0{node.value!a}")
     if form not in _FIELDS:
+        if not isinstance(node, ast.AST):
+            return add(ascii(node))
         _FIELDS[form] = tuple(sorted(set(form._fields) - _IGNORED))
+    add(form.__name__)
+    if form is ast.Expr and type(node.value) is ast.Constant:
+        for word in str(node.value.value).split():  # formatters re-indent docstrings
+            add(word)
+        return None
+    if form is ast.JoinedStr:
+        node = ast.JoinedStr([part for part in node.values if getattr(part, "value", None) != ""])
     for name in _FIELDS[form]:
         value = getattr(node, name, None)
-        if isinstance(value, list):
-            if value:
-                parts.append(f"{name}[{len(value)}]")
-                for item in value:
-                    _flatten(item, parts)
-        elif value is not None:
-            parts.append(name)
-            _flatten(value, parts)
+        if value is None:
+            continue
+        if type(value) is str:
+            add(f"{name}\0{value!a}")
+        elif type(value) is not list:
+            add(name)
+            _flatten(value, add)
+        elif value:
+            add(f"{name}[{len(value)}]")
+            for item in value:
+                _flatten(item, add)
+    return None
 
 
 def _comments(text: str) -> list[str]:

@@ -1,0 +1,45 @@
+"""`opgen list` and `opgen show`: the ops that a tree has."""
+
+from __future__ import annotations
+
+import json
+import textwrap
+
+from opgen.commands.columns import aligned
+from opgen.errors import OpgenError, suggestion
+from opgen.spec.op import Op
+from opgen.tree import Tree
+
+
+def op_named(tree: Tree, name: str) -> Op:
+    op = tree.find(name)
+    if op is None:
+        hint = suggestion(name, tree.names(), "`opgen list` names them all.")
+        raise OpgenError(f"there is no op {name!r}.{hint}")
+    return op
+
+
+def listing(tree: Tree, as_json: bool) -> str:
+    ops = [
+        {"name": op.name, "family": op.family, "category": op.category, "summary": op.summary}
+        for op in tree.ops()
+    ]
+    if as_json:
+        return json.dumps(ops, indent=2)
+    return "\n".join(aligned([list(op.values()) for op in ops]))
+
+
+def description(tree: Tree, name: str) -> str:
+    from opgen.survey import Surveyor
+
+    op, surveyor = op_named(tree, name), Surveyor(tree)
+    spec = op.spec
+    signatures = [spec.signature] if isinstance(spec.signature, str) else spec.signature
+    notes = {**spec.pending, **spec.on_host}
+    notes |= {site: f"runs the {lender} kernel" for site, lender in spec.shared.items()}
+    table = [["spec", op.family, f"{op.spec_path}:1"]]
+    for site, cell in surveyor.row(name).cells.items():
+        table.append([site, cell.state, f"{cell.path}:{cell.line}", notes.get(site, "")])
+    findings = ["", *map(str, sorted(set(surveyor.findings)))] if surveyor.findings else []
+    doc = textwrap.indent(spec.doc.strip(), "    ")
+    return "\n".join([*signatures, doc, "", *aligned(table), *findings])

@@ -1,0 +1,109 @@
+"""`opgen check`: a survey for a terminal, for a program, and for GitHub."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import json
+from collections.abc import Iterator
+from typing import get_args
+
+from opgen.commands.columns import aligned, counted
+from opgen.findings import Finding
+from opgen.render.templates import table_cell
+from opgen.survey import Row, State, Survey
+
+JSON_VERSION = 1
+
+_BY_CONCERN: tuple[State, ...] = get_args(State)
+# These one-line pieces all make the op reachable by name, and share the column `export`.
+_EXPORTS = ("method", "functional", "export")
+_ROUTINE = {"ok", "fallback", "-"}
+_LEGEND = "ok: as generated. fallback: the composite's body runs. -: does not apply."
+_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def as_text(survey: Survey, every_op: bool) -> str:
+    """Unless `every_op`, the ops of a category that have nothing to remark on share a line."""
+    table = [["op", *_columns(survey)]]
+    for category, rows in itertools.groupby(survey.rows, key=lambda row: row.category):
+        lines = [[f"  {row.name}", *_words(survey, row)] for row in rows]
+        routine = [] if every_op else [line for line in lines if set(line[1:]) <= _ROUTINE]
+        table.append([category])
+        if len(routine) > 1:
+            merged = [_merged(set(column)) for column in list(zip(*routine, strict=True))[1:]]
+            lines = [line for line in lines if line not in routine]
+            lines.append([f"  ({len(routine)} {'more' if lines else 'ops'})", *merged])
+        table += lines
+    matrix = [*aligned(table), "", _LEGEND, ""] if survey.rows else []
+    return "\n".join([*matrix, *map(str, survey.findings), _summary(survey)])
+
+
+def as_json(survey: Survey) -> str:
+    ops = [
+        {
+            "name": row.name,
+            "category": row.category,
+            "sites": {site: vars(cell) for site, cell in row.cells.items()},
+        }
+        for row in survey.rows
+    ]
+    return json.dumps(
+        {
+            "version": JSON_VERSION,
+            "ok": not survey.errors,
+            "sites": survey.sites,
+            "ops": ops,
+            "findings": [dataclasses.asdict(finding) for finding in survey.findings],
+        }
+    )
+
+
+def for_github(survey: Survey) -> str:
+    """Workflow commands, which start with `::`, and then Markdown for the job's summary."""
+    lines = [*map(_annotation, survey.findings), "## opgen check", "", _summary(survey), ""]
+    flagged = {finding.op for finding in survey.findings}
+    if rows := [row for row in survey.rows if row.name in flagged or not row.cells]:
+        lines += [*_markdown(survey, rows), ""]
+    lines += ["<details><summary>Every op</summary>", "", *_markdown(survey, survey.rows)]
+    return "\n".join([*lines, "", _LEGEND, "", "</details>"])
+
+
+def _annotation(finding: Finding) -> str:
+    place = f"file={finding.path.translate(_PROPERTY)},line={finding.line}"
+    title = f"opgen check: {finding.kind}".translate(_PROPERTY)
+    return f"::{finding.severity} {place},title={title}::{finding.text.translate(_DATA)}"
+
+
+def _markdown(survey: Survey, rows: list[Row]) -> Iterator[str]:
+    columns = ["op", "category", *_columns(survey)]
+    yield f"| {' | '.join(columns)} |"
+    yield "|" + "---|" * len(columns)
+    for row in rows:
+        words = (f"**{w}**" if w in ("stub", "missing") else w for w in _words(survey, row))
+        yield f"| {table_cell(row.name)} | {table_cell(row.category)} | {' | '.join(words)} |"
+
+
+def _columns(survey: Survey) -> list[str]:
+    return [site for site in survey.sites if site not in _EXPORTS[:-1]]
+
+
+def _words(survey: Survey, row: Row) -> Iterator[str]:
+    for column in _columns(survey):
+        sites = _EXPORTS if column == "export" else (column,)
+        states = [row.cells[site].state for site in sites if site in row.cells]
+        if states:
+            yield max(states, key=_BY_CONCERN.index).replace("generated", "ok")
+        else:
+            yield "-" if row.cells else "?"
+
+
+def _merged(words: set[str]) -> str:
+    return next(word for word in ("ok", "fallback", "-") if word in words)
+
+
+def _summary(survey: Survey) -> str:
+    warnings = len(survey.findings) - survey.errors
+    counts = [counted(len(survey.rows), "op"), counted(survey.errors, "problem")]
+    return ", ".join([*counts, *([counted(warnings, "warning")] if warnings else [])]) + "."

@@ -1,0 +1,80 @@
+"""`opgen schema`: the form of a spec as a JSON Schema, for editors."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import msgspec
+
+from opgen.spec.schema import Spec
+
+# What an editor shows for each key, by table.
+_HINTS = {
+    "Spec": {
+        "signature": "Python syntax, as in `name(x: Float, b: float = 4.0) -> Float`; or overloads.",
+        "doc": "What the op does. The first line is the summary.",
+        "category": "The file that holds the op in each layer.",
+        "family": "What `forward` is, and which pieces come from it.",
+        "forward": "A formula or a composite's body; for a reduction or a scan, a table.",
+        "requires": "Conditions on attributes and shapes, checked in the API function.",
+        "outputs": "Names for the items of a tuple result.",
+        "dtype": "The result's dtype, where it is not the default.",
+        "grad": "Each input's gradient, over the arguments, `grad` and `out`.",
+        "differentiable": "`false` says that no gradient flows.",
+        "random": "Whether the op draws random numbers.",
+        "kernels": "The backends on which a composite has a kernel of its own.",
+        "pending": "For a backend, why its kernel is still to come.",
+        "on_host": "For a backend, why it copies to the host and runs the numpy kernel.",
+        "shared": "For a backend, the one whose kernel it calls.",
+    },
+    "Fold": {
+        "combine": "An associative formula over `lhs` and `rhs`.",
+        "map": "What each element becomes first. Default: the input.",
+        "init": "A reduction's starting value. Without it, an empty axis raises.",
+        "finish": "A reduction's result, over `acc` and `count`.",
+    },
+    "Test": {
+        "reference": "An independent formula over `np`, `scipy` and the arguments.",
+        "examples": "Inputs with their results.",
+        "domain": "For an input, `[low, high]` to sample from.",
+        "prepare": "For an input, a NumPy formula that makes it valid.",
+        "attrs": "Sets of attributes to try.",
+        "shapes": "Sets of input shapes to try.",
+        "large": "Sets of input shapes that reach the threaded paths.",
+    },
+    "Example": {
+        "inputs": "The arguments, by name.",
+        "expect": "The result.",
+        "grad": "For an input, the gradient of the summed result.",
+    },
+    "Onnx": {"op": "The operator's name.", "attrs": "For each of our attributes, theirs."},
+}
+
+
+def schema_text() -> str:
+    """In draft 7, which editors' TOML extensions know."""
+    _, tables = msgspec.json.schema_components([Spec], ref_template="#/definitions/{name}")
+    for title, table in tables.items():
+        for key, form in table["properties"].items():
+            table["properties"][key] = form = _for_toml(form)
+            if hint := _HINTS.get(title, {}).get(key):
+                form["description"] = hint
+    root = {"$schema": "http://json-schema.org/draft-07/schema#", **tables.pop("Spec")}
+    return json.dumps(root | {"title": "An opgen spec", "definitions": tables}, indent=2)
+
+
+def _for_toml(form: Any) -> Any:
+    """TOML has no null, and draft 7 writes a tuple's items otherwise."""
+    if isinstance(form, list):
+        return [_for_toml(item) for item in form if item != {"type": "null"}]
+    if not isinstance(form, dict):
+        return form
+    form = {key: _for_toml(value) for key, value in form.items() if value is not None}
+    if "$ref" in form:
+        return {"$ref": form["$ref"]}
+    if "prefixItems" in form:
+        form["items"] = form.pop("prefixItems")
+    if len(form.get("anyOf", ())) == 1:
+        form |= form.pop("anyOf")[0]
+    return form

@@ -1,0 +1,77 @@
+"""How a piece with hand edits has stopped fitting its spec."""
+
+from __future__ import annotations
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+
+from opgen.pieces import Piece
+from opgen.sites import Site
+
+# An attribute's type as the generator writes it. A kernel may name its tensors' type as it likes.
+_PLAIN_TYPE = re.compile(r"(int|float|bool|str|None|tuple|Literal|'[^']*'|[\[\],.| ])+")
+
+
+def lost_definition(found: Piece, wanted: Piece) -> str | None:
+    """A function that the piece needs and lacks: the op's own, or a generated one that it calls."""
+    defined = {function.name for function in found.functions}
+    for function in reversed(wanted.functions):
+        if function.name not in defined and (
+            function is wanted.functions[-1] or function.name in _names_in(found)
+        ):
+            return function.name
+    return None
+
+
+def _names_in(piece: Piece) -> set[str]:
+    return {each.id for node in piece.nodes for each in ast.walk(node) if type(each) is ast.Name}
+
+
+def drift(site: Site, found: Piece, wanted: Piece) -> tuple[str, str] | None:
+    """What the piece declares and what the spec asks for, if callers could tell them apart."""
+    if site.form != "definitions":
+        return None
+    if not wanted.functions:  # a binding or an export, which has one right form
+        ours, theirs = (ast.unparse(piece.nodes[-1]) for piece in (found, wanted))
+        return None if ours == theirs else (ours, theirs)
+    has, needs = found.functions[-1], wanted.functions[-1]
+    public = site.name == "api"
+    if _fits(has, needs, public):
+        return None
+    return _header(has), _header(needs)
+
+
+def _fits(has: ast.FunctionDef, needs: ast.FunctionDef, public: bool) -> bool:
+    if _call_form(has, public) != _call_form(needs, public):
+        return False
+    types = [
+        (a.annotation, b.annotation)
+        for a, b in zip(_arguments(has.args), _arguments(needs.args), strict=True)
+    ]
+    for ours, theirs in [*types, (has.returns, needs.returns)]:
+        if ours and theirs and (text := ast.unparse(ours)) != ast.unparse(theirs):
+            if public or _PLAIN_TYPE.fullmatch(text):
+                return False
+    return True
+
+
+def _arguments(given: ast.arguments) -> Iterator[ast.arg]:
+    every = (*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg)
+    return filter(None, every)
+
+
+def _call_form(function: ast.FunctionDef, with_defaults: bool) -> str:
+    """The arguments' names, order and stars. Below the API, every argument is always passed."""
+    arguments = copy.deepcopy(function.args)
+    for argument in _arguments(arguments):
+        argument.annotation = None
+    if not with_defaults:
+        arguments.defaults, arguments.kw_defaults = [], [None] * len(arguments.kwonlyargs)
+    return ast.unparse(arguments)
+
+
+def _header(function: ast.FunctionDef) -> str:
+    result = f" -> {ast.unparse(function.returns)}" if function.returns else ""
+    return f"{function.name}({ast.unparse(function.args)}){result}"

@@ -1,0 +1,59 @@
+"""What `opgen check` has to say about a tree."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from opgen.errors import OpgenError, SpecError
+
+Kind = Literal[
+    "missing",
+    "stub",
+    "pending",
+    "stale-pending",
+    "signature",
+    "out-of-date",
+    "no-spec",
+    "misplaced",
+    "duplicate",
+    "bases",
+    "lock",
+    "unreadable",
+]
+SYNC = "Run `opgen sync`."
+
+# An error's text starts with its file, and with the line if it has one.
+_PLACE = re.compile(r"([\w/-]+\.[\w.]+)(?::(\d+))?(: )?")
+
+
+@dataclass(frozen=True, order=True)
+class Finding:
+    path: str
+    line: int
+    kind: Kind
+    message: str
+    remedy: str
+    op: str = ""
+    site: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+    @property
+    def text(self) -> str:
+        return f"{self.message} {self.remedy}"
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.severity}: {self.text}"
+
+
+def unreadable(error: OpgenError, path: object) -> Finding:
+    """The finding for an error that stops other commands. `path` is what was being read."""
+    line, message = 1, str(error)
+    if isinstance(error, SpecError):
+        path, line, message = error.path, error.line, error.message
+    elif place := _PLACE.match(message):
+        path, line = place[1], int(place[2] or 1)
+        message = message[place.end() :] if place[3] else message
+    message = message if message.endswith((".", "?")) else f"{message}."
+    return Finding(str(path), line, "unreadable", message, "Once it is mended, run `opgen sync`.")

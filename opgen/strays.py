@@ -1,0 +1,140 @@
+"""What is in the tree and should not be: code with no spec, or in the wrong place, or there twice."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from opgen.edit import slots, table
+from opgen.edit.outline import Outline, Span, split_lines
+from opgen.edit.scope import defined_names
+from opgen.errors import OpgenError
+from opgen.findings import SYNC, Finding, unreadable
+from opgen.lock import Fingerprints
+from opgen.pieces import Files, is_overload
+from opgen.sites import Site, sites_of
+from opgen.tree import LOCK_FILE, Tree
+
+
+def categories_on_disk(tree: Tree) -> set[str]:
+    """Every name that may be a category's in some layer, whether or not a spec has it."""
+    found = set()
+    for site in sites_of(tree).values():
+        if site.per_category:
+            paths = tree.root.glob(str(site.path("*", "*")))
+            found |= {path.parent.name if site.form == "file" else path.stem for path in paths}
+    return {name for name in found if name.isidentifier()}
+
+
+class Strays:
+    def __init__(self, files: Files, lock: Fingerprints) -> None:
+        self.files = files
+        self.tree = files.tree
+        self.lock = lock
+
+    def in_category(self, category: str) -> Iterator[Finding]:
+        for site in sites_of(self.tree).values():
+            if site.per_category:
+                yield from self._at(site, category)
+
+    def in_shared_files(self) -> Iterator[Finding]:
+        for site in sites_of(self.tree).values():
+            if not site.per_category:
+                yield from self._at(site, "")
+        for path in sorted(self.tree.root.glob("specs/*.toml")):
+            remedy = "Move it out of specs/, and pass it to `opgen new-op`."
+            message = "this spec is in no category's folder, so it is no op."
+            yield Finding(f"specs/{path.name}", 1, "misplaced", message, remedy)
+
+    def _at(self, site: Site, category: str) -> Iterator[Finding]:
+        path = site.path(category, "*")
+        try:
+            if site.form == "file":
+                prefix, suffix = path.name.split("*")
+                for test in (self.tree.root / path.parent).glob(path.name):
+                    name = test.name.removeprefix(prefix).removesuffix(suffix)
+                    yield from self._judge(site, category, name, 1)
+            elif (file := self.files.outline(path)) is not None:
+                read = self._rows if site.form == "row" else self._definitions
+                yield from read(site, category, file)
+        except OpgenError as error:
+            yield unreadable(error, path)
+
+    def _rows(self, site: Site, category: str, file: Outline) -> Iterator[Finding]:
+        first: dict[str, int] = {}
+        for number, line in enumerate(file.lines, 1):
+            for name in table.rows(line):
+                if first.setdefault(name, number) != number:
+                    yield _duplicate(site, file, name, name, first[name], number)
+                yield from self._judge(site, category, name, number)
+
+    def _definitions(self, site: Site, category: str, file: Outline) -> Iterator[Finding]:
+        places = site.slots(category)
+        if site.name == "trait" and site.assembly and file.path == str(site.assembly.path):
+            places = [slots.methods(site.assembly.name)]
+        elif site.suffix and f"class {site.class_for(category)}" not in file.text:
+            return  # one of the layer's other modules
+        for slot in places:
+            for name, spans in file.owned(slot).items():
+                yield from _duplicates(site, file, name, spans)
+                known = (name, site.name) in self.lock
+                if known or (slot is places[-1] and self._claims_op(site, file, name, spans[-1])):
+                    yield from self._judge(site, category, name, spans[-1].node.lineno)
+        if site.suffix:
+            name = site.class_for(category)
+            lines = [n.lineno for n in file.module.body if getattr(n, "name", None) == name]
+            yield from (_duplicate(site, file, "", name, lines[0], line) for line in lines[1:])
+
+    def _claims_op(self, site: Site, file: Outline, name: str, span: Span) -> bool:
+        """Whether a definition stands as an op, and not as a helper or as part of the core."""
+        if site.name == "export":
+            return name not in defined_names(file.module.body)
+        if site.name == "method":
+            module = ast.unparse(span.node).partition(" = ")[2].partition(".")[0]
+            api = sites_of(self.tree)["api"].path(module)
+            return module == "F" or self.tree.read(api) is not None
+        return site.name in ("trait", "functional") or not name.startswith("_")
+
+    def _judge(self, site: Site, category: str, name: str, line: int) -> Iterator[Finding]:
+        home, path = self.tree.category_of(name), str(site.path(category, name))
+        if home is None:
+            message = f"{name}: this {site.name} piece has no spec."
+            remedy = "Write a spec and pass it to `opgen new-op`, or delete the piece."
+            if (name, site.name) in self.lock:
+                remedy = f"Restore the spec, or run `opgen remove-op {name}`."
+            yield Finding(path, line, "no-spec", message, remedy, name, site.name)
+        elif site.per_category and home != category:
+            message = f"{name}: this {site.name} piece belongs in {site.path(home, name)}."
+            remedy = "Move it there or delete it, and run `opgen sync`."
+            yield Finding(path, line, "misplaced", message, remedy, name, site.name)
+
+    def in_lock(self) -> Iterator[Finding]:
+        """Lines for an op or a site that is gone, one finding for each."""
+        names, sites = self.tree.names(), sites_of(self.tree)
+        seen = set()
+        for (name, site), line in lock_lines(self.tree).items():
+            gone = (
+                f"op {name}" if name not in names else f"site {site}" if site not in sites else ""
+            )
+            if gone and gone not in seen:
+                seen.add(gone)
+                yield Finding(str(LOCK_FILE), line, "lock", f"there is no {gone}.", SYNC)
+
+
+def lock_lines(tree: Tree) -> dict[tuple[str, str], int]:
+    rows = enumerate((line.split() for line in split_lines(tree.text(LOCK_FILE) or "")), 1)
+    return {(fields[0], fields[1]): number for number, fields in rows if len(fields) == 3}
+
+
+def _duplicates(site: Site, file: Outline, op: str, spans: list[Span]) -> Iterator[Finding]:
+    first: dict[str, Span] = {}
+    for span in spans:
+        name = getattr(span.node, "name", op)
+        if not is_overload(span.node) and first.setdefault(name, span) is not span:
+            yield _duplicate(site, file, op, name, first[name].node.lineno, span.node.lineno)
+
+
+def _duplicate(site: Site, file: Outline, op: str, name: str, first: int, line: int) -> Finding:
+    message = f"{name} is here twice: first at line {first}."
+    remedy = "Delete one, and run `opgen sync`."
+    return Finding(file.path, line, "duplicate", message, remedy, op, site.name)

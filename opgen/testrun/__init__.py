@@ -1,0 +1,1 @@
+"""Running a tree's op tests in a process of their own."""
