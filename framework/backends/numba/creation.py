@@ -2,6 +2,12 @@
 
 from __future__ import annotations
 
+import math
+
+import numpy as np
+
+from framework.backends.numba.loops.copying import copied
+from framework.backends.numba.runtime.threads import THREADED_SIZE
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, DType, Scalar
 from framework.trait.registry import get_backend
@@ -11,9 +17,14 @@ class CreationKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def cast(self, x: Array, dtype: DType) -> Array:
+        if x.size >= THREADED_SIZE and x.dtype != dtype:
+            return copied(x, dtype)
         numpy: Backend[Array] = get_backend("numpy")
         return numpy.cast(x, dtype)
 
     def full(self, size: tuple[int, ...], fill_value: Scalar, dtype: DType) -> Array:
         numpy: Backend[Array] = get_backend("numpy")
-        return numpy.full(size, fill_value, dtype)
+        if math.prod(size) < THREADED_SIZE:
+            return numpy.full(size, fill_value, dtype)
+        one = numpy.full((), fill_value, dtype)
+        return copied(np.broadcast_to(one, math.prod(size)), dtype).reshape(size)

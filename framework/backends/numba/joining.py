@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import numpy as np
+
+from framework.backends.numba.loops.copying import copy_into
+from framework.backends.numba.runtime.threads import THREADED_SIZE
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
-from framework.trait.registry import get_backend
 
 
 class JoiningKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def cat(self, tensors: list[Array], dim: int) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy.cat(tensors, dim)
+        if sum([x.size for x in tensors]) < len(tensors) * THREADED_SIZE // 4:
+            return np.concatenate(tensors, dim)  # pieces too small to pay for a call each
+        first, sizes = tensors[0], tuple([x.shape[dim] for x in tensors])
+        out = np.empty((*first.shape[:dim], sum(sizes), *first.shape[dim + 1 :]), first.dtype)
+        for place, x in zip(self._split(out, sizes, dim), tensors, strict=True):
+            copy_into(place, x)
+        return out

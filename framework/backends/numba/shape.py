@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import numpy as np
+
+from framework.backends.numba.loops.copying import copied
+from framework.backends.numba.runtime.threads import THREADED_SIZE
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
 from framework.trait.registry import get_backend
@@ -15,5 +19,9 @@ class ShapeKernels(Backend[Array]):
         return numpy._expand(x, size)
 
     def _reshape(self, x: Array, shape: tuple[int, ...]) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._reshape(x, shape)
+        if x.size < THREADED_SIZE:
+            return x.reshape(shape)
+        try:
+            return np.reshape(x, shape, copy=False)
+        except ValueError:  # no strides express the new shape
+            return copied(x, x.dtype).reshape(shape)

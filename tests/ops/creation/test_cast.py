@@ -23,6 +23,7 @@ OP = testing.Op(
         {"dtype": "int64"},
         {"dtype": "bool"},
     ],
+    large=[{"x": [3, 50001]}],
     differentiable=["x"],
     reference=reference,
     examples=[

@@ -26,6 +26,7 @@ OP = testing.Op(
         {"size": (2, 3), "fill_value": 1.5},
         {"size": (), "fill_value": -7},
         {"size": (0, 2), "fill_value": True},
+        {"size": (3, 50001), "fill_value": 2},
     ],
     reference=reference,
     result_dtype=result_dtype,

@@ -22,6 +22,7 @@ OP = testing.Op(
         {"tensors": [[2, 1, 4], [2, 3, 4], [2, 0, 4]]},
         {"tensors": [[5]]},
     ],
+    large=[{"tensors": [[3, 50001], [3, 50001]]}, {"tensors": [[600, 301], [0, 301], [500, 301]]}],
     differentiable=["tensors"],
     reference=reference,
     examples=[

@@ -1,0 +1,2 @@
+def cast(x, dtype):
+    return x.to(dtype)
