@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 
 from opgen.formula import values as v
 from opgen.formula.expressions import Setting
@@ -16,7 +17,7 @@ from opgen.tree import Tree
 def validate(tree: Tree, op: Op) -> None:
     check_spec(op, tree.backends.keys(), tree.reserved)
     uses(tree, op)
-    _refuse_cycle(tree, [op])
+    _refuse_cycle(tree, op)
 
 
 def _known(op: Op) -> dict[str, Value]:
@@ -27,6 +28,7 @@ def _unchanged(code: ast.expr, value: Value) -> ast.expr:
     return code
 
 
+@functools.cache
 def forward_uses(tree: Tree, op: Op) -> set[str]:
     """Check the op's forward, and give the ops that it calls."""
     setting = Setting(tree, op, only_checking=op.family in FORMULA_FAMILIES)
@@ -57,17 +59,17 @@ def uses(tree: Tree, op: Op) -> set[str]:
     return (used | setting.used_ops) - {op.name}
 
 
-def _refuse_cycle(tree: Tree, path: list[Op], cleared: set[str] | None = None) -> None:
-    """Only composites are followed: lowering finds a cycle among the formula families."""
-    cleared = set() if cleared is None else cleared
-    if path[-1].family != "composite":
-        return
-    for name in sorted(forward_uses(tree, path[-1]) - cleared):
-        if name == path[0].name:
-            cycle = " -> ".join([*(op.name for op in path), name])
-            raise path[0].source.error(
-                "forward", f"forwards may not use each other in a cycle: {cycle}."
-            )
-        cleared.add(name)
-        if (callee := tree.find(name)) is not None:
-            _refuse_cycle(tree, [*path, callee], cleared)
+def _refuse_cycle(tree: Tree, op: Op) -> None:
+    reached: dict[str, list[str]] = {}
+    waiting = [(op, [op.name])]
+    while waiting:
+        caller, path = waiting.pop()
+        for name in sorted(forward_uses(tree, caller) - reached.keys()):
+            reached[name] = [*path, name]
+            if name == op.name:
+                cycle = " -> ".join(reached[name])
+                raise op.source.error(
+                    "forward", f"forwards may not use each other in a cycle: {cycle}."
+                )
+            if (callee := tree.find(name)) is not None:
+                waiting.append((callee, reached[name]))

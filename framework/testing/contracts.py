@@ -85,7 +85,7 @@ def check_associativity(subject: Subject) -> None:
         (like,) = subject.apply(trial, tensors)
         mapped = op.map(**arguments) if op.map else next(iter(tensors.values()))
         values = mapped.numpy()
-        if values.dtype.kind == "b" and like.dtype.kind != "b" and not op.map:
+        if not op.map and (op.result_dtype or op.dtype_argument):
             values = values.astype(like.dtype)  # the op casts its input first
         a, b, c = (subject.tensor(row) for row in values)
         combine = partial(op.combine, **arguments)

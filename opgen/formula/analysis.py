@@ -121,7 +121,7 @@ def derived_gradient(vocabulary: Vocabulary, op: Op, parameter: Parameter) -> Co
         given: dict[Tensor, str] = {forward: "out"} if isinstance(forward, Call) else {}
         return as_formula(builder, gradient, given, like="grad")
 
-    cases = explore(op, formula, generic=False, fixed=_float_kinds(op, parameter))
+    cases = explore(op, formula, fixed=_float_kinds(op, parameter))
     return Code.parse(op.source, f"grad.{parameter.name} (derived)", nest(cases, str, str))
 
 
@@ -133,7 +133,7 @@ def seams(vocabulary: Vocabulary, op: Op) -> list[Code]:
         def boundaries(case: Case, parameter: Parameter = parameter) -> tuple[str, ...]:
             return _boundaries(Builder(vocabulary, op, case), parameter)
 
-        cases = explore(op, boundaries, generic=False, fixed=_float_kinds(op, parameter))
+        cases = explore(op, boundaries, fixed=_float_kinds(op, parameter))
         found.update(dict.fromkeys(text for _, texts in leaves(cases) for text in texts))
     return [Code.parse(op.source, "forward", text) for text in list(found)[:_MAX_SEAMS]]
 

@@ -7,7 +7,7 @@ that no backend has to spell them.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -42,11 +42,14 @@ class Choice(Generic[A]):
 
 
 def explore(
-    op: Op, build: Callable[[Case], A], generic: bool, fixed: Mapping[str, str] | None = None
+    op: Op,
+    build: Callable[[Case], A],
+    generic: Collection[str] = (),
+    fixed: Mapping[str, str] | None = None,
 ) -> Choice[A] | A:
     """What `build` gives for each kind of the inputs and each outcome of the conditions.
 
-    With `generic`, types keep their group's label, so that kinds whose code is the same merge.
+    The kinds in `generic` keep their group's label, so that those whose code is the same merge.
     `fixed` gives the only kind to consider for some groups.
     """
     inputs = sorted(op.kernel_signature.inputs, key=lambda parameter: parameter.type.optional)
@@ -72,7 +75,9 @@ def explore(
         parameter = by_group[group]
         kinds = [kind for kind in KINDS if kind in parameter.tensor.kinds]
         kinds = [fixed[group]] if fixed and group in fixed else kinds
-        trees = [by_kinds(types | {group: Type(k, group if generic else k)}) for k in kinds]
+        trees = [by_kinds(types | {group: Type(k, group if k in generic else k)}) for k in kinds]
+        if len(trees) == len(KINDS) and trees[0] == trees[1]:
+            kinds, trees = kinds[:0:-1], trees[:0:-1]  # so that the odd one out is tested for
         tree = trees[-1]
         for kind, then in reversed(list(zip(kinds[:-1], trees, strict=False))):
             given = f"{parameter.name} is not None and " if parameter.type.optional else ""

@@ -22,7 +22,7 @@ from opgen.render import declarations
 from opgen.render.api import argument_values
 from opgen.render.spelling import MissingSpellingError, ScalarFunction, Speller, Text, fill
 from opgen.spec.op import FORMULA_FAMILIES, Op
-from opgen.spec.signature import KINDS
+from opgen.spec.signature import FLOAT, INT, KINDS
 from opgen.tree import Tree
 
 _KIND_TEST = re.compile(r"(\w+)\.kind is (\w+)")
@@ -109,11 +109,12 @@ class _Formula:
     def _cases(self) -> Choice[Variant] | Variant:
         """One function serves all kinds if its code is the same for them; else each has its own."""
         groups = {p.tensor.group for p in self.op.kernel_signature.inputs} - set(KINDS)
-        if len(groups) == 1:
-            cases = explore(self.op, self._variant, generic=True)
-            if not any(_KIND_TEST.search(test) for path, _ in leaves(cases) for test in path):
+        for generic in (KINDS, (FLOAT, INT)) if len(groups) == 1 else ():
+            cases = explore(self.op, self._variant, generic)
+            tests = (_KIND_TEST.search(test) for path, _ in leaves(cases) for test in path)
+            if not any(test and test[2] in generic for test in tests):
                 return cases
-        return explore(self.op, self._variant, generic=False)
+        return explore(self.op, self._variant)
 
     def context(self) -> dict[str, Any]:
         cases = self._cases()

@@ -21,6 +21,7 @@ from opgen.formula.schedule import Names, describe_plain, schedule
 # Only the precedence that Python and the languages like C agree on is relied on.
 _LOOSE, _SUM, _PRODUCT, _SIGN, _ATOM = range(5)
 _INFIX = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
+_LONGEST_LAMBDA = 40
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
@@ -44,6 +45,21 @@ class ScalarFunction:
     inputs: tuple[str, ...]
     # What the method passes after the inputs, as Python.
     numbers: tuple[str, ...]
+
+    @property
+    def is_long(self) -> bool:
+        return bool(self.lines) or len(self.result) > _LONGEST_LAMBDA
+
+    @property
+    def as_value(self) -> str:
+        """A short function as a Python expression: a lambda, or the one function that it calls."""
+        arguments = ", ".join(self.inputs)
+        callee = self.result.removesuffix(f"({arguments})")
+        return (
+            callee
+            if re.fullmatch(r"[\w.]+", callee) and callee != self.result
+            else f"lambda {arguments}: {self.result}"
+        )
 
 
 @cache

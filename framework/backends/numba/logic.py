@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from framework.backends.numba import vmath
 from framework.backends.numba.runtime.elementwise import elementwise
+from framework.backends.numba.runtime.jit import Number
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, kind_of
-from framework.trait.kinds import Float, Int
+from framework.trait.kinds import Bool
 
 
 @elementwise
@@ -40,63 +41,43 @@ def bitwise_xor_scalar(x: int, y: int) -> int:
 
 
 @elementwise
-def logical_and_scalar(x: bool, y: bool) -> bool:
+def logical_and_scalar(x: Number, y: Number) -> bool:
+    return bool(x) & bool(y)
+
+
+@elementwise
+def logical_and_scalar_bool(x: bool, y: bool) -> bool:
     return x & y
 
 
 @elementwise
-def logical_and_scalar_int(x: int, y: int) -> bool:
-    return bool(x) & bool(y)
+def logical_not_scalar(x: Number) -> bool:
+    return vmath.invert(bool(x))
 
 
 @elementwise
-def logical_and_scalar_float(x: float, y: float) -> bool:
-    return bool(x) & bool(y)
-
-
-@elementwise
-def logical_not_scalar(x: bool) -> bool:
+def logical_not_scalar_bool(x: bool) -> bool:
     return vmath.invert(x)
 
 
 @elementwise
-def logical_not_scalar_int(x: int) -> bool:
-    return vmath.invert(bool(x))
+def logical_or_scalar(x: Number, y: Number) -> bool:
+    return bool(x) | bool(y)
 
 
 @elementwise
-def logical_not_scalar_float(x: float) -> bool:
-    return vmath.invert(bool(x))
-
-
-@elementwise
-def logical_or_scalar(x: bool, y: bool) -> bool:
+def logical_or_scalar_bool(x: bool, y: bool) -> bool:
     return x | y
 
 
 @elementwise
-def logical_or_scalar_int(x: int, y: int) -> bool:
-    return bool(x) | bool(y)
+def logical_xor_scalar(x: Number, y: Number) -> bool:
+    return bool(x) ^ bool(y)
 
 
 @elementwise
-def logical_or_scalar_float(x: float, y: float) -> bool:
-    return bool(x) | bool(y)
-
-
-@elementwise
-def logical_xor_scalar(x: bool, y: bool) -> bool:
+def logical_xor_scalar_bool(x: bool, y: bool) -> bool:
     return x ^ y
-
-
-@elementwise
-def logical_xor_scalar_int(x: int, y: int) -> bool:
-    return bool(x) ^ bool(y)
-
-
-@elementwise
-def logical_xor_scalar_float(x: float, y: float) -> bool:
-    return bool(x) ^ bool(y)
 
 
 class LogicKernels(Backend[Array]):
@@ -121,29 +102,21 @@ class LogicKernels(Backend[Array]):
         return bitwise_xor_scalar(x, y)
 
     def logical_and(self, x: Array, y: Array) -> Array:
-        if kind_of(x.dtype) is Float:
-            return logical_and_scalar_float(x, y)
-        if kind_of(x.dtype) is Int:
-            return logical_and_scalar_int(x, y)
+        if kind_of(x.dtype) is Bool:
+            return logical_and_scalar_bool(x, y)
         return logical_and_scalar(x, y)
 
     def logical_not(self, x: Array) -> Array:
-        if kind_of(x.dtype) is Float:
-            return logical_not_scalar_float(x)
-        if kind_of(x.dtype) is Int:
-            return logical_not_scalar_int(x)
+        if kind_of(x.dtype) is Bool:
+            return logical_not_scalar_bool(x)
         return logical_not_scalar(x)
 
     def logical_or(self, x: Array, y: Array) -> Array:
-        if kind_of(x.dtype) is Float:
-            return logical_or_scalar_float(x, y)
-        if kind_of(x.dtype) is Int:
-            return logical_or_scalar_int(x, y)
+        if kind_of(x.dtype) is Bool:
+            return logical_or_scalar_bool(x, y)
         return logical_or_scalar(x, y)
 
     def logical_xor(self, x: Array, y: Array) -> Array:
-        if kind_of(x.dtype) is Float:
-            return logical_xor_scalar_float(x, y)
-        if kind_of(x.dtype) is Int:
-            return logical_xor_scalar_int(x, y)
+        if kind_of(x.dtype) is Bool:
+            return logical_xor_scalar_bool(x, y)
         return logical_xor_scalar(x, y)

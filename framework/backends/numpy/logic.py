@@ -7,7 +7,7 @@ import numpy as np
 from framework.backends.numpy.runtime.kernel import Values, elementwise, stored_dtype
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, kind_of
-from framework.trait.kinds import Float, Int
+from framework.trait.kinds import Bool
 
 
 class LogicKernels(Backend[Array]):
@@ -39,32 +39,24 @@ class LogicKernels(Backend[Array]):
 
     @elementwise
     def logical_and(self, x: Array, y: Array) -> Values:
-        if kind_of(stored_dtype(x)) is Float:
-            return np.asarray(x, np.bool) & np.asarray(y, np.bool)
-        if kind_of(stored_dtype(x)) is Int:
-            return np.asarray(x, np.bool) & np.asarray(y, np.bool)
-        return x & y
+        if kind_of(stored_dtype(x)) is Bool:
+            return x & y
+        return np.asarray(x, np.bool) & np.asarray(y, np.bool)
 
     @elementwise
     def logical_not(self, x: Array) -> Values:
-        if kind_of(stored_dtype(x)) is Float:
-            return np.invert(np.asarray(x, np.bool))
-        if kind_of(stored_dtype(x)) is Int:
-            return np.invert(np.asarray(x, np.bool))
-        return np.invert(x)
+        if kind_of(stored_dtype(x)) is Bool:
+            return np.invert(x)
+        return np.invert(np.asarray(x, np.bool))
 
     @elementwise
     def logical_or(self, x: Array, y: Array) -> Values:
-        if kind_of(stored_dtype(x)) is Float:
-            return np.asarray(x, np.bool) | np.asarray(y, np.bool)
-        if kind_of(stored_dtype(x)) is Int:
-            return np.asarray(x, np.bool) | np.asarray(y, np.bool)
-        return x | y
+        if kind_of(stored_dtype(x)) is Bool:
+            return x | y
+        return np.asarray(x, np.bool) | np.asarray(y, np.bool)
 
     @elementwise
     def logical_xor(self, x: Array, y: Array) -> Values:
-        if kind_of(stored_dtype(x)) is Float:
-            return np.asarray(x, np.bool) ^ np.asarray(y, np.bool)
-        if kind_of(stored_dtype(x)) is Int:
-            return np.asarray(x, np.bool) ^ np.asarray(y, np.bool)
-        return x ^ y
+        if kind_of(stored_dtype(x)) is Bool:
+            return x ^ y
+        return np.asarray(x, np.bool) ^ np.asarray(y, np.bool)

@@ -22,11 +22,11 @@ class ReductionKernels(Backend[Array]):
 
     @kernel
     def amax(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
-        return fold(x, lambda lhs, rhs: np.maximum(lhs, rhs), dim, keepdim)
+        return fold(x, np.maximum, dim, keepdim)
 
     @kernel
     def amin(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
-        return fold(x, lambda lhs, rhs: np.minimum(lhs, rhs), dim, keepdim)
+        return fold(x, np.minimum, dim, keepdim)
 
     @kernel
     def any(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:

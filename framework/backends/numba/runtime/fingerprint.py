@@ -87,6 +87,7 @@ def _describe_function(function: FunctionType, seen: set[Any]) -> Iterator[str]:
         yield function.__name__
         return
     seen.add(function)
+    yield function.__module__  # loading the compiled code imports this module by name
     codes = list(_nested_code(function.__code__))
     names = tuple(name for code in codes for name in code.co_names)
     for code in codes:
