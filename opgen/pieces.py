@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
@@ -12,6 +13,8 @@ from opgen.edit.fingerprint import fingerprint
 from opgen.edit.outline import Outline
 from opgen.sites import Site
 from opgen.tree import Tree
+
+_CONTAINER = re.compile(r"(class \w+:|__all__ = \[|\])\n")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Piece:
         """Those that run, so no `@overload`. The one that has the op's name comes last."""
         found = [node for node in self.nodes if isinstance(node, ast.FunctionDef)]
         return [node for node in found if not is_overload(node)]
+
+    def fills(self, rendered: Outline) -> bool:
+        """Whether a rendered template is this piece line for line, with only its container added."""
+        theirs = [line for line in rendered.lines if line != "\n" and not _CONTAINER.match(line)]
+        return theirs == [f"{line}\n" for line in self.text.split("\n") if line]
 
 
 def is_overload(node: ast.AST) -> bool:
@@ -76,3 +84,11 @@ class Files:
     def piece(self, site: Site, category: str, op: str) -> Piece | None:
         file = self.outline(site.path(category, op))
         return file and piece_in(file, site, category, op)
+
+    def forget(self, category: str) -> None:
+        """Let go of a category's syntax trees. Reusing their memory is faster than getting more."""
+        self._outlines = {
+            path: file
+            for path, file in self._outlines.items()
+            if category not in (path.stem, path.parts[-2])
+        }

@@ -10,6 +10,7 @@ from typing import Literal
 
 from opgen.drift import drift, lost_definition
 from opgen.edit import slots
+from opgen.edit.outline import Outline
 from opgen.errors import OpgenError
 from opgen.findings import SYNC, Finding, Kind, unreadable
 from opgen.lock import Fingerprints, read_lock
@@ -70,7 +71,9 @@ def survey(tree: Tree, strict: bool = False) -> Survey:
     def of_category(category: str) -> tuple[list[Row], list[Finding]]:
         surveyor.findings = list(strays.in_category(category))
         rows = [surveyor.row(name) for name in members[category]]
-        return rows, [*surveyor.findings, *surveyor.unregistered(category, rows)]
+        found = [*surveyor.findings, *surveyor.unregistered(category, rows)]
+        surveyor.files.forget(category)
+        return rows, found
 
     categories = sorted({*members, *categories_on_disk(tree)}, key=lambda c: -len(members[c]))
     result = Survey(list(sites_of(tree)))
@@ -108,24 +111,21 @@ class Surveyor:
             op = self.tree.find(name)
             assert op is not None
             validate(self.tree, op)
-            wanted = {site: self._wanted(site, op) for site in self.sites.values()}
+            sites = [site for site in self.sites.values() if site.applies(op)]
+            rendered = {site: self.renderer.piece(site, op) for site in sites}
+            cells = {site: self._cell(site, op, rendered.get(site)) for site in self.sites.values()}
         except OpgenError as error:
             self.findings.append(unreadable(error, f"specs/{row.category}/{name}.toml"))
             return row
-        for site, piece in wanted.items():
-            if cell := self._cell(site, op, piece):
+        for site, cell in cells.items():
+            if cell:
                 row.cells[site.name] = cell
             elif site.is_backend or site.name == "autodiff":  # the composite's body does the work
                 body = row.cells["api"]
                 row.cells[site.name] = Cell("fallback", body.path, body.line)
         return row
 
-    def _wanted(self, site: Site, op: Op) -> Piece | None:
-        if not site.applies(op):
-            return None
-        return piece_in(self.renderer.piece(site, op), site, op.category, op.name)
-
-    def _cell(self, site: Site, op: Op, wanted: Piece | None) -> Cell | None:
+    def _cell(self, site: Site, op: Op, rendered: Outline | None) -> Cell | None:
         path = str(site.path(op.category, op.name))
         try:
             found = self.files.piece(site, op.category, op.name)
@@ -133,6 +133,12 @@ class Surveyor:
             self.findings.append(unreadable(error, path))
             return Cell("missing", path, 1)
         locked = self.lock.get((op.name, site.name))
+        # Most pieces need no formatting, and then there is no need to parse both.
+        wanted = rendered and (
+            found
+            if found and found.fills(rendered)
+            else piece_in(rendered, site, op.category, op.name)
+        )
         if found is None:
             if wanted is not None:
                 self._report(site, op, 1, "missing", "is missing", SYNC)
