@@ -94,10 +94,15 @@ from framework.api.ops.indexing import _other_factors as _other_factors
 from framework.api.ops.indexing import _scatter as _scatter
 from framework.api.ops.indexing import _scatter_add as _scatter_add
 from framework.api.ops.indexing import _scatter_reduce as _scatter_reduce
+from framework.api.ops.indexing import _set_slices as _set_slices
+from framework.api.ops.indexing import _true_positions as _true_positions
 from framework.api.ops.indexing import gather as gather
 from framework.api.ops.indexing import index_add as index_add
 from framework.api.ops.indexing import index_select as index_select
 from framework.api.ops.indexing import masked_fill as masked_fill
+from framework.api.ops.indexing import masked_select as masked_select
+from framework.api.ops.indexing import nonzero as nonzero
+from framework.api.ops.indexing import one_hot as one_hot
 from framework.api.ops.indexing import scatter as scatter
 from framework.api.ops.indexing import scatter_add as scatter_add
 from framework.api.ops.indexing import scatter_reduce as scatter_reduce
@@ -158,7 +163,9 @@ from framework.api.ops.slicing import narrow as narrow
 from framework.api.ops.slicing import split as split
 from framework.api.ops.slicing import unbind as unbind
 from framework.api.ops.sorting import _argsort as _argsort
+from framework.api.ops.sorting import _bisect as _bisect
 from framework.api.ops.sorting import argsort as argsort
+from framework.api.ops.sorting import searchsorted as searchsorted
 from framework.api.ops.sorting import sort as sort
 from framework.api.ops.sorting import topk as topk
 from framework.api.ops.trigonometric import acos as acos

@@ -1,13 +1,162 @@
-"""Reading and assigning with NumPy's index syntax."""
+"""Reading and assigning with NumPy's index syntax, out of ops, so that gradients flow through both."""
 
 from __future__ import annotations
 
-from typing import Any
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from framework.api import functional as F
+from framework.api import index_checks, interop, operands, tracking
+from framework.api.index_keys import Key, Selection, select
+from framework.api.kinds import Float, Int, Kind, KindT
+from framework.trait.dtypes import Array, Shape
+from framework.trait.shapes import broadcast_pair
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+_READ, _ASSIGN = "getitem", "setitem"
 
 
-def read(x: Any, key: Any) -> Any:
-    raise NotImplementedError("indexing needs the indexing ops")
+def read(x: Tensor[KindT], key: Key) -> Tensor[KindT]:
+    """The elements that `key` selects, as in NumPy. Ints and slices copy nothing."""
+    selection = select(_READ, x, key)
+    found = _region(x, selection)
+    if selection.index is not None:
+        picking = _Picking(selection, selection.index)
+        found = F._index_select(picking.merged(found), picking.dim, picking.vector)
+        found = _shaped(found, picking.result_shape)
+    return x.clone() if found is x else found
 
 
-def assign(x: Any, key: Any, value: Any) -> None:
-    raise NotImplementedError("indexing needs the indexing ops")
+def assign(
+    x: Tensor[KindT], key: Key, value: Tensor[KindT] | float | Sequence[Any] | Array
+) -> None:
+    """Give the object `x` contents with `value` at `key`. Of several for one place, the last wins.
+
+    `x` keeps its dtype. No other tensor changes, even one that was read from `x`.
+    """
+    tracking.refuse_leaf(_ASSIGN, x)
+    updated = _updated(x, key, _as_values(x, value))
+    x.backend, x.primitive = updated.backend, updated.primitive
+
+
+def _updated(x: Tensor[KindT], key: Any, values: Tensor[KindT]) -> Tensor[KindT]:
+    if not values.shape and _is_full_mask(x, key):
+        return F.where(key, values, x)
+    selection = select(_ASSIGN, x, key)
+    if selection.index is None:
+        return _with_region(x, selection, _spread(values, tuple(selection.shape)))
+    picking = _Picking(selection, selection.index)
+    values = _spread(values, picking.result_shape)
+    old = picking.merged(_region(x, selection))
+    shape = index_checks.with_size(old.shape, picking.dim, picking.vector.numel())
+    index = index_checks.along(picking.vector, picking.dim, shape)
+    new = picking.unmerged(F._scatter(old, picking.dim, index, _shaped(values, shape)))
+    if selection.ranges == list(map(range, x.shape)):
+        return _shaped(new, x.shape)
+    return _with_region(x, selection, new)
+
+
+def _is_full_mask(x: Tensor[Any], key: Any) -> bool:
+    if getattr(key, "backend", None) is not x.backend.base:
+        return False
+    return bool(key.dtype.kind == "b" and key.shape == x.shape)
+
+
+class _Picking:
+    """The picked axes of a region merged into one, which a vector of positions then indexes."""
+
+    def __init__(self, selection: Selection, index: Tensor[Int]) -> None:
+        shape, picked = selection.shape, selection.picked
+        others = [axis for axis in range(len(shape)) if axis not in picked]
+        self.dim = 0 if selection.in_front else picked[0]
+        self.vector = _shaped(index, (index.numel(),))
+        self._order = [*others[: self.dim], *picked, *others[self.dim :]]
+        self._ordered_shape = tuple([shape[axis] for axis in self._order])
+        before, after = (
+            self._ordered_shape[: self.dim],
+            self._ordered_shape[self.dim + len(picked) :],
+        )
+        self._merged_shape = (*before, math.prod([shape[axis] for axis in picked]), *after)
+        self.result_shape = (*before, *index.shape, *after)
+
+    def merged(self, region: Tensor[KindT]) -> Tensor[KindT]:
+        return _shaped(_permuted(region, self._order), self._merged_shape)
+
+    def unmerged(self, merged: Tensor[KindT]) -> Tensor[KindT]:
+        back = [self._order.index(axis) for axis in range(len(self._order))]
+        return _permuted(_shaped(merged, self._ordered_shape), back)
+
+
+def _shaped(x: Tensor[KindT], shape: Shape) -> Tensor[KindT]:
+    return x if x.shape == shape else F._reshape(x, shape)
+
+
+def _permuted(x: Tensor[KindT], order: list[int]) -> Tensor[KindT]:
+    return x if order == sorted(order) else F._permute(x, order)
+
+
+def _rising(positions: range) -> tuple[int, int, int]:
+    """The start, stop and step of the same positions from low to high, all within the axis."""
+    if len(positions) < 2:
+        return (positions[0], positions[0] + 1, 1) if positions else (0, 0, 1)
+    low, high = sorted((positions[0], positions[-1]))
+    return low, high + 1, abs(positions.step)
+
+
+def _flipped(x: Tensor[KindT], ranges: list[range]) -> Tensor[KindT]:
+    falling = [dim for dim, each in enumerate(ranges) if each.step < 0 and len(each) > 1]
+    return F._flip(x, falling) if falling else x
+
+
+def _region(x: Tensor[KindT], selection: Selection) -> Tensor[KindT]:
+    for dim, positions in enumerate(selection.ranges):
+        if len(positions) < x.shape[dim]:
+            x = F._slice(x, dim, *_rising(positions))
+    return _shaped(_flipped(x, selection.ranges), tuple(selection.shape))
+
+
+def _with_region(x: Tensor[KindT], selection: Selection, region: Tensor[KindT]) -> Tensor[KindT]:
+    ranges = selection.ranges
+    region = _flipped(_shaped(region, tuple(map(len, ranges))), ranges)
+    rising = list(map(_rising, ranges))
+    starts, steps = [start for start, _, _ in rising], [step for _, _, step in rising]
+    return F._set_slices(x, region, starts, steps)
+
+
+def _as_values(x: Tensor[Any], value: Any) -> Tensor[Any]:
+    """What is assigned, as a tensor with the dtype and backend of `x`."""
+    if isinstance(value, list | tuple | range | np.ndarray):
+        values = _from_data(x, value)
+    else:
+        values = operands.as_tensor(_ASSIGN, value, like=x)
+    operands.align(_ASSIGN, (Kind, x.kind), x, values, lift=False)
+    return values if values.dtype == x.dtype else F.cast(values, x.dtype)
+
+
+def _from_data(x: Tensor[Any], data: Sequence[Any] | Array) -> Tensor[Any]:
+    """Python numbers that fit the kind of `x` take its dtype directly, and so are rounded once."""
+    try:
+        values = interop.tensor(data, backend=x.backend.base)
+        fits = (
+            values.kind is x.kind or (values.kind is Int and x.kind is Float) or not values.numel()
+        )
+        if fits and not isinstance(data, np.ndarray):
+            return interop.tensor(data, x.dtype, x.backend.base)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise type(error)(f"{_ASSIGN}: {str(error).removeprefix('tensor: ')}") from None
+    return values
+
+
+def _spread(values: Tensor[KindT], shape: Shape) -> Tensor[KindT]:
+    """`values` broadcast to `shape`. As in NumPy, they may have extra axes of size 1 in front."""
+    extra = max(values.ndim - len(shape), 0)
+    kept = values.shape[extra:]
+    if math.prod(values.shape[:extra]) != 1 or broadcast_pair(kept, shape) != shape:
+        raise ValueError(f"{_ASSIGN}: cannot broadcast shape {values.shape} to {shape}")
+    values = _shaped(values, kept)
+    return values if kept == shape else F._expand(values, shape)

@@ -290,6 +290,7 @@ class Tensor(Generic[K]):
     logsumexp = reduction.logsumexp
     lt = comparison.lt
     masked_fill = F.masked_fill
+    masked_select = F.masked_select
     matmul = linalg.matmul
     maximum = arithmetic.maximum
     mean = reduction.mean
@@ -301,6 +302,8 @@ class Tensor(Generic[K]):
     narrow = slicing.narrow
     ne = comparison.ne
     neg = arithmetic.neg
+    nonzero = F.nonzero
+    one_hot = F.one_hot
     ones_like = creation.ones_like
     pad = joining.pad
     permute = axes.permute
@@ -319,6 +322,7 @@ class Tensor(Generic[K]):
     scatter = F.scatter
     scatter_add = F.scatter_add
     scatter_reduce = F.scatter_reduce
+    searchsorted = sorting.searchsorted
     selu = activation.selu
     sigmoid = activation.sigmoid
     sign = arithmetic.sign

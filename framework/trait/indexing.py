@@ -49,6 +49,22 @@ class IndexingOps(Core[P]):
     ) -> P:
         """`x` with each element of `src` folded into the position along `dim` that `index` gives it."""
 
+    def _set_slices(
+        self, x: P, src: P, starts: tuple[int, ...], steps: tuple[int, ...]
+    ) -> P | None:
+        """`x` with `src` laid over it, on each axis at every `step`th place from `start`.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def _true_positions(self, mask: P) -> P | None:
+        """The positions at which the flattened `mask` holds, in order.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
     @abstractmethod
     def masked_fill(self, x: P, mask: P, value: P) -> P:
         """`value` where `mask` holds, and `x` elsewhere."""

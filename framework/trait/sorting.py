@@ -13,3 +13,10 @@ class SortingOps(Core[P]):
     @abstractmethod
     def _argsort(self, x: P, dim: int, descending: bool, count: int) -> P:
         """The first `count` of the positions that put `x` in order along `dim`."""
+
+    def _bisect(self, rows: P, values: P, right: bool) -> P | None:
+        """For each row of `values`, how many elements of that sorted row come before each value.
+
+        None leaves the work to the API function's body.
+        """
+        return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from framework.api import check, index_checks
 from framework.api import functional as F
@@ -252,6 +252,54 @@ def _scatter_reduce(
     )
 
 
+def _set_slices(
+    x: Tensor[KindT], src: Tensor[KindT], starts: Sequence[int], steps: Sequence[int]
+) -> Tensor[KindT]:
+    """`x` with `src` laid over it, on each axis at every `step`th place from `start`."""
+    x, src = align("set_slices", Kind, x, src)
+    starts = check.integers("set_slices", "starts", starts)
+    steps = check.integers("set_slices", "steps", steps)
+    check.holds(
+        "set_slices",
+        x.ndim == src.ndim == len(starts) == len(steps),
+        "x.ndim == src.ndim == len(starts) == len(steps)",
+        x=x,
+        src=src,
+        starts=starts,
+        steps=steps,
+    )
+    check.holds(
+        "set_slices",
+        all(
+            0 <= start <= size and step > 0 and count <= len(range(start, size, step))
+            for size, count, start, step in zip(x.shape, src.shape, starts, steps, strict=False)
+        ),
+        "all(0 <= start <= size and step > 0 and count <= len(range(start, size, step)) for size, count, start, step in zip(x.shape, src.shape, starts, steps))",
+        x=x,
+        src=src,
+        starts=starts,
+        steps=steps,
+    )
+    if (
+        from_kernel := x.backend._set_slices(x.primitive, src.primitive, starts, steps)
+    ) is not None:
+        return x.wrap(from_kernel)
+    covered = F.ones(src.shape, dtype=Bool, backend=x.backend)
+    for dim, size in enumerate(x.shape):
+        if src.shape[dim] < size:
+            src = F._unslice(src, dim, starts[dim], steps[dim], size)
+            covered = F._unslice(covered, dim, starts[dim], steps[dim], size)
+    return F.where(covered, src, x)
+
+
+def _true_positions(mask: Tensor[Bool]) -> Tensor[Int]:
+    """The positions at which the flattened `mask` holds, in order."""
+    check.kind("true_positions", mask, Bool)
+    if (from_kernel := mask.backend._true_positions(mask.primitive)) is not None:
+        return mask.wrap(from_kernel)
+    return F._argsort(mask.reshape(-1), 0, True, mask.sum().item())
+
+
 def gather(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
     """For each entry of `index`, the element of `x` at that position along `dim`.
 
@@ -372,6 +420,96 @@ def masked_fill(
     """
     x, mask, value = unify("masked_fill", (Kind, Bool, Kind), x, mask, value)
     return x.wrap(x.backend.masked_fill(x.primitive, mask.primitive, value.primitive))
+
+
+def masked_select(x: Tensor[KindT], mask: Tensor[Bool]) -> Tensor[KindT]:
+    """A vector of the elements of `x` at which `mask` holds. The two broadcast.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        mask: A tensor of kind Bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> mask = fw.tensor([False, True])
+        >>> fw.testing.assert_close(fw.masked_select(x, mask), [2.0, 4.0])
+    """
+    x, mask = align("masked_select", (Kind, Bool), x, mask, lift=False)
+    shape = check.broadcast("masked_select", x.shape, mask.shape)
+    return F._index_select(x.expand(shape).reshape(-1), 0, F._true_positions(mask.expand(shape)))
+
+
+@overload
+def nonzero(x: Tensor[KindT], *, as_tuple: Literal[False] = False) -> Tensor[Int]: ...
+
+
+@overload
+def nonzero(x: Tensor[KindT], *, as_tuple: Literal[True]) -> tuple[Tensor[Int], ...]: ...
+
+
+def nonzero(x: Tensor[Any], *, as_tuple: Literal[False, True] = False) -> object:
+    """The coordinates of the elements that are not zero, a row for each, in order.
+
+    With `as_tuple`, a vector for each axis instead, which can index `x`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        as_tuple: False or True.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([[0.0, 2.0, 3.0], [math.nan, -0.0, 0.0]])
+        >>> fw.testing.assert_close(fw.nonzero(x, as_tuple=True), [[0, 0, 1], [1, 2, 0]])
+    """
+    check.kind("nonzero", x, Kind)
+    check.choice("nonzero", "as_tuple", as_tuple, False, True)
+    flat = F._true_positions(x.bool())
+    strides = [math.prod(x.shape[dim + 1 :]) for dim in range(x.ndim)]
+    if as_tuple:
+        return tuple(
+            [flat // stride % size for stride, size in zip(strides, x.shape, strict=False)]
+            or [flat]
+        )
+    if x.ndim == 0:
+        return F.zeros((flat.shape[0], 0), dtype=Int, backend=x.backend)
+    return F.stack(
+        [flat // stride % size for stride, size in zip(strides, x.shape, strict=False)], 1
+    )
+
+
+def one_hot(x: Tensor[Int], num_classes: int = -1) -> Tensor[Int]:
+    """Zeros with a new last axis, and a one at each class in `x`.
+
+    With `num_classes = -1` that axis ends at the greatest class. A class cannot be negative.
+
+    Args:
+        x: A tensor of kind Int.
+        num_classes: An int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([2, 0])
+        >>> fw.testing.assert_close(fw.one_hot(x), [[0, 0, 1], [1, 0, 0]])
+    """
+    check.kind("one_hot", x, Int)
+    num_classes = check.integer("one_hot", "num_classes", num_classes)
+    if not (num_classes > 0 or num_classes == -1):
+        raise ValueError(f"one_hot: num_classes must be positive or -1, got {num_classes}")
+    if not (num_classes > 0 or x.numel() > 0):
+        raise ValueError("one_hot: an empty tensor needs num_classes")
+    least, greatest = index_checks.bounds_of(x)
+    if num_classes == -1:
+        num_classes = max(greatest, 0) + 1
+    if least < 0 or greatest >= num_classes:
+        raise IndexError(
+            f"one_hot: class {(least if least < 0 else greatest)} is out of range for {num_classes} classes"
+        )
+    blank = F.zeros((*x.shape, num_classes), dtype=Int, backend=x.backend)
+    return F._scatter(
+        blank, x.ndim, x.unsqueeze(-1), F.ones((*x.shape, 1), dtype=Int, backend=x.backend)
+    )
 
 
 def scatter(

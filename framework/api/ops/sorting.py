@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Generic, NamedTuple
+import math
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple
 
-from framework.api import check
+from framework.api import check, index_checks
 from framework.api import functional as F
 from framework.api.kinds import KindT, NumericT
+from framework.api.operands import align, as_tensor
 from framework.trait.kinds import Int, Kind, Numeric
 
 if TYPE_CHECKING:
@@ -31,6 +33,36 @@ def _argsort(x: Tensor[KindT], dim: int, descending: bool, count: int) -> Tensor
         dim=dim,
     )
     return x.wrap(x.backend._argsort(x.primitive, dim, descending, count))
+
+
+def _bisect(rows: Tensor[NumericT], values: Tensor[NumericT], right: bool) -> Tensor[Int]:
+    """For each row of `values`, how many elements of that sorted row come before each value.
+
+    NaN is greater than any number. With `right`, equal elements come before.
+    """
+    rows, values = align("bisect", Numeric, rows, values)
+    right = check.flag("bisect", "right", right)
+    check.holds(
+        "bisect",
+        rows.ndim == values.ndim == 2 and rows.shape[0] == values.shape[0],
+        "rows.ndim == values.ndim == 2 and rows.shape[0] == values.shape[0]",
+        rows=rows,
+        values=values,
+    )
+    if (from_kernel := rows.backend._bisect(rows.primitive, values.primitive, right)) is not None:
+        return rows.wrap(from_kernel)
+    size = rows.shape[1]
+    found = F.zeros(values.shape, dtype=Int, backend=rows.backend)
+    for bit in reversed(range(math.ceil(math.log2(size + 1)))):
+        further = found + 2**bit
+        probe = F._gather(rows, 1, further - 1)
+        before = (
+            (probe <= values) | (values != values)
+            if right
+            else ~(probe >= values) & (probe == probe)
+        )
+        found = F.where(before & (further <= size), further, found)
+    return found
 
 
 def argsort(
@@ -61,6 +93,77 @@ def argsort(
         if x.ndim
         else F.zeros((), dtype=Int, backend=x.backend)
     )
+
+
+def searchsorted(
+    sorted_sequence: Tensor[NumericT],
+    values: Tensor[NumericT] | float,
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+    side: Literal["left", "right"] | None = None,
+    sorter: Tensor[Int] | None = None,
+) -> Tensor[Int]:
+    """Where each value would go in the last axis of `sorted_sequence` to keep it sorted.
+
+    A value goes before equal elements, or after them with `right` or `side = "right"`. NaN is
+    greater
+    than any number. One sequence serves values of any shape; several need a row of values each.
+    `sorter`
+    holds the positions that sort a sequence that is not sorted yet.
+
+    Args:
+        sorted_sequence: A tensor of kind Float or Int. Needs `sorted_sequence.ndim > 0,
+            "sorted_sequence cannot be 0-d"`.
+        values: A tensor of kind Float or Int, or a number.
+        out_int32: A bool.
+        right: A bool.
+        side: "left", "right" or None.
+        sorter: A tensor of kind Int, or None.
+
+    Example:
+        >>> import framework as fw
+        >>> sorted_sequence = fw.tensor([1.0, 3.0, 3.0, 7.0])
+        >>> values = fw.tensor([3.0, 0.0, 9.0])
+        >>> fw.testing.assert_close(fw.searchsorted(sorted_sequence, values), [1, 0, 4])
+    """
+    values = as_tensor("searchsorted", values, like=sorted_sequence)
+    sorted_sequence, values, sorter = align(
+        "searchsorted",
+        (Numeric, Numeric, Int),
+        sorted_sequence,
+        values,
+        sorter,
+        optional=(2,),
+        lift=False,
+    )
+    out_int32 = check.flag("searchsorted", "out_int32", out_int32)
+    right = check.flag("searchsorted", "right", right)
+    check.choice("searchsorted", "side", side, "left", "right", None)
+    if not sorted_sequence.ndim > 0:
+        raise ValueError("searchsorted: sorted_sequence cannot be 0-d")
+    if not (sorted_sequence.ndim == 1 or sorted_sequence.shape[:-1] == values.shape[:-1]):
+        raise ValueError(
+            f"searchsorted: shapes {sorted_sequence.shape} and {values.shape} may differ only in the last axis"
+        )
+    if not (sorter is None or sorter.shape == sorted_sequence.shape):
+        raise ValueError(
+            f"searchsorted: sorter must have shape {sorted_sequence.shape}, got {sorter.shape}"
+        )
+    if not (side != "left" or not right):
+        raise ValueError('searchsorted: got both side = "left" and right = True')
+    *batch, size = sorted_sequence.shape
+    rows = sorted_sequence.detach()
+    if sorter is not None:
+        rows = F._gather(
+            rows, -1, index_checks.checked_index("searchsorted", sorter, len(batch), size)
+        )
+    count = values.shape[-1] if batch else values.numel()
+    rows = rows.reshape((math.prod(batch), size))
+    found = F._bisect(
+        rows, values.detach().reshape((math.prod(batch), count)), right or side == "right"
+    )
+    return found.reshape(values.shape).cast("int32" if out_int32 else Int)
 
 
 class SortResult(NamedTuple, Generic[KindT]):

@@ -106,6 +106,25 @@ class IndexingRules(Backend[Tracked]):
 
         return record(out, (x, x_grad), (src, src_grad))
 
+    def _set_slices(
+        self, x: Tracked, src: Tracked, starts: tuple[int, ...], steps: tuple[int, ...]
+    ) -> Tracked | None:
+        x_shape = x.value.shape
+        src_shape = src.value.shape
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return F._set_slices(grad, scalar_like(grad, 0).expand(src_shape), starts, steps)
+
+        def src_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            for dim, size in enumerate(x_shape):
+                stop = min(starts[dim] + src_shape[dim] * steps[dim], size)
+                grad = F._slice(grad, dim, starts[dim], stop, steps[dim])
+            return grad
+
+        return record(
+            F._set_slices(x.value, src.value, starts, steps), (x, x_grad), (src, src_grad)
+        )
+
     def masked_fill(self, x: Tracked, mask: Tracked, value: Tracked) -> Tracked:
         mask_value = mask.value
         return record(

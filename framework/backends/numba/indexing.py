@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+import numpy as np
+
 from framework.backends.numba import vmath
 from framework.backends.numba.loops import gathering, scattering
 from framework.backends.numba.runtime.elementwise import elementwise
@@ -44,6 +46,19 @@ class IndexingKernels(Backend[Array]):
         reduce: Literal["sum", "prod", "amax", "amin"],
     ) -> Array:
         return scattering.scatter(x, dim, index, src, reduce)
+
+    def _set_slices(
+        self, x: Array, src: Array, starts: tuple[int, ...], steps: tuple[int, ...]
+    ) -> Array | None:
+        out = x.copy()
+        places = zip(starts, steps, src.shape, strict=True)
+        out[tuple([slice(start, start + step * count, step) for start, step, count in places])] = (
+            src
+        )
+        return out
+
+    def _true_positions(self, mask: Array) -> Array | None:
+        return np.flatnonzero(mask).astype(np.int64, copy=False)
 
     def masked_fill(self, x: Array, mask: Array, value: Array) -> Array:
         return masked_fill_scalar(x, mask, value)

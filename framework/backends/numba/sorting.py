@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from framework.backends.numba.loops import ordering
+from framework.backends.numba.loops import bisecting, ordering
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
 
@@ -12,3 +12,6 @@ class SortingKernels(Backend[Array]):
 
     def _argsort(self, x: Array, dim: int, descending: bool, count: int) -> Array:
         return ordering.argsort(x, dim, descending, count)
+
+    def _bisect(self, rows: Array, values: Array, right: bool) -> Array | None:
+        return bisecting.bisect(rows, values, right)
