@@ -28,7 +28,6 @@ def _unchanged(code: ast.expr, value: Value) -> ast.expr:
     return code
 
 
-@functools.cache
 def forward_uses(tree: Tree, op: Op) -> set[str]:
     """Check the op's forward, and give the ops that it calls."""
     setting = Setting(tree, op, only_checking=op.family in FORMULA_FAMILIES)
@@ -59,12 +58,16 @@ def uses(tree: Tree, op: Op) -> set[str]:
     return (used | setting.used_ops) - {op.name}
 
 
+# Many ops lead to the same few, and a whole tree is validated op by op.
+_callees = functools.lru_cache(maxsize=4096)(forward_uses)
+
+
 def _refuse_cycle(tree: Tree, op: Op) -> None:
     reached: dict[str, list[str]] = {}
     waiting = [(op, [op.name])]
     while waiting:
         caller, path = waiting.pop()
-        for name in sorted(forward_uses(tree, caller) - reached.keys()):
+        for name in sorted(_callees(tree, caller) - reached.keys()):
             reached[name] = [*path, name]
             if name == op.name:
                 cycle = " -> ".join(reached[name])

@@ -113,8 +113,11 @@ def fits(op: str, value: Scalar, dtype: DType) -> None:
             f"{op}: cannot mix {KIND_OF_CODE[code].label} ({dtype}) with {value!r}; "
             f"convert the tensor with {remedy}"
         )
-    if code in "iu" and not 0 <= value < 128 and not lowest(dtype) <= value <= highest(dtype):
-        raise OverflowError(f"{op}: {value} is out of range for {dtype}")
+    if isinstance(value, int) and not 0 <= value < 128:
+        # An int past a Float dtype's range is infinite there, if it is a Python float at all.
+        limits = DTYPES["float64"] if code == "f" else dtype
+        if not lowest(limits) <= value <= highest(limits):
+            raise OverflowError(f"{op}: {value} is out of range for {dtype}")
 
 
 def choice(op: str, name: str, value: T, *options: object) -> T:
