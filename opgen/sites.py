@@ -61,7 +61,7 @@ def _is_public(op: Op) -> bool:
 
 
 def _has_rule(op: Op) -> bool:
-    return op.family != "composite" or bool(op.grads)
+    return op.has_rule
 
 
 def _backend(tree: Tree, name: str) -> Site:

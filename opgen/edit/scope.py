@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ast
+import symtable
+import warnings
 from collections.abc import Iterable, Iterator
 
 _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
+_LEAVES = (ast.Name, ast.Constant, ast.expr_context, ast.operator)
 
 
 def free_names(nodes: Iterable[ast.AST], *, enter_functions: bool = True) -> set[str]:
@@ -24,6 +27,24 @@ def free_names(nodes: Iterable[ast.AST], *, enter_functions: bool = True) -> set
     return found
 
 
+def undefined_names(module: str) -> set[str]:
+    """What a module's text needs to import. The compiler's own table is far faster than `ast`."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            top = symtable.symtable(module, "", "exec")
+    except (SyntaxError, ValueError):  # reported when the text is parsed
+        return set()
+    symbols = top.get_symbols()
+    defined = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+    used = {each.get_name() for each in symbols}
+    waiting = top.get_children()
+    while waiting:
+        scope = waiting.pop()
+        waiting += scope.get_children()
+        used.update(scope.get_globals() if isinstance(scope, symtable.Function) else ())
+    return used - defined
+
+
 def _outside_functions(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     stack = list(nodes)
     while stack:
@@ -33,7 +54,7 @@ def _outside_functions(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
             stack += [node.args, *node.decorator_list, *([node.returns] if node.returns else [])]
         elif isinstance(node, ast.Lambda):
             stack.append(node.args)
-        else:
+        elif not isinstance(node, _LEAVES):
             stack += ast.iter_child_nodes(node)
 
 

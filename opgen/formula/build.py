@@ -16,6 +16,15 @@ from opgen.spec.signature import BOOL, FLOAT, INT, KINDS, Parameter, TensorType
 _OPPOSITES: dict[type, ast.cmpop] = {ast.IsNot: ast.Is(), ast.NotEq: ast.Eq(), ast.NotIn: ast.In()}
 
 
+def _compared_with_constant(test: ast.expr) -> tuple[str, object] | None:
+    """The two sides of `name == constant`; once one such test holds, the others are settled."""
+    match test:
+        case ast.Compare(left=ast.Name(id=name), ops=[ast.Eq() | ast.Is()], comparators=[value]):
+            known = g.plain(ast.unparse(value), None).known
+            return (name, known[0]) if known else None
+    return None
+
+
 class Builder:
     """Builds the graph of one op, in one case of its kinds and conditions."""
 
@@ -72,6 +81,11 @@ class Builder:
         test = g.plain(ast.unparse(condition), BOOL)
         if test.known:
             return bool(test.known[0])
+        subject = _compared_with_constant(test.syntax)
+        for code, holds in self.case.assumed.items() if subject else ():
+            if holds and (other := _compared_with_constant(g.plain(code, BOOL).syntax)):
+                if subject and other[0] == subject[0]:
+                    return bool(other[1] == subject[1])
         if test.code not in self.case.assumed:
             raise UndecidedError(test.code)
         return self.case.assumed[test.code]

@@ -56,6 +56,8 @@ def translate_plain(code: Code, setting: Setting, names: Mapping[str, Value]) ->
 
 
 def _refuse_unused_names(code: Code, arguments: Mapping[str, Value]) -> None:
+    if isinstance(code.body[0], ast.Expr) and len(code.body) == 1:
+        return
     nodes = [node for statement in code.body for node in ast.walk(statement)]
     read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     for node in nodes:

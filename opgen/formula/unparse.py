@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import ast
 import copy
+import re
+
+_UNTIDY = re.compile(r"\(\(.* for | (and|or) \(")
 
 
 def unparse(node: ast.AST) -> str:
-    if not any(isinstance(each, ast.GeneratorExp | ast.BoolOp) for each in ast.walk(node)):
-        return ast.unparse(node)
+    text = ast.unparse(node)
+    if not _UNTIDY.search(text):
+        return text
     return ast.unparse(_Tidier().visit(copy.deepcopy(node)))
 
 

@@ -157,4 +157,4 @@ def _describe(condition: str) -> str:
             return f"no_{name}"
         case ast.Compare(comparators=[ast.Constant(value=str(text))]):
             return re.sub(r"[^a-z0-9]+", "_", text.lower()).strip("_")[:24]
-    return "_".join(re.findall(r"[a-z0-9]+", condition.lower())[:3])
+    return "_".join(re.findall(r"[a-z0-9]+", condition.lower().replace("-", " minus "))[:4])

@@ -8,7 +8,7 @@ from typing import Any
 
 from opgen.edit.imports import import_block
 from opgen.edit.outline import Outline
-from opgen.edit.scope import defined_names, free_names
+from opgen.edit.scope import defined_names, undefined_names
 from opgen.edit.slots import BINDINGS, class_named
 from opgen.errors import OpgenError
 from opgen.render import declarations
@@ -60,8 +60,7 @@ class Renderer:
         return template, {}
 
     def _with_imports(self, site: Site, template: str, context: dict[str, Any], text: str) -> str:
-        body = Outline(f"templates/{template}", text).module.body
-        needed = (free_names(body) - defined_names(body)) & site.imports.keys()
+        needed = undefined_names(text) & site.imports.keys()
         statements = import_block([site.imports[name] for name in needed], "from framework.")
         return self.templates.render(
             template, **context | {"imports": needed, "statements": statements}

@@ -63,13 +63,17 @@ class Templates:
         )
         self._environment.filters.update(py=python_literal, doc=docstring_text, cell=table_cell)
         self._root = root
+        self._loaded: dict[str, jinja2.Template] = {}
 
     def exists(self, name: str) -> bool:
         return (self._root / "templates" / name).is_file()
 
     def render(self, template: str, /, **context: Any) -> str:
         try:
-            return self._environment.get_template(template).render(context)
+            if template not in self._loaded:
+                loaded = self._loaded[template] = self._environment.get_template(template)
+                loaded.globals = dict(loaded.globals)  # a ChainMap, which each render would copy
+            return self._loaded[template].render(context)
         except jinja2.TemplateNotFound:
             raise OpgenError(f"templates/{template} is missing. Restore it.") from None
         except jinja2.TemplateError as error:

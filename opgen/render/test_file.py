@@ -110,5 +110,6 @@ def _over_numpy(op: Op, key: str, text: str) -> str:
     function = ast.parse(f"def f({', '.join(op.signature.by_name)}): pass").body[0]
     assert isinstance(function, ast.FunctionDef)
     function.body = [*lines, ast.Return(last.value)]
-    _NamedConstants(free_names([function]) & set(test_table.CONSTANTS)).visit(function)
+    if any(word in text for word in ("zip", *test_table.CONSTANTS)):
+        _NamedConstants(free_names([function]) & set(test_table.CONSTANTS)).visit(function)
     return unparse(ast.Module(function.body, []))

@@ -39,7 +39,7 @@ class Code:
             raise source.error_in(key, message, shown, start, start + 1) from None
         except (RecursionError, MemoryError):
             raise source.error(key, too_deep) from None
-        if _depth(module) > MAX_DEPTH:
+        if 2 * len(text) > MAX_DEPTH and _depth(module) > MAX_DEPTH:
             raise source.error(key, too_deep)
         if not module.body:
             raise source.error(key, "is empty. Write it, or leave the key out.")

@@ -26,7 +26,7 @@ class Op:
     grads: dict[str, Code]
     dtype: Code | None
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.signature.name
 
@@ -73,6 +73,12 @@ class Op:
     @property
     def in_trait(self) -> bool:
         return self.family != "composite" or bool(self.spec.kernels or self.grads)
+
+    @property
+    def has_rule(self) -> bool:
+        """A composite without one is differentiated through its parts, and so cannot use a kernel."""
+        nothing_flows = bool(self.spec.kernels) and not self.differentiable_inputs
+        return self.family != "composite" or bool(self.grads) or nothing_flows
 
     @property
     def dtype_argument(self) -> Parameter | None:

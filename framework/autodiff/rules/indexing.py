@@ -7,7 +7,7 @@ from typing import Any, Literal
 from framework.api import functional as F
 from framework.api.operands import scalar_like
 from framework.api.tensor import Tensor
-from framework.autodiff.graph import Tracked, record
+from framework.autodiff.graph import Tracked, record, untracked
 from framework.trait.backend import Backend
 from framework.trait.kinds import Int
 
@@ -124,6 +124,9 @@ class IndexingRules(Backend[Tracked]):
         return record(
             F._set_slices(x.value, src.value, starts, steps), (x, x_grad), (src, src_grad)
         )
+
+    def _true_positions(self, mask: Tracked) -> Tracked | None:
+        return untracked(F._true_positions(mask.value))
 
     def masked_fill(self, x: Tracked, mask: Tracked, value: Tracked) -> Tracked:
         mask_value = mask.value

@@ -12,3 +12,6 @@ class SortingRules(Backend[Tracked]):
 
     def _argsort(self, x: Tracked, dim: int, descending: bool, count: int) -> Tracked:
         return untracked(F._argsort(x.value, dim, descending, count))
+
+    def _bisect(self, rows: Tracked, values: Tracked, right: bool) -> Tracked | None:
+        return untracked(F._bisect(rows.value, values.value, right))
