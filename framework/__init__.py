@@ -198,6 +198,7 @@ __all__ = [
     "trunc",
     "unbind",
     "unflatten",
+    "unfold",
     "unsqueeze",
     "where",
     "xlogy",

@@ -162,6 +162,7 @@ from framework.api.ops.slicing import chunk as chunk
 from framework.api.ops.slicing import narrow as narrow
 from framework.api.ops.slicing import split as split
 from framework.api.ops.slicing import unbind as unbind
+from framework.api.ops.slicing import unfold as unfold
 from framework.api.ops.sorting import _argsort as _argsort
 from framework.api.ops.sorting import _bisect as _bisect
 from framework.api.ops.sorting import argsort as argsort

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from framework.api import check, operands
+from framework.api import operands
 from framework.api.kinds import KindT
-from framework.trait.dtypes import Array, DType, DTypeLike, highest, lowest
-from framework.trait.kinds import KIND_OF_CODE
+from framework.api.reading import read_array
+from framework.trait.dtypes import Array, DTypeLike
 from framework.trait.registry import BackendLike, get_backend
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
-    from framework.trait.backend import Backend
 
 _DLPACK_CPU = (1, 0)
 
@@ -27,48 +26,21 @@ def tensor(
 ) -> Tensor[Any]:
     """An untracked tensor with a copy of `data`: nested lists, a scalar, an array or a tensor.
 
-    Python floats give float32 and ints int64; an array or a tensor keeps its dtype.
+    Python floats give float32 and ints int64; an array or a tensor keeps its dtype, and a tensor
+    its backend.
     """
-    target = get_backend(getattr(data, "backend", None) if backend is None else backend)
-    try:
-        array = np.asarray(data)
-    except ValueError as error:
-        raise ValueError(f"tensor: the data is not rectangular: {error}") from None
-    typed = _holds_arrays(data)
-    if array.dtype.kind not in KIND_OF_CODE:
-        raise TypeError(
-            f"tensor: expected bools, floats or ints of up to 64 bits, got {array.dtype} data"
-        )
-    if dtype is None:
-        dtype = array.dtype if typed else KIND_OF_CODE[array.dtype.kind]
-    wanted = check.dtype("tensor", dtype, target)
-    if not typed and wanted.kind in "iu" and array.size:
-        array = _exact_integers(data, array, wanted)
-    with np.errstate(all="ignore"):
-        return _adopt(np.array(array, wanted, order="C"), target)
-
-
-def _holds_arrays(data: Any) -> bool:
-    while isinstance(data, list | tuple) and data:
-        data = data[0]
-    return hasattr(data, "dtype")
-
-
-def _exact_integers(data: Any, array: Array, dtype: DType) -> Array:
-    # NumPy reads a list with ints on both sides of 2**63 as floats, so read it again.
-    values = np.array(data, object) if array.dtype.kind == "f" else array
-    for value in (values.min(), values.max()):
-        if not lowest(dtype) <= value <= highest(dtype):
-            raise OverflowError(f"tensor: {value} is out of range for {dtype}")
-    return values
-
-
-def _adopt(array: Array, backend: Backend[Any]) -> Tensor[Any]:
-    return operands.wrap(backend, backend.from_host(array))
+    if backend is None and hasattr(data, "primitive"):
+        backend = data.backend.base
+    target = get_backend(backend)
+    return operands.wrap(target, target.from_host(read_array(data, dtype, target)))
 
 
 def from_dlpack(source: Any, backend: BackendLike | None = None) -> Tensor[Any]:
     """A tensor with a copy of any object that supports DLPack on the CPU."""
+    if not hasattr(source, "__dlpack__"):
+        raise TypeError(
+            f"from_dlpack: {type(source).__name__} does not support DLPack; use fw.tensor(...)"
+        )
     return tensor(np.from_dlpack(source), backend=backend)
 
 
@@ -96,17 +68,21 @@ def tolist(x: Tensor[Any]) -> Any:
 
 def item(x: Tensor[Any]) -> Any:
     """The only element, as a Python number."""
+    return _only_element("item", x)
+
+
+def _only_element(op: str, x: Tensor[Any]) -> Any:
     if x.numel() != 1:
-        raise ValueError(f"item: a tensor of shape {x.shape} is not one number")
+        raise ValueError(f"{op}: a tensor of shape {x.shape} is not one number")
     return _host_view(x).item()
 
 
 def to_float(x: Tensor[Any]) -> float:
-    return float(item(x))
+    return float(_only_element("float", x))
 
 
 def to_int(x: Tensor[Any]) -> int:
-    return int(item(x))
+    return int(_only_element("int", x))
 
 
 def to_index(x: Tensor[Any]) -> int:

@@ -351,6 +351,7 @@ class Tensor(Generic[K]):
     trunc = rounding.trunc
     unbind = slicing.unbind
     unflatten = F.unflatten
+    unfold = slicing.unfold
     unsqueeze = F.unsqueeze
     where = arithmetic.where
     xlogy = exponential.xlogy

@@ -81,8 +81,9 @@ def pad(
         )
     if not (mode == "constant" or not value):
         raise ValueError(f"pad: mode {mode!r} takes no value, got {value}")
-    if not holds_value(x.dtype, value or 0):
-        raise TypeError(f"pad: {value} is out of range for {x.dtype}")
+    fill = 0 if value is None else value
+    if not holds_value(x.dtype, fill):
+        raise ValueError(f"pad: {fill} is out of range for {x.dtype}")
     padded = x
     for axis, before, after in zip(range(x.ndim - 1, -1, -1), pad[::2], pad[1::2], strict=False):
         size = x.shape[axis]
@@ -103,7 +104,7 @@ def pad(
         for place, width in ((0, before), (2, after)):
             if width > 0:
                 if mode == "constant":
-                    edge = scalar_like(x, 0 if value is None else value)
+                    edge = scalar_like(x, fill)
                 elif mode == "reflect":
                     edge = F._flip(padded.narrow(axis, -1 - width if place else 1, width), [axis])
                 elif mode == "replicate":

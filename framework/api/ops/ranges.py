@@ -9,7 +9,7 @@ from framework.api import check
 from framework.api import functional as F
 from framework.api.operands import wrap
 from framework.api.sizes import valid_shape
-from framework.trait.dtypes import DTypeLike, Scalar, holds_value
+from framework.trait.dtypes import DTypeLike, Scalar, holds_value, kind_of
 from framework.trait.kinds import Float, Int, Numeric
 from framework.trait.registry import BackendLike, get_backend
 
@@ -140,6 +140,8 @@ def linspace(
         )
     if valid_shape("linspace", [steps])[0] < 2:
         return F.full((steps,), start, dtype=dtype, backend=backend)
+    if kind_of(dtype) == Int:
+        start, end = (math.trunc(start), math.trunc(end))
     step = (end - start) / (steps - 1)
     from_start = F._progression(start, step, steps // 2, dtype, backend=backend)
     from_end = F._progression(end, -step, steps - steps // 2, dtype, backend=backend)

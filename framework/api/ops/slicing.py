@@ -199,3 +199,42 @@ def unbind(x: Tensor[KindT], dim: int = 0) -> tuple[Tensor[KindT], ...]:
         raise ValueError("unbind: a 0-d tensor has no axis to unbind")
     shape = x.shape[:dim] + x.shape[dim + 1 :]
     return tuple(F._reshape(piece, shape) for piece in F._split(x, (1,) * x.shape[dim], dim))
+
+
+def unfold(x: Tensor[KindT], dimension: int, size: int, step: int) -> Tensor[KindT]:
+    """The windows of `size` elements along `dimension`, `step` apart. A new last axis runs over
+    each.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dimension: An axis.
+        size: An int.
+        step: An int. Needs `step > 0`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0])
+        >>> fw.testing.assert_close(fw.unfold(x, 0, 2, 1), [[1.0, 2.0], [2.0, 3.0]])
+    """
+    check.kind("unfold", x, Kind)
+    dimension = check.dim("unfold", dimension, x.ndim)
+    size = check.integer("unfold", "size", size)
+    step = check.integer("unfold", "step", step)
+    check.holds("unfold", step > 0, "step > 0", step=step)
+    length = x.shape[dimension] if x.ndim else 1
+    if not 0 <= size <= length:
+        raise ValueError(
+            f"unfold: no window of size {size} fits dim {dimension} of shape {x.shape}"
+        )
+    if x.ndim == 0:
+        return F._slice(x.flatten(), 0, 0, size, 1)
+    count = (length - size) // step + 1
+    shape = valid_shape("unfold", x.shape[:dimension] + (count, size) + x.shape[dimension + 1 :])
+    if step == size:
+        windows = F._slice(x, dimension, 0, count * size, 1)
+    else:
+        starts = F.arange(0, length - size + 1, step, backend=x.backend).unsqueeze(1)
+        windows = F._index_select(
+            x, dimension, (starts + F.arange(size, backend=x.backend)).flatten()
+        )
+    return F._reshape(windows, shape).movedim(dimension + 1, -1)

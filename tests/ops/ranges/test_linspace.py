@@ -9,7 +9,8 @@ from framework.trait.kinds import Float
 
 
 def reference(start, end, steps, dtype):
-    return np.linspace(start, end, steps).astype(dtype or float)
+    ends = np.trunc([start, end]) if np.issubdtype(dtype or float, np.integer) else [start, end]
+    return np.linspace(*ends, steps).astype(dtype or float)
 
 
 def result_dtype(start, end, steps, dtype):
@@ -27,6 +28,8 @@ OP = testing.Op(
         {"start": 3.0, "end": -1.1, "steps": 8},
         {"start": 2.0, "end": 7.0, "steps": 1},
         {"start": 2.0, "end": 7.0, "steps": 0},
+        {"start": 0.9, "end": 10.5, "steps": 5, "dtype": "int64"},
+        {"start": 0.1, "end": 0.7, "steps": 9, "dtype": "float64"},
     ],
     reference=reference,
     result_dtype=result_dtype,
