@@ -141,19 +141,25 @@ class Several(list["Tensor[Any]"]):
 
 
 @overload
-def as_tensor(op: str, value: Tensor[Any] | float, like: Tensor[Any]) -> Tensor[Any]: ...
+def as_tensor(
+    op: str, value: Tensor[Any] | float, like: Tensor[Any], kind: type[Kind] | None = None
+) -> Tensor[Any]: ...
 @overload
 def as_tensor(
-    op: str, value: Tensor[Any] | float | None, like: Tensor[Any]
+    op: str, value: Tensor[Any] | float | None, like: Tensor[Any], kind: type[Kind] | None = None
 ) -> Tensor[Any] | None: ...
-def as_tensor(op: str, value: Any, like: Tensor[Any]) -> Any:
-    """A Python number as a 0-d tensor with the dtype of `like`; anything else as it is."""
+def as_tensor(op: str, value: Any, like: Tensor[Any], kind: type[Kind] | None = None) -> Any:
+    """A Python number as a 0-d tensor beside `like`; anything else as it is.
+
+    Its dtype is that of `like`, or the default one of `kind`.
+    """
     if not isinstance(value, int | float | np.generic):
         return value
     check.kind(op, like, Kind)
     number = check.scalar(op, "an input", value)
-    check.fits(op, number, like.dtype)
-    return scalar_like(like, number)
+    dtype = like.backend.default_dtype(kind) if kind else like.dtype
+    check.fits(op, number, dtype)
+    return _constant(number, dtype, like.backend.base)
 
 
 def scalar_like(x: Tensor[Any], value: Scalar) -> Tensor[Any]:

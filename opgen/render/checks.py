@@ -72,9 +72,11 @@ class Checks:
             if p.tensor.many:
                 listed = f'{p.name} = Several({self.label}, "{p.name}", {self._given(p)})'
                 lines += _unless_none(p.name, listed) if p.type.optional else [listed]
-            if p.tensor.or_number and not takes_scalars(op) and (peer := op.signature.peer_of(p)):
-                like = peer.name + "[0]" * peer.tensor.many
-                lines.append(f"{p.name} = as_tensor({self.label}, {p.name}, like={like})")
+            if p.tensor.or_number and not takes_scalars(op):
+                peer = op.signature.peer_of(p)
+                like = peer.name + "[0]" * peer.tensor.many if peer else anchor_code(op)
+                kind = "" if peer else f", kind={p.tensor.group}"
+                lines.append(f"{p.name} = as_tensor({self.label}, {p.name}, like={like}{kind})")
         lines.append(self._gather(lift=op.in_trait))
         if op.family in ("reduction", "scan"):
             present = ", ".join(p.name for p in inputs)

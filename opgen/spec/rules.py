@@ -85,7 +85,8 @@ def _check_signature(op: Op) -> None:
         refuse("an axis refers to the first tensor input, and there is none. Use `int`.")
     for parameter in signature.inputs:
         if parameter.tensor.or_number and op.family != "elementwise":
-            if signature.peer_of(parameter) is None:
+            has_default = len(parameter.tensor.kinds) == 1 and parameter is not signature.anchor
+            if signature.peer_of(parameter) is None and not has_default:
                 refuse(
                     f"as a number, {parameter.name} needs another input of its type for a dtype."
                 )
