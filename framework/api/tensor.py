@@ -22,10 +22,14 @@ from framework.api.ops import (
     joining,
     linalg,
     logic,
+    moments,
     reduction,
     repeating,
     rounding,
+    scan,
+    selection,
     slicing,
+    softmaxes,
     sorting,
     trigonometric,
 )
@@ -218,6 +222,8 @@ class Tensor(Generic[K]):
     amax = reduction.amax
     amin = reduction.amin
     any = reduction.any
+    argmax = selection.argmax
+    argmin = selection.argmin
     argsort = sorting.argsort
     asin = trigonometric.asin
     asinh = trigonometric.asinh
@@ -239,9 +245,14 @@ class Tensor(Generic[K]):
     cos = trigonometric.cos
     cosh = trigonometric.cosh
     count_nonzero = reduction.count_nonzero
+    cummax = scan.cummax
+    cummin = scan.cummin
+    cumprod = scan.cumprod
+    cumsum = scan.cumsum
     deg2rad = trigonometric.deg2rad
     diag = diagonals.diag
     diagonal = diagonals.diagonal
+    diff = scan.diff
     div = arithmetic.div
     elu = activation.elu
     eq = comparison.eq
@@ -280,7 +291,9 @@ class Tensor(Generic[K]):
     log10 = exponential.log10
     log1p = exponential.log1p
     log2 = exponential.log2
+    log_softmax = softmaxes.log_softmax
     logaddexp = exponential.logaddexp
+    logcumsumexp = scan.logcumsumexp
     logical_and = logic.logical_and
     logical_not = logic.logical_not
     logical_or = logic.logical_or
@@ -292,8 +305,11 @@ class Tensor(Generic[K]):
     masked_fill = F.masked_fill
     masked_select = F.masked_select
     matmul = linalg.matmul
+    max = selection.max
     maximum = arithmetic.maximum
     mean = reduction.mean
+    median = selection.median
+    min = selection.min
     minimum = arithmetic.minimum
     mish = activation.mish
     movedim = axes.movedim
@@ -330,6 +346,8 @@ class Tensor(Generic[K]):
     sin = trigonometric.sin
     sinc = trigonometric.sinc
     sinh = trigonometric.sinh
+    softmax = softmaxes.softmax
+    softmin = softmaxes.softmin
     softplus = activation.softplus
     softshrink = activation.softshrink
     softsign = activation.softsign
@@ -338,6 +356,7 @@ class Tensor(Generic[K]):
     sqrt = arithmetic.sqrt
     square = arithmetic.square
     squeeze = F.squeeze
+    std = moments.std
     sub = arithmetic.sub
     sum = reduction.sum
     tan = trigonometric.tan
@@ -353,6 +372,8 @@ class Tensor(Generic[K]):
     unflatten = F.unflatten
     unfold = slicing.unfold
     unsqueeze = F.unsqueeze
+    var = moments.var
+    vector_norm = moments.vector_norm
     where = arithmetic.where
     xlogy = exponential.xlogy
     zeros_like = creation.zeros_like

@@ -14,12 +14,16 @@ from framework.autodiff.rules.indexing import IndexingRules
 from framework.autodiff.rules.joining import JoiningRules
 from framework.autodiff.rules.linalg import LinalgRules
 from framework.autodiff.rules.logic import LogicRules
+from framework.autodiff.rules.moments import MomentsRules
 from framework.autodiff.rules.ranges import RangesRules
 from framework.autodiff.rules.reduction import ReductionRules
 from framework.autodiff.rules.rounding import RoundingRules
 from framework.autodiff.rules.sampling import SamplingRules
+from framework.autodiff.rules.scan import ScanRules
+from framework.autodiff.rules.selection import SelectionRules
 from framework.autodiff.rules.shape import ShapeRules
 from framework.autodiff.rules.slicing import SlicingRules
+from framework.autodiff.rules.softmaxes import SoftmaxesRules
 from framework.autodiff.rules.sorting import SortingRules
 from framework.autodiff.rules.trigonometric import TrigonometricRules
 
@@ -35,12 +39,16 @@ class Autodiff(
     JoiningRules,
     LinalgRules,
     LogicRules,
+    MomentsRules,
     RangesRules,
     ReductionRules,
     RoundingRules,
     SamplingRules,
+    ScanRules,
+    SelectionRules,
     ShapeRules,
     SlicingRules,
+    SoftmaxesRules,
     SortingRules,
     TrigonometricRules,
     AutodiffCore,

@@ -13,12 +13,16 @@ from framework.trait.indexing import IndexingOps
 from framework.trait.joining import JoiningOps
 from framework.trait.linalg import LinalgOps
 from framework.trait.logic import LogicOps
+from framework.trait.moments import MomentsOps
 from framework.trait.ranges import RangesOps
 from framework.trait.reduction import ReductionOps
 from framework.trait.rounding import RoundingOps
 from framework.trait.sampling import SamplingOps
+from framework.trait.scan import ScanOps
+from framework.trait.selection import SelectionOps
 from framework.trait.shape import ShapeOps
 from framework.trait.slicing import SlicingOps
+from framework.trait.softmaxes import SoftmaxesOps
 from framework.trait.sorting import SortingOps
 from framework.trait.trigonometric import TrigonometricOps
 
@@ -34,12 +38,16 @@ class Backend(
     JoiningOps[P],
     LinalgOps[P],
     LogicOps[P],
+    MomentsOps[P],
     RangesOps[P],
     ReductionOps[P],
     RoundingOps[P],
     SamplingOps[P],
+    ScanOps[P],
+    SelectionOps[P],
     ShapeOps[P],
     SlicingOps[P],
+    SoftmaxesOps[P],
     SortingOps[P],
     TrigonometricOps[P],
     Core[P],

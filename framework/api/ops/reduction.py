@@ -21,8 +21,9 @@ def all(
     """Whether every element along `dim` is true, or not zero.
 
     Formula:
+        map: x.bool()
         init: True
-        combine: lhs & rhs
+        combine: logical_and(lhs, rhs)
 
     Args:
         x: A tensor of kind Float, Int or Bool.
@@ -37,9 +38,6 @@ def all(
     check.kind("all", x, Kind)
     dim = check.dims("all", dim, x.ndim)
     keepdim = check.flag("all", "keepdim", keepdim)
-    dtype = check.dtype("all", Bool, x.backend, Bool)
-    if x.dtype != dtype:
-        x = F.cast(x, dtype)
     return x.wrap(x.backend.all(x.primitive, dim, keepdim))
 
 
@@ -99,8 +97,9 @@ def any(
     """Whether any element along `dim` is true, or not zero.
 
     Formula:
+        map: x.bool()
         init: False
-        combine: lhs | rhs
+        combine: logical_or(lhs, rhs)
 
     Args:
         x: A tensor of kind Float, Int or Bool.
@@ -115,9 +114,6 @@ def any(
     check.kind("any", x, Kind)
     dim = check.dims("any", dim, x.ndim)
     keepdim = check.flag("any", "keepdim", keepdim)
-    dtype = check.dtype("any", Bool, x.backend, Bool)
-    if x.dtype != dtype:
-        x = F.cast(x, dtype)
     return x.wrap(x.backend.any(x.primitive, dim, keepdim))
 
 

@@ -13,13 +13,17 @@ from framework.backends.numba.indexing import IndexingKernels
 from framework.backends.numba.joining import JoiningKernels
 from framework.backends.numba.linalg import LinalgKernels
 from framework.backends.numba.logic import LogicKernels
+from framework.backends.numba.moments import MomentsKernels
 from framework.backends.numba.ranges import RangesKernels
 from framework.backends.numba.reduction import ReductionKernels
 from framework.backends.numba.rounding import RoundingKernels
 from framework.backends.numba.runtime.threads import LARGE_SIZE
 from framework.backends.numba.sampling import SamplingKernels
+from framework.backends.numba.scan import ScanKernels
+from framework.backends.numba.selection import SelectionKernels
 from framework.backends.numba.shape import ShapeKernels
 from framework.backends.numba.slicing import SlicingKernels
+from framework.backends.numba.softmaxes import SoftmaxesKernels
 from framework.backends.numba.sorting import SortingKernels
 from framework.backends.numba.trigonometric import TrigonometricKernels
 
@@ -35,12 +39,16 @@ class NumbaBackend(
     JoiningKernels,
     LinalgKernels,
     LogicKernels,
+    MomentsKernels,
     RangesKernels,
     ReductionKernels,
     RoundingKernels,
     SamplingKernels,
+    ScanKernels,
+    SelectionKernels,
     ShapeKernels,
     SlicingKernels,
+    SoftmaxesKernels,
     SortingKernels,
     TrigonometricKernels,
     HostStorage,

@@ -9,8 +9,14 @@ from framework.backends.numba.runtime.elementwise import elementwise
 from framework.backends.numba.runtime.folds import Step, fold
 from framework.backends.numba.runtime.jit import Number
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, kind_of
+from framework.trait.kinds import Bool
 from framework.trait.shapes import reduced_count
+
+
+@elementwise
+def all_scalar_map(x: Number) -> bool:
+    return bool(x)
 
 
 @elementwise
@@ -26,6 +32,11 @@ def amax_scalar_combine(lhs: Number, rhs: Number) -> Number:
 @elementwise
 def amin_scalar_combine(lhs: Number, rhs: Number) -> Number:
     return vmath.minimum(lhs, rhs)
+
+
+@elementwise
+def any_scalar_map(x: Number) -> bool:
+    return bool(x)
 
 
 @elementwise
@@ -64,7 +75,11 @@ class ReductionKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def all(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
-        return fold([x], dim, keepdim, combine=Step(all_scalar_combine), init=True)
+        if kind_of(x.dtype) is Bool:
+            return fold([x], dim, keepdim, combine=Step(all_scalar_combine), init=True)
+        return fold(
+            [x], dim, keepdim, map=Step(all_scalar_map), combine=Step(all_scalar_combine), init=True
+        )
 
     def amax(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
         return fold([x], dim, keepdim, combine=Step(amax_scalar_combine))
@@ -73,7 +88,16 @@ class ReductionKernels(Backend[Array]):
         return fold([x], dim, keepdim, combine=Step(amin_scalar_combine))
 
     def any(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
-        return fold([x], dim, keepdim, combine=Step(any_scalar_combine), init=False)
+        if kind_of(x.dtype) is Bool:
+            return fold([x], dim, keepdim, combine=Step(any_scalar_combine), init=False)
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(any_scalar_map),
+            combine=Step(any_scalar_combine),
+            init=False,
+        )
 
     def logsumexp(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
         return fold([x], dim, keepdim, combine=Step(logsumexp_scalar_combine), init=-math.inf)

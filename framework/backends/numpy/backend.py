@@ -13,10 +13,12 @@ from framework.backends.numpy.indexing import IndexingKernels
 from framework.backends.numpy.joining import JoiningKernels
 from framework.backends.numpy.linalg import LinalgKernels
 from framework.backends.numpy.logic import LogicKernels
+from framework.backends.numpy.moments import MomentsKernels
 from framework.backends.numpy.ranges import RangesKernels
 from framework.backends.numpy.reduction import ReductionKernels
 from framework.backends.numpy.rounding import RoundingKernels
 from framework.backends.numpy.sampling import SamplingKernels
+from framework.backends.numpy.scan import ScanKernels
 from framework.backends.numpy.shape import ShapeKernels
 from framework.backends.numpy.slicing import SlicingKernels
 from framework.backends.numpy.sorting import SortingKernels
@@ -34,10 +36,12 @@ class NumpyBackend(
     JoiningKernels,
     LinalgKernels,
     LogicKernels,
+    MomentsKernels,
     RangesKernels,
     ReductionKernels,
     RoundingKernels,
     SamplingKernels,
+    ScanKernels,
     ShapeKernels,
     SlicingKernels,
     SortingKernels,

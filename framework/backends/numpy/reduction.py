@@ -7,9 +7,10 @@ import math
 import numpy as np
 
 from framework.backends.numpy.runtime.folds import fold
-from framework.backends.numpy.runtime.kernel import Values, kernel
+from framework.backends.numpy.runtime.kernel import Values, kernel, stored_dtype
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, kind_of
+from framework.trait.kinds import Bool
 from framework.trait.shapes import reduced_count
 
 
@@ -18,7 +19,9 @@ class ReductionKernels(Backend[Array]):
 
     @kernel
     def all(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
-        return fold(x, lambda lhs, rhs: lhs & rhs, dim, keepdim, init=True)
+        if kind_of(stored_dtype(x)) is Bool:
+            return fold(x, lambda lhs, rhs: lhs & rhs, dim, keepdim, init=True)
+        return fold(np.asarray(x, np.bool), lambda lhs, rhs: lhs & rhs, dim, keepdim, init=True)
 
     @kernel
     def amax(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
@@ -30,7 +33,9 @@ class ReductionKernels(Backend[Array]):
 
     @kernel
     def any(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
-        return fold(x, lambda lhs, rhs: lhs | rhs, dim, keepdim, init=False)
+        if kind_of(stored_dtype(x)) is Bool:
+            return fold(x, lambda lhs, rhs: lhs | rhs, dim, keepdim, init=False)
+        return fold(np.asarray(x, np.bool), lambda lhs, rhs: lhs | rhs, dim, keepdim, init=False)
 
     @kernel
     def logsumexp(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Values:

@@ -7,19 +7,19 @@ import pytest
 
 import framework as fw
 from framework import testing
-from framework.trait.kinds import Bool
+from framework.api import functional as F
 
 
 def reference(x, dim, keepdim):
     return np.all(x, axis=dim, keepdims=keepdim)
 
 
-def result_dtype(x, dim, keepdim):
-    return Bool
+def map_step(x, dim, keepdim):
+    return x.bool()
 
 
 def combine_step(lhs, rhs, x, dim, keepdim):
-    return lhs & rhs
+    return F.logical_and(lhs, rhs)
 
 
 OP = testing.Op(
@@ -29,7 +29,7 @@ OP = testing.Op(
     results=["Bool"],
     axes={"dim": "Dims"},
     reference=reference,
-    result_dtype=result_dtype,
+    map=map_step,
     combine=combine_step,
     examples=[
         testing.Example(

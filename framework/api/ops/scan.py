@@ -1,0 +1,228 @@
+"""The scan ops, as users call them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, overload
+
+from framework.api import check, index_checks
+from framework.api import functional as F
+from framework.api.kinds import KindT, NumericT
+from framework.api.operands import align
+from framework.trait.dtypes import DTypeLike
+from framework.trait.kinds import Bool, Float, Int, Kind, Numeric
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _running_extreme(x: Tensor[KindT], dim: int, largest: bool) -> Tensor[KindT]:
+    """The largest or the smallest value so far along `dim`."""
+    check.kind("running_extreme", x, Kind)
+    dim = check.dim("running_extreme", dim, x.ndim)
+    largest = check.flag("running_extreme", "largest", largest)
+    return x.wrap(x.backend._running_extreme(x.primitive, dim, largest))
+
+
+def _running_extreme_index(x: Tensor[KindT], dim: int, largest: bool) -> Tensor[Int]:
+    """Where the largest or the smallest value so far along `dim`, or NaN, was last seen."""
+    check.kind("running_extreme_index", x, Kind)
+    dim = check.dim("running_extreme_index", dim, x.ndim)
+    largest = check.flag("running_extreme_index", "largest", largest)
+    check.holds("running_extreme_index", x.ndim >= 1, "x.ndim >= 1", x=x)
+    if (from_kernel := x.backend._running_extreme_index(x.primitive, dim, largest)) is not None:
+        return x.wrap(from_kernel)
+    is_record = (x == F._running_extreme(x, dim, largest)) | (x != x)
+    positions = index_checks.along(F.arange(x.shape[dim], backend=x.backend), dim, x.shape)
+    return F._running_extreme(F.where(is_record, positions, 0), dim, True)
+
+
+class CummaxResult(NamedTuple, Generic[KindT]):
+    values: Tensor[KindT]
+    indices: Tensor[Int]
+
+
+def cummax(x: Tensor[KindT], dim: int) -> CummaxResult[KindT]:
+    """The largest value so far along `dim`, and where it was last seen.
+
+    From a NaN onwards, the values are NaN.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([2.0, 1.0, 2.0, 5.0, math.nan, 7.0])
+        >>> fw.testing.assert_close(fw.cummax(x, 0), [[2.0, 2.0, 2.0, 5.0, math.nan, math.nan], [0, 0, 2, 3, 4, 4]])
+    """
+    check.kind("cummax", x, Kind)
+    dim = check.dim("cummax", dim, x.ndim)
+    lines = index_checks.at_least_1d(x)
+    indices = F._running_extreme_index(lines.detach(), dim, True)
+    return CummaxResult(F._gather(lines, dim, indices).reshape(x.shape), indices.reshape(x.shape))
+
+
+class CumminResult(NamedTuple, Generic[KindT]):
+    values: Tensor[KindT]
+    indices: Tensor[Int]
+
+
+def cummin(x: Tensor[KindT], dim: int) -> CumminResult[KindT]:
+    """The smallest value so far along `dim`, and where it was last seen.
+
+    From a NaN onwards, the values are NaN.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([2.0, 3.0, 2.0, 0.0, math.nan, 7.0])
+        >>> fw.testing.assert_close(fw.cummin(x, 0), [[2.0, 2.0, 2.0, 0.0, math.nan, math.nan], [0, 0, 2, 3, 4, 4]])
+    """
+    check.kind("cummin", x, Kind)
+    dim = check.dim("cummin", dim, x.ndim)
+    lines = index_checks.at_least_1d(x)
+    indices = F._running_extreme_index(lines.detach(), dim, False)
+    return CumminResult(F._gather(lines, dim, indices).reshape(x.shape), indices.reshape(x.shape))
+
+
+@overload
+def cumprod(
+    x: Tensor[NumericT], dim: int, *, dtype: DTypeLike | None = None
+) -> Tensor[NumericT]: ...
+
+
+@overload
+def cumprod(x: Tensor[Bool], dim: int, *, dtype: DTypeLike | None = None) -> Tensor[Int]: ...
+
+
+def cumprod(x: Tensor[Any], dim: int, *, dtype: DTypeLike | None = None) -> Tensor[Any]:
+    """The running product along `dim`. That of Int or Bool is int64.
+
+    Formula:
+        combine: lhs * rhs
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([2.0, 3.0, 0.0, 5.0, 0.0, 7.0])
+        >>> fw.testing.assert_close(fw.cumprod(x, 0), [2.0, 6.0, 0.0, 0.0, 0.0, 0.0])
+    """
+    check.kind("cumprod", x, Kind)
+    dim = check.dim("cumprod", dim, x.ndim)
+    dtype = check.dtype(
+        "cumprod",
+        (x.dtype if x.kind is Float else Int) if dtype is None else dtype,
+        x.backend,
+        Numeric,
+    )
+    if x.dtype != dtype:
+        x = F.cast(x, dtype)
+    return x.wrap(x.backend.cumprod(x.primitive, dim))
+
+
+@overload
+def cumsum(
+    x: Tensor[NumericT], dim: int, *, dtype: DTypeLike | None = None
+) -> Tensor[NumericT]: ...
+
+
+@overload
+def cumsum(x: Tensor[Bool], dim: int, *, dtype: DTypeLike | None = None) -> Tensor[Int]: ...
+
+
+def cumsum(x: Tensor[Any], dim: int, *, dtype: DTypeLike | None = None) -> Tensor[Any]:
+    """The running sum along `dim`. That of Int or Bool is int64.
+
+    Formula:
+        combine: lhs + rhs
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0])
+        >>> fw.testing.assert_close(fw.cumsum(x, 0), [1.0, 3.0, 6.0])
+    """
+    check.kind("cumsum", x, Kind)
+    dim = check.dim("cumsum", dim, x.ndim)
+    dtype = check.dtype(
+        "cumsum",
+        (x.dtype if x.kind is Float else Int) if dtype is None else dtype,
+        x.backend,
+        Numeric,
+    )
+    if x.dtype != dtype:
+        x = F.cast(x, dtype)
+    return x.wrap(x.backend.cumsum(x.primitive, dim))
+
+
+def diff(
+    x: Tensor[KindT],
+    n: int = 1,
+    dim: int = -1,
+    prepend: Tensor[KindT] | None = None,
+    append: Tensor[KindT] | None = None,
+) -> Tensor[KindT]:
+    """Each element less the one before it along `dim`, `n` times over. For Bool, whether they
+    differ.
+
+    `prepend` and `append` are joined to `x` first, unless `n` is 0.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim >= 1`.
+        n: An int. Needs `n >= 0`.
+        dim: An axis.
+        prepend: A tensor of kind Float, Int or Bool, or None.
+        append: A tensor of kind Float, Int or Bool, or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 4.0, 9.0, 16.0])
+        >>> fw.testing.assert_close(fw.diff(x), [3.0, 5.0, 7.0])
+    """
+    x, prepend, append = align("diff", Kind, x, prepend, append, optional=(1, 2), lift=False)
+    n = check.integer("diff", "n", n)
+    dim = check.dim("diff", dim, x.ndim)
+    check.holds("diff", x.ndim >= 1, "x.ndim >= 1", x=x)
+    check.holds("diff", n >= 0, "n >= 0", n=n)
+    parts = [part for part in (prepend, x, append) if part is not None]
+    for part in parts:
+        if part.ndim != x.ndim or index_checks.with_size(part.shape, dim, x.shape[dim]) != x.shape:
+            raise ValueError(f"diff: cannot join shape {part.shape} to {x.shape} along dim {dim}")
+    rest = F.cat(parts, dim) if n > 0 and len(parts) > 1 else x
+    for length in reversed(range(rest.shape[dim])[-n:] if n else range(0)):
+        later, earlier = (rest.narrow(dim, 1, length), rest.narrow(dim, 0, length))
+        rest = (later != earlier if x.kind is Bool else later - earlier).cast(x.dtype)
+    return rest.clone()
+
+
+def logcumsumexp(x: Tensor[Float], dim: int) -> Tensor[Float]:
+    """`log(cumsum(exp(x)))` along `dim`, without overflow on the way.
+
+    Formula:
+        combine: logaddexp(lhs, rhs)
+
+    Args:
+        x: A tensor of kind Float.
+        dim: An axis.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([0.0, 0.0, 1000.0])
+        >>> fw.testing.assert_close(fw.logcumsumexp(x, 0), [0.0, 0.693147181, 1000.0])
+    """
+    check.kind("logcumsumexp", x, Float)
+    dim = check.dim("logcumsumexp", dim, x.ndim)
+    return x.wrap(x.backend.logcumsumexp(x.primitive, dim))

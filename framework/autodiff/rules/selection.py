@@ -1,0 +1,16 @@
+"""The gradients of the selection ops."""
+
+from __future__ import annotations
+
+from framework.autodiff.graph import Tracked, untracked
+from framework.trait.backend import Backend
+
+
+class SelectionRules(Backend[Tracked]):
+    """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def argmax(self, x: Tracked, dim: int | None, keepdim: bool) -> Tracked | None:
+        return untracked(x.value.argmax(dim, keepdim))
+
+    def argmin(self, x: Tracked, dim: int | None, keepdim: bool) -> Tracked | None:
+        return untracked(x.value.argmin(dim, keepdim))

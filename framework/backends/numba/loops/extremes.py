@@ -1,0 +1,85 @@
+"""Where the largest and the smallest elements are. NaN counts as more extreme than any number."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from framework.backends.numba.runtime import jit
+from framework.backends.numba.runtime.elementwise import contiguous
+from framework.backends.numba.runtime.native import prefer_wide_vectors
+from framework.backends.numba.runtime.threads import parallel_for
+from framework.trait.dtypes import Array
+from framework.trait.shapes import reduced_shape
+
+_TILE = 1024  # columns that are worked on together
+
+
+def _around(x: Array, dim: int) -> Array:
+    """`x` as a contiguous (outer, size of `dim`, inner)."""
+    values = contiguous(x.view(np.uint8) if x.dtype.kind == "b" else x)
+    return values.reshape(math.prod(x.shape[:dim]), x.shape[dim], math.prod(x.shape[dim + 1 :]))
+
+
+def _search_rows(x: Array, out: Array, largest: bool, start: int, stop: int) -> None:
+    """Along a contiguous row NumPy's search is vectorised already, and releases the GIL."""
+    rows = x[start:stop]
+    out[start:stop] = rows.argmax(1) if largest else rows.argmin(1)
+
+
+@jit.kernel
+def _search_columns(x: Array, out: Array, largest: bool, start: int, stop: int) -> None:
+    prefer_wide_vectors()
+    tiles = (x.shape[2] + _TILE - 1) // _TILE
+    best = np.empty(_TILE, x.dtype)
+    for item in range(start, stop):
+        outer, left = item // tiles, item % tiles * _TILE
+        found = out[outer, left : left + _TILE]
+        for row in range(x.shape[1]):
+            source = x[outer, row, left : left + _TILE]
+            for index in range(len(source)):
+                value, record = source[index], best[index]
+                beats = value > record if largest else value < record
+                wins = (row == 0) | beats | ((value != value) & (record == record))
+                best[index] = value if wins else record
+                found[index] = row if wins else found[index]
+
+
+def first_extreme(x: Array, dim: int | None, keepdim: bool, largest: bool) -> Array:
+    """The position of the first extreme along `dim`, which is not empty."""
+    shape = reduced_shape(x.shape, tuple(range(x.ndim)) if dim is None else dim, keepdim)
+    values = _around(x.reshape(-1), 0) if dim is None or x.ndim == 0 else _around(x, dim)
+    outer, count, inner = values.shape
+    out = np.empty((outer, inner), np.int64)
+    if inner == 1:
+        parallel_for(_search_rows, outer, count, values[..., 0], out[:, 0], largest)
+    elif out.size:
+        items = outer * -(-inner // _TILE)
+        parallel_for(_search_columns, items, values.size // items, values, out, largest)
+    return out.reshape(shape)
+
+
+@jit.kernel
+def _follow_lines(x: Array, out: Array, largest: bool, start: int, stop: int) -> None:
+    tiles = (x.shape[2] + _TILE - 1) // _TILE
+    for item in range(start, stop):
+        outer, left = item // tiles, item % tiles * _TILE
+        right = min(left + _TILE, x.shape[2])
+        out[outer, 0, left:right] = 0
+        for row in range(1, x.shape[1]):
+            for column in range(left, right):
+                held = out[outer, row - 1, column]
+                value, record = x[outer, row, column], x[outer, held, column]
+                equals_or_beats = value >= record if largest else value <= record
+                out[outer, row, column] = row if equals_or_beats | (value != value) else held
+
+
+def running_extreme(x: Array, dim: int, largest: bool) -> Array:
+    """At each position along `dim`, where the extreme so far was last seen."""
+    values = _around(x, dim)
+    out = np.empty(values.shape, np.int64)
+    if out.size:
+        items = values.shape[0] * -(-values.shape[2] // _TILE)
+        parallel_for(_follow_lines, items, values.size // items, values, out, largest)
+    return out.reshape(x.shape)

@@ -1,0 +1,25 @@
+"""The numpy kernels for the moments ops."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from framework.backends.numpy.runtime import special
+from framework.backends.numpy.runtime.folds import fold
+from framework.backends.numpy.runtime.kernel import Values, kernel
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array
+
+
+class MomentsKernels(Backend[Array]):
+    """The numpy backend's share of the trait for these ops."""
+
+    @kernel
+    def _power_norm(self, x: Array, ord: float, dim: tuple[int, ...], keepdim: bool) -> Values:
+        if ord == 2:
+            acc = fold(x * x, lambda lhs, rhs: lhs + rhs, dim, keepdim, init=0)
+            return np.sqrt(acc)
+        if ord == 1:
+            return fold(np.abs(x), lambda lhs, rhs: lhs + rhs, dim, keepdim, init=0)
+        acc = fold(special.power(np.abs(x), ord), lambda lhs, rhs: lhs + rhs, dim, keepdim, init=0)
+        return special.power(acc, 1 / ord)

@@ -1,0 +1,34 @@
+"""The trait's methods for the scan ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class ScanOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _running_extreme(self, x: P, dim: int, largest: bool) -> P:
+        """The largest or the smallest value so far along `dim`."""
+
+    def _running_extreme_index(self, x: P, dim: int, largest: bool) -> P | None:
+        """Where the largest or the smallest value so far along `dim`, or NaN, was last seen.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    @abstractmethod
+    def cumprod(self, x: P, dim: int) -> P:
+        """The running product along `dim`. That of Int or Bool is int64."""
+
+    @abstractmethod
+    def cumsum(self, x: P, dim: int) -> P:
+        """The running sum along `dim`. That of Int or Bool is int64."""
+
+    @abstractmethod
+    def logcumsumexp(self, x: P, dim: int) -> P:
+        """`log(cumsum(exp(x)))` along `dim`, without overflow on the way."""

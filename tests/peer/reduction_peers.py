@@ -1,0 +1,17 @@
+"""The reductions that PyTorch has for fewer forms of `dim` than we do."""
+
+import torch
+
+
+def _axes(x, dim):
+    return range(x.ndim) if dim is None else [dim] if isinstance(dim, int) else dim
+
+
+def logsumexp(x, dim=None, keepdim=False):
+    return torch.logsumexp(x, tuple(_axes(x, dim)) or 0, keepdim)
+
+
+def prod(x, dim=None, keepdim=False, dtype=None):
+    for axis in sorted((axis % max(x.ndim, 1) for axis in _axes(x, dim)), reverse=True) or [0]:
+        x = torch.prod(x, axis, keepdim, dtype=dtype)
+    return x
