@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVarTuple, cast, overload
 
@@ -21,62 +22,81 @@ if TYPE_CHECKING:
 # One kind for all the operands, or one for each. Operands with the same entry share a dtype.
 Kinds: TypeAlias = type[Kind] | tuple[type[Kind], ...]
 Inputs = TypeVarTuple("Inputs")
+# The backend that runs an op, and each operand that must change, with the dtype that it needs.
+Plan: TypeAlias = "tuple[Backend[Any], list[tuple[int, DType]]]"
+
+_MAX_PLANS = 4096
+_plans: dict[tuple[Any, ...], Plan] = {}
 
 
 def unify(
     op: str, kinds: Kinds, *operands: Any, optional: tuple[int, ...] = ()
-) -> tuple[Tensor[Any], ...]:
+) -> Sequence[Tensor[Any]]:
     """The inputs of an elementwise op, as tensors that a kernel can take.
 
     Python scalars become tensors, each kind is promoted to one dtype, the shapes are known to
     broadcast, and all are at the newest level of tracking. The positions in `optional` may be None.
     """
-    first = operands[0]
-    try:
-        backend, dtype, shape = first.backend, first.dtype, first.shape
-        if dtype.kind in kinds.codes:  # type: ignore[union-attr]  # a tuple takes the long way
-            for x in operands:
-                if x.backend is not backend or x.dtype is not dtype or x.shape != shape:
-                    break
-            else:
-                return operands
-    except AttributeError:
-        pass
-    return _unify(op, kinds, operands, optional)
-
-
-def _unify(
-    op: str, kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, ...]
-) -> tuple[Tensor[Any], ...]:
-    groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
+    # Working that out takes longer than a small kernel, and depends only on the operands' forms.
+    key: tuple[Any, ...] = (kinds, optional)
+    tensor_type = tensor_module.Tensor
+    for x in operands:
+        key += (x.backend, x.dtype, x.shape) if type(x) is tensor_type else (type(x),)
+    plan = _plans.get(key)
+    if plan is None:
+        if len(_plans) > _MAX_PLANS:
+            _plans.clear()
+        plan = _plan(op, kinds, operands, optional)
+        if any(type(x) is tensor_type for x in operands):  # else it follows the default backend
+            _plans[key] = plan
+    backend, changes = plan
+    if not changes:
+        return operands
     found = list(operands)
+    for position, dtype in changes:
+        x = operands[position]
+        if isinstance(x, tensor_type):
+            found[position] = _settle(x, dtype, backend)
+        else:
+            found[position] = _scalar(op, x, x == 0 and str(x), dtype, backend)
+    return found
+
+
+@functools.lru_cache(maxsize=256, typed=True)
+def _scalar(op: str, value: Any, zero: object, dtype: DType, backend: Backend[Any]) -> Tensor[Any]:
+    """`zero` only keeps 0.0 and -0.0, which are equal, apart in the cache."""
+    number = check.scalar(op, "an input", value)
+    check.fits(op, number, dtype)
+    return _constant(number, dtype, backend)
+
+
+def _plan(op: str, kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, ...]) -> Plan:
+    groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
     dtypes: dict[type[Kind], DType] = {}
     tensors = []
     scalars: dict[int, Scalar] = {}
     for position, x in enumerate(operands):
-        if hasattr(x, "primitive"):
+        if type(x) is tensor_module.Tensor:
             _join_group(op, x, groups[position], dtypes)
             tensors.append(x)
-        elif isinstance(x, (float, int, np.generic)):
+        elif isinstance(x, float | int | np.generic):
             scalars[position] = check.scalar(op, "an input", x)
         elif x is not None or position not in optional:
             check.not_a_tensor(op, x)
     backend = _newest_backend(op, tensors) if tensors else get_backend()
-    if len(tensors) > 1:
-        check.broadcast(op, *[x.shape for x in tensors])
+    check.broadcast(op, *[x.shape for x in tensors])
     for position in scalars:
         if (group := groups[position]) not in dtypes:
             values = [value for index, value in scalars.items() if groups[index] is group]
             dtypes[group] = backend.default_dtype(_kind_of_scalars(values, group))
-    if len(dtypes) > 1:
-        _promote_across_groups(op, dtypes, tensors)
-    for position, x in enumerate(operands):
-        if position in scalars:
-            check.fits(op, scalars[position], dtypes[groups[position]])
-            found[position] = _constant(scalars[position], dtypes[groups[position]], backend)
-        elif x is not None:
-            found[position] = _settle(x, dtypes[groups[position]], backend)
-    return tuple(found)
+    _promote_across_groups(op, dtypes, tensors)
+    changes = [
+        (position, dtypes[group])
+        for position, (x, group) in enumerate(zip(operands, groups, strict=True))
+        if position in scalars
+        or (x is not None and (x.backend, x.dtype) != (backend, dtypes[group]))
+    ]
+    return backend, changes
 
 
 def _promote_across_groups(

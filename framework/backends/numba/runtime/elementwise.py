@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
+import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
@@ -12,11 +14,12 @@ from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.native import pointer, prefer_wide_vectors
 from framework.backends.numba.runtime.sweep import compiled_sweep
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
-from framework.trait.dtypes import DTYPES, Array, DType, scalar_array
+from framework.trait.dtypes import DTYPES, Array, DType, Shape, scalar_array
 from framework.trait.shapes import broadcast_pair
 
 _HALF, _SINGLE = DTYPES["float16"], DTYPES["float32"]
 _DEFAULTS = {"float": _SINGLE, "int": DTYPES["int64"], "bool": DTYPES["bool"]}
+_MAX_LAUNCHES = 256
 
 _LOOP = """
 def loop(count, addresses):
@@ -32,7 +35,6 @@ class _Loop:
     """The scalar function compiled for one set of dtypes."""
 
     def __init__(self, scalar: Any, dtypes: list[DType], result: DType) -> None:
-        self.dtypes = dtypes
         self.result = result
         slots = [result, *dtypes]
         # Numba cannot read or write a bool through a pointer, so one is stored as a byte.
@@ -55,6 +57,11 @@ class _Loop:
         self.sweep = compiled_sweep()
 
 
+# All that the operands' dtypes and shapes decide: the loop; the result's shape and size; each operand
+# to convert, with its dtype; and the dtype to round the result to, if it is computed in another.
+_Launch: TypeAlias = tuple[_Loop, Shape, int, list[tuple[int, DType]], DType | None]
+
+
 class Elementwise:
     """A scalar function applied to arrays, which broadcast, and to Python numbers.
 
@@ -65,8 +72,8 @@ class Elementwise:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.scalar = jit.inline(function)
         *self._groups, self._result_group = map(_group_name, function.__annotations__.values())
-        self._loops: dict[tuple[DType | None, ...], _Loop] = {}
-        self._by_first_dtype: dict[DType, _Loop] = {}
+        self._loops: dict[tuple[DType, ...], _Loop] = {}
+        self._launches: dict[tuple[Any, ...], _Launch] = {}
 
     def dtypes_for(self, *operands: Any) -> tuple[list[DType], DType]:
         """The dtype that each operand is computed in, and the dtype that the result is stored in."""
@@ -78,56 +85,63 @@ class Elementwise:
         result = found.get(self._result_group) or _DEFAULTS[self._result_group]
         return [computed_in(dtype) for dtype in stored], result
 
-    def __call__(self, first: Array, /, *others: Any) -> Array:
-        loop = self._by_first_dtype.get(first.dtype)
-        if loop is None:
-            return self._call_any(first, *others)
-        shape, dtype = first.shape, first.dtype
-        for other in others:
-            if type(other) is not np.ndarray or other.dtype is not dtype or other.shape != shape:
-                return self._launch(loop, (first, *others))
+    def __call__(self, *operands: Any) -> Array:
+        key: tuple[Any, ...] = ()
+        for operand in operands:
+            key += (operand.dtype, operand.shape) if type(operand) is np.ndarray else (None,)
+        loop, shape, size, changes, stored = self._launches.get(key) or self._plan(key, operands)
         out = np.empty(shape, loop.result)
-        _run(loop, (loop.table, out, first, *others), out.size)
-        return out
+        arrays = (loop.table, out, *(_changed(operands, changes) if changes else operands))
+        if size < THREADED_SIZE:
+            loop.sweep(id(arrays), 0, size)
+        else:
+            _sweep_in_threads(loop, arrays, size)
+        return out if stored is None else store_as(out, stored)
 
-    def _call_any(self, *operands: Any) -> Array:
-        """The first call for a dtype, and every call that mixes kinds or has float16."""
-        key = tuple([getattr(operand, "dtype", None) for operand in operands])
-        loop = self._loops.get(key)
-        if loop is None:
-            dtypes, result = self.dtypes_for(*operands)
-            loop = self._loops[key] = _Loop(self.scalar, dtypes, computed_in(result))
-            if len(set(self._groups)) == 1 and key[0] != _HALF:
-                self._by_first_dtype[dtypes[0]] = loop
-        out = self._launch(loop, operands)
-        if any(dtype is not None and dtype == _HALF for dtype in key):
-            return store_as(out, self.dtypes_for(*operands)[1])
-        return out
-
-    @staticmethod
-    def _launch(loop: _Loop, operands: tuple[Any, ...]) -> Array:
-        arrays = []
-        shape: tuple[int, ...] | None = ()
-        for operand, dtype in zip(operands, loop.dtypes, strict=True):
-            if type(operand) is not np.ndarray:
-                arrays.append(scalar_array(operand, dtype))
-                continue
-            arrays.append(operand if operand.dtype is dtype else operand.astype(dtype, copy=False))
-            if operand.shape and operand.shape != shape:
-                shape = broadcast_pair(shape, operand.shape) if shape else operand.shape
-            if shape is None:
-                raise ValueError(f"cannot broadcast {[np.shape(item) for item in operands]}")
-        out = np.empty(shape or (), loop.result)
-        _run(loop, (loop.table, out, *arrays), out.size)
-        return out
+    def _plan(self, key: tuple[Any, ...], operands: tuple[Any, ...]) -> _Launch:
+        dtypes, stored = self.dtypes_for(*operands)
+        signature = (*dtypes, computed_in(stored))
+        if signature not in self._loops:
+            self._loops[signature] = _Loop(self.scalar, dtypes, signature[-1])
+        shape = functools.reduce(_broadcast, map(np.shape, operands))
+        changes = [
+            (position, dtype)
+            for position, (operand, dtype) in enumerate(zip(operands, dtypes, strict=True))
+            if type(operand) is not np.ndarray or operand.dtype != dtype
+        ]
+        if len(self._launches) > _MAX_LAUNCHES:
+            self._launches.clear()
+        rounded = stored if stored != signature[-1] else None
+        launch = self._launches[key] = (
+            self._loops[signature],
+            shape,
+            math.prod(shape),
+            changes,
+            rounded,
+        )
+        return launch
 
 
-def _run(loop: _Loop, arrays: tuple[Array, ...], size: int) -> None:
-    if size < THREADED_SIZE:
-        loop.sweep(id(arrays), 0, size)
-    else:
-        # The closure keeps the tuple alive for the workers even if this thread is interrupted.
-        parallel_for(lambda start, stop: loop.sweep(id(arrays), start, stop), size, 1)
+def _broadcast(first: Shape, second: Shape) -> Shape:
+    # The driver trusts the shapes, and a hand-written kernel may call with any.
+    shape = broadcast_pair(first, second)
+    if shape is None:
+        raise ValueError(f"cannot broadcast {first} and {second}")
+    return shape
+
+
+def _changed(operands: tuple[Any, ...], changes: list[tuple[int, DType]]) -> list[Any]:
+    arrays = list(operands)
+    for position, dtype in changes:
+        operand = operands[position]
+        is_array = isinstance(operand, np.ndarray)
+        arrays[position] = np.array(operand, dtype) if is_array else scalar_array(operand, dtype)
+    return arrays
+
+
+def _sweep_in_threads(loop: _Loop, arrays: tuple[Array, ...], size: int) -> None:
+    # The closure keeps the tuple alive for the workers even if this thread is interrupted.
+    parallel_for(lambda start, stop: loop.sweep(id(arrays), start, stop), size, 1)
 
 
 def _group_name(annotation: Any) -> str:

@@ -1,0 +1,89 @@
+"""Timing our code and PyTorch's in turns, each in a process of its own.
+
+Apart, neither library's threads or allocator can disturb the other's. In turns, both meet the same
+drift in the machine's speed, so the ratio holds where the times do not.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import platform
+import statistics
+import time
+import timeit
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+THREADS = 2
+ROUNDS = 9
+_ROUND_SECONDS = 0.05
+# Long enough for the threads of the side that just ran to stop spinning.
+_PAUSE_SECONDS = 0.03
+
+# Gives the work to time, in the worker, from whatever describes a case.
+Prepare = Callable[[Any], Callable[[], object]]
+
+
+@dataclass(frozen=True)
+class Timing:
+    ours: float  # seconds a call, the median of the rounds
+    theirs: float
+    ratio: float  # the median of each round's ratio
+
+
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    return names[0] if names else platform.processor()
+
+
+def _serve(prepare: Prepare, pipe: Connection) -> None:
+    while (case := pipe.recv()) is not None:
+        timer = timeit.Timer(prepare(case))
+        timer.timeit(3)  # compiles, and fills the allocator's pools
+        calls = max(3, int(_ROUND_SECONDS * 10 / timer.timeit(10)))
+        pipe.send(None)
+        for _ in range(ROUNDS):
+            pipe.recv()
+            timer.timeit(1)
+            pipe.send(timer.timeit(calls) / calls)
+
+
+class Pair:
+    """Two workers, as a context manager."""
+
+    def __init__(self, ours: Prepare, theirs: Prepare) -> None:
+        for name in ("FRAMEWORK_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+            os.environ[name] = str(THREADS)
+        context = multiprocessing.get_context("spawn")
+        self._pipes = []
+        for prepare in (ours, theirs):
+            near, far = context.Pipe()
+            context.Process(target=_serve, args=(prepare, far), daemon=True).start()
+            self._pipes.append(near)
+
+    def __enter__(self) -> Pair:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for pipe in self._pipes:
+            pipe.send(None)
+
+    def _ask_each(self, message: object) -> list[Any]:
+        answers = []
+        for pipe in self._pipes:
+            time.sleep(_PAUSE_SECONDS)
+            pipe.send(message)
+            answers.append(pipe.recv())
+        return answers
+
+    def time(self, case: object) -> Timing:
+        self._ask_each(case)
+        rounds = [self._ask_each("go") for _ in range(ROUNDS)]
+        ours, theirs = (statistics.median(column) for column in zip(*rounds, strict=True))
+        return Timing(ours, theirs, statistics.median(a / b for a, b in rounds))
