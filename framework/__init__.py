@@ -170,6 +170,7 @@ __all__ = [
     "relu6",
     "remainder",
     "repeat",
+    "repeat_interleave",
     "reshape",
     "roll",
     "round",

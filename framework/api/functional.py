@@ -141,6 +141,7 @@ from framework.api.ops.reduction import prod as prod
 from framework.api.ops.reduction import sum as sum
 from framework.api.ops.repeating import meshgrid as meshgrid
 from framework.api.ops.repeating import repeat as repeat
+from framework.api.ops.repeating import repeat_interleave as repeat_interleave
 from framework.api.ops.rounding import _rint as _rint
 from framework.api.ops.rounding import ceil as ceil
 from framework.api.ops.rounding import floor as floor

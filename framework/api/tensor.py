@@ -331,6 +331,7 @@ class Tensor(Generic[K]):
     relu6 = activation.relu6
     remainder = arithmetic.remainder
     repeat = repeating.repeat
+    repeat_interleave = repeating.repeat_interleave
     reshape = F.reshape
     roll = joining.roll
     round = rounding.round

@@ -63,6 +63,12 @@ REFUSALS = [
     ("repeat", lambda x: x.repeat(2), ValueError, "a count for each axis"),
     ("repeat", lambda x: x.repeat(1, -1), ValueError, "negative"),
     ("repeat", lambda x: x.repeat(2**40, 2**40), ValueError, "too large"),
+    ("repeat_interleave", lambda x: x.repeat_interleave(-1), ValueError, "negative, got -1"),
+    ("repeat_interleave", lambda x: x.repeat_interleave(1.5), TypeError, "1.5"),
+    ("repeat_interleave", lambda x: x.repeat_interleave(), TypeError, "needs repeats"),
+    ("repeat_interleave", lambda x: x.repeat_interleave(fw.arange(2), 1), ValueError, "(2,)"),
+    ("repeat_interleave", lambda x: x.repeat_interleave(2, output_size=3), ValueError, "give 12"),
+    ("repeat_interleave", lambda x: x.repeat_interleave(fw.full((6,), 2**62)), ValueError, "large"),
     ("meshgrid", lambda x: fw.meshgrid(x, x), ValueError, "(2, 3)"),
     ("tril", lambda x: x.flatten().tril(), ValueError, "(6,)"),
     ("diagonal", lambda x: x.diagonal(0, 1, -1), ValueError, "two different axes"),
@@ -80,6 +86,14 @@ def test_a_refusal_names_the_op_and_the_cause(op, call, error, cause):
 def test_repeat_sums_the_weights_of_each_copy():
     x = fw.tensor([5.0, 6.0]).require_grad()
     assert x.repeat(2).backward(fw.tensor([1.0, 2.0, 3.0, 4.0]))[x].tolist() == [4, 6]
+
+
+def test_repeat_interleave_takes_a_number_counts_or_counts_alone():
+    x = fw.tensor([[1, 2], [3, 4]], "int8")
+    assert x.repeat_interleave(2).tolist() == [1, 1, 2, 2, 3, 3, 4, 4]
+    assert x.repeat_interleave(2, dim=-1, output_size=4).tolist() == [[1, 1, 2, 2], [3, 3, 4, 4]]
+    assert x.repeat_interleave(fw.tensor([200, 100], "uint8"), 0).sum(0).tolist() == [500, 800]
+    assert fw.repeat_interleave(fw.tensor([1, 0, 2])).tolist() == [0, 2, 2]
 
 
 def test_cat_along_a_negative_axis_routes_gradients_back_in_each_dtype():

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Literal
 from framework.api import check
 from framework.api import functional as F
 from framework.api.kinds import KindT
-from framework.api.operands import Several, align
+from framework.api.operands import Several, align, as_tensor
 from framework.api.sizes import valid_shape
-from framework.trait.kinds import Kind
+from framework.trait.kinds import Int, Kind
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -83,3 +83,67 @@ def repeat(
             single.extend([1, size])
             tiled.extend([count, size])
     return F._reshape(F._expand(F._reshape(x, single), tiled), shape)
+
+
+def repeat_interleave(
+    x: Tensor[KindT],
+    repeats: Tensor[Int] | int | None = None,
+    dim: int | None = None,
+    *,
+    output_size: int | None = None,
+) -> Tensor[KindT]:
+    """Each slice of `x` along `dim` repeated in place: all equally often, or each by its own count.
+
+    Without `dim`, `x` is taken flat. Given only a vector of counts, it repeats their positions.
+    `output_size`, if given, must be the length of the result.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        repeats: A tensor of kind Int, or a number, or None.
+        dim: An axis or None.
+        output_size: An int or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([5.0, 6.0, 7.0])
+        >>> repeats = fw.tensor([2, 0, 1])
+        >>> fw.testing.assert_close(fw.repeat_interleave(x, repeats), [5.0, 5.0, 7.0])
+    """
+    repeats = as_tensor("repeat_interleave", repeats, like=x, kind=Int)
+    x, repeats = align("repeat_interleave", (Kind, Int), x, repeats, optional=(1,), lift=False)
+    if dim is not None:
+        dim = check.dim("repeat_interleave", dim, x.ndim)
+    if output_size is not None:
+        output_size = check.integer("repeat_interleave", "output_size", output_size)
+    if repeats is None:
+        if x.kind is not Int:
+            raise TypeError(
+                f"repeat_interleave: needs repeats, unless its only argument is Int counts; got {x.dtype}"
+            )
+        repeats = x.int()
+        x = F.arange(x.numel(), backend=x.backend)
+    source = x.flatten() if dim is None or x.ndim == 0 else x
+    axis = dim or 0
+    before, length, after = (source.shape[:axis], source.shape[axis], source.shape[axis + 1 :])
+    if repeats.ndim > 1 or repeats.numel() not in (1, length):
+        raise ValueError(
+            f"repeat_interleave: needs one count or {length} of them, got repeats of shape {repeats.shape}"
+        )
+    counts = repeats.flatten().tolist()
+    if min(counts, default=0) < 0:
+        raise ValueError(f"repeat_interleave: a count cannot be negative, got {min(counts)}")
+    total = counts[0] * length if len(counts) == 1 else sum(counts)
+    if output_size not in (None, total):
+        raise ValueError(
+            f"repeat_interleave: output_size is {output_size}, but the counts give {total}"
+        )
+    shape = valid_shape("repeat_interleave", before + (total,) + after)
+    if len(counts) == 1:
+        return F._reshape(
+            F._expand(source.unsqueeze(axis + 1), before + (length, counts[0]) + after), shape
+        )
+    return F._index_select(
+        source,
+        axis,
+        F.searchsorted(repeats.cumsum(0), F.arange(total, backend=x.backend), right=True),
+    )
