@@ -126,9 +126,7 @@ class ArithmeticRules(Backend[Tracked]):
         y_value = y.value
         out = F.hypot(x_value, y_value)
         return record(
-            out,
-            (x, lambda grad: F.where(out == 0, 0, grad * x_value / out)),
-            (y, lambda grad: F.where(out == 0, 0, grad * y_value / out)),
+            out, (x, lambda grad: grad * x_value / out), (y, lambda grad: grad * y_value / out)
         )
 
     def lerp(self, x: Tracked, end: Tracked, weight: Tracked) -> Tracked:

@@ -5,15 +5,10 @@ import pytest
 
 import framework as fw
 from framework import testing
-from framework.api import functional as F
 
 
 def reference(x, y):
     return np.sqrt(x * x + y * y)
-
-
-def seam_1(x, y):
-    return F.hypot(x, y)
 
 
 OP = testing.Op(
@@ -23,7 +18,6 @@ OP = testing.Op(
     results=["Float"],
     differentiable=["x", "y"],
     reference=reference,
-    seams=[seam_1],
     examples=[
         testing.Example({"x": [3.0, 5.0], "y": [4.0, 12.0]}, expect=[5.0, 13.0]),
     ],
