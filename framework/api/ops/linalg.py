@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from framework.api import check
 from framework.api import functional as F
+from framework.api.einsum import plan_einsum
 from framework.api.kinds import NumericT
-from framework.api.operands import align
+from framework.api.operands import Several, align
 from framework.trait.kinds import Numeric
 
 if TYPE_CHECKING:
@@ -44,6 +46,134 @@ def _matmul(
     return a.wrap(a.backend._matmul(a.primitive, b.primitive, transpose_a, transpose_b))
 
 
+def _relabel(x: Tensor[NumericT], term: str, result: str) -> Tensor[NumericT]:
+    """An einsum of one operand: diagonals for repeated labels, and sums for those left out."""
+    check.kind("relabel", x, Numeric)
+    term = check.text("relabel", "term", term)
+    result = check.text("relabel", "result", result)
+    check.holds(
+        "relabel",
+        len(term) == x.ndim and len(set(zip(term, x.shape, strict=False))) == len(set(term)),
+        "len(term) == x.ndim and len(set(zip(term, x.shape))) == len(set(term))",
+        term=term,
+        x=x,
+    )
+    check.holds(
+        "relabel",
+        len(set(result)) == len(result) and set(result) <= set(term),
+        "len(set(result)) == len(result) and set(result) <= set(term)",
+        result=result,
+        term=term,
+    )
+    if term == result:
+        return x.clone()
+    labels = list(term)
+    for label in term:
+        if labels.count(label) > 1:
+            first = labels.index(label)
+            second = labels.index(label, first + 1)
+            x = x.diagonal(0, first, second)
+            labels = [*labels[:first], *labels[first + 1 : second], *labels[second + 1 :], label]
+    summed = [axis for axis, label in enumerate(labels) if label not in result]
+    if summed:
+        x = x.sum(summed, dtype=x.dtype)
+    left = [label for label in labels if label in result]
+    return x.permute([left.index(label) for label in result])
+
+
+def cross(a: Tensor[NumericT], b: Tensor[NumericT], dim: int = -1) -> Tensor[NumericT]:
+    """The cross product of the 3-vectors along `dim`. The other axes broadcast.
+
+    Args:
+        a: A tensor of kind Float or Int.
+        b: A tensor of kind Float or Int.
+        dim: An axis.
+
+    Example:
+        >>> import framework as fw
+        >>> a = fw.tensor([1.0, 0.0, 0.0])
+        >>> b = fw.tensor([0.0, 1.0, 0.0])
+        >>> fw.testing.assert_close(fw.cross(a, b), [0.0, 0.0, 1.0])
+    """
+    a, b = align("cross", Numeric, a, b, lift=False)
+    dim = check.dim("cross", dim, a.ndim)
+    if not (a.ndim == b.ndim > 0 and a.shape[dim] == b.shape[dim] == 3):
+        raise ValueError(
+            f"cross: needs tensors of one rank with size 3 along dim {dim}, got shapes {a.shape} and {b.shape}"
+        )
+    shape = check.broadcast("cross", a.shape, b.shape)
+    a0, a1, a2 = [a.expand(shape).narrow(dim, i, 1) for i in range(3)]
+    b0, b1, b2 = [b.narrow(dim, i, 1) for i in range(3)]
+    return F.cat([a1 * b2 - a2 * b1, a2 * b0 - a0 * b2, a0 * b1 - a1 * b0], dim)
+
+
+def dot(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The inner product of two vectors.
+
+    Args:
+        a: A tensor of kind Float or Int.
+        b: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> a = fw.tensor([1.0, 2.0])
+        >>> b = fw.tensor([3.0, 4.0])
+        >>> fw.testing.assert_close(fw.dot(a, b), 11.0)
+    """
+    a, b = align("dot", Numeric, a, b, lift=False)
+    if not (a.ndim == 1 and a.shape == b.shape):
+        raise ValueError(
+            f"dot: needs two vectors of one length, got shapes {a.shape} and {b.shape}"
+        )
+    return F.matmul(a, b)
+
+
+def einsum(
+    equation: str,
+    *args: Tensor[NumericT] | Sequence[Tensor[NumericT]],
+    operands: Sequence[Tensor[NumericT]] | None = None,
+) -> Tensor[NumericT]:
+    """A sum of products in Einstein's notation, such as `"bij,bjk->bik"`.
+
+    Each letter names an axis, and `...` any number of them. A letter repeated in one operand
+    takes
+    the diagonal, and one that the result lacks is summed over. Without `->`, the result has the
+    axes of `...`, then the letters that occur once, in alphabetical order. Axes of size 1
+    broadcast. Operands are multiplied in pairs, the pair with the smallest result first.
+
+    Args:
+        equation: A string.
+        operands: Float or Int tensors.
+
+    Example:
+        >>> import framework as fw
+        >>> operands = [fw.tensor([[1.0, 2.0], [3.0, 4.0]]), fw.tensor([1.0, 10.0])]
+        >>> fw.testing.assert_close(fw.einsum("ij,j->i", operands), [21.0, 43.0])
+    """
+    operands = Several("einsum", "operands", check.spread("einsum", "operands", args, operands))
+    (operands,) = align("einsum", Numeric, operands, lift=False)
+    equation = check.text("einsum", "equation", equation)
+    given, result, sizes, products = plan_einsum(
+        "einsum", equation, tuple([x.shape for x in operands])
+    )
+    terms = list(given)
+    factors = [
+        x.reshape([sizes[label] for label in term])
+        for x, term in zip(operands, terms, strict=False)
+    ]
+    for first, second, batch, rows, inner, columns in products:
+        b = F._relabel(factors.pop(second), terms.pop(second), batch + inner + columns)
+        a = F._relabel(factors.pop(first), terms.pop(first), batch + rows + inner)
+        count, m, k, n = [
+            math.prod([sizes[label] for label in part]) for part in (batch, rows, inner, columns)
+        ]
+        a, b = (a.reshape(count, m, k), b.reshape(count, k, n))
+        terms.append(batch + rows + columns)
+        product = a * b if k == 1 else F.matmul(a, b)
+        factors.append(product.reshape([sizes[label] for label in terms[-1]]))
+    return F._relabel(factors[0], terms[0], result)
+
+
 def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     """The matrix product, `a @ b`.
 
@@ -76,3 +206,40 @@ def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     if b.ndim == 1:
         return F._reshape(F._matmul(rows, F._reshape(b, (inner, 1))), a.shape[:-1])
     return F._reshape(F._matmul(rows, b), (*b.shape[:-2], *a.shape[:-1], b.shape[-1]))
+
+
+def outer(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The matrix of each element of one vector times each of another.
+
+    Args:
+        a: A tensor of kind Float or Int.
+        b: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> a = fw.tensor([1.0, 2.0])
+        >>> b = fw.tensor([3.0, 4.0])
+        >>> fw.testing.assert_close(fw.outer(a, b), [[3.0, 4.0], [6.0, 8.0]])
+    """
+    a, b = align("outer", Numeric, a, b, lift=False)
+    if not a.ndim == b.ndim == 1:
+        raise ValueError(f"outer: needs two vectors, got shapes {a.shape} and {b.shape}")
+    return a.unsqueeze(1) * b
+
+
+def trace(x: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The sum of a matrix's diagonal. That of Int is int64.
+
+    Args:
+        x: A tensor of kind Float or Int. Needs `x.ndim == 2, f"needs a matrix, got shape
+            {x.shape}"`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.trace(x), 5.0)
+    """
+    check.kind("trace", x, Numeric)
+    if x.ndim != 2:
+        raise ValueError(f"trace: needs a matrix, got shape {x.shape}")
+    return x.diagonal().sum()

@@ -1,0 +1,253 @@
+"""The convolution ops, as users call them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.operands import align
+from framework.api.windows import convolution_windows, transposed_windows
+from framework.trait.kinds import Float
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def conv1d(
+    x: Tensor[Float],
+    weight: Tensor[Float],
+    bias: Tensor[Float] | None = None,
+    stride: int | Sequence[int] = 1,
+    padding: int | Sequence[int] | Literal["same", "valid"] = 0,
+    dilation: int | Sequence[int] = 1,
+    groups: int = 1,
+) -> Tensor[Float]:
+    """The convolution of ([batch,] channels, length) with filters that are not flipped.
+
+    `weight` is (out channels, channels / groups, *kernel). Padding is with zeros; `"same"` keeps
+    the input's size, and needs a stride of 1.
+
+    Args:
+        x: A tensor of kind Float.
+        weight: A tensor of kind Float.
+        bias: A tensor of kind Float, or None.
+        stride: An int or ints.
+        padding: An int, ints, "same" or "valid".
+        dilation: An int or ints.
+        groups: An int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0, 3.0]])
+        >>> weight = fw.tensor([[[1.0, 10.0]]])
+        >>> fw.testing.assert_close(fw.conv1d(x, weight), [[21.0, 32.0]])
+    """
+    x, weight, bias = align("conv1d", Float, x, weight, bias, optional=(2,), lift=False)
+    stride = check.one_of("conv1d", "stride", stride, check.integer, check.integers)
+    padding = check.one_of(
+        "conv1d", "padding", padding, check.integer, check.integers, "same", "valid"
+    )
+    dilation = check.one_of("conv1d", "dilation", dilation, check.integer, check.integers)
+    groups = check.integer("conv1d", "groups", groups)
+    size, _, steps, before, gaps = convolution_windows(
+        "conv1d", 1, x, weight, bias, stride, padding, dilation, groups
+    )
+    batch = x if x.ndim == 3 else x.unsqueeze(0)
+    y = F._convolve(batch, weight, size, steps, before, gaps, groups)
+    if bias is not None:
+        y = y + bias.reshape(-1, 1)
+    return y if x.ndim == 3 else y.squeeze(0)
+
+
+def conv2d(
+    x: Tensor[Float],
+    weight: Tensor[Float],
+    bias: Tensor[Float] | None = None,
+    stride: int | Sequence[int] = 1,
+    padding: int | Sequence[int] | Literal["same", "valid"] = 0,
+    dilation: int | Sequence[int] = 1,
+    groups: int = 1,
+) -> Tensor[Float]:
+    """The convolution of ([batch,] channels, height, width) with filters that are not flipped.
+
+    `weight` is (out channels, channels / groups, *kernel). Padding is with zeros; `"same"` keeps
+    the input's size, and needs a stride of 1.
+
+    Args:
+        x: A tensor of kind Float.
+        weight: A tensor of kind Float.
+        bias: A tensor of kind Float, or None.
+        stride: An int or ints.
+        padding: An int, ints, "same" or "valid".
+        dilation: An int or ints.
+        groups: An int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[1.0, 2.0, 3.0]]])
+        >>> weight = fw.tensor([[[[1.0, 10.0]]]])
+        >>> fw.testing.assert_close(fw.conv2d(x, weight), [[[21.0, 32.0]]])
+    """
+    x, weight, bias = align("conv2d", Float, x, weight, bias, optional=(2,), lift=False)
+    stride = check.one_of("conv2d", "stride", stride, check.integer, check.integers)
+    padding = check.one_of(
+        "conv2d", "padding", padding, check.integer, check.integers, "same", "valid"
+    )
+    dilation = check.one_of("conv2d", "dilation", dilation, check.integer, check.integers)
+    groups = check.integer("conv2d", "groups", groups)
+    size, _, steps, before, gaps = convolution_windows(
+        "conv2d", 2, x, weight, bias, stride, padding, dilation, groups
+    )
+    batch = x if x.ndim == 4 else x.unsqueeze(0)
+    y = F._convolve(batch, weight, size, steps, before, gaps, groups)
+    if bias is not None:
+        y = y + bias.reshape(-1, 1, 1)
+    return y if x.ndim == 4 else y.squeeze(0)
+
+
+def conv3d(
+    x: Tensor[Float],
+    weight: Tensor[Float],
+    bias: Tensor[Float] | None = None,
+    stride: int | Sequence[int] = 1,
+    padding: int | Sequence[int] | Literal["same", "valid"] = 0,
+    dilation: int | Sequence[int] = 1,
+    groups: int = 1,
+) -> Tensor[Float]:
+    """The convolution of ([batch,] channels, depth, height, width) with filters that are not
+    flipped.
+
+    `weight` is (out channels, channels / groups, *kernel). Padding is with zeros; `"same"` keeps
+    the input's size, and needs a stride of 1.
+
+    Args:
+        x: A tensor of kind Float.
+        weight: A tensor of kind Float.
+        bias: A tensor of kind Float, or None.
+        stride: An int or ints.
+        padding: An int, ints, "same" or "valid".
+        dilation: An int or ints.
+        groups: An int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[[1.0, 2.0, 3.0]]]])
+        >>> weight = fw.tensor([[[[[1.0, 10.0]]]]])
+        >>> fw.testing.assert_close(fw.conv3d(x, weight), [[[[21.0, 32.0]]]])
+    """
+    x, weight, bias = align("conv3d", Float, x, weight, bias, optional=(2,), lift=False)
+    stride = check.one_of("conv3d", "stride", stride, check.integer, check.integers)
+    padding = check.one_of(
+        "conv3d", "padding", padding, check.integer, check.integers, "same", "valid"
+    )
+    dilation = check.one_of("conv3d", "dilation", dilation, check.integer, check.integers)
+    groups = check.integer("conv3d", "groups", groups)
+    size, _, steps, before, gaps = convolution_windows(
+        "conv3d", 3, x, weight, bias, stride, padding, dilation, groups
+    )
+    batch = x if x.ndim == 5 else x.unsqueeze(0)
+    y = F._convolve(batch, weight, size, steps, before, gaps, groups)
+    if bias is not None:
+        y = y + bias.reshape(-1, 1, 1, 1)
+    return y if x.ndim == 5 else y.squeeze(0)
+
+
+def conv_transpose1d(
+    x: Tensor[Float],
+    weight: Tensor[Float],
+    bias: Tensor[Float] | None = None,
+    stride: int | Sequence[int] = 1,
+    padding: int | Sequence[int] = 0,
+    output_padding: int | Sequence[int] = 0,
+    groups: int = 1,
+    dilation: int | Sequence[int] = 1,
+) -> Tensor[Float]:
+    """The transpose of `conv1d`: each element adds a scaled copy of the filters to the result.
+
+    `x` is ([batch,] channels, length), and `weight` (channels, out channels / groups, *kernel).
+    `padding` is cut from both ends of the result, and `output_padding` is added to the far one.
+
+    Args:
+        x: A tensor of kind Float.
+        weight: A tensor of kind Float.
+        bias: A tensor of kind Float, or None.
+        stride: An int or ints.
+        padding: An int or ints.
+        output_padding: An int or ints.
+        groups: An int.
+        dilation: An int or ints.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0]])
+        >>> weight = fw.tensor([[[1.0, 10.0]]])
+        >>> fw.testing.assert_close(fw.conv_transpose1d(x, weight, stride=2), [[1.0, 10.0, 2.0, 20.0]])
+    """
+    x, weight, bias = align("conv_transpose1d", Float, x, weight, bias, optional=(2,), lift=False)
+    stride = check.one_of("conv_transpose1d", "stride", stride, check.integer, check.integers)
+    padding = check.one_of("conv_transpose1d", "padding", padding, check.integer, check.integers)
+    output_padding = check.one_of(
+        "conv_transpose1d", "output_padding", output_padding, check.integer, check.integers
+    )
+    groups = check.integer("conv_transpose1d", "groups", groups)
+    dilation = check.one_of("conv_transpose1d", "dilation", dilation, check.integer, check.integers)
+    size, _, steps, before, gaps = transposed_windows(
+        "conv_transpose1d", 1, x, weight, bias, stride, padding, output_padding, dilation, groups
+    )
+    batch = x if x.ndim == 3 else x.unsqueeze(0)
+    y = F._convolve_transposed(batch, weight, size, steps, before, gaps, groups)
+    if bias is not None:
+        y = y + bias.reshape(-1, 1)
+    return y if x.ndim == 3 else y.squeeze(0)
+
+
+def conv_transpose2d(
+    x: Tensor[Float],
+    weight: Tensor[Float],
+    bias: Tensor[Float] | None = None,
+    stride: int | Sequence[int] = 1,
+    padding: int | Sequence[int] = 0,
+    output_padding: int | Sequence[int] = 0,
+    groups: int = 1,
+    dilation: int | Sequence[int] = 1,
+) -> Tensor[Float]:
+    """The transpose of `conv2d`: each element adds a scaled copy of the filters to the result.
+
+    `x` is ([batch,] channels, height, width), and `weight` (channels, out channels / groups,
+    *kernel).
+    `padding` is cut from both ends of the result, and `output_padding` is added to the far one.
+
+    Args:
+        x: A tensor of kind Float.
+        weight: A tensor of kind Float.
+        bias: A tensor of kind Float, or None.
+        stride: An int or ints.
+        padding: An int or ints.
+        output_padding: An int or ints.
+        groups: An int.
+        dilation: An int or ints.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[1.0, 2.0]]])
+        >>> weight = fw.tensor([[[[1.0, 10.0]]]])
+        >>> fw.testing.assert_close(fw.conv_transpose2d(x, weight, stride=2), [[[1.0, 10.0, 2.0, 20.0]]])
+    """
+    x, weight, bias = align("conv_transpose2d", Float, x, weight, bias, optional=(2,), lift=False)
+    stride = check.one_of("conv_transpose2d", "stride", stride, check.integer, check.integers)
+    padding = check.one_of("conv_transpose2d", "padding", padding, check.integer, check.integers)
+    output_padding = check.one_of(
+        "conv_transpose2d", "output_padding", output_padding, check.integer, check.integers
+    )
+    groups = check.integer("conv_transpose2d", "groups", groups)
+    dilation = check.one_of("conv_transpose2d", "dilation", dilation, check.integer, check.integers)
+    size, _, steps, before, gaps = transposed_windows(
+        "conv_transpose2d", 2, x, weight, bias, stride, padding, output_padding, dilation, groups
+    )
+    batch = x if x.ndim == 4 else x.unsqueeze(0)
+    y = F._convolve_transposed(batch, weight, size, steps, before, gaps, groups)
+    if bias is not None:
+        y = y + bias.reshape(-1, 1, 1)
+    return y if x.ndim == 4 else y.squeeze(0)

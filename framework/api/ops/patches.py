@@ -1,0 +1,238 @@
+"""The patches ops, as users call them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.kinds import NumericT
+from framework.api.operands import align
+from framework.trait.kinds import Float, Numeric
+from framework.trait.windows import are_windows
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _convolve(
+    x: Tensor[Float],
+    weight: Tensor[Float],
+    size: Sequence[int],
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+    groups: int,
+) -> Tensor[Float]:
+    """A batch convolved over any number of axes, with `size` windows along them."""
+    x, weight = align("convolve", Float, x, weight)
+    size = check.integers("convolve", "size", size)
+    stride = check.integers("convolve", "stride", stride)
+    padding = check.integers("convolve", "padding", padding)
+    dilation = check.integers("convolve", "dilation", dilation)
+    groups = check.integer("convolve", "groups", groups)
+    check.holds(
+        "convolve",
+        are_windows(x.ndim - 2, size, weight.shape[2:], stride, padding, dilation),
+        "are_windows(x.ndim - 2, size, weight.shape[2:], stride, padding, dilation)",
+        x=x,
+        size=size,
+        weight=weight,
+        stride=stride,
+        padding=padding,
+        dilation=dilation,
+    )
+    check.holds(
+        "convolve",
+        groups > 0 and weight.shape[0] % groups == 0 and x.shape[1] == weight.shape[1] * groups,
+        "groups > 0 and weight.shape[0] % groups == 0 and x.shape[1] == weight.shape[1] * groups",
+        groups=groups,
+        weight=weight,
+        x=x,
+    )
+    if (
+        from_kernel := x.backend._convolve(
+            x.primitive, weight.primitive, size, stride, padding, dilation, groups
+        )
+    ) is not None:
+        return x.wrap(from_kernel)
+    channels, depth = (weight.shape[0], math.prod(weight.shape[1:]))
+    patches = F._patches(x, size, weight.shape[2:], stride, padding, dilation)
+    columns = patches.reshape(groups, depth, x.shape[0] * math.prod(size))
+    y = F._matmul(weight.reshape(groups, channels // groups, depth), columns)
+    return y.reshape(channels, x.shape[0], *size).transpose(0, 1)
+
+
+def _convolve_transposed(
+    y: Tensor[Float],
+    weight: Tensor[Float],
+    shape: Sequence[int],
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+    groups: int,
+) -> Tensor[Float]:
+    """The gradient of `_convolve` at an input with spatial axes `shape`, given the result's, `y`."""
+    y, weight = align("convolve_transposed", Float, y, weight)
+    shape = check.integers("convolve_transposed", "shape", shape)
+    stride = check.integers("convolve_transposed", "stride", stride)
+    padding = check.integers("convolve_transposed", "padding", padding)
+    dilation = check.integers("convolve_transposed", "dilation", dilation)
+    groups = check.integer("convolve_transposed", "groups", groups)
+    check.holds(
+        "convolve_transposed",
+        are_windows(len(shape), y.shape[2:], weight.shape[2:], stride, padding, dilation),
+        "are_windows(len(shape), y.shape[2:], weight.shape[2:], stride, padding, dilation)",
+        shape=shape,
+        y=y,
+        weight=weight,
+        stride=stride,
+        padding=padding,
+        dilation=dilation,
+    )
+    check.holds(
+        "convolve_transposed",
+        groups > 0
+        and weight.shape[0] % groups == 0
+        and y.shape[1] == weight.shape[0]
+        and min(shape) >= 0,
+        "groups > 0 and weight.shape[0] % groups == 0 and y.shape[1] == weight.shape[0] and min(shape) >= 0",
+        groups=groups,
+        weight=weight,
+        y=y,
+        shape=shape,
+    )
+    if (
+        from_kernel := y.backend._convolve_transposed(
+            y.primitive, weight.primitive, shape, stride, padding, dilation, groups
+        )
+    ) is not None:
+        return y.wrap(from_kernel)
+    per_group, kernel_size = (weight.shape[0] // groups, weight.shape[2:])
+    filters = weight.reshape(groups, per_group, math.prod(weight.shape[1:]))
+    rows = y.transpose(0, 1).reshape(groups, per_group, y.shape[0] * math.prod(y.shape[2:]))
+    columns = F._matmul(filters, rows, transpose_a=True)
+    patches = columns.reshape(
+        weight.shape[1] * groups, math.prod(kernel_size), y.shape[0], *y.shape[2:]
+    )
+    return F._fold_patches(patches, shape, kernel_size, stride, padding, dilation)
+
+
+def _convolve_weight(
+    x: Tensor[Float],
+    y: Tensor[Float],
+    kernel_size: Sequence[int],
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+    groups: int,
+) -> Tensor[Float]:
+    """The gradient of `_convolve` at its weight, given the result's, `y`."""
+    x, y = align("convolve_weight", Float, x, y)
+    kernel_size = check.integers("convolve_weight", "kernel_size", kernel_size)
+    stride = check.integers("convolve_weight", "stride", stride)
+    padding = check.integers("convolve_weight", "padding", padding)
+    dilation = check.integers("convolve_weight", "dilation", dilation)
+    groups = check.integer("convolve_weight", "groups", groups)
+    check.holds(
+        "convolve_weight",
+        are_windows(x.ndim - 2, y.shape[2:], kernel_size, stride, padding, dilation),
+        "are_windows(x.ndim - 2, y.shape[2:], kernel_size, stride, padding, dilation)",
+        x=x,
+        y=y,
+        kernel_size=kernel_size,
+        stride=stride,
+        padding=padding,
+        dilation=dilation,
+    )
+    check.holds(
+        "convolve_weight",
+        groups > 0 and x.shape[0] == y.shape[0] and x.shape[1] % groups == y.shape[1] % groups == 0,
+        "groups > 0 and x.shape[0] == y.shape[0] and x.shape[1] % groups == y.shape[1] % groups == 0",
+        groups=groups,
+        x=x,
+        y=y,
+    )
+    if (
+        from_kernel := x.backend._convolve_weight(
+            x.primitive, y.primitive, kernel_size, stride, padding, dilation, groups
+        )
+    ) is not None:
+        return x.wrap(from_kernel)
+    per_group, places = (x.shape[1] // groups, y.shape[0] * math.prod(y.shape[2:]))
+    patches = F._patches(x, y.shape[2:], kernel_size, stride, padding, dilation)
+    columns = patches.reshape(groups, per_group * math.prod(kernel_size), places)
+    rows = y.transpose(0, 1).reshape(groups, y.shape[1] // groups, places)
+    return F._matmul(rows, columns, transpose_b=True).reshape(y.shape[1], per_group, *kernel_size)
+
+
+def _fold_patches(
+    patches: Tensor[Float],
+    shape: Sequence[int],
+    kernel_size: Sequence[int],
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+) -> Tensor[Float]:
+    """Patches added up where they were read, as (batch, channels, *shape): `_patches` transposed."""
+    check.kind("fold_patches", patches, Float)
+    shape = check.integers("fold_patches", "shape", shape)
+    kernel_size = check.integers("fold_patches", "kernel_size", kernel_size)
+    stride = check.integers("fold_patches", "stride", stride)
+    padding = check.integers("fold_patches", "padding", padding)
+    dilation = check.integers("fold_patches", "dilation", dilation)
+    check.holds(
+        "fold_patches",
+        are_windows(len(shape), patches.shape[3:], kernel_size, stride, padding, dilation),
+        "are_windows(len(shape), patches.shape[3:], kernel_size, stride, padding, dilation)",
+        shape=shape,
+        patches=patches,
+        kernel_size=kernel_size,
+        stride=stride,
+        padding=padding,
+        dilation=dilation,
+    )
+    check.holds(
+        "fold_patches",
+        patches.shape[1] == math.prod(kernel_size) and min(shape) >= 0,
+        "patches.shape[1] == prod(kernel_size) and min(shape) >= 0",
+        patches=patches,
+        kernel_size=kernel_size,
+        shape=shape,
+    )
+    return patches.wrap(
+        patches.backend._fold_patches(
+            patches.primitive, shape, kernel_size, stride, padding, dilation
+        )
+    )
+
+
+def _patches(
+    x: Tensor[NumericT],
+    size: Sequence[int],
+    kernel_size: Sequence[int],
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+) -> Tensor[NumericT]:
+    """What each tap of each window reads, as (channels, taps, batch, *size). Padding reads as 0."""
+    check.kind("patches", x, Numeric)
+    size = check.integers("patches", "size", size)
+    kernel_size = check.integers("patches", "kernel_size", kernel_size)
+    stride = check.integers("patches", "stride", stride)
+    padding = check.integers("patches", "padding", padding)
+    dilation = check.integers("patches", "dilation", dilation)
+    check.holds(
+        "patches",
+        are_windows(x.ndim - 2, size, kernel_size, stride, padding, dilation),
+        "are_windows(x.ndim - 2, size, kernel_size, stride, padding, dilation)",
+        x=x,
+        size=size,
+        kernel_size=kernel_size,
+        stride=stride,
+        padding=padding,
+        dilation=dilation,
+    )
+    return x.wrap(x.backend._patches(x.primitive, size, kernel_size, stride, padding, dilation))

@@ -1,0 +1,282 @@
+"""The resampling ops, as users call them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.kinds import KindT
+from framework.api.operands import align
+from framework.api.resampling import cubic_weights, resampling_taps, resized_axes
+from framework.api.windows import spatial_shape
+from framework.trait.kinds import Bool, Float, Int, Kind
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _confine(
+    place: Tensor[Float],
+    length: int,
+    padding_mode: Literal["zeros", "border", "reflection"],
+    align_corners: bool = False,
+) -> Tensor[Float]:
+    """Places along an axis, brought inside it by clamping or reflection. `zeros` leaves them."""
+    check.kind("confine", place, Float)
+    length = check.integer("confine", "length", length)
+    check.choice("confine", "padding_mode", padding_mode, "zeros", "border", "reflection")
+    align_corners = check.flag("confine", "align_corners", align_corners)
+    check.holds("confine", length > 0, "length > 0", length=length)
+    if padding_mode == "zeros":
+        return place.clone()
+    low, span = (0.0, length - 1) if align_corners else (-0.5, length)
+    if padding_mode == "reflection" and span > 0:
+        phase = F.fmod((place - low).abs(), 2 * span)
+        place = F.where(phase > span, 2 * span - phase, phase) + low
+    return F.where(place <= 0, 0.0, F.where(place >= length - 1, length - 1, place))
+
+
+def _resample(
+    x: Tensor[Float],
+    dim: int,
+    size: int,
+    step: float,
+    mode: Literal["nearest", "nearest-exact", "area", "linear", "cubic"],
+    align_corners: bool = False,
+    antialias: bool = False,
+) -> Tensor[Float]:
+    """One axis resized to `size` elements, which lie `step` old elements apart."""
+    check.kind("resample", x, Float)
+    dim = check.dim("resample", dim, x.ndim)
+    size = check.integer("resample", "size", size)
+    step = check.number("resample", "step", step)
+    check.choice("resample", "mode", mode, "nearest", "nearest-exact", "area", "linear", "cubic")
+    align_corners = check.flag("resample", "align_corners", align_corners)
+    antialias = check.flag("resample", "antialias", antialias)
+    check.holds(
+        "resample",
+        x.ndim > 0 and x.shape[dim] > 0 and size > 0 and 0 < step < math.inf,
+        "x.ndim > 0 and x.shape[dim] > 0 and size > 0 and 0 < step < inf",
+        x=x,
+        dim=dim,
+        size=size,
+        step=step,
+    )
+    places, weights = resampling_taps(x, dim, size, step, mode, align_corners, antialias)
+    taken = F.index_select(x, dim, places.int().flatten())
+    if mode in ("nearest", "nearest-exact"):
+        return taken
+    taps = taken.reshape(*x.shape[:dim], *places.shape, *x.shape[dim + 1 :])
+    weights = weights.reshape(places.shape + (1,) * (x.ndim - dim - 1))
+    if mode == "area" or antialias:
+        taps = F.where(weights == 0, 0.0, taps)
+    return (taps * weights).sum(dim)
+
+
+def grid_sample(
+    x: Tensor[Float],
+    grid: Tensor[Float],
+    mode: Literal["bilinear", "nearest", "bicubic"] = "bilinear",
+    padding_mode: Literal["zeros", "border", "reflection"] = "zeros",
+    align_corners: bool | None = None,
+) -> Tensor[Float]:
+    """The values of (batch, channels, [depth,] height, width) at the points of `grid`.
+
+    `grid` is (batch, *size, 2 or 3), with the coordinate along the width first. -1 and 1 are the
+    outer edges of the corner elements, or their centres with `align_corners`. `padding_mode` says
+    what lies beyond them.
+
+    Args:
+        x: A tensor of kind Float.
+        grid: A tensor of kind Float.
+        mode: "bilinear", "nearest" or "bicubic".
+        padding_mode: "zeros", "border" or "reflection".
+        align_corners: A bool or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[[0.0, 2.0], [4.0, 6.0]]]])
+        >>> grid = fw.tensor([[[[0.0, 0.0], [1.0, -1.0]]]])
+        >>> fw.testing.assert_close(fw.grid_sample(x, grid, align_corners=True), [[[[3.0, 2.0]]]])
+    """
+    x, grid = align("grid_sample", Float, x, grid, lift=False)
+    check.choice("grid_sample", "mode", mode, "bilinear", "nearest", "bicubic")
+    check.choice("grid_sample", "padding_mode", padding_mode, "zeros", "border", "reflection")
+    if align_corners is not None:
+        align_corners = check.flag("grid_sample", "align_corners", align_corners)
+    if not (
+        x.ndim == grid.ndim
+        and x.ndim in (4, 5)
+        and grid.shape[0] == x.shape[0]
+        and grid.shape[-1] == x.ndim - 2
+    ):
+        raise ValueError(
+            f"grid_sample: needs (batch, channels, 2 or 3 more axes) and a grid of (batch, as many axes, as many coordinates), got {x.shape} and {grid.shape}"
+        )
+    if 0 in x.shape[2:]:
+        raise ValueError(f"grid_sample: cannot sample the empty axes of shape {x.shape}")
+    if not (mode != "bicubic" or x.ndim == 4):
+        raise ValueError(f"grid_sample: mode {mode!r} needs 4 axes, got shape {x.shape}")
+    batch, channels, points = (x.shape[0], x.shape[1], math.prod(grid.shape[1:-1]))
+    wide = grid.float() if grid.dtype == "float16" else grid
+    coordinates = wide.reshape(batch, 1, points, x.ndim - 2)
+    index = F.zeros((batch, 1, points), dtype=Int, backend=x.backend)
+    weight = F.ones((batch, 1, points), dtype=wide.dtype, backend=x.backend)
+    present = F.ones((batch, 1, points), dtype=Bool, backend=x.backend)
+    for axis, length in enumerate(x.shape[2:]):
+        unit = coordinates.narrow(3, x.ndim - 3 - axis, 1).squeeze(3) + 1
+        place = unit * ((length - 1) / 2) if align_corners else unit * (length / 2) - 0.5
+        if mode == "bicubic":
+            below = place.detach().floor()
+            near = F.cat([below + offset for offset in (-1, 0, 1, 2)], 1)
+            near = F._confine(near, length, padding_mode, bool(align_corners))
+            shares = F.cat(cubic_weights(place - below), 1)
+        else:
+            place = F._confine(place, length, padding_mode, bool(align_corners))
+            if mode == "nearest":
+                near, shares = (place.detach().round(), place.ones_like())
+            else:
+                below = place.detach().floor()
+                near, shares = (
+                    F.cat([below, below + 1], 1),
+                    F.cat([below + 1 - place, place - below], 1),
+                )
+        inside = (near >= 0) & (near <= length - 1)
+        index = (
+            index.unsqueeze(2) * length + F.where(inside, near, 0.0).int().unsqueeze(1)
+        ).flatten(1, 2)
+        weight = (weight.unsqueeze(2) * shares.unsqueeze(1)).flatten(1, 2)
+        present = (present.unsqueeze(2) & inside.unsqueeze(1)).flatten(1, 2)
+    planes = x.cast(wide.dtype).flatten(2)
+    taken = F.gather(planes, 2, index.flatten(1).unsqueeze(1).expand(-1, channels, -1))
+    taps = F.where(present.unsqueeze(1), taken.reshape(batch, channels, *index.shape[1:]), 0.0)
+    y = (taps * weight.unsqueeze(1)).sum(2)
+    return y.cast(x.dtype).reshape(batch, channels, *grid.shape[1:-1])
+
+
+def interpolate(
+    x: Tensor[Float],
+    size: int | Sequence[int] | None = None,
+    scale_factor: float | Sequence[float] | None = None,
+    mode: Literal[
+        "nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic", "area"
+    ] = "nearest",
+    align_corners: bool | None = None,
+    recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
+) -> Tensor[Float]:
+    """(batch, channels, *spatial) with its one to three spatial axes resized.
+
+    Give `size` or `scale_factor`. `align_corners` maps the centres of the corner elements to each
+    other, and not their outer edges. `recompute_scale_factor` samples by the ratio of the sizes,
+    and not by the factor. `antialias` widens the bilinear or bicubic filter when shrinking.
+
+    Args:
+        x: A tensor of kind Float.
+        size: An int, ints or None.
+        scale_factor: A number, numbers or None.
+        mode: "nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic" or "area".
+        align_corners: A bool or None.
+        recompute_scale_factor: A bool or None.
+        antialias: A bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[0.0, 4.0]]])
+        >>> fw.testing.assert_close(fw.interpolate(x, size=4, mode="linear"), [[[0.0, 1.0, 3.0, 4.0]]])
+    """
+    check.kind("interpolate", x, Float)
+    if size is not None:
+        size = check.one_of("interpolate", "size", size, check.integer, check.integers)
+    if scale_factor is not None:
+        scale_factor = check.one_of(
+            "interpolate", "scale_factor", scale_factor, check.number, check.numbers
+        )
+    check.choice(
+        "interpolate",
+        "mode",
+        mode,
+        "nearest",
+        "nearest-exact",
+        "linear",
+        "bilinear",
+        "trilinear",
+        "bicubic",
+        "area",
+    )
+    if align_corners is not None:
+        align_corners = check.flag("interpolate", "align_corners", align_corners)
+    if recompute_scale_factor is not None:
+        recompute_scale_factor = check.flag(
+            "interpolate", "recompute_scale_factor", recompute_scale_factor
+        )
+    antialias = check.flag("interpolate", "antialias", antialias)
+    if not 3 <= x.ndim <= 5:
+        raise ValueError(
+            f"interpolate: expected batch, channels and 1 to 3 more axes, got shape {x.shape}"
+        )
+    if not (not antialias or mode in ("bilinear", "bicubic")):
+        raise ValueError(f"interpolate: antialias is for bilinear and bicubic, not {mode!r}")
+    if not (size is None or not recompute_scale_factor):
+        raise ValueError("interpolate: recompute_scale_factor needs a scale_factor, not a size")
+    rank = {"linear": 1, "bilinear": 2, "bicubic": 2, "trilinear": 3}.get(mode)
+    if rank is None and align_corners is not None:
+        raise ValueError(f"interpolate: mode {mode!r} takes no align_corners")
+    if rank is not None and rank != x.ndim - 2:
+        raise ValueError(f"interpolate: mode {mode!r} needs {rank + 2} axes, got shape {x.shape}")
+    axes = resized_axes(
+        "interpolate",
+        spatial_shape("interpolate", x, x.ndim - 2),
+        size,
+        scale_factor,
+        not recompute_scale_factor,
+    )
+    y = x.float() if x.dtype == "float16" else x
+    grows = math.prod([new for new, _ in axes]) > math.prod(x.shape[2:])
+    for dim in range(x.ndim - 1, 1, -1) if grows else range(2, x.ndim):
+        new, step = axes[dim - 2]
+        if new != x.shape[dim] or (step != 1 and mode in ("bicubic", "nearest-exact")):
+            y = F._resample(
+                y,
+                dim,
+                new,
+                step,
+                "cubic"
+                if mode == "bicubic"
+                else "linear"
+                if mode == "bilinear" or mode == "trilinear"
+                else mode,
+                bool(align_corners),
+                antialias,
+            )
+    return y.cast(x.dtype)
+
+
+def pixel_shuffle(x: Tensor[KindT], upscale_factor: int) -> Tensor[KindT]:
+    """(..., channels * r * r, height, width) as (..., channels, height * r, width * r).
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        upscale_factor: An int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[1.0]], [[2.0]], [[3.0]], [[4.0]]])
+        >>> fw.testing.assert_close(fw.pixel_shuffle(x, 2), [[[1.0, 2.0], [3.0, 4.0]]])
+    """
+    check.kind("pixel_shuffle", x, Kind)
+    upscale_factor = check.integer("pixel_shuffle", "upscale_factor", upscale_factor)
+    if not upscale_factor > 0:
+        raise ValueError(f"pixel_shuffle: upscale_factor must be positive, got {upscale_factor}")
+    if not (x.ndim >= 3 and x.shape[-3] % upscale_factor**2 == 0):
+        raise ValueError(
+            f"pixel_shuffle: needs (..., channels, height, width) with a multiple of {upscale_factor**2} channels, got shape {x.shape}"
+        )
+    r, leading, (channels, height, width) = (upscale_factor, x.shape[:-3], x.shape[-3:])
+    cells = x.reshape(math.prod(leading) * channels // (r * r), r, r, height, width)
+    return cells.permute(0, 3, 1, 4, 2).reshape(
+        *leading, channels // (r * r), height * r, width * r
+    )

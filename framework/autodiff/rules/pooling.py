@@ -1,0 +1,39 @@
+"""The gradients of the pooling ops."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from framework.api import functional as F
+from framework.autodiff.graph import Tracked, record_all
+from framework.trait.backend import Backend
+
+
+class PoolingRules(Backend[Tracked]):
+    """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def _max_pool(
+        self,
+        x: Tracked,
+        size: tuple[int, ...],
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+    ) -> tuple[Tracked, Tracked] | None:
+        x_shape = x.value.shape
+        x_dtype = x.value.dtype
+        out = F._max_pool(x.value, size, kernel_size, stride, padding, dilation)
+
+        def x_grad(grad: Any) -> Any:
+            leading = x_shape[: -len(size)]
+            empty = F.zeros(
+                (*leading, math.prod(x_shape[-len(size) :])), dtype=x_dtype, backend=grad[0].backend
+            )
+            flat = (*leading, math.prod(size))
+            return F.scatter_add(empty, -1, out[1].reshape(flat), grad[0].reshape(flat)).reshape(
+                x_shape
+            )
+
+        return record_all(out, (x, x_grad))

@@ -1,0 +1,83 @@
+"""The trait's methods for the patches ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class PatchesOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    def _convolve(
+        self,
+        x: P,
+        weight: P,
+        size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+        groups: int,
+    ) -> P | None:
+        """A batch convolved over any number of axes, with `size` windows along them.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def _convolve_transposed(
+        self,
+        y: P,
+        weight: P,
+        shape: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+        groups: int,
+    ) -> P | None:
+        """The gradient of `_convolve` at an input with spatial axes `shape`, given the result's, `y`.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def _convolve_weight(
+        self,
+        x: P,
+        y: P,
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+        groups: int,
+    ) -> P | None:
+        """The gradient of `_convolve` at its weight, given the result's, `y`.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    @abstractmethod
+    def _fold_patches(
+        self,
+        patches: P,
+        shape: tuple[int, ...],
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+    ) -> P:
+        """Patches added up where they were read, as (batch, channels, *shape): `_patches` transposed."""
+
+    @abstractmethod
+    def _patches(
+        self,
+        x: P,
+        size: tuple[int, ...],
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+    ) -> P:
+        """What each tap of each window reads, as (channels, taps, batch, *size). Padding reads as 0."""

@@ -1,0 +1,24 @@
+"""The trait's methods for the pooling ops."""
+
+from __future__ import annotations
+
+from framework.trait.core import Core, P
+
+
+class PoolingOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    def _max_pool(
+        self,
+        x: P,
+        size: tuple[int, ...],
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+    ) -> tuple[P, P] | None:
+        """The largest element of each window over the last axes, and its place in them, flattened.
+
+        None leaves the work to the API function's body.
+        """
+        return None

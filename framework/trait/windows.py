@@ -1,0 +1,53 @@
+"""The geometry of sliding windows, which convolution and pooling share.
+
+Along one axis, tap `k` of window `i` reads place `i * stride + k * dilation - padding`. Any place
+outside the input is padding, so the number of windows is free, and says how the far end is padded.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+# Below this, a kernel can work out any place in 64 bits.
+WINDOW_LIMIT = 2**31
+
+
+def are_windows(
+    rank: int,
+    size: Sequence[int],
+    kernel_size: Sequence[int],
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+) -> bool:
+    """Whether these describe `size` windows over `rank` axes."""
+    return (
+        rank == len(size) == len(kernel_size) == len(stride) == len(padding) == len(dilation) > 0
+        and min(*size, *padding) >= 0
+        and min(*kernel_size, *stride, *dilation) > 0
+        and max(*size, *kernel_size, *stride, *padding, *dilation) < WINDOW_LIMIT
+    )
+
+
+def inside(origin: int, step: int, count: int, length: int) -> range:
+    """The `i` in `range(count)` for which `origin + i * step` is in `range(length)`."""
+    first = min(max(-(origin // step), 0), count)
+    return range(first, max(min(-((origin - length) // step), count), first))
+
+
+def windows_reach(
+    shape: Sequence[int],
+    size: Sequence[int],
+    kernel_size: Sequence[int],
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+) -> bool:
+    """Whether every window holds something other than padding."""
+    axes = zip(shape, size, kernel_size, stride, padding, dilation, strict=True)
+    return all(
+        inside(window * step - before, gap, taps, length)
+        for length, count, taps, step, before, gap in axes
+        # A window between the two outer ones misses only if its taps can straddle the input.
+        for window in (range(count) if gap > length or not count else (0, count - 1))
+    )

@@ -1,0 +1,8 @@
+"""PyTorch's counterparts of the resampling ops, where a name is not enough."""
+
+import torch
+
+
+def pixel_shuffle(x, upscale_factor):
+    # For an empty input, PyTorch's backward pass fails its own check of shapes.
+    return torch.pixel_shuffle(x if x.numel() else x.detach(), upscale_factor)
