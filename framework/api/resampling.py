@@ -108,9 +108,9 @@ def _taps(
     if align_corners:
         step = (old - 1) / (new - 1) if new > 1 else 0.0
     if antialias:
-        return _antialiased(old, new, step, cubic=mode == "cubic")
+        return _antialiased(old, new, step, cubic=mode == "bicubic")
     centres = np.arange(new) * step + (0 if align_corners else (step - 1) / 2)
-    return _interpolating(old, centres, cubic=mode == "cubic")
+    return _interpolating(old, centres, cubic=mode == "bicubic")
 
 
 def resampling_taps(

@@ -54,7 +54,10 @@ def resize(draw):
     if draw.random() < 0.5:
         attrs["size"] = ints(draw, rank, least, 12)
     else:
-        attrs["scale_factor"] = tuple(n / 10 for n in ints(draw, rank, 4 * least, 25))
+        # Where a size rounds down to once or twice the old one, PyTorch's forward and backward
+        # passes sample different elements.
+        tenths = [n for n in range(4 * least, 30) if n not in (11, 12, 13, 21, 22, 23)]
+        attrs["scale_factor"] = tuple(draw.choice(tenths) / 10 for _ in range(rank))
         attrs["recompute_scale_factor"] = draw.random() < 0.3
     return "interpolate", [(1, 2, *ints(draw, rank, 3, 12))], attrs
 

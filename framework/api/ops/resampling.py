@@ -44,7 +44,7 @@ def _resample(
     dim: int,
     size: int,
     step: float,
-    mode: Literal["nearest", "nearest-exact", "area", "linear", "cubic"],
+    mode: Literal["nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic", "area"],
     align_corners: bool = False,
     antialias: bool = False,
 ) -> Tensor[Float]:
@@ -53,7 +53,18 @@ def _resample(
     dim = check.dim("resample", dim, x.ndim)
     size = check.integer("resample", "size", size)
     step = check.number("resample", "step", step)
-    check.choice("resample", "mode", mode, "nearest", "nearest-exact", "area", "linear", "cubic")
+    check.choice(
+        "resample",
+        "mode",
+        mode,
+        "nearest",
+        "nearest-exact",
+        "linear",
+        "bilinear",
+        "trilinear",
+        "bicubic",
+        "area",
+    )
     align_corners = check.flag("resample", "align_corners", align_corners)
     antialias = check.flag("resample", "antialias", antialias)
     check.holds(
@@ -238,20 +249,11 @@ def interpolate(
     grows = math.prod([new for new, _ in axes]) > math.prod(x.shape[2:])
     for dim in range(x.ndim - 1, 1, -1) if grows else range(2, x.ndim):
         new, step = axes[dim - 2]
-        if new != x.shape[dim] or (step != 1 and mode in ("bicubic", "nearest-exact")):
-            y = F._resample(
-                y,
-                dim,
-                new,
-                step,
-                "cubic"
-                if mode == "bicubic"
-                else "linear"
-                if mode == "bilinear" or mode == "trilinear"
-                else mode,
-                bool(align_corners),
-                antialias,
-            )
+        if mode == "nearest" and new == 2 * x.shape[dim]:
+            step = 0.5
+        shifts = step != 1 and mode in ("bicubic", "nearest-exact") and not antialias
+        if new != x.shape[dim] or shifts:
+            y = F._resample(y, dim, new, step, mode, bool(align_corners), antialias)
     return y.cast(x.dtype)
 
 
