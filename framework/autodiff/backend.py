@@ -10,11 +10,14 @@ from framework.autodiff.rules.axes import AxesRules
 from framework.autodiff.rules.comparison import ComparisonRules
 from framework.autodiff.rules.creation import CreationRules
 from framework.autodiff.rules.exponential import ExponentialRules
+from framework.autodiff.rules.factorization import FactorizationRules
 from framework.autodiff.rules.indexing import IndexingRules
 from framework.autodiff.rules.joining import JoiningRules
 from framework.autodiff.rules.linalg import LinalgRules
 from framework.autodiff.rules.logic import LogicRules
 from framework.autodiff.rules.moments import MomentsRules
+from framework.autodiff.rules.patches import PatchesRules
+from framework.autodiff.rules.pooling import PoolingRules
 from framework.autodiff.rules.ranges import RangesRules
 from framework.autodiff.rules.reduction import ReductionRules
 from framework.autodiff.rules.rounding import RoundingRules
@@ -35,11 +38,14 @@ class Autodiff(
     ComparisonRules,
     CreationRules,
     ExponentialRules,
+    FactorizationRules,
     IndexingRules,
     JoiningRules,
     LinalgRules,
     LogicRules,
     MomentsRules,
+    PatchesRules,
+    PoolingRules,
     RangesRules,
     ReductionRules,
     RoundingRules,

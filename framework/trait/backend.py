@@ -9,11 +9,14 @@ from framework.trait.comparison import ComparisonOps
 from framework.trait.core import Core, P
 from framework.trait.creation import CreationOps
 from framework.trait.exponential import ExponentialOps
+from framework.trait.factorization import FactorizationOps
 from framework.trait.indexing import IndexingOps
 from framework.trait.joining import JoiningOps
 from framework.trait.linalg import LinalgOps
 from framework.trait.logic import LogicOps
 from framework.trait.moments import MomentsOps
+from framework.trait.patches import PatchesOps
+from framework.trait.pooling import PoolingOps
 from framework.trait.ranges import RangesOps
 from framework.trait.reduction import ReductionOps
 from framework.trait.rounding import RoundingOps
@@ -34,11 +37,14 @@ class Backend(
     ComparisonOps[P],
     CreationOps[P],
     ExponentialOps[P],
+    FactorizationOps[P],
     IndexingOps[P],
     JoiningOps[P],
     LinalgOps[P],
     LogicOps[P],
     MomentsOps[P],
+    PatchesOps[P],
+    PoolingOps[P],
     RangesOps[P],
     ReductionOps[P],
     RoundingOps[P],

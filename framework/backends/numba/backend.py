@@ -9,11 +9,14 @@ from framework.backends.numba.axes import AxesKernels
 from framework.backends.numba.comparison import ComparisonKernels
 from framework.backends.numba.creation import CreationKernels
 from framework.backends.numba.exponential import ExponentialKernels
+from framework.backends.numba.factorization import FactorizationKernels
 from framework.backends.numba.indexing import IndexingKernels
 from framework.backends.numba.joining import JoiningKernels
 from framework.backends.numba.linalg import LinalgKernels
 from framework.backends.numba.logic import LogicKernels
 from framework.backends.numba.moments import MomentsKernels
+from framework.backends.numba.patches import PatchesKernels
+from framework.backends.numba.pooling import PoolingKernels
 from framework.backends.numba.ranges import RangesKernels
 from framework.backends.numba.reduction import ReductionKernels
 from framework.backends.numba.rounding import RoundingKernels
@@ -35,11 +38,14 @@ class NumbaBackend(
     ComparisonKernels,
     CreationKernels,
     ExponentialKernels,
+    FactorizationKernels,
     IndexingKernels,
     JoiningKernels,
     LinalgKernels,
     LogicKernels,
     MomentsKernels,
+    PatchesKernels,
+    PoolingKernels,
     RangesKernels,
     ReductionKernels,
     RoundingKernels,

@@ -9,11 +9,13 @@ from framework.backends.numpy.axes import AxesKernels
 from framework.backends.numpy.comparison import ComparisonKernels
 from framework.backends.numpy.creation import CreationKernels
 from framework.backends.numpy.exponential import ExponentialKernels
+from framework.backends.numpy.factorization import FactorizationKernels
 from framework.backends.numpy.indexing import IndexingKernels
 from framework.backends.numpy.joining import JoiningKernels
 from framework.backends.numpy.linalg import LinalgKernels
 from framework.backends.numpy.logic import LogicKernels
 from framework.backends.numpy.moments import MomentsKernels
+from framework.backends.numpy.patches import PatchesKernels
 from framework.backends.numpy.ranges import RangesKernels
 from framework.backends.numpy.reduction import ReductionKernels
 from framework.backends.numpy.rounding import RoundingKernels
@@ -32,11 +34,13 @@ class NumpyBackend(
     ComparisonKernels,
     CreationKernels,
     ExponentialKernels,
+    FactorizationKernels,
     IndexingKernels,
     JoiningKernels,
     LinalgKernels,
     LogicKernels,
     MomentsKernels,
+    PatchesKernels,
     RangesKernels,
     ReductionKernels,
     RoundingKernels,

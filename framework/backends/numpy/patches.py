@@ -13,19 +13,21 @@ from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, Shape
 from framework.trait.windows import inside
 
+Index = tuple[slice, ...]
+
 
 def _taps(
     shape: Shape, size: Shape, kernel_size: Shape, stride: Shape, padding: Shape, dilation: Shape
-) -> Iterator[tuple[list[slice], list[slice]]]:
+) -> Iterator[tuple[Index, Index]]:
     """For each tap, the windows in which it reads no padding, and the places that it reads."""
     for offsets in itertools.product(*map(range, kernel_size)):
-        windows, places = [], []
+        windows, places = [slice(None)] * 2, [slice(None)] * 2
         for axis, step in enumerate(stride):
             origin = offsets[axis] * dilation[axis] - padding[axis]
             run = inside(origin, step, size[axis], shape[axis])
             windows.append(slice(run.start, run.stop))
             places.append(slice(origin + run.start * step, origin + run.stop * step, step))
-        yield windows, places
+        yield tuple(windows), tuple(places)
 
 
 class PatchesKernels(Backend[Array]):
@@ -44,7 +46,7 @@ class PatchesKernels(Backend[Array]):
         x = np.zeros((patches.shape[2], len(patches), *shape), patches.dtype)
         taps = _taps(shape, patches.shape[3:], kernel_size, stride, padding, dilation)
         for tap, (windows, places) in enumerate(taps):
-            x[(..., *places)] += patches[:, tap][(..., *windows)].swapaxes(0, 1)
+            x[places] += patches[:, tap][windows].swapaxes(0, 1)
         return x
 
     def _patches(
@@ -59,5 +61,5 @@ class PatchesKernels(Backend[Array]):
         patches = np.zeros((x.shape[1], math.prod(kernel_size), len(x), *size), x.dtype)
         taps = _taps(x.shape[2:], size, kernel_size, stride, padding, dilation)
         for tap, (windows, places) in enumerate(taps):
-            patches[:, tap][(..., *windows)] = x[(..., *places)].swapaxes(0, 1)
+            patches[:, tap][windows] = x[places].swapaxes(0, 1)
         return patches
