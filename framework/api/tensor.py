@@ -16,15 +16,19 @@ from framework.api.ops import (
     arithmetic,
     axes,
     comparison,
+    convolution,
     creation,
     diagonals,
     exponential,
+    factorization,
     joining,
     linalg,
     logic,
     moments,
+    pooling,
     reduction,
     repeating,
+    resampling,
     rounding,
     scan,
     selection,
@@ -217,6 +221,7 @@ class Tensor(Generic[K]):
     abs = arithmetic.abs
     acos = trigonometric.acos
     acosh = trigonometric.acosh
+    adaptive_avg_pool2d = pooling.adaptive_avg_pool2d
     add = arithmetic.add
     all = reduction.all
     amax = reduction.amax
@@ -230,6 +235,8 @@ class Tensor(Generic[K]):
     atan = trigonometric.atan
     atan2 = trigonometric.atan2
     atanh = trigonometric.atanh
+    avg_pool1d = pooling.avg_pool1d
+    avg_pool2d = pooling.avg_pool2d
     bitwise_and = logic.bitwise_and
     bitwise_left_shift = logic.bitwise_left_shift
     bitwise_not = logic.bitwise_not
@@ -239,21 +246,31 @@ class Tensor(Generic[K]):
     cast = creation.cast
     ceil = rounding.ceil
     celu = activation.celu
+    cholesky = factorization.cholesky
     chunk = slicing.chunk
     clamp = arithmetic.clamp
+    conv1d = convolution.conv1d
+    conv2d = convolution.conv2d
+    conv3d = convolution.conv3d
+    conv_transpose1d = convolution.conv_transpose1d
+    conv_transpose2d = convolution.conv_transpose2d
     copysign = arithmetic.copysign
     cos = trigonometric.cos
     cosh = trigonometric.cosh
+    cosine_similarity = linalg.cosine_similarity
     count_nonzero = reduction.count_nonzero
+    cross = linalg.cross
     cummax = scan.cummax
     cummin = scan.cummin
     cumprod = scan.cumprod
     cumsum = scan.cumsum
     deg2rad = trigonometric.deg2rad
+    det = factorization.det
     diag = diagonals.diag
     diagonal = diagonals.diagonal
     diff = scan.diff
     div = arithmetic.div
+    dot = linalg.dot
     elu = activation.elu
     eq = comparison.eq
     erf = exponential.erf
@@ -272,6 +289,7 @@ class Tensor(Generic[K]):
     gather = F.gather
     ge = comparison.ge
     gelu = activation.gelu
+    grid_sample = resampling.grid_sample
     gt = comparison.gt
     hardshrink = activation.hardshrink
     hardsigmoid = activation.hardsigmoid
@@ -280,6 +298,8 @@ class Tensor(Generic[K]):
     hypot = arithmetic.hypot
     index_add = F.index_add
     index_select = F.index_select
+    interpolate = resampling.interpolate
+    inv = factorization.inv
     isclose = comparison.isclose
     isfinite = comparison.isfinite
     isinf = comparison.isinf
@@ -306,6 +326,8 @@ class Tensor(Generic[K]):
     masked_select = F.masked_select
     matmul = linalg.matmul
     max = selection.max
+    max_pool1d = pooling.max_pool1d
+    max_pool2d = pooling.max_pool2d
     maximum = arithmetic.maximum
     mean = reduction.mean
     median = selection.median
@@ -319,12 +341,16 @@ class Tensor(Generic[K]):
     ne = comparison.ne
     neg = arithmetic.neg
     nonzero = F.nonzero
+    normalize = linalg.normalize
     one_hot = F.one_hot
     ones_like = creation.ones_like
+    outer = linalg.outer
     pad = joining.pad
     permute = axes.permute
+    pixel_shuffle = resampling.pixel_shuffle
     pow = arithmetic.pow
     prod = reduction.prod
+    qr = factorization.qr
     rad2deg = trigonometric.rad2deg
     reciprocal = arithmetic.reciprocal
     relu = activation.relu
@@ -352,6 +378,7 @@ class Tensor(Generic[K]):
     softplus = activation.softplus
     softshrink = activation.softshrink
     softsign = activation.softsign
+    solve = factorization.solve
     sort = sorting.sort
     split = slicing.split
     sqrt = arithmetic.sqrt
@@ -365,6 +392,7 @@ class Tensor(Generic[K]):
     tanhshrink = activation.tanhshrink
     threshold = activation.threshold
     topk = sorting.topk
+    trace = linalg.trace
     transpose = axes.transpose
     tril = diagonals.tril
     triu = diagonals.triu

@@ -11,7 +11,7 @@ from framework.api import functional as F
 from framework.api.einsum import plan_einsum
 from framework.api.kinds import NumericT
 from framework.api.operands import Several, align
-from framework.trait.kinds import Numeric
+from framework.trait.kinds import Float, Numeric
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -79,6 +79,42 @@ def _relabel(x: Tensor[NumericT], term: str, result: str) -> Tensor[NumericT]:
         x = x.sum(summed, dtype=x.dtype)
     left = [label for label in labels if label in result]
     return x.permute([left.index(label) for label in result])
+
+
+def cosine_similarity(
+    x1: Tensor[Float], x2: Tensor[Float], dim: int = 1, eps: float = 1e-08
+) -> Tensor[Float]:
+    """The cosine of the angle between the vectors along `dim`, once the inputs are broadcast.
+
+    A vector shorter than `eps` is taken to have that length.
+
+    Args:
+        x1: A tensor of kind Float.
+        x2: A tensor of kind Float.
+        dim: An int.
+        eps: A number. Needs `eps >= 0, f"eps cannot be negative, got {eps}"`.
+
+    Example:
+        >>> import framework as fw
+        >>> x1 = fw.tensor([[3.0, 4.0], [0.0, 0.0]])
+        >>> x2 = fw.tensor([[1.0, 0.0], [1.0, 0.0]])
+        >>> fw.testing.assert_close(fw.cosine_similarity(x1, x2), [0.6, 0.0])
+    """
+    x1, x2 = align("cosine_similarity", Float, x1, x2, lift=False)
+    dim = check.integer("cosine_similarity", "dim", dim)
+    eps = check.number("cosine_similarity", "eps", eps)
+    if not eps >= 0:
+        raise ValueError(f"cosine_similarity: eps cannot be negative, got {eps}")
+    shape = check.broadcast("cosine_similarity", x1.shape, x2.shape)
+    rank = max(len(shape), 1)
+    if not -rank <= dim < rank:
+        raise IndexError(f"cosine_similarity: dim {dim} is out of range [{-rank}, {rank - 1}]")
+    units: list[Tensor[Float]] = []
+    for x in (x1, x2):
+        own = [size if axis == dim % rank else -1 for axis, size in enumerate(shape)]
+        vectors = x.reshape((1,) * (len(shape) - x.ndim) + x.shape).expand(own)
+        units.append(vectors.normalize(2.0, dim, eps))
+    return (units[0] * units[1]).sum(dim)
 
 
 def cross(a: Tensor[NumericT], b: Tensor[NumericT], dim: int = -1) -> Tensor[NumericT]:
@@ -206,6 +242,30 @@ def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     if b.ndim == 1:
         return F._reshape(F._matmul(rows, F._reshape(b, (inner, 1))), a.shape[:-1])
     return F._reshape(F._matmul(rows, b), (*b.shape[:-2], *a.shape[:-1], b.shape[-1]))
+
+
+def normalize(
+    x: Tensor[Float], p: float = 2.0, dim: int | Sequence[int] | None = 1, eps: float = 1e-12
+) -> Tensor[Float]:
+    """`x` divided by its `p`-norm along `dim`, or by `eps` where the norm is smaller.
+
+    Args:
+        x: A tensor of kind Float.
+        p: A number.
+        dim: An axis, several, or None for all.
+        eps: A number.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[3.0, 4.0], [0.0, 0.0]])
+        >>> fw.testing.assert_close(fw.normalize(x), [[0.6, 0.8], [0.0, 0.0]])
+    """
+    check.kind("normalize", x, Float)
+    p = check.number("normalize", "p", p)
+    dim = check.dims("normalize", dim, x.ndim)
+    eps = check.number("normalize", "eps", eps)
+    wide = x.float() if x.dtype == "float16" else x
+    return (wide / F.clamp(wide.vector_norm(p, dim or None, keepdim=True), min=eps)).cast(x.dtype)
 
 
 def outer(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
