@@ -1,7 +1,8 @@
 """The scalar maths of compiled kernels.
 
-Only compiled code can call these. Each returns the type of its arguments, and agrees with the
-numpy backend at the edges.
+Only compiled code can call these. Each returns the type of its arguments, is within 4 ulp over the
+whole range, and has C99's special values. A loop that calls them vectorises, unless it divides
+integers or raises them to a power.
 """
 
 from __future__ import annotations
@@ -10,7 +11,18 @@ from typing import Protocol, TypeVar, cast
 
 import numpy as np
 
-from framework.backends.numba.vmath import basic, division, emit, powers
+from framework.backends.numba.vmath import (
+    basic,
+    division,
+    emit,
+    error_function,
+    exponential,
+    hyperbolic,
+    inverse_trigonometric,
+    logarithm,
+    powers,
+    trigonometric,
+)
 from framework.backends.numba.vmath.emit import compiled
 
 _T = TypeVar("_T", bound=float)
@@ -54,26 +66,26 @@ power: _Binary = compiled(powers.power)
 copysign: _Binary = compiled(basic.copysign, floats=True)
 fma: _Ternary = compiled(basic.fma, floats=True)
 sqrt: _Unary = compiled(basic.sqrt, floats=True)
-exp: _Unary = compiled(lambda x: emit.call("exp", x), floats=True)
-exp2: _Unary = compiled(lambda x: emit.call("exp2", x), floats=True)
-expm1: _Unary = compiled(lambda x: emit.call("expm1", x), floats=True)
-log: _Unary = compiled(lambda x: emit.call("log", x), floats=True)
-log2: _Unary = compiled(lambda x: emit.call("log2", x), floats=True)
-log10: _Unary = compiled(lambda x: emit.call("log10", x), floats=True)
-log1p: _Unary = compiled(lambda x: emit.call("log1p", x), floats=True)
-sin: _Unary = compiled(lambda x: emit.call("sin", x), floats=True)
-cos: _Unary = compiled(lambda x: emit.call("cos", x), floats=True)
-tan: _Unary = compiled(lambda x: emit.call("tan", x), floats=True)
-asin: _Unary = compiled(lambda x: emit.call("asin", x), floats=True)
-acos: _Unary = compiled(lambda x: emit.call("acos", x), floats=True)
-atan: _Unary = compiled(lambda x: emit.call("atan", x), floats=True)
-sinh: _Unary = compiled(lambda x: emit.call("sinh", x), floats=True)
-cosh: _Unary = compiled(lambda x: emit.call("cosh", x), floats=True)
-tanh: _Unary = compiled(lambda x: emit.call("tanh", x), floats=True)
-asinh: _Unary = compiled(lambda x: emit.call("asinh", x), floats=True)
-acosh: _Unary = compiled(lambda x: emit.call("acosh", x), floats=True)
-atanh: _Unary = compiled(lambda x: emit.call("atanh", x), floats=True)
-erf: _Unary = compiled(lambda x: emit.call("erf", x), floats=True)
-erfc: _Unary = compiled(lambda x: emit.call("erfc", x), floats=True)
-atan2: _Binary = compiled(lambda x, y: emit.call("atan2", x, y), floats=True)
-hypot: _Binary = compiled(lambda x, y: emit.call("hypot", x, y), floats=True)
+exp: _Unary = compiled(exponential.exp, floats=True)
+exp2: _Unary = compiled(exponential.exp2, floats=True)
+expm1: _Unary = compiled(exponential.expm1, floats=True)
+log: _Unary = compiled(logarithm.log, floats=True)
+log2: _Unary = compiled(logarithm.log2, floats=True)
+log10: _Unary = compiled(logarithm.log10, floats=True)
+log1p: _Unary = compiled(logarithm.log1p, floats=True)
+sin: _Unary = compiled(trigonometric.sin, floats=True)
+cos: _Unary = compiled(trigonometric.cos, floats=True)
+tan: _Unary = compiled(trigonometric.tan, floats=True)
+asin: _Unary = compiled(inverse_trigonometric.asin, floats=True)
+acos: _Unary = compiled(inverse_trigonometric.acos, floats=True)
+atan: _Unary = compiled(inverse_trigonometric.atan, floats=True)
+atan2: _Binary = compiled(inverse_trigonometric.atan2, floats=True)
+sinh: _Unary = compiled(hyperbolic.sinh, floats=True)
+cosh: _Unary = compiled(hyperbolic.cosh, floats=True)
+tanh: _Unary = compiled(hyperbolic.tanh, floats=True)
+asinh: _Unary = compiled(hyperbolic.asinh, floats=True)
+acosh: _Unary = compiled(hyperbolic.acosh, floats=True)
+atanh: _Unary = compiled(hyperbolic.atanh, floats=True)
+erf: _Unary = compiled(error_function.erf, floats=True)
+erfc: _Unary = compiled(error_function.erfc, floats=True)
+hypot: _Binary = compiled(powers.hypot, floats=True)

@@ -50,8 +50,8 @@ def invert(x: Value) -> Value:
 
 def left_shift(x: Value, y: Value) -> Value:
     """A count that is negative, or the width or more, shifts every bit out."""
-    return where(y.unsigned() < x.width, x << y, 0)
+    return where(y.as_unsigned() < x.width, x << y, 0)
 
 
 def right_shift(x: Value, y: Value) -> Value:
-    return where(y.unsigned() < x.width, x >> y, x >> (x.width - 1) if x.signed else 0)
+    return where(y.as_unsigned() < x.width, x >> y, x >> (x.width - 1) if x.signed else 0)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from framework.backends.numba.vmath.basic import copysign, floor
-from framework.backends.numba.vmath.emit import Value, call, where
+import math
+
+from framework.backends.numba.vmath.basic import copysign, floor, fma, trunc
+from framework.backends.numba.vmath.branching import only_if, with_vector_versions
+from framework.backends.numba.vmath.floats import fraction_bits
+from framework.backends.numba.vmath.emit import Value, where
 
 
 def fmod(x: Value, y: Value) -> Value:
     """The remainder that has the sign of x."""
     if x.is_float:
-        return call("fmod", x, y)
+        return _float_fmod(x, y)
     return where(y.equals(0), 0, x - _truncated_quotient(x, y) * y)
 
 
@@ -30,6 +34,17 @@ def floor_divide(x: Value, y: Value) -> Value:
     whole = floor(quotient)
     whole = where(quotient - whole > 0.5, whole + 1, whole)
     return where(y.equals(0), x / y, copysign(whole, x / y))
+
+
+@with_vector_versions
+def _float_fmod(x: Value, y: Value) -> Value:
+    size, divisor = abs(x), abs(y)
+    quotient = trunc(size / divisor)
+    # Exact while the quotient fits a significand. It may have been rounded up to the next integer.
+    rest = fma(-quotient, divisor, size)
+    rest = copysign(where(rest < 0, rest + divisor, rest), x)
+    easy = (quotient < 2.0 ** fraction_bits(x)) & (divisor < math.inf)
+    return only_if(~easy, lambda: [x % y], [rest])[0]
 
 
 def _signs_differ(rest: Value, y: Value) -> Value:

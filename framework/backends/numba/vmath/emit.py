@@ -8,7 +8,7 @@ value beside it, and a Python `if` on the type is settled while compiling.
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -21,21 +21,30 @@ Operand: TypeAlias = "Value | float"
 
 @dataclass(frozen=True, eq=False)
 class Value:
-    """A float, an integer or a bool in the function being compiled. Integers wrap around."""
+    """A float, an integer or a bool in the function being compiled, or a vector of them."""
 
     builder: Any
     llvm: Any
     signed: bool = True
 
     @property
+    def lanes(self) -> int:
+        """0 for a scalar."""
+        return getattr(self.llvm.type, "count", 0)
+
+    @property
+    def _element(self) -> Any:
+        return self.llvm.type.element if self.lanes else self.llvm.type
+
+    @property
     def is_float(self) -> bool:
-        return not isinstance(self.llvm.type, ir.IntType)
+        return not isinstance(self._element, ir.IntType)
 
     @property
     def width(self) -> int:
         if self.is_float:
-            return 32 if isinstance(self.llvm.type, ir.FloatType) else 64
-        return int(self.llvm.type.width)
+            return 32 if isinstance(self._element, ir.FloatType) else 64
+        return int(self._element.width)
 
     def like(self, other: Operand) -> Value:
         """`other`, as a constant of this type if it is a Python number."""
@@ -66,6 +75,10 @@ class Value:
     def __truediv__(self, other: Operand) -> Value:
         """Of integers: rounded towards zero, and a trap if the quotient does not exist."""
         return self._binary("div" if self.is_float else "sdiv" if self.signed else "udiv", other)
+
+    def __mod__(self, other: Operand) -> Value:
+        """Of floats: the C library's `fmod`, a lane at a time."""
+        return self._binary("rem", other)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -121,21 +134,34 @@ class Value:
     def is_nan(self) -> Value:
         return ~self.equals(self)
 
-    def unsigned(self) -> Value:
+    def as_unsigned(self) -> Value:
         return Value(self.builder, self.llvm, False)
+
+    def as_signed(self) -> Value:
+        return Value(self.builder, self.llvm, True)
 
     def bits(self) -> Value:
         """The signed integer that has this float's bits."""
-        return Value(self.builder, self.builder.bitcast(self.llvm, ir.IntType(self.width)))
+        return self._convert("bitcast", ir.IntType(self.width))
 
     def from_bits(self) -> Value:
-        return Value(self.builder, self.builder.bitcast(self.llvm, _float_type(self.width)))
+        return self._convert("bitcast", _float_type(self.width))
 
     def to_float(self, width: int) -> Value:
         """The float of this width that is nearest to a float or to a signed integer."""
-        resize = self.builder.fpext if width > self.width else self.builder.fptrunc
-        convert = resize if self.is_float else self.builder.sitofp
-        return Value(self.builder, convert(self.llvm, _float_type(width)))
+        resize = "fpext" if width > self.width else "fptrunc"
+        return self._convert(resize if self.is_float else "sitofp", _float_type(width))
+
+    def to_integer(self) -> Value:
+        """The signed integer of this width that a whole float stands for. It must fit."""
+        return self._convert("fptosi", ir.IntType(self.width))
+
+    def low_bits(self, width: int) -> Value:
+        return self._convert("trunc", ir.IntType(width))
+
+    def _convert(self, instruction: str, element: Any) -> Value:
+        kind = ir.VectorType(element, self.lanes) if self.lanes else element
+        return Value(self.builder, getattr(self.builder, instruction)(self.llvm, kind))
 
 
 def _float_type(width: int) -> Any:
@@ -150,30 +176,12 @@ def where(condition: Value, x: Operand, y: Operand) -> Value:
 
 
 def call(name: str, x: Value, *others: Operand) -> Value:
-    """An LLVM intrinsic, or a function of the C library, of floats of one type."""
+    """An LLVM intrinsic of floats of one type."""
     arguments = [x.llvm, *(x.like(other).llvm for other in others)]
-    suffix = f".f{x.width}" if name.startswith("llvm.") else "f" * (x.width == 32)
+    suffix = f".v{x.lanes}f{x.width}" if x.lanes else f".f{x.width}"
     signature = ir.FunctionType(x.llvm.type, [x.llvm.type] * len(arguments))
     function = cgutils.get_or_insert_function(x.builder.module, signature, name + suffix)
     return Value(x.builder, x.builder.call(function, arguments))
-
-
-def repeat(
-    step: Callable[..., Sequence[Value]], state: Sequence[Value], until: Callable[..., Value]
-) -> Sequence[Value]:
-    """Apply `step` to the state once or more. The loop around such a loop does not vectorise."""
-    builder = state[0].builder
-    before, body, after = builder.block, builder.append_basic_block(), builder.append_basic_block()
-    builder.branch(body)
-    builder.position_at_end(body)
-    current = [Value(builder, builder.phi(item.llvm.type), item.signed) for item in state]
-    following = step(*current)
-    for merged, first, later in zip(current, state, following, strict=True):
-        merged.llvm.add_incoming(first.llvm, before)
-        merged.llvm.add_incoming(later.llvm, builder.block)
-    builder.cbranch(until(*following).llvm, after, body)
-    builder.position_at_end(after)
-    return following
 
 
 def compiled(function: Callable[..., Value], *, floats: bool = False) -> Any:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from framework.trait.dtypes import Array
@@ -15,14 +17,13 @@ def erf(x: Array) -> Array:
 
 
 def erfc(x: Array) -> Array:
+    if x.dtype == np.float64:
+        # SciPy's is hundreds of ulp out in the tail, and ten just below 1. The C library's is not.
+        return np.fromiter(map(math.erfc, x.flat), np.float64, x.size).reshape(x.shape)
     import scipy.special
 
-    # SciPy's float64 erfc rounds x * x before the exponential, which costs hundreds of ulp.
-    wide = np.clip(np.asarray(x, np.float64), -30, 30)
-    head = wide.astype(np.float32).astype(np.float64)
-    gaussian = np.exp(-head * head) * np.exp((head - wide) * (head + wide))
-    result = np.where(wide > 1, scipy.special.erfcx(wide) * gaussian, scipy.special.erfc(wide))
-    return result.astype(x.dtype)
+    result: Array = scipy.special.erfc(x)
+    return result
 
 
 def power(x: Array | float, y: Array | float) -> Array:
