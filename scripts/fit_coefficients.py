@@ -49,7 +49,7 @@ def fits() -> Iterator[Fit]:
         (-0.347, 0.347),
         {32: 25.5, 64: 56},
     )
-    for name, bits in (("EXP2", {32: 25.5, 64: 54.5}), ("POWER_EXP2", {64: 28})):
+    for name, bits in (("EXP2", {32: 25.5, 64: 54.5}), ("POWER_EXP2", {64: 28.5})):
         yield Fit(
             name,
             "2**r = 1 + r P(r)",

@@ -36,7 +36,9 @@ def with_vector_versions(function: Function) -> Function:
             # llvmlite only lets through the attributes on its own list.
             attribute = f'"vector-function-abi-variant"="{",".join(versions)}"'
             set.add(define(name, element).attributes, attribute)
-        return Value(builder, builder.call(builder.module.globals[name], [x.llvm for x in arguments]))
+        return Value(
+            builder, builder.call(builder.module.globals[name], [x.llvm for x in arguments])
+        )
 
     return cast(Function, emit_call)
 

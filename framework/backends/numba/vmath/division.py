@@ -6,8 +6,8 @@ import math
 
 from framework.backends.numba.vmath.basic import copysign, floor, fma, trunc
 from framework.backends.numba.vmath.branching import only_if, with_vector_versions
-from framework.backends.numba.vmath.floats import fraction_bits
 from framework.backends.numba.vmath.emit import Value, where
+from framework.backends.numba.vmath.floats import fraction_bits
 
 
 def fmod(x: Value, y: Value) -> Value:

@@ -42,4 +42,4 @@ def _is_even(n: Value) -> Value:
 
 def _flip(x: Value, sign: Value) -> Value:
     """x, negated where the integer `sign` is negative."""
-    return (x.bits() ^ (sign & -(2 ** (x.width - 1)))).from_bits()
+    return (x.bits() ^ (sign & -(1 << (x.width - 1)))).from_bits()
