@@ -161,7 +161,7 @@ def dot(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
         raise ValueError(
             f"dot: needs two vectors of one length, got shapes {a.shape} and {b.shape}"
         )
-    return F.matmul(a, b)
+    return a @ b
 
 
 def einsum(
@@ -205,7 +205,7 @@ def einsum(
         ]
         a, b = (a.reshape(count, m, k), b.reshape(count, k, n))
         terms.append(batch + rows + columns)
-        product = a * b if k == 1 else F.matmul(a, b)
+        product = a * b if k == 1 else a @ b
         factors.append(product.reshape([sizes[label] for label in terms[-1]]))
     return F._relabel(factors[0], terms[0], result)
 

@@ -17,7 +17,7 @@ class FactorizationRules(Backend[Tracked]):
         out = F._cholesky(x.value)
 
         def x_grad(grad: Any) -> Any:
-            lower = F.matmul(out[0].mT, grad[0]).tril()
+            lower = (out[0].mT @ grad[0]).tril()
             symmetric = (lower + lower.tril(-1).mT) / 2
             return F._solve(out[0].mT, F._solve(out[0].mT, symmetric)[0].mT)[0]
 
@@ -45,15 +45,13 @@ class FactorizationRules(Backend[Tracked]):
                 raise ValueError(
                     f"qr: mode='complete' has no gradient for the tall shape {x_shape}"
                 )
-            mixed = F.matmul(r_grad, r.mT) - F.matmul(q.mT, q_grad)
+            mixed = r_grad @ r.mT - q.mT @ q_grad
             if rows >= columns:
                 symmetric = mixed.triu() + mixed.triu(1).mT
-                return F._solve(r, (F.matmul(q, symmetric) + q_grad).mT)[0].mT
-            square = F._solve(r.narrow(-1, 0, rows), F.matmul(q, (mixed.mT - mixed).tril()).mT)[
-                0
-            ].mT
+                return F._solve(r, (q @ symmetric + q_grad).mT)[0].mT
+            square = F._solve(r.narrow(-1, 0, rows), (q @ (mixed.mT - mixed).tril()).mT)[0].mT
             rest = F.zeros((*x_shape[:-1], columns - rows), dtype=x_dtype, backend=grad[0].backend)
-            return F.cat([square, rest], -1) + F.matmul(q, r_grad)
+            return F.cat([square, rest], -1) + q @ r_grad
 
         return record_all(out, (x, x_grad))
 
