@@ -83,7 +83,7 @@ class Files:
 
     def piece(self, site: Site, category: str, op: str) -> Piece | None:
         file = self.outline(site.path(category, op))
-        return file and piece_in(file, site, category, op)
+        return None if file is None else piece_in(file, site, category, op)
 
     def forget(self, category: str) -> None:
         """Let go of a category's syntax trees. Reusing their memory is faster than getting more."""

@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from pathlib import PurePosixPath
 from typing import Literal
 
 from opgen.drift import drift, lost_definition
 from opgen.edit import slots
 from opgen.edit.outline import Outline
-from opgen.errors import OpgenError
+from opgen.errors import OpgenError, SpecError
 from opgen.findings import SYNC, Finding, Kind, unreadable
 from opgen.lock import Fingerprints, read_lock
 from opgen.pieces import Files, Piece, piece_in
@@ -115,7 +116,8 @@ class Surveyor:
             rendered = {site: self.renderer.piece(site, op) for site in sites}
             cells = {site: self._cell(site, op, rendered.get(site)) for site in self.sites.values()}
         except OpgenError as error:
-            self.findings.append(unreadable(error, f"specs/{row.category}/{name}.toml"))
+            spec = f"specs/{row.category}/{name}.toml"
+            self.findings.append(unreadable(self._first_cause(error), spec))
             return row
         for site, cell in cells.items():
             if cell:
@@ -125,6 +127,18 @@ class Surveyor:
                 row.cells[site.name] = Cell("fallback", body.path, body.line)
         return row
 
+    def _first_cause(self, error: OpgenError) -> OpgenError:
+        """A spec that cannot be parsed is to blame, and not each op whose gradient needs it."""
+        cause = error.__context__
+        while cause is not None:
+            if isinstance(cause, SpecError):
+                try:
+                    self.tree.find(PurePosixPath(cause.path).stem)
+                except OpgenError as first:
+                    return first
+            cause = cause.__context__
+        return error
+
     def _cell(self, site: Site, op: Op, rendered: Outline | None) -> Cell | None:
         path = str(site.path(op.category, op.name))
         try:
@@ -133,12 +147,11 @@ class Surveyor:
             self.findings.append(unreadable(error, path))
             return Cell("missing", path, 1)
         locked = self.lock.get((op.name, site.name))
-        # Most pieces need no formatting, and then there is no need to parse both.
-        wanted = rendered and (
-            found
-            if found and found.fills(rendered)
-            else piece_in(rendered, site, op.category, op.name)
-        )
+        wanted = None
+        if rendered is not None:
+            # Most pieces need no formatting, and then there is no need to parse both.
+            same = found is not None and found.fills(rendered)
+            wanted = found if same else piece_in(rendered, site, op.category, op.name)
         if found is None:
             if wanted is not None:
                 self._report(site, op, 1, "missing", "is missing", SYNC)
