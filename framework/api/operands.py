@@ -37,9 +37,14 @@ def unify(
     Python scalars become tensors, each kind is promoted to one dtype, the shapes are known to
     broadcast, and all are at the newest level of tracking. The positions in `optional` may be None.
     """
-    # Working that out takes longer than a small kernel, and depends only on the operands' forms.
-    key: tuple[Any, ...] = (kinds, optional)
     tensor_type = tensor_module.Tensor
+    if len(operands) == 2 and type(kinds) is type:  # the commonest case by far: two of one form
+        x, y = operands
+        if type(x) is type(y) is tensor_type and x.backend is y.backend and x.dtype is y.dtype:
+            if x.shape == y.shape and x.dtype.kind in kinds.codes:
+                return operands
+    # Working the rest out takes longer than a small kernel, and depends only on the operands' forms.
+    key: tuple[Any, ...] = (kinds, optional)
     for x in operands:
         key += (x.backend, x.dtype, x.shape) if type(x) is tensor_type else (type(x),)
     plan = _plans.get(key)

@@ -51,6 +51,8 @@ else:
 
     K = TypeVar("K", bound=Kind)
 
+_allocate = object.__new__
+
 
 class Tensor(Generic[K]):
     """An array of kind `K` on some backend. Make one with `fw.tensor` or a creation op.
@@ -75,10 +77,17 @@ class Tensor(Generic[K]):
     def wrap(self, primitive: Any) -> Tensor[Any]:
         """The tensor for a result of this tensor's backend."""
         backend = self.backend
-        if backend.recorder is None:
-            return Tensor(backend, primitive)
-        lowered: Tensor[Any] = backend.recorder.lower(primitive)
-        return lowered
+        result: Tensor[Any]
+        if backend.recorder is not None:
+            result = backend.recorder.lower(primitive)
+            return result
+        # As `__init__`, whose call would be a tenth of a small op's time.
+        result = _allocate(Tensor)
+        result.backend = backend
+        result.primitive = primitive
+        result.dtype = backend.dtype_of(primitive)
+        result.shape = backend.shape_of(primitive)
+        return result
 
     def wrap_all(self, primitives: Iterable[Any]) -> tuple[Any, ...]:
         """The tensors for several results of this tensor's backend."""

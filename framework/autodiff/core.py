@@ -70,7 +70,13 @@ class AutodiffCore(Backend[Tracked]):
     def lower(self, primitive: Tracked) -> Tensor[Any]:
         if primitive.node is None or self.level <= paused_up_to.get() or not self.tracking.open:
             return primitive.value
-        return Tensor(self, primitive)
+        # As `Tensor(self, primitive)`, at half the cost.
+        result, value = object.__new__(Tensor), primitive.value
+        result.backend = self
+        result.primitive = primitive
+        result.dtype = value.dtype
+        result.shape = value.shape
+        return result
 
     def untrack(self, tensor: Tensor[Any]) -> Tensor[Any]:
         value: Tensor[Any] = tensor.primitive.value

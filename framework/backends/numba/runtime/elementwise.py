@@ -11,7 +11,11 @@ import numba
 import numpy as np
 
 from framework.backends.numba.runtime import jit
-from framework.backends.numba.runtime.native import pointer, prefer_wide_vectors
+from framework.backends.numba.runtime.native import (
+    interleave_loops_above,
+    pointer,
+    prefer_wide_vectors,
+)
 from framework.backends.numba.runtime.sweep import compiled_sweep
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
 from framework.trait.dtypes import DTYPES, Array, DType, Shape, scalar_array
@@ -28,6 +32,7 @@ def loop(count, addresses):
     {arrays}, = {pointers},
     for index in range(count):
         array0[index] = scalar({elements})
+    interleave_loops_above()
 """
 
 
@@ -49,7 +54,7 @@ class _Loop:
             for slot, dtype in enumerate(slots)
         }
         names.update(scalar=scalar, pointer=pointer, prefer_wide_vectors=prefer_wide_vectors)
-        names.update(intp=np.intp, __name__=__name__)
+        names.update(interleave_loops_above=interleave_loops_above, intp=np.intp, __name__=__name__)
         exec(source, names)
         self._compiled = jit.callback(names["loop"], numba.intp, numba.intp)
         sizes = [dtype.itemsize for dtype in slots]
@@ -74,6 +79,8 @@ class Elementwise:
         *self._groups, self._result_group = map(_group_name, function.__annotations__.values())
         self._loops: dict[tuple[DType, ...], _Loop] = {}
         self._launches: dict[tuple[Any, ...], _Launch] = {}
+        # The loops whose operands all have one dtype and need no converting, by that dtype.
+        self._uniform: dict[DType, _Loop] = {}
 
     def dtypes_for(self, *operands: Any) -> tuple[list[DType], DType]:
         """The dtype that each operand is computed in, and the dtype that the result is stored in."""
@@ -112,6 +119,8 @@ class Elementwise:
         if len(self._launches) > _MAX_LAUNCHES:
             self._launches.clear()
         rounded = stored if stored != signature[-1] else None
+        if not changes and rounded is None and len(set(dtypes)) == 1:
+            self._uniform[dtypes[0]] = self._loops[signature]
         launch = self._launches[key] = (
             self._loops[signature],
             shape,
@@ -120,6 +129,34 @@ class Elementwise:
             rounded,
         )
         return launch
+
+
+class _Unary(Elementwise):
+    """For a small array, finding the general plan would take as long as the kernel."""
+
+    def __call__(self, x: Array, /) -> Array:  # type: ignore[override]
+        loop, size = self._uniform.get(x.dtype), x.size
+        if loop is None or size >= THREADED_SIZE:
+            return super().__call__(x)
+        out = np.empty(x.shape, loop.result)
+        arrays = (loop.table, out, x)
+        loop.sweep(id(arrays), 0, size)
+        return out
+
+
+class _Binary(Elementwise):
+    """As `_Unary`, for a second array of the same form."""
+
+    def __call__(self, x: Array, y: Any, /) -> Array:  # type: ignore[override]
+        dtype, shape, size = x.dtype, x.shape, x.size
+        loop = self._uniform.get(dtype)
+        alike = type(y) is np.ndarray and y.dtype is dtype and y.shape == shape
+        if loop is None or not alike or size >= THREADED_SIZE:
+            return super().__call__(x, y)
+        out = np.empty(shape, loop.result)
+        arrays = (loop.table, out, x, y)
+        loop.sweep(id(arrays), 0, size)
+        return out
 
 
 def _broadcast(first: Shape, second: Shape) -> Shape:
@@ -163,7 +200,7 @@ def store_as(x: Array, dtype: DType) -> Array:
 
 def elementwise(function: Callable[..., Any]) -> Elementwise:
     """Turn a function of scalars into a vectorised, threaded kernel over arrays of any layout."""
-    return Elementwise(function)
+    return {1: _Unary, 2: _Binary}.get(function.__code__.co_argcount, Elementwise)(function)
 
 
 @elementwise

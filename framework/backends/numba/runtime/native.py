@@ -62,3 +62,24 @@ def prefer_wide_vectors(typing: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(), generate
+
+
+@intrinsic
+def interleave_loops_above(typing: Any) -> Any:
+    """Have the loops before this call work on two vectors at a time.
+
+    A polynomial is one long chain of dependent steps; a second chain fills the gaps between them.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        module, blocks = builder.module, builder.function.blocks
+        hint = module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(2)])
+        for position, block in enumerate(blocks):
+            branch = block.terminator
+            if isinstance(branch, ir.Branch) and branch.operands[0] in blocks[1:position]:
+                loop = module.add_metadata([block.name, hint])
+                loop.operands = (loop, hint)  # LLVM knows a loop's node by its naming itself
+                branch.set_metadata("llvm.loop", loop)
+        return context.get_dummy_value()
+
+    return types.void(), generate
