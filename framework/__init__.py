@@ -95,6 +95,7 @@ __all__ = [
     "dot",
     "einsum",
     "elu",
+    "embedding",
     "eq",
     "erf",
     "erfc",

@@ -110,6 +110,7 @@ from framework.api.ops.indexing import _scatter_add as _scatter_add
 from framework.api.ops.indexing import _scatter_reduce as _scatter_reduce
 from framework.api.ops.indexing import _set_slices as _set_slices
 from framework.api.ops.indexing import _true_positions as _true_positions
+from framework.api.ops.indexing import embedding as embedding
 from framework.api.ops.indexing import gather as gather
 from framework.api.ops.indexing import index_add as index_add
 from framework.api.ops.indexing import index_select as index_select

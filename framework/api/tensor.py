@@ -281,6 +281,7 @@ class Tensor(Generic[K]):
     div = arithmetic.div
     dot = linalg.dot
     elu = activation.elu
+    embedding = F.embedding
     eq = comparison.eq
     erf = exponential.erf
     erfc = exponential.erfc

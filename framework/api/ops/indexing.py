@@ -300,6 +300,70 @@ def _true_positions(mask: Tensor[Bool]) -> Tensor[Int]:
     return F._argsort(mask.reshape(-1), 0, True, mask.sum().item())
 
 
+def embedding(
+    x: Tensor[Int],
+    weight: Tensor[Float],
+    padding_idx: int | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+) -> Tensor[Float]:
+    """The row of `weight` for each position in `x`.
+
+    The row at `padding_idx` gets no gradient. A row whose `norm_type`-norm is above `max_norm` is
+    scaled down to it in the result; `weight` stays as it is, and the gradient takes no account of
+    the
+    scaling. `scale_grad_by_freq` divides a row's gradient by the number of times that `x` names
+    it.
+
+    Args:
+        x: A tensor of kind Int.
+        weight: A tensor of kind Float.
+        padding_idx: An int or None.
+        max_norm: A number or None.
+        norm_type: A number.
+        scale_grad_by_freq: A bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1, 0, 1])
+        >>> weight = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.embedding(x, weight, padding_idx=0), [[3.0, 4.0], [1.0, 2.0], [3.0, 4.0]])
+    """
+    x, weight = align("embedding", (Int, Float), x, weight, lift=False)
+    if padding_idx is not None:
+        padding_idx = check.integer("embedding", "padding_idx", padding_idx)
+    if max_norm is not None:
+        max_norm = check.number("embedding", "max_norm", max_norm)
+    norm_type = check.number("embedding", "norm_type", norm_type)
+    scale_grad_by_freq = check.flag("embedding", "scale_grad_by_freq", scale_grad_by_freq)
+    if weight.ndim != 2:
+        raise ValueError(f"embedding: weight must be a matrix, got shape {weight.shape}")
+    size, width = weight.shape
+    if padding_idx is not None and not -size <= padding_idx < size:
+        raise IndexError(f"embedding: padding_idx {padding_idx} is out of range for {size} rows")
+    index = index_checks.checked_index("embedding", x, 0, size).reshape(-1)
+    rows = F._index_select(weight, 0, index)
+    if max_norm is not None or scale_grad_by_freq:
+        fixed = rows.detach()
+        carrier = F.where(fixed.isfinite(), rows - fixed, 0)
+        if max_norm is not None:
+            norm = fixed.vector_norm(norm_type, 1, True)
+            fixed = F.where(norm > max_norm, fixed * (max_norm / (norm + 1e-07)), fixed)
+        if scale_grad_by_freq:
+            uses = F._scatter_add(
+                F.zeros((size,), dtype=Int, backend=x.backend),
+                0,
+                index,
+                F.ones(index.shape, dtype=Int, backend=x.backend),
+            )
+            carrier = carrier / F._gather(uses, 0, index).cast(weight.dtype).unsqueeze(1)
+        rows = fixed + carrier
+    if padding_idx is not None:
+        rows = F.where((index.int() == padding_idx % size).unsqueeze(1), rows.detach(), rows)
+    return rows.reshape((*x.shape, width))
+
+
 def gather(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
     """For each entry of `index`, the element of `x` at that position along `dim`.
 
@@ -356,7 +420,8 @@ def index_add(
             raise TypeError(
                 f"index_add: cannot scale Bool by alpha = {alpha}; convert it with .int()"
             )
-        source = source * index_checks.number_like("index_add", x, alpha)
+        factor: Tensor[Any] = index_checks.number_like("index_add", x, alpha)
+        source = factor * source
     total = F._index_add(index_checks.at_least_1d(x), dim, index, index_checks.at_least_1d(source))
     return total if x.ndim else total.reshape(())
 
@@ -466,16 +531,14 @@ def nonzero(x: Tensor[Any], *, as_tuple: Literal[False, True] = False) -> object
     check.kind("nonzero", x, Kind)
     check.choice("nonzero", "as_tuple", as_tuple, False, True)
     flat = F._true_positions(x.bool())
-    strides = [math.prod(x.shape[dim + 1 :]) for dim in range(x.ndim)]
+    columns = [flat]
+    for size in x.shape[:0:-1]:
+        row = columns[0] // size
+        columns = [row, columns[0] - row * size, *columns[1:]]
     if as_tuple:
-        return tuple(
-            [flat // stride % size for stride, size in zip(strides, x.shape, strict=False)]
-            or [flat]
-        )
-    if x.ndim == 0:
-        return F.zeros((flat.shape[0], 0), dtype=Int, backend=x.backend)
-    return F.stack(
-        [flat // stride % size for stride, size in zip(strides, x.shape, strict=False)], 1
+        return tuple(columns)
+    return (
+        F.stack(columns, 1) if x.ndim else F.zeros((flat.shape[0], 0), dtype=Int, backend=x.backend)
     )
 
 
@@ -641,7 +704,7 @@ def scatter_reduce(
         start = F._scatter(start, dim, index, scalar_like(x, neutral).expand(index.shape))
     if reduce != "mean":
         return F._scatter_reduce(start, dim, index, src, reduce).reshape(x.shape)
-    total = F._scatter_add(start, dim, index, src)
+    total: Tensor[Any] = F._scatter_add(start, dim, index, src)
     count = F._scatter_add(
         F.full(start.shape, int(include_self), backend=x.backend),
         dim,

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from framework.backends.numba import vmath
-from framework.backends.numba.loops import gathering, scattering
+from framework.backends.numba.loops import copying, gathering, scattering
 from framework.backends.numba.runtime.elementwise import elementwise
 from framework.backends.numba.runtime.jit import Number
 from framework.trait.backend import Backend
@@ -50,7 +50,9 @@ class IndexingKernels(Backend[Array]):
     def _set_slices(
         self, x: Array, src: Array, starts: tuple[int, ...], steps: tuple[int, ...]
     ) -> Array | None:
-        out = x.copy()
+        if x.shape == src.shape:
+            return src
+        out = copying.copied(x, x.dtype)
         places = zip(starts, steps, src.shape, strict=True)
         out[tuple([slice(start, start + step * count, step) for start, step, count in places])] = (
             src

@@ -74,10 +74,10 @@ def gather(x: Array, dim: int, index: Array) -> Array:
     x = x[beside(index, dim)]
     if (vector := as_vector(index, dim)) is not None:
         return select(x, dim, vector)
-    source, index3 = around(x.view(_BITS[x.itemsize]), dim), around(positions(index), dim)
-    out = np.empty(index3.shape, source.dtype)
-    outer, count, inner = out.shape
-    parallel_for(_copy_elements, outer * count, inner, out, source, index3)
+    source, places = around(x.view(_BITS[x.itemsize]), dim), around(positions(index), dim)
+    outer, count, inner = places.shape
+    out = np.empty((outer, count, inner), source.dtype)
+    parallel_for(_copy_elements, outer * count, inner, out, source, places)
     return out.view(x.dtype).reshape(index.shape)
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from framework.backends.numba.loops.copying import copied
 from framework.backends.numba.loops.gathering import around, as_vector, beside, clamped, positions
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.elementwise import computed_in, store_as
@@ -79,7 +80,7 @@ def scatter(x: Array, dim: int, index: Array, src: Array, reduce: str) -> Array:
         return x
     reached = beside(src, dim)
     if x[reached].shape != x.shape:
-        out = x.copy()
+        out = copied(x, x.dtype)
         out[reached] = scatter(x[reached], dim, index, src, reduce)
         return out
     if x.dtype.kind == "b":
@@ -89,7 +90,7 @@ def scatter(x: Array, dim: int, index: Array, src: Array, reduce: str) -> Array:
 
 
 def _folded(x: Array, dim: int, index: Array, src: Array, fold: int) -> Array:
-    out = np.array(x, computed_in(x.dtype), order="C")
+    out = copied(x, computed_in(x.dtype))
     target, source = around(out, dim), around(src, dim)
     (outer, size, inner), count = target.shape, src.shape[dim]
     vector = index if index.ndim == 1 else as_vector(index, dim)
