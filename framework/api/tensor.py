@@ -77,12 +77,11 @@ class Tensor(Generic[K]):
     def wrap(self, primitive: Any) -> Tensor[Any]:
         """The tensor for a result of this tensor's backend."""
         backend = self.backend
-        result: Tensor[Any]
         if backend.recorder is not None:
-            result = backend.recorder.lower(primitive)
-            return result
+            lowered: Tensor[Any] = backend.recorder.lower(primitive)
+            return lowered
         # As `__init__`, whose call would be a tenth of a small op's time.
-        result = _allocate(Tensor)
+        result: Tensor[Any] = _allocate(Tensor)
         result.backend = backend
         result.primitive = primitive
         result.dtype = backend.dtype_of(primitive)

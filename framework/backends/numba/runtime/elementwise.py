@@ -134,7 +134,7 @@ class Elementwise:
 class _Unary(Elementwise):
     """For a small array, finding the general plan would take as long as the kernel."""
 
-    def __call__(self, x: Array, /) -> Array:  # type: ignore[override]
+    def __call__(self, x: Array, /) -> Array:
         loop, size = self._uniform.get(x.dtype), x.size
         if loop is None or size >= THREADED_SIZE:
             return super().__call__(x)
@@ -147,7 +147,7 @@ class _Unary(Elementwise):
 class _Binary(Elementwise):
     """As `_Unary`, for a second array of the same form."""
 
-    def __call__(self, x: Array, y: Any, /) -> Array:  # type: ignore[override]
+    def __call__(self, x: Array, y: Any, /) -> Array:
         dtype, shape, size = x.dtype, x.shape, x.size
         loop = self._uniform.get(dtype)
         alike = type(y) is np.ndarray and y.dtype is dtype and y.shape == shape

@@ -22,13 +22,14 @@ from framework.backends.numba.runtime.elementwise import (
     store_as,
 )
 from framework.backends.numba.runtime.native import prefer_wide_vectors
-from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
 from framework.trait.dtypes import Array, DType, Scalar, scalar_array
 from framework.trait.shapes import as_axes, reduced_count, reduced_shape
 
 _ROW_BLOCK = 4096  # elements of a row that are combined pairwise in the L1 cache
 _SHORT_ROW = 32  # below this, going through in order beats pairing
 _COLUMN_BLOCK = 64  # rows that are combined in order into one partial result
+_ENOUGH_ROWS = 16  # for a scan to keep the threads busy with whole rows
 _TILE = 1024  # columns that are worked on together
 
 # `jit.bind` gives these their meaning in each copy of the loops below.
@@ -95,7 +96,28 @@ def _fold_columns(x: Array, out: Array, given: Any, shared: Any, start: int, sto
                 totals[index] = combine(totals[index], value, *shared)
 
 
-def _scan_lines(
+def _scan_rows(
+    x: Array, out: Array, before: Array, given: Any, shared: Any, start: int, stop: int
+) -> None:
+    """(rows, count) to the same. Each block goes on from the total of those `before` it."""
+    blocks, wide = before.shape[1], before.dtype.type
+    length = x.shape[1] if blocks == 1 else _ROW_BLOCK
+    for item in range(start, stop):
+        row, block = divmod(item, blocks)
+        source = x[row, block * length : (block + 1) * length]
+        target = out[row, block * length :]
+        total = wide(out.dtype.type(prepare(source[0], *given)))
+        if block:
+            total = wide(combine(before[row, block - 1], total, *shared))
+        target[0] = total
+        for index in range(1, len(source)):
+            total = wide(
+                combine(total, wide(out.dtype.type(prepare(source[index], *given))), *shared)
+            )
+            target[index] = total
+
+
+def _scan_columns(
     x: Array, out: Array, wide: Array, given: Any, shared: Any, start: int, stop: int
 ) -> None:
     """(outer, count, inner) to the same, with running totals in the dtype of `wide`."""
@@ -104,14 +126,6 @@ def _scan_lines(
     totals = np.empty(_TILE, wide.dtype)
     for item in range(start, stop):
         outer, left = item // tiles, item % tiles * _TILE
-        if x.shape[2] == 1:
-            total = wide.dtype.type(out.dtype.type(prepare(x[outer, 0, 0], *given)))
-            out[outer, 0, 0] = total
-            for row in range(1, x.shape[1]):
-                value = wide.dtype.type(out.dtype.type(prepare(x[outer, row, 0], *given)))
-                total = wide.dtype.type(combine(total, value, *shared))
-                out[outer, row, 0] = total
-            continue
         for row in range(x.shape[1]):
             source, target = x[outer, row, left : left + _TILE], out[outer, row, left:]
             for index in range(len(source)):
@@ -167,7 +181,10 @@ def fold(
         total = np.full(shape, 0 if init is None else init, dtype)
     else:
         values = _three_axes(x, as_axes(dim, x.ndim), reduced_count(x.shape, dim))
-        total = _combine_all(values, step, combine, dtype).reshape(shape)
+        total = _combine_blocks(values, step, combine, dtype)
+        while total.shape[1] > 1:
+            total = _combine_blocks(total, Step(copy), combine, dtype)
+        total = total.reshape(shape)
         if init is not None:
             total = combine.function(scalar_array(init, dtype), total, *combine.numbers)
     if finish is not None:
@@ -175,22 +192,32 @@ def fold(
     return store_as(total, stored) if total.dtype.kind == stored.kind else total
 
 
-def _combine_all(values: Array, step: Step, second: Step, dtype: DType) -> Array:
-    """Combine blocks of the middle axis, then blocks of those results, until one is left."""
+def _combine_blocks(values: Array, step: Step, second: Step, dtype: DType) -> Array:
+    """(outer, count, inner) to (outer, blocks, inner)."""
+    outer, count, inner = values.shape
+    blocks = -(-count // (_ROW_BLOCK if inner == 1 else _COLUMN_BLOCK))
+    out = np.empty((outer, blocks, inner), dtype)
+    if inner == 1:
+        loop, arrays = _fold_rows, (values.reshape(outer, count), out.reshape(outer, blocks))
+    else:
+        loop, arrays = _fold_columns, (values, out)
+    items = outer * blocks * -(-inner // _TILE)
+    _run(loop, items, arrays, step, second, dtype)
+    return out
+
+
+def _run(
+    loop: Callable[..., None],
+    items: int,
+    arrays: tuple[Array, ...],
+    step: Step,
+    second: Step,
+    dtype: DType,
+) -> None:
+    """`dtype` is the one that `second` combines in."""
     shared = _typed(second.numbers, [dtype] * len(second.numbers))
-    while True:
-        outer, count, inner = values.shape
-        blocks = -(-count // (_ROW_BLOCK if inner == 1 else _COLUMN_BLOCK))
-        out = np.empty((outer, blocks, inner), dtype)
-        items = outer * blocks * -(-inner // _TILE)
-        loop = _specialise(
-            _fold_rows if inner == 1 else _fold_columns, step.function, second.function
-        )
-        arrays = (values[..., 0], out[..., 0]) if inner == 1 else (values, out)
-        parallel_for(loop, items, values.size // items, *arrays, step.numbers, shared)
-        if blocks == 1:
-            return out
-        values, step = out, Step(copy)
+    kernel = _specialise(loop, step.function, second.function)
+    parallel_for(kernel, items, arrays[0].size // items, *arrays, step.numbers, shared)
 
 
 def scan(inputs: Sequence[Array], dim: int, combine: Step, map: Step | None = None) -> Array:
@@ -199,11 +226,25 @@ def scan(inputs: Sequence[Array], dim: int, combine: Step, map: Step | None = No
     if x.size == 0:
         return np.empty(x.shape, stored)
     values = _three_axes(x, as_axes(dim, x.ndim), reduced_count(x.shape, dim))
-    out = np.empty(values.shape, computed_in(stored))
     # Running totals are kept in float64, as PyTorch keeps them.
-    wide = np.empty(0, np.float64 if stored.kind == "f" else stored)
-    shared = _typed(combine.numbers, [wide.dtype] * len(combine.numbers))
-    items = values.shape[0] * -(-values.shape[2] // _TILE)
-    loop = _specialise(_scan_lines, step.function, combine.function)
-    parallel_for(loop, items, values.size // items, values, out, wide, step.numbers, shared)
-    return store_as(out.reshape(x.shape), stored)
+    wide = np.dtype(np.float64) if stored.kind == "f" else stored
+    return store_as(
+        _scan(values, step, combine, computed_in(stored), wide).reshape(x.shape), stored
+    )
+
+
+def _scan(values: Array, step: Step, second: Step, dtype: DType, wide: DType) -> Array:
+    outer, count, inner = values.shape
+    out = np.empty(values.shape, dtype)
+    if inner > 1:
+        items = outer * -(-inner // _TILE)
+        _run(_scan_columns, items, (values, out, np.empty(0, wide)), step, second, wide)
+        return out
+    before = np.empty((outer, 1), wide)
+    if count >= THREADED_SIZE and outer < _ENOUGH_ROWS:
+        # One more pass, which vectorises, gives each block its start, so threads can share a row.
+        totals = _combine_blocks(values, step, second, wide)
+        before = _scan(totals, Step(copy), second, wide, wide).reshape(outer, -1)
+    arrays = (values.reshape(outer, count), out.reshape(outer, count), before)
+    _run(_scan_rows, before.size, arrays, step, second, wide)
+    return out
