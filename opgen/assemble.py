@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import ast
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from opgen.edit import slots
-from opgen.edit.imports import update_imports
-from opgen.edit.outline import Outline, newline_of
-from opgen.edit.scope import free_names
+from opgen.edit.imports import imports_by_name, update_imports
+from opgen.edit.outline import BOM, Outline, newline_of
+from opgen.edit.scope import defined_names, free_names
 from opgen.edit.slots import Slot
-from opgen.edit.splice import splice
+from opgen.edit.splice import Change, apply_changes, line_after, splice
 from opgen.edit.table import splice_rows
 from opgen.errors import OpgenError
 from opgen.pieces import Files
@@ -26,16 +26,25 @@ class FileEdit:
     site: Site
     category: str
     pieces: dict[str, Outline | None] = field(default_factory=dict)  # None removes the op's piece
+    # Pieces with hand edits that come from another file, and the imports that they need here.
+    carried: set[str] = field(default_factory=set)
+    imports: dict[str, str] = field(default_factory=dict)
+    needed: set[str] = field(default_factory=set)  # by the pieces that stay as they are
 
 
 class Assembler:
-    def __init__(self, files: Files, renderer: Renderer) -> None:
+    def __init__(self, files: Files, renderer: Renderer, ops: Collection[str]) -> None:
         self.files = files
         self.renderer = renderer
+        self.ops = ops
         self.changed: dict[PurePosixPath, Outline | None] = {}
+        self._changes: dict[PurePosixPath, list[Change]] = {}
 
     def current(self, path: PurePosixPath) -> Outline | None:
         return self.changed[path] if path in self.changed else self.files.outline(path)
+
+    def line_of(self, path: PurePosixPath, op: str, line_before: int) -> int:
+        return line_after(self._changes.get(path, []), op, line_before)
 
     def _existing(self, path: PurePosixPath) -> Outline:
         file = self.current(path)
@@ -43,49 +52,44 @@ class Assembler:
             raise OpgenError(f"{path} is missing. Restore it.")
         return file
 
+    def _change(self, path: PurePosixPath, file: Outline, changes: list[Change]) -> Outline:
+        self._changes[path] = changes
+        edited = self.changed[path] = Outline(file.path, apply_changes(file.text, changes))
+        return edited
+
     def apply(self, path: PurePosixPath, edit: FileEdit) -> None:
         if edit.site.form == "row":
-            rows = {name: piece and piece.text for name, piece in edit.pieces.items()}
-            text = splice_rows(str(path), self._existing(path).text, rows)
-            self.changed[path] = Outline(str(path), text)
-        elif edit.site.form == "file":
-            (piece,) = edit.pieces.values()
-            old = self.current(path)
-            text = piece.text.replace("\n", newline_of(old.text if old else "")) if piece else ""
-            self.changed[path] = piece and Outline(str(path), text)
-            _refuse_uncompilable(piece)
-        else:
+            file = self._existing(path)
+            self._change(path, file, splice_rows(file, edit.pieces))
+            return
+        for piece in edit.pieces.values():
+            if piece is not None:
+                _refuse_uncompilable(path, piece)
+        if edit.site.form == "definitions":
             self._apply_definitions(path, edit)
+            return
+        (piece,) = edit.pieces.values()
+        if piece is not None and (old := self.current(path)) is not None:
+            text = piece.text.replace("\r\n", "\n").replace("\n", newline_of(old.text))
+            piece = Outline(str(path), BOM * old.text.startswith(BOM) + text.removeprefix(BOM))
+        self.changed[path] = piece
 
     def _apply_definitions(self, path: PurePosixPath, edit: FileEdit) -> None:
         site, category = edit.site, edit.category
         file = self.current(path) if site.per_category else self._existing(path)
         if file is None:
             file = Outline(str(path), self.renderer.new_file(site, category))
-        for piece in edit.pieces.values():
-            _refuse_uncompilable(piece)
-        imports = self._category_imports(file, edit) if site.name == "method" else site.imports
-        edited = _edit(file, site.slots(category), edit.pieces, imports)
-        removes = None in edit.pieces.values()
-        empty = site.per_category and removes and self._is_empty(edited, site, category)
-        self.changed[path] = None if empty else edited
-        if empty:
+        imports = _category_imports(edit) if site.name == "method" else site.imports | edit.imports
+        changes = self._edit(file, site.slots(category), edit.pieces, imports, edit.needed)
+        edited = self._change(path, file, changes)
+        removes = site.per_category and None in edit.pieces.values()
+        if removes and self._is_empty(edited, site, category):
+            self.changed[path] = None
             self.register(site, category, present=False)
 
     def _is_empty(self, file: Outline, site: Site, category: str) -> bool:
         """Nothing but what a new file starts with: a comment or a helper keeps the file."""
-        return file.text.lstrip("\ufeff").split() == self.renderer.new_file(site, category).split()
-
-    def _category_imports(self, file: Outline, edit: FileEdit) -> dict[str, str]:
-        nodes = [
-            span.node
-            for name, piece in edit.pieces.items()
-            for source in (file, piece)
-            if source is not None
-            for span in source.owned(slots.BINDINGS).get(name, [])
-        ]
-        modules = free_names(nodes) - {"F"}
-        return {module: f"from framework.api.ops import {module}" for module in modules}
+        return file.text.removeprefix(BOM).split() == self.renderer.new_file(site, category).split()
 
     def register(self, site: Site, category: str, present: bool) -> None:
         """Add a category's class to the one that is put together from them all, or take it out."""
@@ -93,39 +97,71 @@ class Assembler:
             return
         assembly, name = site.assembly, site.class_for(category)
         file, slot = self._existing(assembly.path), slots.bases(assembly.name, site.suffix)
-        if (name in file.owned(slot)) == present:
-            return
-        text = f"class {assembly.name}(\n    {assembly.base.format(name)},\n): ...\n"
-        module = ".".join(site.path(category).with_suffix("").parts)
-        piece = Outline(str(assembly.path), text) if present else None
-        imports = {name: f"from {module} import {name}"}
-        self.changed[assembly.path] = _edit(file, [slot], {name: piece}, imports)
+        where = str(assembly.path)
+        piece = Outline(
+            where, f"class {assembly.name}(\n    {assembly.base.format(name)},\n): ...\n"
+        )
+        statement = f"from {site.module(category)} import {name}"
+        if (name in file.owned(slot)) != present:
+            pieces = {name: piece if present else None}
+            _refuse_comment(file, slot, name)
+            self._change(assembly.path, file, self._edit(file, [slot], pieces, {name: statement}))
+        elif present and name not in defined_names(file.module.body):
+            self._change(assembly.path, file, [update_imports(file, [statement], [])])
+
+    def _edit(
+        self,
+        file: Outline,
+        where: list[Slot],
+        pieces: Mapping[str, Outline | None],
+        imports: Mapping[str, str],
+        needed: Collection[str] = (),
+    ) -> list[Change]:
+        changes = splice(file, where, pieces, self.ops)
+        added = free_names(n for op, piece in pieces.items() for n in _nodes(piece, where, op))
+        dropped = free_names(n for op in pieces for n in _nodes(file, where, op)) - added
+        missing = {*added, *needed} & imports.keys()
+        if missing:
+            missing -= defined_names(file.module.body)
+        if dropped:
+            dropped &= imports_by_name(file.module.body).keys()
+        if dropped:
+            dropped -= free_names(Outline(file.path, apply_changes(file.text, changes)).module.body)
+        if missing or dropped:
+            changes.append(update_imports(file, [imports[name] for name in missing], dropped))
+        return changes
 
 
-def _edit(
-    file: Outline,
-    where: list[Slot],
-    pieces: Mapping[str, Outline | None],
-    imports: Mapping[str, str],
-) -> Outline:
-    def names_used(source: Outline | None, owner: str) -> set[str]:
-        spans = [span for slot in where if source for span in source.owned(slot).get(owner, [])]
-        return free_names(span.node for span in spans)
-
-    edited = Outline(file.path, splice(file, where, pieces))
-    if not imports:
-        return edited
-    added = {name for owner, piece in pieces.items() for name in names_used(piece, owner)}
-    dropped = {name for owner in pieces for name in names_used(file, owner)}
-    text = update_imports(edited, imports, added, dropped)
-    return edited if text == edited.text else Outline(file.path, text)
+def _nodes(file: Outline | None, where: Iterable[Slot], owner: str) -> list[ast.AST]:
+    return [span.node for slot in where if file for span in file.owned(slot).get(owner, [])]
 
 
-def _refuse_uncompilable(piece: Outline | None) -> None:
+def _category_imports(edit: FileEdit) -> dict[str, str]:
+    pieces = edit.pieces.items()
+    modules = free_names(n for op, piece in pieces for n in _nodes(piece, [slots.BINDINGS], op))
+    return {
+        module: f"from framework.api.ops import {module}"
+        for module in (modules | edit.needed) - {"F"}
+    }
+
+
+def _refuse_comment(file: Outline, slot: Slot, name: str) -> None:
+    """A category's entry has no fingerprint to guard a comment on its line, or on its import's."""
+    spans = file.owned(slot).get(name, [])
+    imports = (node for node in file.module.body if isinstance(node, ast.ImportFrom))
+    imported = [file.span(node) for node in imports if spans and name in defined_names([node])]
+    for span in (*spans, *imported):
+        if "#" in file.source(span):
+            raise OpgenError(
+                f"{file.path}:{span.start + 1}: this line goes with the category's last op, and it "
+                "has a comment. Move the comment to a line of its own."
+            )
+
+
+def _refuse_uncompilable(path: PurePosixPath, piece: Outline) -> None:
     """Parsers accept some things that the compiler does not, such as `break` outside a loop."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            compile(piece.module if piece else ast.Module([], []), "", "exec")
+            compile(piece.module, "", "exec")
     except SyntaxError as error:
-        assert piece is not None
-        raise OpgenError(f"{piece.path} would not be valid Python: {error.msg}.") from None
+        raise OpgenError(f"{path} would not be valid Python: {error.msg}.") from None

@@ -10,29 +10,33 @@ Fingerprints = dict[tuple[str, str], str]  # by op and site
 
 
 def read_lock(tree: Tree) -> Fingerprints:
-    return parse_lock(tree.text(LOCK_FILE) or f"version {VERSION}")
+    return parse_lock(tree.text(LOCK_FILE) or "")[0]
 
 
-def parse_lock(text: str) -> Fingerprints:
-    header, *lines = text.removeprefix("\ufeff").splitlines()
+def parse_lock(text: str) -> tuple[Fingerprints, set[tuple[str, ...]]]:
+    """The fingerprints, and the lines that a later one overrides, as git's union merge leaves."""
+    header, *lines = text.removeprefix("\ufeff").splitlines() or [f"version {VERSION}"]
     if header.split() != ["version", str(VERSION)]:
         raise OpgenError(
             f"{LOCK_FILE}:1: expected `version {VERSION}`, found {header[:60]!r}. If a newer opgen "
             "wrote this file, upgrade opgen."
         )
-    fingerprints = {}
+    fingerprints: Fingerprints = {}
+    overridden: set[tuple[str, ...]] = set()
     for number, line in enumerate(lines, 2):
-        fields = line.split()
-        if fields and len(fields) != 3:
-            raise OpgenError(
-                f"{LOCK_FILE}:{number}: expected an op, a site and a fingerprint, found "
-                f"{line[:60]!r}. After a merge, run `opgen resolve`."
-            )
-        if fields:
-            fingerprints[fields[0], fields[1]] = fields[2]
-    return fingerprints
+        match line.split():
+            case [op, site, digest]:
+                if (first := fingerprints.get((op, site))) is not None:
+                    overridden.add((op, site, first))
+                fingerprints[op, site] = digest
+            case [_, *_]:
+                raise OpgenError(
+                    f"{LOCK_FILE}:{number}: expected an op, a site and a fingerprint, found "
+                    f"{line[:60]!r}. After a merge, run `opgen resolve`."
+                )
+    return fingerprints, overridden
 
 
 def format_lock(fingerprints: Fingerprints, newline: str = "\n") -> str:
-    lines = [f"{op} {site} {digest}" for (op, site), digest in sorted(fingerprints.items())]
+    lines = sorted([f"{op} {site} {digest}" for (op, site), digest in fingerprints.items()])
     return newline.join([f"version {VERSION}", *lines, ""])

@@ -3,75 +3,114 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import os
 import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from opgen.edit.outline import Outline
 from opgen.edit.scope import defined_names, free_names
-from opgen.edit.slots import class_named
+from opgen.edit.slots import SCALARS, bases, class_named
 from opgen.pieces import Files
-from opgen.render.renderer import Renderer
+from opgen.plan import Outcome, Planner
 from opgen.sites import Site, sites_of
 from opgen.spec.op import Op
-from opgen.tree import Tree
 
 # The classes whose own attributes an op's method would replace.
-_CORES = ("framework/trait/core.py", "framework/autodiff/core.py")
+_CORES = ("framework/trait/core.py", "framework/autodiff/core.py", "framework/backends/host.py")
+# A backend's own packages, and the folders that git or pytest would skip.
+_NOT_CATEGORIES = ("loops", "runtime", "build", "dist", "node_modules", "venv")
 
 
-def refuse_clashes(files: Files, renderer: Renderer, op: Op) -> None:
-    """For an op that is new to the tree, or to its category."""
-    tree = files.tree
-    reason = _taken(tree, files, renderer, op.name)
-    for site in sites_of(tree).values():
+def generate_checked(planner: Planner, op: Op, came_from: str | None) -> None:
+    """Generate an op that is new to the tree, or to its category, unless a name clashes."""
+    sites = sites_of(planner.tree).values()
+    for reason in _category_clashes(planner, op):
+        raise op.source.error("category", f"{reason}. Choose another category.")
+    reasons = [*_taken(planner, op.name)]
+    for site in sites:
         if site.form == "definitions" and site.applies(op):
-            _refuse_category(files, site, op)
-            file = files.outline(site.path(op.category))
-            reason = reason or (file and _captures(file, site, op))
-    if reason:
-        raise op.source.error("signature", f"the name {op.name!r} {reason}. Choose another.")
+            if file := planner.files.outline(site.path(op.category)):
+                reasons += _captures(file, site, op)
+    if not reasons:
+        done = len(planner.outcomes)
+        planner.generate(op, came_from=came_from)
+        for outcome in planner.outcomes[done:]:
+            reasons += _redefinitions(planner.files, outcome)
+    if reasons:
+        raise op.source.error("signature", f"the name {op.name!r} {reasons[0]}. Choose another.")
 
 
-def _taken(tree: Tree, files: Files, renderer: Renderer, name: str) -> str | None:
+def _taken(planner: Planner, name: str) -> Iterator[str]:
+    tree, files = planner.tree, planner.files
     language = tree.language
-    if name in language.not_ops or name in language.functions or name in tree.reserved:
-        return "already means something in generated code"
+    if name in {*language.not_ops, *language.functions, *tree.reserved, *tree.imports}:
+        yield "already means something in generated code"
     if name in {entry.partition(".")[0] for entry in os.listdir(tree.root / "framework")}:
-        return "is a subpackage of framework"
-    if name in renderer.tensor_names:
-        return "is taken by an attribute of Tensor"
+        yield "is a subpackage of framework"
+    if name in planner.renderer.tensor_names:
+        yield "is taken by an attribute of Tensor"
+    if tree.read(sites_of(tree)["api"].path(name)) is not None and planner.is_new(name):
+        yield "is taken by a category"
     package = files.outline(PurePosixPath("framework/__init__.py"))
     if package and name in defined_names(package.module.body):
-        return f"is taken by framework.{name}"
-    for path in _CORES:
-        text = tree.text(PurePosixPath(path)) or ""
-        if re.search(rf"^    (def )?{name}\b *[(:=]|self\.{name}\b[^=\n]* = ", text, re.MULTILINE):
-            return f"is taken by an attribute of every backend, in {path}"
-    return None
+        yield f"is taken by framework.{name}"
+    attribute = re.compile(rf"^    (def )?{name}\b *[(:=]|self\.{name}\b[^=\n]* = ", re.MULTILINE)
+    assemblies = [str(site.assembly.path) for site in sites_of(tree).values() if site.assembly]
+    for path in (*_CORES, *assemblies):
+        if attribute.search(tree.text(PurePosixPath(path)) or ""):
+            yield f"is taken by an attribute of a backend, in {path}"
 
 
-def _captures(file: Outline, site: Site, op: Op) -> str | None:
+def _captures(file: Outline, site: Site, op: Op) -> Iterator[str]:
     """Whether defining the name in this file would change what other code there refers to."""
     if site.name in ("functional", "export") or not re.search(rf"\b{op.name}\b", file.text):
-        return None
-    slot = site.slots(op.category)[-1]
-    if op.name in file.owned(slot):
-        return None
-    siblings = [span.node for span in file.spans(slot)]
-    at_top = site.name == "api"
-    defined = defined_names([node for node in siblings if isinstance(node, ast.stmt)])
-    if op.name not in free_names(siblings, enter_functions=at_top) | defined:
-        return None
-    return f"would hide the {op.name} that {file.path} already uses"
-
-
-def _refuse_category(files: Files, site: Site, op: Op) -> None:
-    if not site.per_category:
         return
-    path = site.path(op.category)
-    file = files.outline(path)
-    foreign = file and site.suffix and not class_named(file.module, site.class_for(op.category))
-    if foreign or (files.tree.root / path.with_suffix("")).is_dir():
-        taken = path if foreign else path.with_suffix("")
-        raise op.source.error("category", f"{taken} is not a file of ops. Choose another category.")
+    slot = site.slots(op.category)[-1]
+    siblings = [span.node for span in file.spans(slot) if span.owner != op.name]
+    used = free_names(siblings, enter_functions=site.name == "api")
+    if op.name in defined_names(siblings) or (op.name in used and op.name not in file.owned(slot)):
+        yield f"would hide the {op.name} that {file.path} already uses"
+
+
+def _redefinitions(files: Files, outcome: Outcome) -> Iterator[str]:
+    """The names that a piece defines beside its op's, and the builtin that it needs itself."""
+    name, site, file = outcome.op, outcome.site, files.outline(outcome.path)
+    if outcome.wanted is None or site.form != "definitions":
+        return
+    nodes = outcome.wanted.nodes
+    if site.name == "api" and hasattr(builtins, name) and name in free_names(nodes):
+        yield f"would hide the builtin that its own function in {outcome.path} needs"
+    if file is None:
+        return
+    if site.slot is SCALARS and outcome.action == "held" and outcome.found:
+        if name not in defined_names(outcome.found.nodes):
+            yield f"would take the helper at {outcome.place} for part of its kernel"
+    extra = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)][:-1]
+    own = defined_names(outcome.found.nodes if outcome.found else ())
+    for other in (defined_names(extra) - own - {name}) & defined_names(file.module.body):
+        yield f"needs the name {other}, which {file.path} already has"
+
+
+def _category_clashes(planner: Planner, op: Op) -> Iterator[str]:
+    tree, category = planner.tree, op.category
+    if category in _NOT_CATEGORIES:
+        yield f"a folder named {category} has another meaning"
+    for site in sites_of(tree).values():
+        if not site.per_category or site.form != "definitions":
+            continue
+        path, name = site.path(category), site.class_for(category)
+        file = planner.files.outline(path)
+        if (tree.root / path.with_suffix("")).is_dir():
+            yield f"{path.with_suffix('')} is a package, not a file of ops"
+        elif file and site.suffix and not class_named(file.module, name):
+            yield f"{path} is not a file of ops"
+        elif not file and site.assembly and (whole := planner.files.outline(site.assembly.path)):
+            imported = f"from {site.module(category)} import" in whole.text
+            if name in whole.owned(bases(site.assembly.name, site.suffix)) and not imported:
+                yield f"another category's class in {whole.path} is {name} too"
+    tensor = planner.files.outline(sites_of(tree)["method"].path(""))
+    if tensor and hasattr(builtins, category) and planner.renderer.binding_module(category) != "F":
+        if category in free_names(tensor.module.body) - defined_names(tensor.module.body):
+            yield f"it would hide the builtin {category} in {tensor.path}"

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import ast
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Literal
+
+import msgspec
 
 from opgen.assemble import Assembler, FileEdit
+from opgen.carry import carried
+from opgen.decide import Action, Edits, decide
 from opgen.edit.formatter import format_pieces
-from opgen.edit.outline import Outline, newline_of
-from opgen.lock import format_lock, read_lock
+from opgen.edit.outline import BOM, Outline, newline_of
+from opgen.edit.scope import defined_names, free_names
+from opgen.lock import format_lock, parse_lock
 from opgen.pieces import Files, Piece, piece_in
 from opgen.render.renderer import Renderer
 from opgen.sites import Site, sites_of
 from opgen.spec.op import Op
+from opgen.strays import categories_on_disk
 from opgen.tree import LOCK_FILE, Tree
-
-# "edited" is a piece with hand edits that is as current as it can be; "held" is one that the
-# generator would have changed or removed, and left because of its edits.
-Action = Literal["inserted", "replaced", "removed", "present", "edited", "held"]
 
 
 @dataclass(frozen=True)
@@ -50,92 +53,188 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, tree: Tree, force: bool = False) -> None:
+    def __init__(self, tree: Tree, edits: Edits = "hold") -> None:
         self.tree = tree
-        self.force = force
+        self.edits = edits
         self.files = Files(tree)
         self.renderer = Renderer(tree)
-        self.lock = read_lock(tree)
+        self._locked, self._overridden = parse_lock(tree.text(LOCK_FILE) or "")
+        self.lock = dict(self._locked)
         self.outcomes: list[Outcome] = []
-        self.texts: dict[PurePosixPath, str | None] = {}
-        self._locked = dict(self.lock)
+        self.texts: dict[PurePosixPath, str | None] = {}  # whole files, such as specs
+        # Pieces, by op and site, that are known to have no hand edit, whatever the lock says.
+        self.unedited: set[tuple[str, str]] = set()
         self._categories: dict[tuple[Site, str], None] = {}
         self._edits: dict[tuple[Site, PurePosixPath], FileEdit] = {}
 
-    def generate(self, op: Op, force: bool | None = None) -> None:
-        """Bring each of an op's pieces up to date."""
+    def generate(self, op: Op, edits: Edits | None = None, came_from: str | None = None) -> None:
+        """Bring each of an op's pieces up to date, and over from the category that it came from."""
         for site in sites_of(self.tree).values():
             rendered = self.renderer.piece(site, op) if site.applies(op) else None
-            self._reconcile(
-                site, op.category, op.name, rendered, self.force if force is None else force
-            )
+            moving = came_from not in (None, op.category) and site.per_category
+            if not (came_from and moving and self._move(site, op, came_from, rendered, edits)):
+                self._reconcile(site, op.category, op.name, rendered, edits)
 
-    def remove(self, name: str, category: str, moving: bool = False) -> None:
-        """Take an op's pieces out. One that is `moving` to another category keeps the shared ones."""
+    def remove(self, name: str, category: str) -> None:
         for site in sites_of(self.tree).values():
-            if site.per_category or not moving:
-                self._reconcile(site, category, name, None, self.force)
+            self._reconcile(site, category, name, None, None)
+
+    def is_new(self, name: str) -> bool:
+        """Whether the generator has yet to write any of an op's code."""
+        return not any((name, site) in self._locked for site in sites_of(self.tree))
+
+    def home_of(self, name: str) -> str | None:
+        """The category that an op's code is in, which its spec may no longer name."""
+        if self.is_new(name):
+            return None
+        sites = sites_of(self.tree)
+        match (piece := self.files.piece(sites["functional"], "", name)) and piece.nodes:
+            case [ast.ImportFrom(module=str(module))]:
+                return module.rpartition(".")[2]
+        for site in sites.values():
+            for category in self._on_disk if site.per_category else ():
+                file = self.files.outline(site.path(category, name))
+                of_ops = file and (
+                    not site.suffix or f"class {site.class_for(category)}" in file.text
+                )
+                if of_ops and self.files.piece(site, category, name):
+                    return category
+        return None
+
+    @cached_property
+    def _on_disk(self) -> list[str]:
+        return sorted(categories_on_disk(self.tree))
+
+    def restore_imports(self) -> None:
+        """Import again what untouched pieces need. A merge can drop an import and keep its user."""
+        used: dict[tuple[Site, PurePosixPath, str], list[ast.AST]] = defaultdict(list)
+        for each in self.outcomes:
+            if each.action == "present" and each.found and each.site.form == "definitions":
+                used[each.site, each.path, each.category] += each.found.nodes
+        for (site, path, category), nodes in used.items():
+            file = self.files.outline(path)
+            assert file is not None
+            missing = free_names(nodes) - defined_names(file.module.body)
+            if missing := missing if site.name == "method" else missing & site.imports.keys():
+                self._edit(site, category, "").needed |= missing
+
+    def _decide(
+        self, site: Site, name: str, found: Piece | None, wanted: Piece | None, edits: Edits | None
+    ) -> Action:
+        locked = self._locked.get((name, site.name))
+        for piece in (wanted, found):
+            if piece and (name, site.name, piece.fingerprint) in self._overridden:
+                locked = locked if found and found.fingerprint == locked else piece.fingerprint
+        if found and (name, site.name) in self.unedited:
+            locked = found.fingerprint
+        return decide(site, found, wanted, locked, edits or self.edits)
+
+    def _edit(self, site: Site, category: str, name: str) -> FileEdit:
+        return self._edits.setdefault((site, site.path(category, name)), FileEdit(site, category))
 
     def _reconcile(
-        self, site: Site, category: str, name: str, rendered: Outline | None, force: bool
+        self, site: Site, category: str, name: str, rendered: Outline | None, edits: Edits | None
     ) -> None:
-        key = (name, site.name)
         found = self.files.piece(site, category, name)
-        wanted = rendered and piece_in(rendered, site, category, name)
+        wanted = None if rendered is None else piece_in(rendered, site, category, name)
         if found is None and wanted is None:
-            self.lock.pop(key, None)
+            self.lock.pop((name, site.name), None)
             return
-        if wanted is not None:
-            self._categories[site, category] = None
-        action = _decide(found, wanted, self._locked.get(key), force)
+        action = self._decide(site, name, found, wanted, edits)
         if action in ("inserted", "replaced", "removed"):
-            edit = self._edits.setdefault(
-                (site, site.path(category, name)), FileEdit(site, category)
-            )
-            edit.pieces[name] = rendered
-        if action == "removed":
+            self._edit(site, category, name).pieces[name] = rendered
+        self._record(Outcome(name, site, category, action, found, wanted))
+
+    def _record(self, outcome: Outcome) -> None:
+        key = (outcome.op, outcome.site.name)
+        if outcome.wanted is not None:
+            self._categories[outcome.site, outcome.category] = None
+        if outcome.action == "removed":
             self.lock.pop(key, None)
-        elif wanted and (action not in ("edited", "held") or key not in self.lock):
-            self.lock[key] = wanted.fingerprint
-        self.outcomes.append(Outcome(name, site, category, action, found, wanted))
+        elif outcome.wanted is not None and (outcome.action != "held" or key not in self.lock):
+            self.lock[key] = outcome.wanted.fingerprint
+        self.outcomes.append(outcome)
+
+    def _move(
+        self, site: Site, op: Op, old: str, rendered: Outline | None, edits: Edits | None
+    ) -> bool:
+        """Take a piece out of its old category, and say whether that has dealt with the site."""
+        name, found = op.name, self.files.piece(site, old, op.name)
+        if found is None:
+            return False
+        if rendered is None or self.files.piece(site, op.category, name):
+            self._reconcile(site, old, name, None, edits)
+            return rendered is None
+        # What the move alone changes in the generated piece is no reason to hold an edited one.
+        unmoved = replace(op, spec=msgspec.structs.replace(op.spec, category=old))
+        stayed = piece_in(self.renderer.piece(site, unmoved), site, old, name)
+        action = self._decide(site, name, found, stayed, edits)
+        self._edit(site, old, name).pieces[name] = None
+        edit = self._edit(site, op.category, name)
+        edit.pieces[name] = rendered
+        if action in ("edited", "held"):
+            source = self.files.outline(site.path(old, name))
+            assert source is not None
+            edit.pieces[name], imports = carried(source, site, old, op.category, name)
+            edit.carried.add(name)
+            edit.imports |= imports
+        wanted = piece_in(rendered, site, op.category, name)
+        action = "held" if action == "held" else "moved"
+        self._record(Outcome(name, site, op.category, action, found, wanted))
+        return True
 
     def finish(self) -> Plan:
         self._format()
-        assembler = Assembler(self.files, self.renderer)
+        self._drop_idle_replacements()
+        ops = {*self.tree.names(), *(outcome.op for outcome in self.outcomes)}
+        assembler = Assembler(self.files, self.renderer, ops)
         for (_, path), edit in self._edits.items():
             assembler.apply(path, edit)
         for site, category in self._categories:
             assembler.register(site, category, present=True)
-        texts = {path: file and file.text for path, file in assembler.changed.items()} | self.texts
-        if self.lock != self._locked or not self.tree.read(LOCK_FILE):
-            texts[LOCK_FILE] = format_lock(self.lock, newline_of(self.tree.text(LOCK_FILE) or ""))
+        texts = {path: file.text if file else None for path, file in assembler.changed.items()}
+        texts |= self.texts
+        texts[LOCK_FILE] = self._lock_text()
         contents = {path: None if text is None else text.encode() for path, text in texts.items()}
         after = {path: new for path, new in sorted(contents.items()) if new != self.tree.read(path)}
-        outcomes = []
-        for outcome in self.outcomes:
-            file = assembler.current(outcome.path) if outcome.action != "removed" else None
-            piece = file and piece_in(file, outcome.site, outcome.category, outcome.op)
-            outcomes.append(replace(outcome, after=piece))
+        outcomes = [replace(each, after=self._after(assembler, each)) for each in self.outcomes]
         return Plan({path: self.tree.read(path) for path in after}, after, outcomes)
+
+    def _drop_idle_replacements(self) -> None:
+        """Only once a piece is formatted can it be told whether its layout differs."""
+        for index, each in enumerate(self.outcomes):
+            if each.action == "replaced" and each.found:
+                pieces = self._edits[each.site, each.path].pieces
+                written = pieces[each.op]
+                new = written and piece_in(written, each.site, each.category, each.op)
+                if new and new.text == each.found.text:
+                    del pieces[each.op]
+                    self.outcomes[index] = replace(each, action="present")
+        self._edits = {key: edit for key, edit in self._edits.items() if edit.pieces or edit.needed}
+
+    def _lock_text(self) -> str:
+        old = self.tree.text(LOCK_FILE) or ""
+        new = BOM * old.startswith(BOM) + format_lock(self.lock, newline_of(old))
+        return new.rstrip() if old and not old.endswith("\n") else new
+
+    def _after(self, assembler: Assembler, outcome: Outcome) -> Piece | None:
+        piece, edit = outcome.found, self._edits.get((outcome.site, outcome.path))
+        if edit is not None and outcome.op in edit.pieces:
+            written = edit.pieces[outcome.op]
+            piece = (
+                piece_in(written, outcome.site, outcome.category, outcome.op) if written else None
+            )
+        if piece is None:
+            return None
+        return replace(piece, line=assembler.line_of(outcome.path, outcome.op, piece.line))
 
     def _format(self) -> None:
         places: dict[str, list[tuple[FileEdit, str]]] = defaultdict(list)
         for edit in self._edits.values():
             for name, piece in edit.pieces.items():
-                if piece is not None and edit.site.form != "row":
+                if piece is not None and edit.site.form != "row" and name not in edit.carried:
                     places[piece.text].append((edit, name))
-        for text, formatted in zip(
-            places, format_pieces(self.tree.root, list(places)), strict=True
-        ):
-            for edit, name in places[text]:
-                edit.pieces[name] = Outline(f"the piece of {name}", formatted)
-
-
-def _decide(found: Piece | None, wanted: Piece | None, locked: str | None, force: bool) -> Action:
-    if found is None:
-        return "inserted"
-    if wanted and found.fingerprint == wanted.fingerprint:
-        return "present"
-    if found.fingerprint == locked or force:
-        return "replaced" if wanted else "removed"
-    return "edited" if wanted and wanted.fingerprint == locked else "held"
+        formatted = format_pieces(self.tree.root, list(places))
+        for users, text in zip(places.values(), formatted, strict=True):
+            for edit, name in users:
+                edit.pieces[name] = Outline(f"the piece of {name}", text)

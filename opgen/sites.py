@@ -14,6 +14,8 @@ from opgen.render.annotations import class_name
 from opgen.spec.op import Op
 from opgen.tree import Tree
 
+_path = cache(PurePosixPath)  # building one costs more than looking a piece up
+
 
 @dataclass(frozen=True)
 class Assembly:
@@ -42,7 +44,10 @@ class Site:
         return "{category}" in self.pattern
 
     def path(self, category: str, op: str = "") -> PurePosixPath:
-        return PurePosixPath(self.pattern.format(category=category, op=op))
+        return _path(self.pattern.format(category=category, op=op))
+
+    def module(self, category: str) -> str:
+        return ".".join(self.path(category).with_suffix("").parts)
 
     def class_for(self, category: str) -> str:
         return class_name(category) + self.suffix

@@ -53,6 +53,10 @@ class Tree:
                 raise OpgenError(f"{path}: cannot be read: {error.strerror}") from None
         return self._files[path]
 
+    def assume(self, path: PurePosixPath, content: bytes | None) -> None:
+        """Read a file as if it had this content."""
+        self._files[path] = content
+
     def text(self, path: PurePosixPath) -> str | None:
         """As `read`, decoded, with its line ends and any byte order mark kept."""
         content = self.read(path)
@@ -115,14 +119,23 @@ class Tree:
     def category_of(self, name: str) -> str | None:
         return self._categories.get(name)
 
+    def spec_file(self, name: str) -> PurePosixPath:
+        return PurePosixPath("specs", self._categories[name], f"{name}.toml")
+
+    def source(self, name: str) -> Source:
+        if name in self._ops:
+            return self._ops[name].source
+        path = self.spec_file(name)
+        return Source.read(self.root / path, str(path))
+
     def find(self, name: str) -> Op | None:
         if name not in self._ops and name in self._categories:
-            label = f"specs/{self._categories[name]}/{name}.toml"
-            op = parse_op(Source.read(self.root / label, label))
-            if op.spec_path.as_posix() != label:
+            op = parse_op(self.source(name))
+            if op.spec_path != self.spec_file(name):
                 key = "signature" if op.name != name else "category"
-                remedy = "Move the file out of specs/ and pass it to `opgen new-op --update`."
-                raise op.source.error(key, f"this spec belongs at {op.spec_path}. {remedy}")
+                raise op.source.error(
+                    key, f"this spec belongs at {op.spec_path}. Run `opgen sync`."
+                )
             self._ops[name] = op
         return self._ops.get(name)
 

@@ -12,11 +12,15 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from opgen.errors import OpgenError
-from opgen.plan import Plan
+
+if TYPE_CHECKING:
+    from opgen.plan import Plan
 
 _WORK = ".opgen"
 _JOURNAL = "journal.json"
@@ -27,8 +31,15 @@ def exclusive(root: Path) -> Iterator[None]:
     """Hold the tree for one command. The lock is on the folder itself, so it leaves no file."""
     folder = os.open(root, os.O_RDONLY)
     try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        _undo(root)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print("Waiting for another opgen command to finish.", file=sys.stderr)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        if (root / _WORK).is_symlink():
+            raise OpgenError(f"{_WORK} is a link, and opgen needs that name. Remove it.")
+        if _repair(root):
+            print("Undid a command that was stopped halfway.", file=sys.stderr)
         yield
     finally:
         os.close(folder)
@@ -38,16 +49,15 @@ def write(root: Path, plan: Plan) -> None:
     """Call this inside `exclusive`."""
     if not plan.after:
         return
-    for path in plan.after:
-        _refuse_unsafe(root, path, plan.before[path])
     try:
+        for path in plan.after:
+            _refuse_unsafe(root, path, plan.before[path])
         _replace_files(root, plan)
     except OSError as error:
-        raise OpgenError(
-            f"cannot write {error.filename or 'the tree'}: {error.strerror}. Nothing was changed."
-        ) from None
+        place = error.filename2 or error.filename or "the tree"
+        raise OpgenError(f"cannot write {place}: {error.strerror}. Nothing was changed.") from None
     finally:
-        _undo(root)
+        _repair(root)
 
 
 def _inside(root: Path, path: PurePosixPath | str) -> Path:
@@ -76,7 +86,7 @@ def _refuse_unsafe(root: Path, path: PurePosixPath, expected: bytes | None) -> N
 
 
 def _replace_files(root: Path, plan: Plan) -> None:
-    work = _inside(root, _WORK)
+    work = root / _WORK
     work.mkdir()
     entries = []
     for index, (path, content) in enumerate(plan.after.items()):
@@ -87,7 +97,8 @@ def _replace_files(root: Path, plan: Plan) -> None:
             (work / f"{index}.new").write_bytes(content)
             if plan.before[path] is not None:
                 shutil.copymode(target, work / f"{index}.new")
-        entries.append({"path": str(path), "new": _digest(content)})
+        created = plan.before[path] is None
+        entries.append({"path": str(path), "new": _digest(content), "created": created})
     (work / "journal.new").write_text(json.dumps(entries), encoding="utf-8")
     os.replace(work / "journal.new", work / _JOURNAL)
     for index, (path, content) in enumerate(plan.after.items()):
@@ -102,22 +113,38 @@ def _put(root: Path, target: Path, source: Path | None) -> None:
         return
     target.unlink(missing_ok=True)
     for folder in target.parents:
-        if folder == root or (folder.exists() and any(folder.iterdir())):
+        if not folder.exists():
+            continue
+        if folder == root or set(os.listdir(folder)) - {"__pycache__"}:
             break
-        if folder.exists():
-            folder.rmdir()
+        shutil.rmtree(folder)
 
 
-def _undo(root: Path) -> None:
-    """Restore what a journal lists. A file that someone has edited since is theirs, and stays."""
-    work = _inside(root, _WORK)
-    if (work / _JOURNAL).is_file():
-        for index, entry in enumerate(json.loads((work / _JOURNAL).read_text(encoding="utf-8"))):
-            target, old = _inside(root, entry["path"]), work / f"{index}.old"
-            if _digest(_read(target)) == entry["new"] or not target.exists():
-                if old.exists():
-                    shutil.copy2(old, work / "restored")
-                _put(root, target, work / "restored" if old.exists() else None)
-        (work / _JOURNAL).unlink()
-    if work.exists():
-        shutil.rmtree(work)
+def _repair(root: Path) -> bool:
+    """Undo an unfinished write, and say whether there was one."""
+    work = root / _WORK
+    unfinished = (work / _JOURNAL).is_file()
+    try:
+        if unfinished:
+            _undo(root, work)
+    except OSError as error:
+        raise OpgenError(
+            f"cannot undo an unfinished change: {error.filename}: {error.strerror}. The next "
+            f"command tries again, from the old files in {_WORK}."
+        ) from None
+    # Without a journal the folder means nothing, and whoever comes next removes what is left.
+    shutil.rmtree(work, ignore_errors=True)
+    return unfinished
+
+
+def _undo(root: Path, work: Path) -> None:
+    """Restore what the journal lists. A file that someone has edited since is theirs, and stays."""
+    for index, entry in enumerate(json.loads((work / _JOURNAL).read_text(encoding="utf-8"))):
+        target, old = _inside(root, entry["path"]), work / f"{index}.old"
+        if _digest(_read(target)) != entry["new"] and target.exists():
+            continue
+        if old.exists():
+            _put(root, target, old)
+        elif entry["created"]:
+            _put(root, target, None)
+    (work / _JOURNAL).unlink()

@@ -23,11 +23,11 @@ class Result:
 
 
 class Scratch:
-    def __init__(self, root):
+    def __init__(self, root, source=ROOT):
         self.root = root
-        for path in tree_files(ROOT):
+        for path in tree_files(source):
             (root / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(ROOT / path, root / path)
+            shutil.copyfile(source / path, root / path)
 
     def opgen(self, *args):
         """Run a command in this process, which saves importing the generator each time."""
@@ -39,6 +39,20 @@ class Scratch:
                 return Result(2, f"{output.getvalue()}{error}\n")
             except SystemExit as stop:
                 return Result(stop.code, output.getvalue())
+
+    def ok(self, *args):
+        """Run a command that must succeed, and give its output."""
+        result = self.opgen(*args)
+        assert result.status == 0, result.output
+        return result.output
+
+    def refused(self, *args):
+        """Run a command that must refuse with nothing written, and give its message."""
+        before = self.snapshot()
+        result = self.opgen(*args)
+        assert result.status == 2, result.output
+        assert self.snapshot() == before
+        return result.output
 
     def python(self, *args, **options):
         """Run Python in the tree, where it finds the tree's own `framework` and `opgen`."""

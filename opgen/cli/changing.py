@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from opgen.cli.options import DryRun, Force, Root, open_tree
+from opgen.cli.options import DryRun, Force, KeepEdits, Root, complete_op, open_tree
+from opgen.errors import OpgenError, SpecError
 
 if TYPE_CHECKING:
+    from opgen.decide import Edits
     from opgen.plan import Plan
+    from opgen.spec.source import Source
     from opgen.tree import Tree
 
 
-def _carry_out(tree: Tree, plan: Plan, dry_run: bool) -> None:
+def _carry_out(tree: Tree, plan: Plan, dry_run: bool, list_edited: bool = False) -> None:
     from opgen.commands import report
     from opgen.write import write
 
@@ -24,43 +28,141 @@ def _carry_out(tree: Tree, plan: Plan, dry_run: bool) -> None:
         return
     write(tree.root, plan)
     report.print_changes(plan)
-    report.print_stubs(plan)
+    if list_edited:
+        report.print_edited(plan)
+    report.print_held(plan)
+    report.print_stubs(tree, plan)
+
+
+def _edits(force: bool, keep_edits: bool, forced: Edits) -> Edits:
+    if force and keep_edits:
+        raise OpgenError("--force discards hand edits and --keep-edits keeps them. Pass one.")
+    return forced if force else "keep" if keep_edits else "hold"
+
+
+def _text(metavar: str, description: str) -> Any:
+    return typer.Option(metavar=metavar, help=description, show_default=False)
 
 
 def new_op(
     context: typer.Context,
-    specs: Annotated[list[Path], typer.Argument(metavar="SPEC...", help="TOML files, one an op.")],
+    specs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SPEC...|NAME]", help="TOML files, one an op; or a name and flags."
+        ),
+    ] = None,
+    forward: Annotated[str | None, _text("FORMULA", "What the op computes.")] = None,
+    signature: Annotated[str | None, _text("TEXT", "Default: each free name is a Float.")] = None,
+    doc: Annotated[str | None, _text("TEXT", "The first line is the summary.")] = None,
+    category: Annotated[str | None, _text("NAME", "Its file in each layer. Default: misc.")] = None,
+    family: Annotated[
+        str | None, _text("NAME", "elementwise (default), reduction, scan, composite or custom.")
+    ] = None,
+    combine: Annotated[
+        str | None, _text("FORMULA", "Over lhs and rhs, for a reduction or a scan.")
+    ] = None,
+    requires: Annotated[list[str] | None, _text("CONDITION", "May be repeated.")] = None,
+    grad: Annotated[list[str] | None, _text("INPUT=FORMULA", "May be repeated.")] = None,
+    reference: Annotated[str | None, _text("FORMULA", "The same in NumPy, for the tests.")] = None,
+    others: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=TOML", help="Any other key of the spec."),
+    ] = None,
     dry_run: DryRun = False,
     verify: Annotated[bool, typer.Option("--verify", help="Then run the ops' tests.")] = False,
-    update: Annotated[bool, typer.Option("--update", help="Replace an op's spec.")] = False,
+    update: Annotated[bool, typer.Option("--update", help="Change an op that exists.")] = False,
     force: Force = False,
+    keep_edits: KeepEdits = False,
     root: Root = None,
 ) -> None:
-    """Store each spec, and insert its op's code, tests and docs."""
+    """Store each spec, and insert its op's code, tests and docs. With no arguments, ask."""
     from opgen.commands.new_op import plan_new_ops
-    from opgen.spec.source import Source
 
+    edits = _edits(force, keep_edits, "overwrite")
+    flags = {"forward": forward, "signature": signature, "doc": doc, "category": category}
+    flags |= {"family": family, "forward.combine": combine, "test.reference": reference}
+    keys: dict[str, Any] = {key: value for key, value in flags.items() if value is not None}
+    if requires or grad or others:
+        from opgen.commands.draft import keys_of_lists
+
+        keys |= keys_of_lists(requires or [], grad or [], others or [])
+    if not specs and not keys:
+        specs, keys = _ask(context, root)
     with open_tree(context, root) as tree:
-        sources = [Source.read(path, str(path)) for path in specs]
-        plan, ops = plan_new_ops(tree, sources, update, force)
+        sources = _sources(tree, specs or [], keys, update)
+        try:
+            plan, ops = plan_new_ops(tree, sources, update, edits)
+        except SpecError as error:
+            if not keys:
+                raise
+            raise OpgenError(f"{error}\n\nThe drafted spec:\n{sources[0].text.rstrip()}") from None
         _carry_out(tree, plan, dry_run)
     if verify and not dry_run:
         from opgen.commands.verify import verify as run_tests
+        from opgen.tree import Tree
 
-        raise typer.Exit(0 if run_tests(tree, ops) else 1)
+        # A fresh tree, as this one remembers its files from before they were written.
+        raise typer.Exit(0 if run_tests(Tree(tree.root), ops) else 1)
 
 
-def sync(context: typer.Context, dry_run: DryRun = False, root: Root = None) -> None:
+def _ask(context: typer.Context, root: Path | None) -> tuple[list[str], dict[str, Any]]:
+    from opgen.commands.draft import ask
+    from opgen.tree import Tree, find_root
+
+    if not sys.stdin.isatty():
+        raise OpgenError(
+            "there is no terminal to ask questions on. Pass a spec, as in `opgen new-op my_op.toml`, "
+            'or a name and a formula, as in `opgen new-op cube --forward "x ** 3"`.'
+        )
+    name, keys = ask(Tree(find_root(root or context.obj)))
+    return [name], keys
+
+
+def _sources(tree: Tree, arguments: list[str], keys: dict[str, Any], update: bool) -> list[Source]:
+    from opgen.spec.source import Source
+
+    if keys:
+        from opgen.commands.draft import draft
+
+        if len(arguments) != 1:
+            raise OpgenError("flags such as --forward describe one op. Pass its name, and no spec.")
+        return [draft(tree, arguments[0], keys, update)]
+    for argument in arguments:
+        if argument.isidentifier() and not Path(argument).exists():
+            raise OpgenError(
+                f"there is no file {argument}. Pass a spec's path, or describe the op with flags: "
+                f"`opgen new-op {argument} --forward FORMULA`."
+            )
+    return [Source.read(Path(argument), argument) for argument in arguments]
+
+
+def sync(
+    context: typer.Context,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[OP]...",
+            help="The ops that --force or --keep-edits is for. Default: all.",
+            autocompletion=complete_op,
+        ),
+    ] = None,
+    dry_run: DryRun = False,
+    force: Force = False,
+    keep_edits: KeepEdits = False,
+    root: Root = None,
+) -> None:
     """Regenerate after a spec or a template changed. Edited pieces are left alone."""
     from opgen.commands.sync import plan_sync
 
     with open_tree(context, root) as tree:
-        _carry_out(tree, plan_sync(tree), dry_run)
+        plan = plan_sync(tree, _edits(force, keep_edits, "reset"), names or ())
+        _carry_out(tree, plan, dry_run, list_edited=True)
 
 
 def remove_op(
     context: typer.Context,
-    names: Annotated[list[str], typer.Argument(metavar="NAME...")],
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", autocompletion=complete_op)],
     dry_run: DryRun = False,
     force: Force = False,
     root: Root = None,
@@ -72,6 +174,23 @@ def remove_op(
         _carry_out(tree, plan_removal(tree, names, force), dry_run)
 
 
+def resolve(
+    context: typer.Context, dry_run: DryRun = False, force: Force = False, root: Root = None
+) -> None:
+    """Settle the conflicts of a git merge or rebase, definition by definition."""
+    from opgen.commands.resolve import plan_resolution, stage
+
+    with open_tree(context, root) as tree:
+        resolution = plan_resolution(tree, force)
+        if resolution.plan.after or not resolution.problems:
+            _carry_out(tree, resolution.plan, dry_run)
+        if not dry_run:
+            stage(tree.root, resolution)
+    for problem in resolution.problems:
+        typer.echo(problem, err=True)
+    raise typer.Exit(1 if resolution.problems else 0)
+
+
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a complete working tree in a new folder."""
     from opgen.commands.init import init_tree
@@ -79,4 +198,4 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     typer.echo(f"Made a tree of {init_tree(folder)} files in {folder}.")
 
 
-COMMANDS: list[Callable[..., None]] = [new_op, sync, remove_op, init]
+COMMANDS: list[Callable[..., None]] = [new_op, sync, remove_op, resolve, init]

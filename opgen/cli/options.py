@@ -18,6 +18,20 @@ Root = Annotated[
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the diff and write nothing.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite or delete hand edits.")]
+KeepEdits = Annotated[
+    bool, typer.Option("--keep-edits", help="Take pieces with hand edits as up to date.")
+]
+
+
+def complete_op(context: typer.Context, incomplete: str) -> list[str]:
+    """Op names for the shell. It lists the folder itself, as importing `Tree` would be felt."""
+    given = context.params.get("root") or context.find_root().params.get("root")
+    start = Path(given or ".").resolve()
+    folder = next(
+        (each for each in (start, *start.parents) if (each / "opgen.lock").is_file()), None
+    )
+    names = (path.stem for path in folder.glob("specs/*/*.toml")) if folder else ()
+    return sorted(name for name in names if name.startswith(incomplete))
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from opgen.cli.options import Root, open_tree
+from opgen.cli.options import Root, complete_op, open_tree
 from opgen.errors import OpgenError
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -53,7 +53,8 @@ def check(
 def verify(
     context: typer.Context,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[OP]...", help="Default: every op.")
+        list[str] | None,
+        typer.Argument(metavar="[OP]...", help="Default: every op.", autocompletion=complete_op),
     ] = None,
     all_dtypes: Annotated[
         bool, typer.Option("--all-dtypes", help="Go beyond float32, float64, int64 and bool.")
@@ -79,7 +80,9 @@ def list_(context: typer.Context, as_json: Json = False, root: Root = None) -> N
 
 
 def show(
-    context: typer.Context, name: Annotated[str, typer.Argument(metavar="OP")], root: Root = None
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="OP", autocompletion=complete_op)],
+    root: Root = None,
 ) -> None:
     """Show where an op's pieces are, with file and line."""
     from opgen.commands.catalogue import description

@@ -3,49 +3,101 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from opgen.naming import refuse_clashes
+from opgen.commands.held import refuse_held
+from opgen.decide import Edits
+from opgen.errors import OpgenError, SpecError
+from opgen.naming import generate_checked
 from opgen.plan import Plan, Planner
 from opgen.spec.op import Op, parse_op
+from opgen.spec.schema import decode
 from opgen.spec.source import Source
 from opgen.tree import Tree
+from opgen.users import affected_by, hidden_by
 from opgen.validate import validate
 
 
 def plan_new_ops(
-    tree: Tree, sources: Sequence[Source], update: bool = False, force: bool = False
+    tree: Tree, sources: Sequence[Source], update: bool = False, edits: Edits = "hold"
 ) -> tuple[Plan, list[Op]]:
-    planner = Planner(tree, force)
+    planner = Planner(tree, edits)
     ops: dict[str, Op] = {}
     for op in map(parse_op, sources):
         first = ops.setdefault(op.name, op)
-        if first.spec != op.spec:
+        if repr(first.spec) != repr(op.spec):
             raise op.source.error("signature", f"{first.source.label} is {op.name} too. Pass one.")
-    previous = {name: tree.find(name) for name in ops}
     for op in ops.values():
-        old = previous[op.name]
-        if old is not None and not update and not _same(old, op):
-            raise op.source.error(
-                "signature",
-                f"the name {op.name!r} is taken by {old.spec_path}, which differs. Choose another "
-                "name, or pass --update to replace that spec.",
-            )
-        tree.add(op)
+        _store(planner, op, update)
     for op in ops.values():
         validate(tree, op)
+    neighbours: list[str] = []
     for op in ops.values():
-        old = previous[op.name]
-        if old is None or old.category != op.category or (op.name, "api") not in planner.lock:
-            refuse_clashes(planner.files, planner.renderer, op)
-        if old is not None and old.category != op.category:
-            planner.remove(op.name, old.category, moving=True)
-            planner.texts[old.spec_path] = None
-        if old is None or (update and old.source.text != op.source.text):
-            planner.texts[op.spec_path] = op.source.text
-        planner.generate(op)
+        home = planner.home_of(op.name)
+        if home == op.category:
+            planner.generate(op)
+        else:
+            generate_checked(planner, op, home)
+            neighbours += hidden_by(tree, op.name, home) if home else []
+    # A spec that was edited where it is stored is an update too, with or without the flag.
+    changed = {each.op for each in planner.outcomes if each.action not in ("present", "edited")}
+    updated = [name for name in ops if not planner.is_new(name) and (update or name in changed)]
+    if updated:
+        _regenerate_users(planner, updated, {*_affected(tree, updated), *neighbours} - ops.keys())
+    refuse_held(planner)
     return planner.finish(), list(ops.values())
 
 
-def _same(old: Op, new: Op) -> bool:
+def _store(planner: Planner, op: Op, update: bool) -> None:
+    tree, given = planner.tree, Path(op.source.label).resolve()
+    if given.parent.parent == tree.root / "specs" and given.stem != op.name:
+        if given.stem in tree.names():
+            raise op.source.error(
+                "signature", f"this spec belongs at {op.spec_path}. Run `opgen sync`."
+            )
+    if op.name not in tree.names():
+        planner.texts[op.spec_path] = op.source.text
+        tree.add(op)
+        return
+    stored, old = tree.spec_file(op.name), tree.source(op.name)
+    if not update and not _says_the_same(old, op):
+        raise op.source.error(
+            "signature",
+            f"the name {op.name!r} is taken by {stored}, which differs. Choose another name, or "
+            "pass --update to replace that spec.",
+        )
+    if stored != op.spec_path:
+        planner.texts[stored] = None
+        planner.texts[op.spec_path] = op.source.text
+    elif update and old.text != op.source.text:
+        planner.texts[stored] = op.source.text
+    tree.add(op)
+
+
+def _says_the_same(stored: Source, op: Op) -> bool:
     # Compared as text, because NaN in an example is not equal to itself.
-    return repr(old.spec) == repr(new.spec)
+    return stored.text == op.source.text or repr(decode(stored)) == repr(op.spec)
+
+
+def _affected(tree: Tree, updated: list[str]) -> list[str]:
+    try:
+        return affected_by(tree, updated)
+    except SpecError as error:
+        raise _broken(updated, error) from None
+
+
+def _regenerate_users(planner: Planner, updated: list[str], users: set[str]) -> None:
+    for name in sorted(users):
+        try:
+            if (op := planner.tree.find(name)) and planner.home_of(name) == op.category:
+                validate(planner.tree, op)
+                planner.generate(op)
+        except SpecError as error:
+            raise _broken(updated, error) from None
+
+
+def _broken(updated: list[str], error: SpecError) -> OpgenError:
+    return OpgenError(
+        f"{error}\nThat op would not work with the new {', '.join(updated)}. Nothing was changed. "
+        "To change both, pass both specs to one `opgen new-op --update`."
+    )

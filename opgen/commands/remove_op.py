@@ -4,24 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from opgen.commands.held import refuse_held
 from opgen.errors import OpgenError, suggestion
 from opgen.plan import Plan, Planner
 from opgen.tree import Tree
-from opgen.validate import uses
+from opgen.users import direct_users, hidden_by, refuse_if_used
 
 
 def plan_removal(tree: Tree, names: Sequence[str], force: bool = False) -> Plan:
-    planner = Planner(tree, force)
-    for name in dict.fromkeys(names):
-        op = tree.find(name)
-        if op is None:
+    planner = Planner(tree, "overwrite" if force else "hold")
+    homes = {}
+    for name in names:
+        if name not in tree.names() and planner.is_new(name):
             raise OpgenError(f"there is no op {name!r}.{suggestion(name, tree.names())}")
-        users = [o.name for o in tree.ops() if o.name not in names and name in uses(tree, o)]
-        if users:
-            raise OpgenError(f"{name} is used by {', '.join(users)}. Change or remove those first.")
-        planner.remove(name, op.category)
-        planner.texts[op.spec_path] = None
-    held = [outcome.place for outcome in planner.outcomes if outcome.action == "held"]
-    if held:
-        raise OpgenError(f"{', '.join(held)}: has hand edits. Pass --force to delete them.")
+        homes[name] = planner.home_of(name) or tree.category_of(name) or "misc"
+    for name in homes:
+        if users := [user for user in direct_users(tree, [name]) if user not in homes]:
+            listed = ", ".join(users[:12]) + ", ..." * (len(users) > 12)
+            raise OpgenError(f"{name} is used by {listed}. Change or remove those first.")
+    refuse_if_used(planner, homes, force)
+    for name, category in homes.items():
+        planner.remove(name, category)
+        if name in tree.names():
+            planner.texts[tree.spec_file(name)] = None
+            tree.drop(name)
+    refuse_held(planner)
+    for other in sorted({each for name in homes for each in hidden_by(tree, name, homes[name])}):
+        if (op := tree.find(other)) and planner.home_of(other) == op.category:
+            planner.generate(op, "hold")
     return planner.finish()

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import difflib
+from collections import Counter, defaultdict
 
 import typer
 
+from opgen.commands.columns import aligned, counted
 from opgen.edit.outline import split_lines
-from opgen.plan import Plan
+from opgen.plan import Outcome, Plan
 from opgen.stubs import is_stub
+from opgen.tree import Tree
+
+_MOST_IN_FULL = 3  # with more ops than this, each gets one line
 
 
 def print_diff(plan: Plan) -> None:
     for path, content in plan.after.items():
         before, after = (
-            split_lines((side or b"").decode()) for side in (plan.before[path], content)
+            split_lines((side or b"").decode(errors="replace"))
+            for side in (plan.before[path], content)
         )
         old = "/dev/null" if plan.before[path] is None else f"a/{path}"
         new = "/dev/null" if content is None else f"b/{path}"
@@ -24,25 +30,82 @@ def print_diff(plan: Plan) -> None:
             for line in lines
         )
         typer.echo("".join(ended), nl=False)
+    if not plan.after:
+        typer.echo("Nothing to change.", err=True)
 
 
 def print_changes(plan: Plan) -> None:
-    op = None
+    rows: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
+    for path, content in plan.after.items():
+        if path.parts[0] == "specs":
+            old = plan.before[path]
+            action = "removed" if content is None else "stored" if old is None else "replaced"
+            rows[path.stem].append(("spec", f"{path}:1", action))
     for outcome in plan.outcomes:
-        if outcome.action in ("present", "edited"):
-            continue
-        if outcome.op != op:
-            op = outcome.op
-            typer.echo(op)
-        action = "kept, as it has hand edits" if outcome.action == "held" else outcome.action
-        typer.echo(f"  {outcome.site.name:<11}{outcome.place:<52} {action}")
-    if not plan.after:
-        typer.echo("Nothing to change.")
+        if outcome.action not in ("present", "edited", "held"):
+            rows[outcome.op].append((outcome.site.name, outcome.place, outcome.action))
+    if len(rows) > _MOST_IN_FULL:
+        _echo(aligned([(op, rows[op][0][1], _summary(rows[op])) for op in sorted(rows)]))
+    else:
+        for op in sorted(rows):
+            _echo([op, *(f"  {line}" for line in aligned(rows[op]))])
+    if not rows:
+        typer.echo(
+            f"Updated {', '.join(map(str, plan.after))}." if plan.after else "Nothing to change."
+        )
 
 
-def print_stubs(plan: Plan) -> None:
+def _summary(rows: list[tuple[str, str, str]]) -> str:
+    counts = Counter(action for _, _, action in rows)
+    return ", ".join(f"{number} {action}" for action, number in counts.items())
+
+
+def _echo(lines: list[str]) -> None:
+    typer.echo("\n".join(lines))
+
+
+def print_edited(plan: Plan) -> None:
+    """A stub that someone has filled in is no news, so those are only counted."""
+    edited = [each for each in plan.outcomes if each.action == "edited"]
+    listed = [each for each in edited if each.wanted and not is_stub(each.site, each.wanted)]
+    if listed:
+        lines = [f"  {each.place}: {each.op}, {each.site.name}" for each in listed]
+        _echo(["\nEdited by hand, and left alone:", *lines])
+    if written := len(edited) - len(listed):
+        typer.echo(f"Left alone: {counted(written, 'hand-written piece')}.")
+
+
+def print_held(plan: Plan) -> None:
+    held = [each for each in plan.outcomes if each.action == "held"]
+    if held:
+        typer.echo("\nOut of date, and kept for their hand edits:")
+    for each in held:
+        if each.wanted:
+            remedy = (
+                f"Carry the change over and run `opgen sync --keep-edits {each.op}`, or discard "
+                f"the edits with `opgen sync --force {each.op}`."
+            )
+        else:
+            remedy = "No spec asks for it any more. Delete it, and run `opgen sync`."
+        typer.echo(f"  {each.place}: {each.op}, {each.site.name}. {remedy}")
+
+
+def print_stubs(tree: Tree, plan: Plan) -> None:
     stubs = [each for each in plan.outcomes if each.after and is_stub(each.site, each.after)]
     if stubs:
-        typer.echo("\nLeft to write:")
-    for stub in stubs:
-        typer.echo(f"  {stub.place}: {stub.op} is a stub at {stub.site.name}")
+        _echo(["\nLeft to write:", *(f"  {s.place}: {s.op}: {_to_do(tree, s)}" for s in stubs)])
+
+
+def _to_do(tree: Tree, stub: Outcome) -> str:
+    op, site = tree.find(stub.op), stub.site.name
+    if op is None:
+        return "delete this stub."
+    if site in op.spec.pending:
+        return f"write the {site} kernel, and take `pending.{site}` out of the spec."
+    if stub.site.is_backend and op.is_primitive:
+        return f"spell it in templates/backends/{site}/backend.toml, and run `opgen sync`."
+    if stub.site.is_backend:
+        return f"write the {site} kernel in place of the stub."
+    keys = {"api": "`forward`", "autodiff": "a `grad` for each input"}
+    key = keys.get(site, "`test.reference` or `test.examples`")
+    return f"give {op.spec_path} {key}, and run `opgen sync`."

@@ -9,42 +9,23 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import cast
 
 import libcst as cst
 
 
-def statements_beside(neighbour: str, piece: str, in_class: bool, gap: int, newline: str) -> str:
-    """The statements of `piece` as they must be written to follow the statement `neighbour`.
+@lru_cache(maxsize=8)
+def _indent_of(neighbour: str, header: str) -> str:
+    return cst.parse_module(header + neighbour).default_indent
 
-    In a class, both are indented. Each new statement has `gap` blank lines above it.
-    """
+
+def statement_beside(neighbour: str, statement: str, in_class: bool, newline: str) -> str:
+    """`statement` as it must be written to stand beside `neighbour`. In a class, both are indented."""
     header = f"class Window:{newline}" if in_class else ""
-    window = cst.parse_module(header + neighbour)
     # LibCST leaves the inside of a string alone, so a docstring needs the right line ends already.
-    new = _statements(cst.parse_module(header + piece.replace("\n", newline)), in_class)
-    blank = [cst.EmptyLine(indent=False)] * gap
-    spaced = [
-        node.with_changes(
-            leading_lines=[*blank, *(line for line in node.leading_lines if line.comment)]
-        )
-        for node in new
-    ]
-    edited = _with_statements(window, [*_statements(window, in_class), *spaced], in_class)
-    return edited.code[len(header + neighbour) :]
-
-
-def _statements(module: cst.Module, in_class: bool) -> Sequence[cst.SimpleStatementLine]:
-    body = cast(cst.ClassDef, module.body[0]).body.body if in_class else module.body
-    return cast(Sequence[cst.SimpleStatementLine], body)
-
-
-def _with_statements(module: cst.Module, body: Sequence[cst.CSTNode], in_class: bool) -> cst.Module:
-    if not in_class:
-        return module.with_changes(body=body)
-    definition = cast(cst.ClassDef, module.body[0])
-    block = definition.body.with_changes(body=body)
-    return module.with_changes(body=[definition.with_changes(body=block)])
+    module = cst.parse_module(header + statement.replace("\r\n", "\n").replace("\n", newline))
+    return module.with_changes(default_indent=_indent_of(neighbour, header)).code[len(header) :]
 
 
 def item_beside(neighbour: str, item: str, newline: str) -> str:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import ast
 import io
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple, final
 
 from opgen.edit.slots import Item, Slot
 from opgen.errors import OpgenError
@@ -24,8 +23,13 @@ def newline_of(text: str) -> str:
     return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 
 
-@dataclass(frozen=True)
-class Span:
+@lru_cache(maxsize=64)
+def _parse(text: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(text)
+
+
+class Span(NamedTuple):
     """A statement or list item, with the comments indented below it but not those above it."""
 
     node: Item
@@ -34,6 +38,7 @@ class Span:
     stop: int
 
 
+@final
 class Outline:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
@@ -45,8 +50,7 @@ class Outline:
     @cached_property
     def module(self) -> ast.Module:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse("".join(self.lines))
+            return _parse(self.text.removeprefix(BOM))
         except (SyntaxError, ValueError) as error:
             conflict = any(line.startswith("<<<<<<< ") for line in self.lines)
             remedy = "Run `opgen resolve`." if conflict else "Mend it, and run the command again."
@@ -59,7 +63,9 @@ class Outline:
             items = slot.find(self.module)
             if items is None:
                 raise OpgenError(f"{self.path}: cannot find {slot.description}. Restore it.")
-            self._spans[slot] = [self._span(slot, items, index) for index in range(len(items))]
+            self._spans[slot] = [
+                self.span(item, slot.owner(items, index)) for index, item in enumerate(items)
+            ]
         return self._spans[slot]
 
     def owned(self, slot: Slot) -> dict[str, list[Span]]:
@@ -74,15 +80,14 @@ class Outline:
     def source(self, span: Span) -> str:
         return "".join(self.lines[span.start : span.stop])
 
-    def _span(self, slot: Slot, items: Sequence[Item], index: int) -> Span:
-        node = items[index]
-        first = min([node, *getattr(node, "decorator_list", [])], key=lambda part: part.lineno)
-        stop = node.end_lineno or node.lineno
+    def span(self, node: Item, owner: str | None = None) -> Span:
+        start, stop = node.lineno - 1, node.end_lineno or node.lineno
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            start = min([start, *(decorator.lineno - 1 for decorator in node.decorator_list)])
             for number in range(stop, len(self.lines)):
                 line, content = self.lines[number], self.lines[number].lstrip()
                 if content.startswith("#") and len(line) - len(content) > node.col_offset:
                     stop = number + 1
                 elif content:
                     break
-        return Span(node, slot.owner(items, index), first.lineno - 1, stop)
+        return Span(node, owner, start, stop)

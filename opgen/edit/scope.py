@@ -68,14 +68,22 @@ def _bound_names(function: ast.FunctionDef | ast.Lambda, body: Iterable[ast.AST]
     return bound
 
 
-def defined_names(body: Iterable[ast.stmt]) -> set[str]:
-    """The names that the statements of a module or a class define or import."""
+def defined_names(body: Iterable[ast.AST]) -> set[str]:
+    """The names that the statements of a module or a class define or import in that scope."""
     found = set()
-    for node in _outside_functions(body):
+    stack = list(body)
+    while stack:
+        node = stack.pop()
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             found.add(node.name)
-        elif isinstance(node, ast.alias):
-            found.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            found.update(map(imported_name, node.names))
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             found.add(node.id)
+        elif not isinstance(node, ast.expr) or isinstance(node, ast.Tuple | ast.List | ast.Starred):
+            stack += ast.iter_child_nodes(node)
     return found
+
+
+def imported_name(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 Item: TypeAlias = ast.stmt | ast.expr
 SCALAR_MARK = "_scalar"
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Slot:
 
 def natural(text: str) -> str:
     """A key that sorts as ruff sorts imports: without case, and numbers by value."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), text.lower())
+    return _DIGITS.sub(lambda digits: digits[0].zfill(12), text.lower())
 
 
 def class_named(module: ast.Module, name: str) -> ast.ClassDef | None:
@@ -50,15 +51,20 @@ def _function_or_result(items: Sequence[Item], index: int) -> str | None:
 
 
 def _scalar_function(items: Sequence[Item], index: int) -> str | None:
-    owner, mark, rest = (_function_name(items, index) or "").rpartition(SCALAR_MARK)
+    return scalar_owner(_function_name(items, index) or "")
+
+
+def scalar_owner(function: str) -> str | None:
+    """The op that a function named like `relu_scalar` or `sum_scalar_combine` belongs to."""
+    owner, mark, rest = function.rpartition(SCALAR_MARK)
     return owner if mark and owner and rest[:1] in ("", "_") else None
 
 
 def _binding(items: Sequence[Item], index: int) -> str | None:
     match items[index]:
-        case ast.Assign(targets=[ast.Name(id=name)], value=ast.Attribute(attr=attr) as value):
+        case ast.Assign([ast.Name(name)], ast.Attribute(ast.Name(module), attr)):
             # Tensor's own methods come from the modules beside it.
-            own = ast.unparse(value.value) in ("interop", "tracking")
+            own = module in ("interop", "tracking")
             return name if name == attr and not own and not name.startswith("_") else None
     return None
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from opgen.edit.outline import BOM, Outline, Span, newline_of, split_lines
 from opgen.edit.slots import Slot
 from opgen.errors import OpgenError
+
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
 
 @dataclass(frozen=True)
@@ -18,23 +20,47 @@ class Change:
     start: int
     stop: int
     text: str = ""
+    owner: str | None = None  # of the definition that `text` is
+    offset: int = 0  # the lines of `text` above that definition's `def`
+
+
+def _in_order(changes: Sequence[Change]) -> list[Change]:
+    """At one line, insertions keep the order given, and go before what replaces that line."""
+    return sorted(changes, key=lambda change: (change.start, change.stop > change.start))
 
 
 def apply_changes(text: str, changes: Sequence[Change]) -> str:
-    """Changes at one place keep the order given. A missing last line end stays missing."""
+    """A missing last line end stays missing."""
     newline = newline_of(text)
     unended = bool(text) and not text.endswith("\n")
     lines = split_lines(text.removeprefix(BOM) + newline * unended)
     pieces, position = [BOM] if text.startswith(BOM) else [], 0
-    for change in sorted(changes, key=lambda change: change.start):
+    for change in _in_order(changes):
         pieces += [*lines[position : change.start], change.text]
         position = max(position, change.stop)
     edited = "".join([*pieces, *lines[position:]])
     return edited.removesuffix(newline) if unended else edited
 
 
-def splice(file: Outline, slots: Sequence[Slot], pieces: Mapping[str, Outline | None]) -> str:
-    """The file with each owner's definitions as they are in its piece, or gone for None."""
+def line_after(changes: Sequence[Change], owner: str, line_before: int) -> int:
+    """Where an owner's last definition is once the changes are made, without parsing again."""
+    shift, shift_above, written = 0, 0, None
+    for change in _in_order(changes):
+        if change.owner == owner:
+            written = change.start + shift + change.offset + 1
+        shift += change.text.count("\n") - (change.stop - change.start)
+        if change.stop < line_before:
+            shift_above = shift
+    return written or line_before + shift_above
+
+
+def splice(
+    file: Outline, slots: Sequence[Slot], pieces: Mapping[str, Outline | None], ops: Collection[str]
+) -> list[Change]:
+    """What gives each owner the definitions that its piece has, or none for None.
+
+    `ops` tells the sorted definitions from the hand-written helpers among them.
+    """
     changes = []
     for slot in slots:
         new = []
@@ -43,21 +69,38 @@ def splice(file: Outline, slots: Sequence[Slot], pieces: Mapping[str, Outline | 
             wanted = piece.owned(slot).get(owner, []) if piece else []
             for span in present:
                 _refuse_shared_line(file, slot, span)
-            if piece is None or not wanted:
-                changes += [_removal(file, slot, span) for span in present]
-            elif present and slot.order(owner, present[0].node) == slot.order(
-                owner, wanted[0].node
-            ):
-                text = _fitted(file, slot, present[0], piece, wanted).lstrip("\r\n")
-                changes.append(Change(present[0].start, present[0].stop, text))
-                changes += [_removal(file, slot, span) for span in present[1:]]
-            else:
-                changes += [_removal(file, slot, span) for span in present]
+            places = {slot.order(owner, span.node) for span in (*present, *wanted)}
+            if piece and present and wanted and len(places) == 1:
+                changes += _replacements(file, slot, present, piece, wanted)
+                continue
+            changes += [_removal(file, slot, span) for span in present]
+            if piece and wanted:
                 new.append((slot.order(owner, wanted[0].node), piece, wanted))
-        new.sort(key=lambda entry: entry[0])
-        changes += _insertions(file, slot, new)
-    # At one line, what is inserted goes before what replaces that line.
-    return apply_changes(file.text, sorted(changes, key=lambda change: change.stop > change.start))
+        changes += _insertions(file, slot, sorted(new, key=lambda entry: entry[0]), ops)
+    return changes
+
+
+def _replacements(
+    file: Outline, slot: Slot, present: list[Span], piece: Outline, wanted: list[Span]
+) -> list[Change]:
+    """Definitions are paired from the last, so that a comment between two stays above its own."""
+    paired = min(len(present), len(wanted))
+    kept, extra = present[-paired:], wanted[:-paired]
+    changes = [_removal(file, slot, span) for span in present[:-paired]]
+    above = _above_comments(file, kept[0].start)
+    gap = newline_of(file.text) * slot.gap
+    for span in extra:
+        change = _written(file, kept[0], piece, span, above, above)
+        changes.append(replace(change, text=change.text + gap))
+    for old, span in zip(kept, wanted[-paired:], strict=True):
+        changes.append(_written(file, old, piece, span, old.start, old.stop))
+    return changes
+
+
+def _above_comments(file: Outline, line: int) -> int:
+    while line and file.lines[line - 1].lstrip().startswith("#"):
+        line -= 1
+    return line
 
 
 def _refuse_shared_line(file: Outline, slot: Slot, span: Span) -> None:
@@ -81,23 +124,25 @@ def _removal(file: Outline, slot: Slot, span: Span) -> Change:
 
 
 def _insertions(
-    file: Outline, slot: Slot, new: Sequence[tuple[str, Outline, list[Span]]]
+    file: Outline, slot: Slot, new: Sequence[tuple[str, Outline, list[Span]]], ops: Collection[str]
 ) -> list[Change]:
     if not new:
         return []
     spans = file.spans(slot)
     if not spans:
         raise OpgenError(f"{file.path}: {slot.description} is empty. Restore it.")
-    keys = [(slot.order(span.owner, span.node), span) for span in spans if span.owner]
+    # Helpers stand among functions, but not in a list.
+    peers = [(span.owner, span) for span in spans if span.owner]
+    peers = [(owner, span) for owner, span in peers if owner in ops or not slot.gap]
     changes = []
     for key, piece, wanted in new:
-        neighbour = next((span for other, span in reversed(keys) if other < key), None)
-        line = neighbour.stop if neighbour else None
-        if neighbour is None:
-            neighbour, line = _first_place(file, slot, keys[0][1] if keys else None)
+        earlier = (span for owner, span in reversed(peers) if slot.order(owner, span.node) < key)
+        if neighbour := next(earlier, None):
+            line = neighbour.stop
+        else:
+            neighbour, line = _first_place(file, slot, peers[0][1] if peers else None)
         _refuse_shared_line(file, slot, neighbour)
-        assert line is not None
-        changes.append(Change(line, line, _fitted(file, slot, neighbour, piece, wanted)))
+        changes += [_written(file, neighbour, piece, span, line, line, slot.gap) for span in wanted]
     return changes
 
 
@@ -120,18 +165,40 @@ def _end_of_block(file: Outline, last: Span) -> int:
         if file.lines[number].lstrip().startswith("#"):
             stop = number + 1
         elif file.lines[number].strip():
-            break
-    return stop
+            return stop
+    return len(file.lines) if last.node.col_offset == 0 else stop
 
 
-def _fitted(file: Outline, slot: Slot, neighbour: Span, piece: Outline, wanted: list[Span]) -> str:
+def _written(
+    file: Outline, neighbour: Span, piece: Outline, span: Span, start: int, stop: int, gap: int = 0
+) -> Change:
+    """One definition of a piece, laid out like its neighbour, with `gap` blank lines above it."""
     from opgen.edit import concrete  # LibCST takes longer to import than most commands to run
 
     newline = newline_of(file.text)
-    code = "".join(piece.source(span) for span in wanted)
-    window = file.source(neighbour)
-    window += "" if window.endswith("\n") else newline
+    window, _ = _code_and_comments(file, neighbour, newline)
+    if isinstance(neighbour.node, ast.stmt) and not neighbour.node.col_offset:
+        window = _first_block(file, newline) if isinstance(span.node, _DEFINITIONS) else newline
+    code, comments = _code_and_comments(piece, span, newline)
     if isinstance(neighbour.node, ast.expr):
-        return concrete.item_beside(window, code, newline)
-    in_class = neighbour.node.col_offset > 0
-    return concrete.statements_beside(window, code, in_class, slot.gap, newline)
+        text = concrete.item_beside(window, code, newline)
+    else:
+        text = concrete.statement_beside(window, code, neighbour.node.col_offset > 0, newline)
+    offset = gap + span.node.lineno - 1 - span.start
+    return Change(start, stop, newline * gap + text + comments, span.owner, offset)
+
+
+def _first_block(file: Outline, newline: str) -> str:
+    """A window that is indented as the file is, which a neighbour such as an import cannot show."""
+    for node in file.module.body:
+        if isinstance(node, _DEFINITIONS) and node.body[0].lineno > node.lineno:
+            line = file.lines[node.body[0].lineno - 1]
+            return f"if True:{newline}{line.removesuffix(line.lstrip())}pass{newline}"
+    return newline
+
+
+def _code_and_comments(file: Outline, span: Span, newline: str) -> tuple[str, str]:
+    """LibCST would take the comments below a definition for part of the block around it."""
+    lines = [line.rstrip("\r\n") + newline for line in file.lines[span.start : span.stop]]
+    end = (span.node.end_lineno or span.stop) - span.start
+    return "".join(lines[:end]), "".join(lines[end:])

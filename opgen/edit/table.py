@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from opgen.edit.outline import newline_of, split_lines
-from opgen.edit.splice import Change, apply_changes
+from opgen.edit.outline import Outline, newline_of, split_lines
+from opgen.edit.splice import Change
 from opgen.errors import OpgenError
 
 _ROW = re.compile(r"\|\s*\[?`(\w+)`")
@@ -19,16 +19,20 @@ def rows(text: str) -> dict[str, int]:
     return {match[1]: index for match, index in matches if match}
 
 
-def splice_rows(path: str, text: str, pieces: Mapping[str, str | None]) -> str:
-    present, changes = rows(text), []
-    rule = next((i for i, line in enumerate(split_lines(text)) if _RULE.fullmatch(line)), None)
+def row_owner(line: str) -> str | None:
+    return match[1] if (match := _ROW.match(line)) else None
+
+
+def splice_rows(file: Outline, pieces: Mapping[str, Outline | None]) -> list[Change]:
+    present, changes = rows(file.text), []
+    rule = next((i for i, line in enumerate(file.lines) if _RULE.fullmatch(line)), None)
     if rule is None:
-        raise OpgenError(f"{path}: cannot find the head of the table of ops. Restore it.")
+        raise OpgenError(f"{file.path}: cannot find the head of the table of ops. Restore it.")
     for owner, row in sorted(pieces.items()):
-        line = "" if row is None else row.rstrip("\n") + newline_of(text)
+        line = "" if row is None else row.text.rstrip("\r\n") + newline_of(file.text)
         if owner in present:
-            changes.append(Change(present[owner], present[owner] + 1, line))
+            changes.append(Change(present[owner], present[owner] + 1, line, owner))
         else:
             above = max([rule, *(index for name, index in present.items() if name < owner)])
-            changes.append(Change(above + 1, above + 1, line))
-    return apply_changes(text, changes)
+            changes.append(Change(above + 1, above + 1, line, owner))
+    return changes

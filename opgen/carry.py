@@ -1,0 +1,34 @@
+"""Taking a piece that has hand edits along when its op moves to another category."""
+
+from __future__ import annotations
+
+import ast
+
+from opgen.edit.imports import imports_by_name
+from opgen.edit.outline import Outline, newline_of
+from opgen.edit.scope import defined_names, free_names
+from opgen.sites import Site
+
+
+def carried(
+    file: Outline, site: Site, old: str, new: str, op: str
+) -> tuple[Outline, dict[str, str]]:
+    """The piece in the form of a rendered one, and an import for each name of `file` that it uses.
+
+    Helpers stay in the old file, where other code may use them too.
+    """
+    if site.form == "file":
+        return file, {}
+    newline = newline_of(file.text)
+    spans = [span for slot in site.slots(old) for span in file.owned(slot).get(op, [])]
+    text = ""
+    for span in spans:
+        header = f"class {site.class_for(new)}:{newline}" if span.node.col_offset else ""
+        text += header + file.source(span).rstrip("\r\n") + newline
+    nodes = [span.node for span in spans]
+    used = free_names(nodes) - defined_names(node for node in nodes if not node.col_offset)
+    # What only type checkers import, under `if TYPE_CHECKING`, every new file has already.
+    helpers = defined_names(node for node in file.module.body if not isinstance(node, ast.If))
+    imports = {name: f"from {site.module(old)} import {name}" for name in helpers}
+    imports |= imports_by_name(file.module.body)
+    return Outline(file.path, text), {name: imports[name] for name in used & imports.keys()}

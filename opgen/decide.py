@@ -1,0 +1,55 @@
+"""Whose a piece is, the generator's or the contributor's, and so what may be done to it."""
+
+from __future__ import annotations
+
+import ast
+from typing import Literal
+
+from opgen.edit.fingerprint import fingerprint
+from opgen.pieces import Piece
+from opgen.sites import Site
+from opgen.stubs import is_stub
+
+# "edited" is a piece with hand edits that is as current as it can be; "held" is one that the
+# generator would have changed or removed, and left because of its edits.
+Action = Literal["inserted", "replaced", "removed", "moved", "present", "edited", "held"]
+# What to do with a piece that would be held: leave it so, take it as current, or overwrite it.
+# "reset" also overwrites the edited pieces that are current, and those that differ only in layout.
+Edits = Literal["hold", "keep", "overwrite", "reset"]
+
+
+def decide(
+    site: Site, found: Piece | None, wanted: Piece | None, locked: str | None, edits: Edits
+) -> Action:
+    if found is None:
+        return "inserted"
+    overwrite = edits in ("overwrite", "reset")
+    if wanted is None:
+        return "removed" if overwrite or found.fingerprint == locked else "held"
+    if found.fingerprint == wanted.fingerprint:
+        return "replaced" if edits == "reset" else "present"
+    if found.fingerprint == locked or _is_part_of(found, wanted):
+        return "replaced"
+    if wanted.fingerprint == locked or edits == "keep" or _fills(site, found, wanted):
+        return "replaced" if edits == "reset" and not is_stub(site, wanted) else "edited"
+    return "replaced" if overwrite else "held"
+
+
+def _is_part_of(found: Piece, wanted: Piece) -> bool:
+    """Whether the only edit was to delete some of the piece's definitions."""
+    whole = {fingerprint([definition]) for definition in wanted.definitions}
+    fewer = len(found.definitions) < len(wanted.definitions)
+    return fewer and all(fingerprint([definition]) in whole for definition in found.definitions)
+
+
+def _fills(site: Site, found: Piece, wanted: Piece) -> bool:
+    """Whether a hand-written method has the signature of a stub, which says nothing else."""
+    if not (site.is_backend or site.name == "autodiff") or not is_stub(site, wanted):
+        return False
+    return _signature(found) == _signature(wanted)
+
+
+def _signature(piece: Piece) -> list[str]:
+    method = piece.nodes[-1]
+    assert isinstance(method, ast.FunctionDef)
+    return [method.name, *(ast.dump(part) for part in (method.args, method.returns) if part)]

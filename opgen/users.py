@@ -1,0 +1,143 @@
+"""What depends on an op: other specs, and code anywhere in the framework."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from opgen.edit.outline import Outline
+from opgen.edit.scope import defined_names, free_names
+from opgen.edit.slots import scalar_owner
+from opgen.errors import OpgenError
+from opgen.plan import Planner
+from opgen.sites import sites_of
+from opgen.tree import Tree
+from opgen.validate import uses
+
+_LIBRARIES = ("np", "numpy", "math", "scipy", "builtins", "operator", "torch", "cupy", "vmath")
+
+
+def syntax_ops(tree: Tree) -> set[str]:
+    """The ops that a formula or its derivative can use without naming them."""
+    language = tree.language
+    roles = (getattr(language.roles, role) for role in language.roles.__struct_fields__)
+    return {*language.operators.values(), *roles}
+
+
+def _pattern(names: Collection[str], suffix: str = "") -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, names))}){suffix}\b")
+
+
+def direct_users(tree: Tree, names: Collection[str]) -> list[str]:
+    """The ops whose formulas call one of these. Only the specs that mention one are parsed."""
+    mention, found = _pattern(names), []
+    by_operator = not syntax_ops(tree).isdisjoint(names)
+    for other in sorted(tree.names()):
+        if other in names or not (by_operator or mention.search(tree.source(other).text)):
+            continue
+        if (op := tree.find(other)) and not uses(tree, op).isdisjoint(names):
+            found.append(other)
+    return found
+
+
+def affected_by(tree: Tree, names: Collection[str]) -> list[str]:
+    """The ops whose code may hold something of these: formulas and gradients are inlined."""
+    reached, latest = set(names), list(names)
+    while latest:
+        if not syntax_ops(tree).isdisjoint(latest):
+            return sorted(set(tree.names()) - set(names))
+        latest = [name for name in direct_users(tree, latest) if name not in reached]
+        reached.update(latest)
+    return sorted(reached - set(names))
+
+
+def hidden_by(tree: Tree, name: str, category: str) -> list[str]:
+    """The ops whose code steps round this one's name, as a builtin's or as their category's."""
+    categories = {name, category} if hasattr(builtins, name) else {name}
+    return [other for other in tree.names() if tree.category_of(other) in categories]
+
+
+@dataclass(frozen=True)
+class Reference:
+    op: str
+    place: str
+    sure: bool  # `F.sort` is, and `items.sort()` is not
+
+
+def refuse_if_used(planner: Planner, homes: dict[str, str], force: bool) -> None:
+    """`homes` has the category of each op that is about to go."""
+    for name in sorted(syntax_ops(planner.tree) & homes.keys()):
+        raise OpgenError(
+            f"{name} is part of the formula language: templates/language.toml names it, and "
+            "formulas and derived gradients use it. It cannot be removed."
+        )
+    references = [each for each in _references(planner, homes) if each.sure or not force]
+    if not references:
+        return
+    name = references[0].op
+    places = list(dict.fromkeys(each.place for each in references if each.op == name))
+    listed = ", ".join(places[:8]) + (f" and {len(places) - 8} more" if len(places) > 8 else "")
+    sure = any(each.sure for each in references if each.op == name)
+    doubt = "" if sure else " If those are methods of something other than a tensor, pass --force."
+    raise OpgenError(f"{name} is used at {listed}. Change that code first.{doubt}")
+
+
+def _references(planner: Planner, homes: dict[str, str]) -> Iterator[Reference]:
+    tree, mention = planner.tree, _pattern(homes, r"(?:_scalar\w*)?")
+    own: dict[PurePosixPath, set[ast.AST]] = {}
+    for site in sites_of(tree).values():
+        for name, category in homes.items():
+            if site.form == "definitions" and (piece := planner.files.piece(site, category, name)):
+                own.setdefault(site.path(category), set()).update(piece.nodes)
+    for found in sorted(tree.root.glob("framework/**/*.py")):
+        path = PurePosixPath(found.relative_to(tree.root).as_posix())
+        if mention.search(tree.text(path) or "") and (file := planner.files.outline(path)):
+            yield from _references_in(file, homes, own.get(path, set()))
+
+
+def _references_in(file: Outline, homes: dict[str, str], own: set[ast.AST]) -> Iterator[Reference]:
+    in_backend = file.path.startswith("framework/backends/")
+    defined_here = defined_names(node for node in file.module.body if node in own)
+    classes = [node for node in file.module.body if isinstance(node, ast.ClassDef)]
+    outermost = {
+        node for body in (file.module.body, *(each.body for each in classes)) for node in body
+    }
+    stack: list[ast.AST] = [file.module]
+    while stack:
+        node = stack.pop()
+        if node in own:
+            continue
+        stack += reversed(list(ast.iter_child_nodes(node)))
+        place = f"{file.path}:{getattr(node, 'lineno', 1)}"
+        if defined_here and node in outermost and not isinstance(node, ast.ClassDef):
+            for name in sorted(free_names([node]) & defined_here):
+                yield Reference(name if name in homes else scalar_owner(name) or name, place, True)
+        match node:
+            case ast.ImportFrom(module=str(module), names=aliases):
+                for alias in aliases:
+                    name = alias.name if alias.name in homes else scalar_owner(alias.name) or ""
+                    if name in homes and _gives_op(module, homes[name]):
+                        yield Reference(name, place, True)
+            case ast.Attribute(value=value, attr=name) if name in homes:
+                receiver = ast.unparse(value)
+                if receiver in ("F", "fw") or _is_backend(receiver, in_backend):
+                    yield Reference(name, place, True)
+            case ast.Call(func=ast.Attribute(value=value, attr=name)) if name in homes:
+                if not in_backend and ast.unparse(value).partition(".")[0] not in _LIBRARIES:
+                    yield Reference(name, place, file.path.startswith("framework/autodiff/rules/"))
+
+
+def _gives_op(module: str, category: str) -> bool:
+    layer, _, last = module.rpartition(".")
+    if module in ("framework", "framework.api.functional"):
+        return True
+    return last == category and bool(re.fullmatch(r"framework\.(api\.ops|backends\.\w+)", layer))
+
+
+def _is_backend(receiver: str, in_backend: bool) -> bool:
+    named = receiver.endswith("backend") or receiver.startswith("get_backend(")
+    return named or (in_backend and receiver in ("self", "super()"))

@@ -1,0 +1,43 @@
+"""Specs, and a hand-written kernel, that the tests of the commands share."""
+
+from tests.generator import edits
+
+CUBE = """\
+signature = "cube(x: Float) -> Float"
+doc = "The third power."
+category = "activation"
+forward = "x * x * x"
+
+[test]
+reference = "x ** 3"
+"""
+TWICE_CUBE = """\
+signature = "twice_cube(x: Float) -> Float"
+doc = "Twice the third power."
+category = "arithmetic"
+forward = "2 * cube(x)"
+"""
+BLUR = """\
+signature = "blur(x: Float, width: int = 3) -> Float"
+doc = "A moving average."
+category = "filters"
+family = "custom"
+differentiable = false
+"""
+NUMPY = "framework/backends/numpy/activation.py"
+NUMBA = "framework/backends/numba/activation.py"
+FILTERS = "framework/backends/numpy/filters.py"
+
+
+def add(tree, *texts, flags=()):
+    paths = [tree.spec(text, f"op {index}.toml") for index, text in enumerate(texts)]
+    return tree.ok("new-op", *paths, *flags)
+
+
+def write_kernel(tree, path, op, module="statistics"):
+    """Fill a stub in, with an import, a helper and comments."""
+    edits.set_body(tree, path, op, f"# {op}, by hand\nreturn _{op}_step(x) + {module}.e")
+    future = "from __future__ import annotations\n"
+    tree.edit(path, future, f"{future}\nimport {module}\n")
+    helper = f"# Helps {op}.\ndef _{op}_step(x):\n    return x\n"
+    tree.edit(path, "\nclass ", f"\n{helper}\n\nclass ")
