@@ -53,6 +53,9 @@ from framework.api.ops.axes import flip as flip
 from framework.api.ops.axes import movedim as movedim
 from framework.api.ops.axes import permute as permute
 from framework.api.ops.axes import transpose as transpose
+from framework.api.ops.classification import _label_loss as _label_loss
+from framework.api.ops.classification import cross_entropy as cross_entropy
+from framework.api.ops.classification import nll_loss as nll_loss
 from framework.api.ops.comparison import eq as eq
 from framework.api.ops.comparison import ge as ge
 from framework.api.ops.comparison import gt as gt
@@ -125,6 +128,14 @@ from framework.api.ops.joining import cat as cat
 from framework.api.ops.joining import pad as pad
 from framework.api.ops.joining import roll as roll
 from framework.api.ops.joining import stack as stack
+from framework.api.ops.layers import _masked_softmax as _masked_softmax
+from framework.api.ops.layers import _per_channel as _per_channel
+from framework.api.ops.layers import _repeat_heads as _repeat_heads
+from framework.api.ops.layers import dropout as dropout
+from framework.api.ops.layers import glu as glu
+from framework.api.ops.layers import linear as linear
+from framework.api.ops.layers import prelu as prelu
+from framework.api.ops.layers import scaled_dot_product_attention as scaled_dot_product_attention
 from framework.api.ops.linalg import _matmul as _matmul
 from framework.api.ops.linalg import _relabel as _relabel
 from framework.api.ops.linalg import cosine_similarity as cosine_similarity
@@ -145,11 +156,25 @@ from framework.api.ops.logic import logical_and as logical_and
 from framework.api.ops.logic import logical_not as logical_not
 from framework.api.ops.logic import logical_or as logical_or
 from framework.api.ops.logic import logical_xor as logical_xor
+from framework.api.ops.loss import _huber as _huber
+from framework.api.ops.loss import _reduce_losses as _reduce_losses
+from framework.api.ops.loss import (
+    binary_cross_entropy_with_logits as binary_cross_entropy_with_logits,
+)
+from framework.api.ops.loss import huber_loss as huber_loss
+from framework.api.ops.loss import kl_div as kl_div
+from framework.api.ops.loss import l1_loss as l1_loss
+from framework.api.ops.loss import mse_loss as mse_loss
 from framework.api.ops.moments import _deviations as _deviations
 from framework.api.ops.moments import _power_norm as _power_norm
 from framework.api.ops.moments import std as std
 from framework.api.ops.moments import var as var
 from framework.api.ops.moments import vector_norm as vector_norm
+from framework.api.ops.normalization import _layer_norm_backward as _layer_norm_backward
+from framework.api.ops.normalization import batch_norm as batch_norm
+from framework.api.ops.normalization import group_norm as group_norm
+from framework.api.ops.normalization import layer_norm as layer_norm
+from framework.api.ops.normalization import rms_norm as rms_norm
 from framework.api.ops.patches import _convolve as _convolve
 from framework.api.ops.patches import _convolve_transposed as _convolve_transposed
 from framework.api.ops.patches import _convolve_weight as _convolve_weight

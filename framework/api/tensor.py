@@ -15,6 +15,7 @@ from framework.api.ops import (
     activation,
     arithmetic,
     axes,
+    classification,
     comparison,
     convolution,
     creation,
@@ -22,9 +23,12 @@ from framework.api.ops import (
     exponential,
     factorization,
     joining,
+    layers,
     linalg,
     logic,
+    loss,
     moments,
+    normalization,
     pooling,
     reduction,
     repeating,
@@ -245,6 +249,8 @@ class Tensor(Generic[K]):
     atanh = trigonometric.atanh
     avg_pool1d = pooling.avg_pool1d
     avg_pool2d = pooling.avg_pool2d
+    batch_norm = normalization.batch_norm
+    binary_cross_entropy_with_logits = loss.binary_cross_entropy_with_logits
     bitwise_and = logic.bitwise_and
     bitwise_left_shift = logic.bitwise_left_shift
     bitwise_not = logic.bitwise_not
@@ -268,6 +274,7 @@ class Tensor(Generic[K]):
     cosine_similarity = linalg.cosine_similarity
     count_nonzero = reduction.count_nonzero
     cross = linalg.cross
+    cross_entropy = classification.cross_entropy
     cummax = scan.cummax
     cummin = scan.cummin
     cumprod = scan.cumprod
@@ -279,6 +286,7 @@ class Tensor(Generic[K]):
     diff = scan.diff
     div = arithmetic.div
     dot = linalg.dot
+    dropout = layers.dropout
     elu = activation.elu
     embedding = F.embedding
     eq = comparison.eq
@@ -298,12 +306,15 @@ class Tensor(Generic[K]):
     gather = F.gather
     ge = comparison.ge
     gelu = activation.gelu
+    glu = layers.glu
     grid_sample = resampling.grid_sample
+    group_norm = normalization.group_norm
     gt = comparison.gt
     hardshrink = activation.hardshrink
     hardsigmoid = activation.hardsigmoid
     hardswish = activation.hardswish
     hardtanh = activation.hardtanh
+    huber_loss = loss.huber_loss
     hypot = arithmetic.hypot
     index_add = F.index_add
     index_select = F.index_select
@@ -313,9 +324,13 @@ class Tensor(Generic[K]):
     isfinite = comparison.isfinite
     isinf = comparison.isinf
     isnan = comparison.isnan
+    kl_div = loss.kl_div
+    l1_loss = loss.l1_loss
+    layer_norm = normalization.layer_norm
     le = comparison.le
     leaky_relu = activation.leaky_relu
     lerp = arithmetic.lerp
+    linear = layers.linear
     log = exponential.log
     log10 = exponential.log10
     log1p = exponential.log1p
@@ -344,11 +359,13 @@ class Tensor(Generic[K]):
     minimum = arithmetic.minimum
     mish = activation.mish
     movedim = axes.movedim
+    mse_loss = loss.mse_loss
     mul = arithmetic.mul
     nan_to_num = rounding.nan_to_num
     narrow = slicing.narrow
     ne = comparison.ne
     neg = arithmetic.neg
+    nll_loss = classification.nll_loss
     nonzero = F.nonzero
     normalize = linalg.normalize
     one_hot = F.one_hot
@@ -358,6 +375,7 @@ class Tensor(Generic[K]):
     permute = axes.permute
     pixel_shuffle = resampling.pixel_shuffle
     pow = arithmetic.pow
+    prelu = layers.prelu
     prod = reduction.prod
     qr = factorization.qr
     rad2deg = trigonometric.rad2deg
@@ -368,9 +386,11 @@ class Tensor(Generic[K]):
     repeat = repeating.repeat
     repeat_interleave = repeating.repeat_interleave
     reshape = F.reshape
+    rms_norm = normalization.rms_norm
     roll = joining.roll
     round = rounding.round
     rsqrt = arithmetic.rsqrt
+    scaled_dot_product_attention = layers.scaled_dot_product_attention
     scatter = F.scatter
     scatter_add = F.scatter_add
     scatter_reduce = F.scatter_reduce

@@ -15,7 +15,9 @@ from framework.autodiff.rules.indexing import IndexingRules
 from framework.autodiff.rules.joining import JoiningRules
 from framework.autodiff.rules.linalg import LinalgRules
 from framework.autodiff.rules.logic import LogicRules
+from framework.autodiff.rules.loss import LossRules
 from framework.autodiff.rules.moments import MomentsRules
+from framework.autodiff.rules.normalization import NormalizationRules
 from framework.autodiff.rules.patches import PatchesRules
 from framework.autodiff.rules.pooling import PoolingRules
 from framework.autodiff.rules.ranges import RangesRules
@@ -43,7 +45,9 @@ class Autodiff(
     JoiningRules,
     LinalgRules,
     LogicRules,
+    LossRules,
     MomentsRules,
+    NormalizationRules,
     PatchesRules,
     PoolingRules,
     RangesRules,

@@ -14,7 +14,9 @@ from framework.trait.indexing import IndexingOps
 from framework.trait.joining import JoiningOps
 from framework.trait.linalg import LinalgOps
 from framework.trait.logic import LogicOps
+from framework.trait.loss import LossOps
 from framework.trait.moments import MomentsOps
+from framework.trait.normalization import NormalizationOps
 from framework.trait.patches import PatchesOps
 from framework.trait.pooling import PoolingOps
 from framework.trait.ranges import RangesOps
@@ -42,7 +44,9 @@ class Backend(
     JoiningOps[P],
     LinalgOps[P],
     LogicOps[P],
+    LossOps[P],
     MomentsOps[P],
+    NormalizationOps[P],
     PatchesOps[P],
     PoolingOps[P],
     RangesOps[P],

@@ -12,6 +12,8 @@ def logsumexp(x, dim=None, keepdim=False):
 
 
 def prod(x, dim=None, keepdim=False, dtype=None):
+    if dtype is not None:
+        x = x.to(dtype)  # PyTorch refuses an integer `dtype` for a tracked input
     for axis in sorted((axis % max(x.ndim, 1) for axis in _axes(x, dim)), reverse=True) or [0]:
         x = torch.prod(x, axis, keepdim, dtype=dtype)
     return x

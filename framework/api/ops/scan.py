@@ -59,7 +59,7 @@ def cummax(x: Tensor[KindT], dim: int) -> CummaxResult[KindT]:
     check.kind("cummax", x, Kind)
     dim = check.dim("cummax", dim, x.ndim)
     lines = index_checks.at_least_1d(x)
-    indices = F._running_extreme_index(lines.detach(), dim, True)
+    indices = F._running_extreme_index(lines, dim, True)
     return CummaxResult(F._gather(lines, dim, indices).reshape(x.shape), indices.reshape(x.shape))
 
 
@@ -86,7 +86,7 @@ def cummin(x: Tensor[KindT], dim: int) -> CumminResult[KindT]:
     check.kind("cummin", x, Kind)
     dim = check.dim("cummin", dim, x.ndim)
     lines = index_checks.at_least_1d(x)
-    indices = F._running_extreme_index(lines.detach(), dim, False)
+    indices = F._running_extreme_index(lines, dim, False)
     return CumminResult(F._gather(lines, dim, indices).reshape(x.shape), indices.reshape(x.shape))
 
 
@@ -201,7 +201,7 @@ def diff(
     for part in parts:
         if part.ndim != x.ndim or index_checks.with_size(part.shape, dim, x.shape[dim]) != x.shape:
             raise ValueError(f"diff: cannot join shape {part.shape} to {x.shape} along dim {dim}")
-    rest = F.cat(parts, dim) if n > 0 and len(parts) > 1 else x
+    rest: Tensor[Any] = F.cat(parts, dim) if n > 0 and len(parts) > 1 else x
     for length in reversed(range(rest.shape[dim])[-n:] if n else range(0)):
         later, earlier = (rest.narrow(dim, 1, length), rest.narrow(dim, 0, length))
         rest = (later != earlier if x.kind is Bool else later - earlier).cast(x.dtype)

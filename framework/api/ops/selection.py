@@ -101,10 +101,10 @@ def argmax(x: Tensor[KindT], dim: int | None = None, keepdim: bool = False) -> T
     if (from_kernel := x.backend.argmax(x.primitive, dim, keepdim)) is not None:
         return x.wrap(from_kernel)
     if dim is None:
-        flat = x.detach().flatten()
+        flat = x.flatten()
         position = F._first_match(flat, flat.amax(0, keepdim=True), 0, False)
         return position.reshape((1,) * x.ndim if keepdim else ())
-    return F._first_match(x, x.detach().amax(dim, keepdim=True), dim, keepdim)
+    return F._first_match(x, x.amax(dim, keepdim=True), dim, keepdim)
 
 
 def argmin(x: Tensor[KindT], dim: int | None = None, keepdim: bool = False) -> Tensor[Int]:
@@ -132,10 +132,10 @@ def argmin(x: Tensor[KindT], dim: int | None = None, keepdim: bool = False) -> T
     if (from_kernel := x.backend.argmin(x.primitive, dim, keepdim)) is not None:
         return x.wrap(from_kernel)
     if dim is None:
-        flat = x.detach().flatten()
+        flat = x.flatten()
         position = F._first_match(flat, flat.amin(0, keepdim=True), 0, False)
         return position.reshape((1,) * x.ndim if keepdim else ())
-    return F._first_match(x, x.detach().amin(dim, keepdim=True), dim, keepdim)
+    return F._first_match(x, x.amin(dim, keepdim=True), dim, keepdim)
 
 
 class MaxResult(NamedTuple, Generic[KindT]):
@@ -175,7 +175,7 @@ def max(x: Tensor[Any], dim: int | None = None, keepdim: bool = False) -> object
         raise ValueError(f"max: cannot reduce an empty axis: shape {x.shape}, dim {dim}")
     if dim is None:
         return x.amax(keepdim=keepdim)
-    indices = x.detach().argmax(dim, keepdim)
+    indices = x.argmax(dim, keepdim)
     return MaxResult(F._pick(x, dim, indices), indices)
 
 
@@ -218,7 +218,7 @@ def median(x: Tensor[Any], dim: int | None = None, keepdim: bool = False) -> obj
         raise ValueError(f"median: cannot reduce an empty axis: shape {x.shape}, dim {dim}")
     if dim is None:
         flat = x.flatten()
-        middle = F._pick(flat.detach(), 0, F._median_index(flat, 0))
+        middle = F._pick(flat.detach(), 0, F._median_index(flat, 0)).reshape(())
         return F.where((x == middle) | (x != x), x, lowest(x) if x.kind is Int else -math.inf).amax(
             keepdim=keepdim
         )
@@ -265,5 +265,5 @@ def min(x: Tensor[Any], dim: int | None = None, keepdim: bool = False) -> object
         raise ValueError(f"min: cannot reduce an empty axis: shape {x.shape}, dim {dim}")
     if dim is None:
         return x.amin(keepdim=keepdim)
-    indices = x.detach().argmin(dim, keepdim)
+    indices = x.argmin(dim, keepdim)
     return MinResult(F._pick(x, dim, indices), indices)

@@ -14,7 +14,9 @@ from framework.backends.numba.indexing import IndexingKernels
 from framework.backends.numba.joining import JoiningKernels
 from framework.backends.numba.linalg import LinalgKernels
 from framework.backends.numba.logic import LogicKernels
+from framework.backends.numba.loss import LossKernels
 from framework.backends.numba.moments import MomentsKernels
+from framework.backends.numba.normalization import NormalizationKernels
 from framework.backends.numba.patches import PatchesKernels
 from framework.backends.numba.pooling import PoolingKernels
 from framework.backends.numba.ranges import RangesKernels
@@ -43,7 +45,9 @@ class NumbaBackend(
     JoiningKernels,
     LinalgKernels,
     LogicKernels,
+    LossKernels,
     MomentsKernels,
+    NormalizationKernels,
     PatchesKernels,
     PoolingKernels,
     RangesKernels,

@@ -14,6 +14,7 @@ from framework.backends.numpy.indexing import IndexingKernels
 from framework.backends.numpy.joining import JoiningKernels
 from framework.backends.numpy.linalg import LinalgKernels
 from framework.backends.numpy.logic import LogicKernels
+from framework.backends.numpy.loss import LossKernels
 from framework.backends.numpy.moments import MomentsKernels
 from framework.backends.numpy.patches import PatchesKernels
 from framework.backends.numpy.ranges import RangesKernels
@@ -39,6 +40,7 @@ class NumpyBackend(
     JoiningKernels,
     LinalgKernels,
     LogicKernels,
+    LossKernels,
     MomentsKernels,
     PatchesKernels,
     RangesKernels,

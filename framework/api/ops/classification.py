@@ -1,0 +1,174 @@
+"""The classification ops, as users call them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from framework.api import check, index_checks
+from framework.api import functional as F
+from framework.api.class_labels import class_axis, class_labels
+from framework.api.kinds import NumericT
+from framework.api.operands import align
+from framework.api.precision import working_dtype
+from framework.trait.dtypes import DTypeLike
+from framework.trait.kinds import Float, Int, Numeric
+from framework.trait.shapes import reduced_shape
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _label_loss(
+    logs: Tensor[Float],
+    labels: Tensor[Int],
+    axis: int,
+    ignore_index: int,
+    reduction: Literal["none", "mean", "sum"],
+    smoothing: float,
+    dtype: DTypeLike,
+    weight: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """The loss for log-probabilities along `axis`, and labels that have been checked."""
+    logs, labels, weight = align(
+        "label_loss", (Float, Int, Float), logs, labels, weight, optional=(2,), lift=False
+    )
+    axis = check.dim("label_loss", axis, logs.ndim)
+    ignore_index = check.integer("label_loss", "ignore_index", ignore_index)
+    check.choice("label_loss", "reduction", reduction, "none", "mean", "sum")
+    smoothing = check.number("label_loss", "smoothing", smoothing)
+    dtype = check.dtype("label_loss", dtype, logs.backend, Float)
+    check.holds(
+        "label_loss",
+        logs.ndim >= 1
+        and logs.shape[axis] > 0
+        and labels.shape == reduced_shape(logs.shape, axis, False),
+        "logs.ndim >= 1 and logs.shape[axis] > 0 and labels.shape == reduced_shape(logs.shape, axis, False)",
+        logs=logs,
+        axis=axis,
+        labels=labels,
+    )
+    check.holds(
+        "label_loss",
+        weight is None or weight.shape == (logs.shape[axis],),
+        "weight is None or weight.shape == (logs.shape[axis],)",
+        weight=weight,
+        logs=logs,
+        axis=axis,
+    )
+    counted = labels.int() != ignore_index
+    losses = -F._pick(logs, axis, labels)
+    if weight is None:
+        shares = counted.cast(logs.dtype)
+    else:
+        shares = F.where(counted, F._gather(weight, 0, labels.flatten()).reshape(labels.shape), 0)
+        losses = losses * shares
+    if smoothing > 0:
+        weighted = logs if weight is None else logs * index_checks.along(weight, axis, logs.shape)
+        losses = (1 - smoothing) * losses - smoothing * weighted.mean(axis)
+    return F._reduce_losses(F.where(counted, losses, 0), reduction, dtype, shares)
+
+
+def cross_entropy(
+    x: Tensor[Float],
+    target: Tensor[NumericT],
+    weight: Tensor[Float] | None = None,
+    *,
+    ignore_index: int = -100,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+    label_smoothing: float = 0.0,
+) -> Tensor[Float]:
+    """The cross entropy between `target` and the softmax of the logits `x`.
+
+    `x` has shape `(C,)` or `(N, C, ...)`. An Int `target` holds classes, as for `nll_loss`. A
+    Float
+    one holds probabilities, in the shape of `x`. `label_smoothing` mixes that much of the uniform
+    distribution into the target.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Float or Int.
+        weight: A tensor of kind Float, or None.
+        ignore_index: An int.
+        reduction: "none", "mean" or "sum".
+        label_smoothing: A number. Needs `0 <= label_smoothing <= 1`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[0.0, 0.0], [1000.0, 0.0]])
+        >>> target = fw.tensor([1, 1])
+        >>> fw.testing.assert_close(fw.cross_entropy(x, target, reduction="none"), [0.693147181, 1000.0])
+    """
+    x, target, weight = align(
+        "cross_entropy", (Float, Numeric, Float), x, target, weight, optional=(2,), lift=False
+    )
+    ignore_index = check.integer("cross_entropy", "ignore_index", ignore_index)
+    check.choice("cross_entropy", "reduction", reduction, "none", "mean", "sum")
+    label_smoothing = check.number("cross_entropy", "label_smoothing", label_smoothing)
+    check.holds(
+        "cross_entropy",
+        0 <= label_smoothing <= 1,
+        "0 <= label_smoothing <= 1",
+        label_smoothing=label_smoothing,
+    )
+    axis = class_axis("cross_entropy", x, weight)
+    if target.kind is Int:
+        labels = class_labels("cross_entropy", target, x, axis, ignore_index)
+        logs = x.log_softmax(axis, working_dtype(x.dtype))
+        return F._label_loss(
+            logs, labels, axis, ignore_index, reduction, label_smoothing, x.dtype, weight
+        )
+    if target.shape != x.shape:
+        raise ValueError(
+            f"cross_entropy: a Float target holds probabilities, and needs shape {x.shape}, got {target.shape}; convert class indices with .int()"
+        )
+    if ignore_index >= 0:
+        raise ValueError(
+            f"cross_entropy: ignore_index = {ignore_index} needs class indices, not probabilities"
+        )
+    logs = x.log_softmax(axis, working_dtype(x.dtype))
+    wanted = target.cast(logs.dtype)
+    if label_smoothing > 0:
+        wanted = wanted * (1 - label_smoothing) + label_smoothing / x.shape[axis]
+    if weight is not None:
+        wanted = wanted * index_checks.along(weight, axis, x.shape)
+    return F._reduce_losses(-(logs * wanted).sum(axis), reduction, x.dtype)
+
+
+def nll_loss(
+    x: Tensor[Float],
+    target: Tensor[Int],
+    weight: Tensor[Float] | None = None,
+    *,
+    ignore_index: int = -100,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+) -> Tensor[Float]:
+    """Minus the log-probability that `x` gives to each target class.
+
+    `x` has shape `(C,)` or `(N, C, ...)`, and `target` that shape without `C`. `weight` has an
+    entry
+    for each class. The mean divides by the total weight of the targets that are not
+    `ignore_index`.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Int.
+        weight: A tensor of kind Float, or None.
+        ignore_index: An int.
+        reduction: "none", "mean" or "sum".
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([[-1.0, -2.0], [-math.inf, -3.0], [-math.inf, math.nan]])
+        >>> target = fw.tensor([0, 1, -100])
+        >>> fw.testing.assert_close(fw.nll_loss(x, target), 2.0)
+    """
+    x, target, weight = align(
+        "nll_loss", (Float, Int, Float), x, target, weight, optional=(2,), lift=False
+    )
+    ignore_index = check.integer("nll_loss", "ignore_index", ignore_index)
+    check.choice("nll_loss", "reduction", reduction, "none", "mean", "sum")
+    axis = class_axis("nll_loss", x, weight)
+    labels = class_labels("nll_loss", target, x, axis, ignore_index)
+    logs = x.cast(working_dtype(x.dtype))
+    return F._label_loss(logs, labels, axis, ignore_index, reduction, 0, x.dtype, weight)

@@ -1,0 +1,230 @@
+"""The loss ops, as users call them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.operands import align
+from framework.api.precision import working_dtype
+from framework.trait.dtypes import DTypeLike
+from framework.trait.kinds import Float
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _huber(error: Tensor[Float], delta: float) -> Tensor[Float]:
+    """Half the square of `error` up to `delta`, and the tangent line beyond."""
+    check.kind("huber", error, Float)
+    delta = check.number("huber", "delta", delta)
+    return error.wrap(error.backend._huber(error.primitive, delta))
+
+
+def _reduce_losses(
+    losses: Tensor[Float],
+    reduction: Literal["none", "mean", "sum"],
+    dtype: DTypeLike,
+    weight: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """The losses, their mean or their sum, in `dtype`. The mean is over the total of `weight`, if
+    given.
+    """
+    losses, weight = align("reduce_losses", Float, losses, weight, optional=(1,), lift=False)
+    check.choice("reduce_losses", "reduction", reduction, "none", "mean", "sum")
+    dtype = check.dtype("reduce_losses", dtype, losses.backend, Float)
+    if reduction == "mean":
+        total = losses.mean() if weight is None else losses.sum() / weight.sum()
+        return total.cast(dtype)
+    return (losses.sum() if reduction == "sum" else losses).cast(dtype)
+
+
+def binary_cross_entropy_with_logits(
+    x: Tensor[Float],
+    target: Tensor[Float],
+    weight: Tensor[Float] | None = None,
+    *,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+    pos_weight: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """The cross entropy between the probabilities `target` and `sigmoid(x)`.
+
+    `weight` scales each element's loss, and `pos_weight` its positive term. Both broadcast to
+    `x`.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Float.
+        weight: A tensor of kind Float, or None.
+        reduction: "none", "mean" or "sum".
+        pos_weight: A tensor of kind Float, or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([0.0, 200.0, -200.0])
+        >>> target = fw.tensor([1.0, 0.0, 0.0])
+        >>> fw.testing.assert_close(fw.binary_cross_entropy_with_logits(x, target, reduction="none"), [0.693147181, 200.0, 0.0])
+    """
+    x, target, weight, pos_weight = align(
+        "binary_cross_entropy_with_logits",
+        Float,
+        x,
+        target,
+        weight,
+        pos_weight,
+        optional=(2, 3),
+        lift=False,
+    )
+    check.choice("binary_cross_entropy_with_logits", "reduction", reduction, "none", "mean", "sum")
+    if target.shape != x.shape:
+        raise ValueError(
+            f"binary_cross_entropy_with_logits: target needs the shape of x, {x.shape}, got {target.shape}"
+        )
+    for factor in (weight, pos_weight):
+        if (
+            factor is not None
+            and check.broadcast("binary_cross_entropy_with_logits", x.shape, factor.shape)
+            != x.shape
+        ):
+            raise ValueError(
+                f"binary_cross_entropy_with_logits: a weight of shape {factor.shape} does not fit shape {x.shape}"
+            )
+    logits = x.cast(working_dtype(x.dtype))
+    positive = target if pos_weight is None else target * pos_weight
+    losses = (target - 1) * (-logits).logsigmoid() - positive * logits.logsigmoid()
+    return F._reduce_losses(losses if weight is None else losses * weight, reduction, x.dtype)
+
+
+def huber_loss(
+    x: Tensor[Float],
+    target: Tensor[Float],
+    reduction: Literal["none", "mean", "sum"] = "mean",
+    delta: float = 1.0,
+    weight: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """Half the squared error where that is below `delta`, and linear beyond.
+
+    `weight` scales each element's loss; the mean still divides by the number of elements.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Float.
+        reduction: "none", "mean" or "sum".
+        delta: A number. Needs `delta > 0`.
+        weight: A tensor of kind Float, or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([0.5, 3.0])
+        >>> target = fw.tensor([0.0, 0.0])
+        >>> fw.testing.assert_close(fw.huber_loss(x, target, reduction="none"), [0.125, 2.5])
+    """
+    x, target, weight = align("huber_loss", Float, x, target, weight, optional=(2,), lift=False)
+    check.choice("huber_loss", "reduction", reduction, "none", "mean", "sum")
+    delta = check.number("huber_loss", "delta", delta)
+    check.holds("huber_loss", delta > 0, "delta > 0", delta=delta)
+    shape = check.broadcast("huber_loss", x.shape, target.shape)
+    if weight is not None and weight.shape != shape:
+        raise ValueError(f"huber_loss: weight needs shape {shape}, got {weight.shape}")
+    losses = F._huber(x.cast(working_dtype(x.dtype)) - target, delta)
+    return F._reduce_losses(losses if weight is None else losses * weight, reduction, x.dtype)
+
+
+def kl_div(
+    x: Tensor[Float],
+    target: Tensor[Float],
+    *,
+    reduction: Literal["none", "mean", "sum", "batchmean"] = "mean",
+    log_target: bool = False,
+) -> Tensor[Float]:
+    """The Kullback-Leibler divergence of the log-probabilities `x` from the probabilities `target`.
+
+    `"batchmean"` divides the sum by the size of the first axis, and so gives the mean divergence.
+    With `log_target`, `target` holds logarithms too.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Float.
+        reduction: "none", "mean", "sum" or "batchmean".
+        log_target: A bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[-2.0, -1.0]])
+        >>> target = fw.tensor([[1.0, 0.0]])
+        >>> fw.testing.assert_close(fw.kl_div(x, target, reduction="batchmean"), 2.0)
+    """
+    x, target = align("kl_div", Float, x, target, lift=False)
+    check.choice("kl_div", "reduction", reduction, "none", "mean", "sum", "batchmean")
+    log_target = check.flag("kl_div", "log_target", log_target)
+    shape = check.broadcast("kl_div", x.shape, target.shape)
+    wide = target.cast(working_dtype(x.dtype)).expand(shape)
+    losses = wide.exp() * (wide - x) if log_target else F.xlogy(wide, wide) - wide * x
+    if reduction == "batchmean":
+        return (losses.sum() / (x.shape[0] if x.ndim else 1)).cast(x.dtype)
+    return F._reduce_losses(losses, reduction, x.dtype)
+
+
+def l1_loss(
+    x: Tensor[Float],
+    target: Tensor[Float],
+    *,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+    weight: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """The absolute error. With a `weight` for each element, the mean is the weighted mean.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Float.
+        reduction: "none", "mean" or "sum".
+        weight: A tensor of kind Float, or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 400.0, 0.0])
+        >>> target = fw.tensor([1.0, 2.0, 0.0, 0.0])
+        >>> fw.testing.assert_close(fw.l1_loss(x, target), 100.0)
+    """
+    x, target, weight = align("l1_loss", Float, x, target, weight, optional=(2,), lift=False)
+    check.choice("l1_loss", "reduction", reduction, "none", "mean", "sum")
+    shape = check.broadcast("l1_loss", x.shape, target.shape)
+    if weight is not None and weight.shape != shape:
+        raise ValueError(f"l1_loss: weight needs shape {shape}, got {weight.shape}")
+    errors = (x.cast(working_dtype(x.dtype)) - target).abs()
+    return F._reduce_losses(
+        errors if weight is None else errors * weight, reduction, x.dtype, weight
+    )
+
+
+def mse_loss(
+    x: Tensor[Float],
+    target: Tensor[Float],
+    *,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+    weight: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """The squared error. With a `weight` for each element, the mean is the weighted mean.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Float.
+        reduction: "none", "mean" or "sum".
+        weight: A tensor of kind Float, or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 400.0, 0.0])
+        >>> target = fw.tensor([1.0, 2.0, 0.0, 0.0])
+        >>> fw.testing.assert_close(fw.mse_loss(x, target), 40000.0)
+    """
+    x, target, weight = align("mse_loss", Float, x, target, weight, optional=(2,), lift=False)
+    check.choice("mse_loss", "reduction", reduction, "none", "mean", "sum")
+    shape = check.broadcast("mse_loss", x.shape, target.shape)
+    if weight is not None and weight.shape != shape:
+        raise ValueError(f"mse_loss: weight needs shape {shape}, got {weight.shape}")
+    errors = (x.cast(working_dtype(x.dtype)) - target).square()
+    return F._reduce_losses(
+        errors if weight is None else errors * weight, reduction, x.dtype, weight
+    )

@@ -1,0 +1,271 @@
+"""The normalization ops, as users call them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.operands import align
+from framework.api.precision import epsilon, working_dtype
+from framework.trait.kinds import Float
+from framework.trait.shapes import reduced_count
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _layer_norm_backward(
+    slope: Tensor[Float], x: Tensor[Float], rank: int, eps: float
+) -> Tensor[Float]:
+    """The gradient of the input of a `layer_norm` without weight, over the last `rank` axes."""
+    slope, x = align("layer_norm_backward", Float, slope, x)
+    rank = check.integer("layer_norm_backward", "rank", rank)
+    eps = check.number("layer_norm_backward", "eps", eps)
+    check.holds(
+        "layer_norm_backward", slope.shape == x.shape, "slope.shape == x.shape", slope=slope, x=x
+    )
+    check.holds("layer_norm_backward", 1 <= rank <= x.ndim, "1 <= rank <= x.ndim", rank=rank, x=x)
+    if (
+        from_kernel := slope.backend._layer_norm_backward(slope.primitive, x.primitive, rank, eps)
+    ) is not None:
+        return slope.wrap(from_kernel)
+    axes = tuple(range(-rank, 0))
+    centred = F._deviations(x, axes)
+    scale = (centred.square().mean(axes, keepdim=True) + eps).rsqrt()
+    standard = centred * scale
+    overlap = (slope * standard).mean(axes, keepdim=True)
+    drift = slope.mean(axes, keepdim=True, dtype=scale.dtype)
+    return (scale * (slope - drift - standard * overlap)).cast(x.dtype)
+
+
+class BatchNormResult(NamedTuple):
+    output: Tensor[Float]
+    running_mean: Tensor[Float]
+    running_var: Tensor[Float]
+
+
+def batch_norm(
+    x: Tensor[Float],
+    running_mean: Tensor[Float] | None,
+    running_var: Tensor[Float] | None,
+    weight: Tensor[Float] | None = None,
+    bias: Tensor[Float] | None = None,
+    training: bool = False,
+    momentum: float = 0.1,
+    eps: float = 1e-05,
+) -> BatchNormResult:
+    """Each channel (axis 1) standardised, scaled and shifted; and the new running statistics.
+
+    In training it uses the batch's statistics, and the running ones move `momentum` of the way to
+    the batch's mean and unbiased variance, through which no gradient flows. Where they are None,
+    the batch's are returned. Otherwise it uses the running statistics, and returns them
+    unchanged.
+
+    Args:
+        x: A tensor of kind Float. Needs `x.ndim >= 2, f"needs a shape (N, C, ...), got
+            {x.shape}"`.
+        running_mean: A tensor of kind Float, or None.
+        running_var: A tensor of kind Float, or None.
+        weight: A tensor of kind Float, or None.
+        bias: A tensor of kind Float, or None.
+        training: A bool.
+        momentum: A number.
+        eps: A number.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0], [5.0]])
+        >>> running_mean = fw.tensor([0.0])
+        >>> running_var = fw.tensor([1.0])
+        >>> fw.testing.assert_close(fw.batch_norm(x, running_mean, running_var, training=True, eps=0.0), [[[-1.0], [1.0]], [0.3], [1.7]])
+    """
+    x, running_mean, running_var, weight, bias = align(
+        "batch_norm",
+        Float,
+        x,
+        running_mean,
+        running_var,
+        weight,
+        bias,
+        optional=(1, 2, 3, 4),
+        lift=False,
+    )
+    training = check.flag("batch_norm", "training", training)
+    momentum = check.number("batch_norm", "momentum", momentum)
+    eps = check.number("batch_norm", "eps", eps)
+    if not x.ndim >= 2:
+        raise ValueError(f"batch_norm: needs a shape (N, C, ...), got {x.shape}")
+    if (running_mean is None) != (running_var is None):
+        raise ValueError("batch_norm: give both running_mean and running_var, or neither")
+    for vector in (running_mean, running_var, weight, bias):
+        if vector is not None and vector.shape != x.shape[1:2]:
+            raise ValueError(
+                f"batch_norm: the statistics, weight and bias need shape {x.shape[1:2]}, got {vector.shape}"
+            )
+    wide = x.cast(working_dtype(x.dtype))
+    if training:
+        axes = (0, *range(2, x.ndim))
+        samples = reduced_count(x.shape, axes)
+        if samples < 2:
+            raise ValueError(
+                f"batch_norm: training needs more than one value per channel, got shape {x.shape}"
+            )
+        mean = wide.mean(axes)
+        centred = wide - F._per_channel(mean, x.ndim)
+        variance = centred.square().mean(axes)
+        new_mean, new_var = (mean.detach(), variance.detach() * (samples / (samples - 1)))
+        if running_mean is not None and running_var is not None:
+            new_mean, new_var = (
+                F.lerp(running_mean, new_mean, momentum),
+                F.lerp(running_var, new_var, momentum),
+            )
+    else:
+        if running_mean is None or running_var is None:
+            raise ValueError("batch_norm: needs running_mean and running_var unless training")
+        centred, variance = (
+            wide - F._per_channel(running_mean, x.ndim),
+            running_var.cast(wide.dtype),
+        )
+        new_mean, new_var = (running_mean, running_var)
+    scale = (variance + eps).rsqrt()
+    result = centred * F._per_channel(scale if weight is None else scale * weight, x.ndim)
+    if bias is not None:
+        result = result + F._per_channel(bias, x.ndim)
+    return BatchNormResult(result.cast(x.dtype), new_mean.cast(x.dtype), new_var.cast(x.dtype))
+
+
+def group_norm(
+    x: Tensor[Float],
+    num_groups: int,
+    weight: Tensor[Float] | None = None,
+    bias: Tensor[Float] | None = None,
+    eps: float = 1e-05,
+) -> Tensor[Float]:
+    """Each sample's groups of channels (axis 1) brought to mean 0 and variance 1.
+
+    `weight` and `bias` then scale and shift each channel.
+
+    Args:
+        x: A tensor of kind Float.
+        num_groups: An int.
+        weight: A tensor of kind Float, or None.
+        bias: A tensor of kind Float, or None.
+        eps: A number.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 3.0, 10.0, 30.0]])
+        >>> fw.testing.assert_close(fw.group_norm(x, 2, eps=0.0), [[-1.0, 1.0, -1.0, 1.0]])
+    """
+    x, weight, bias = align("group_norm", Float, x, weight, bias, optional=(1, 2), lift=False)
+    num_groups = check.integer("group_norm", "num_groups", num_groups)
+    eps = check.number("group_norm", "eps", eps)
+    if not (x.ndim >= 2 and num_groups > 0 and x.shape[1] % num_groups == 0):
+        raise ValueError(
+            f"group_norm: cannot split the channels (dim 1) of shape {x.shape} into {num_groups} groups"
+        )
+    for vector in (weight, bias):
+        if vector is not None and vector.shape != x.shape[1:2]:
+            raise ValueError(
+                f"group_norm: weight and bias need shape {x.shape[1:2]}, got {vector.shape}"
+            )
+    size = math.prod(x.shape[1:]) // num_groups
+    groups = x.cast(working_dtype(x.dtype)).reshape(x.shape[0], num_groups, size)
+    result = F.layer_norm(groups, (size,), eps=eps).reshape(x.shape)
+    if weight is not None:
+        result = result * F._per_channel(weight, x.ndim)
+    return (result if bias is None else result + F._per_channel(bias, x.ndim)).cast(x.dtype)
+
+
+def layer_norm(
+    x: Tensor[Float],
+    normalized_shape: Sequence[int],
+    weight: Tensor[Float] | None = None,
+    bias: Tensor[Float] | None = None,
+    eps: float = 1e-05,
+) -> Tensor[Float]:
+    """`x` brought to mean 0 and variance 1 over its last axes, then scaled and shifted.
+
+    `normalized_shape` is the shape of those axes, and of `weight` and `bias`.
+
+    Args:
+        x: A tensor of kind Float.
+        normalized_shape: Ints.
+        weight: A tensor of kind Float, or None.
+        bias: A tensor of kind Float, or None.
+        eps: A number.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 5.0], [-900.0, 900.0]])
+        >>> bias = fw.tensor([0.0, 10.0])
+        >>> fw.testing.assert_close(fw.layer_norm(x, (2,), bias=bias, eps=0.0), [[-1.0, 11.0], [-1.0, 11.0]])
+    """
+    x, weight, bias = align("layer_norm", Float, x, weight, bias, optional=(1, 2))
+    normalized_shape = check.integers("layer_norm", "normalized_shape", normalized_shape)
+    eps = check.number("layer_norm", "eps", eps)
+    if not (normalized_shape and x.shape[-len(normalized_shape) :] == normalized_shape):
+        raise ValueError(
+            f"layer_norm: normalized_shape {normalized_shape} is not the end of shape {x.shape}"
+        )
+    if not (weight is None or weight.shape == normalized_shape):
+        raise ValueError(f"layer_norm: weight needs shape {normalized_shape}, got {weight.shape}")
+    if not (bias is None or bias.shape == normalized_shape):
+        raise ValueError(f"layer_norm: bias needs shape {normalized_shape}, got {bias.shape}")
+    if (
+        from_kernel := x.backend.layer_norm(
+            x.primitive,
+            normalized_shape,
+            None if weight is None else weight.primitive,
+            None if bias is None else bias.primitive,
+            eps,
+        )
+    ) is not None:
+        return x.wrap(from_kernel)
+    axes = tuple(range(-len(normalized_shape), 0))
+    centred = F._deviations(x, axes)
+    result = centred * (centred.square().mean(axes, keepdim=True) + eps).rsqrt()
+    if weight is not None:
+        result = result * weight
+    return (result if bias is None else result + bias).cast(x.dtype)
+
+
+def rms_norm(
+    x: Tensor[Float],
+    normalized_shape: Sequence[int],
+    weight: Tensor[Float] | None = None,
+    eps: float | None = None,
+) -> Tensor[Float]:
+    """`x` divided by its root mean square over its last axes, then scaled.
+
+    `normalized_shape` is the shape of those axes, and of `weight`. `eps` defaults to the machine
+    epsilon of the dtype that `x` is computed in.
+
+    Args:
+        x: A tensor of kind Float.
+        normalized_shape: Ints.
+        weight: A tensor of kind Float, or None.
+        eps: A number or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([100.0, 700.0])
+        >>> fw.testing.assert_close(fw.rms_norm(x, (2,)), [0.2, 1.4])
+    """
+    x, weight = align("rms_norm", Float, x, weight, optional=(1,), lift=False)
+    normalized_shape = check.integers("rms_norm", "normalized_shape", normalized_shape)
+    if eps is not None:
+        eps = check.number("rms_norm", "eps", eps)
+    if not (normalized_shape and x.shape[-len(normalized_shape) :] == normalized_shape):
+        raise ValueError(
+            f"rms_norm: normalized_shape {normalized_shape} is not the end of shape {x.shape}"
+        )
+    if not (weight is None or weight.shape == normalized_shape):
+        raise ValueError(f"rms_norm: weight needs shape {normalized_shape}, got {weight.shape}")
+    wide = x.cast(working_dtype(x.dtype))
+    mean_square = wide.square().mean(tuple(range(-len(normalized_shape), 0)), keepdim=True)
+    result = wide * (mean_square + (epsilon(wide.dtype) if eps is None else eps)).rsqrt()
+    return (result if weight is None else result * weight).cast(x.dtype)

@@ -1,0 +1,15 @@
+"""The trait's methods for the loss ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class LossOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _huber(self, error: P, delta: float) -> P:
+        """Half the square of `error` up to `delta`, and the tangent line beyond."""

@@ -1,0 +1,25 @@
+"""The trait's methods for the normalization ops."""
+
+from __future__ import annotations
+
+from framework.trait.core import Core, P
+
+
+class NormalizationOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    def _layer_norm_backward(self, slope: P, x: P, rank: int, eps: float) -> P | None:
+        """The gradient of the input of a `layer_norm` without weight, over the last `rank` axes.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def layer_norm(
+        self, x: P, normalized_shape: tuple[int, ...], weight: P | None, bias: P | None, eps: float
+    ) -> P | None:
+        """`x` brought to mean 0 and variance 1 over its last axes, then scaled and shifted.
+
+        None leaves the work to the API function's body.
+        """
+        return None

@@ -1,0 +1,31 @@
+"""Tests of _layer_norm_backward, from specs/normalization/_layer_norm_backward.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+from framework import testing
+from framework.api import functional as F
+
+
+def reference(slope, x, rank, eps):
+    axes = tuple(range(x.ndim - rank, x.ndim))
+    centred, variance = (x - x.mean(axes, keepdims=True), x.var(axes, keepdims=True) + eps)
+    through_variance = centred * np.mean(slope * centred, axes, keepdims=True) / variance
+    return (slope - slope.mean(axes, keepdims=True) - through_variance) / np.sqrt(variance)
+
+
+OP = testing.Op(
+    F._layer_norm_backward,
+    family="composite",
+    inputs={"slope": testing.Input("Float"), "x": testing.Input("Float")},
+    results=["Float"],
+    attrs=[{"rank": 1, "eps": 0.001}, {"rank": 2, "eps": 0.5}],
+    shapes=[{"slope": [3, 4, 37], "x": [3, 4, 37]}],
+    differentiable=["slope", "x"],
+    reference=reference,
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test__layer_norm_backward(case):
+    case.check()
