@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 import operator
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -66,8 +67,11 @@ def _is_int(value: object) -> bool:
 
 
 def integer(op: str, name: str, value: Any) -> int:
+    """A Python or NumPy int, or a 0-d Int tensor such as `lengths.max()`."""
     if type(value) is not int and not _is_int(value):
-        _wrong_type(op, name, "an int", value)
+        if not hasattr(value, "backend") or value.shape or value.dtype.kind not in Int.codes:
+            _wrong_type(op, name, "an int", value)
+        value = value.item()
     if not -(2**63) <= value < 2**63:
         raise ValueError(f"{op}: {name} = {value} does not fit in 64 bits")
     return operator.index(value)
@@ -78,7 +82,15 @@ def number(op: str, name: str, value: Any) -> float:
         return value
     if not _is_int(value) and not isinstance(value, float | np.floating):
         _wrong_type(op, name, "a number", value)
+    _within_floats(op, name, value)
     return float(value)
+
+
+def _within_floats(op: str, name: str, value: object) -> None:
+    if isinstance(value, int) and abs(value) > sys.float_info.max:
+        raise OverflowError(
+            f"{op}: {name} has {value.bit_length()} bits, out of range for float32 and float64"
+        )
 
 
 def flag(op: str, name: str, value: Any) -> bool:
@@ -97,6 +109,7 @@ def scalar(op: str, name: str, value: Any) -> Scalar:
     plain = value.item() if isinstance(value, np.generic) else value
     if not isinstance(plain, int | float):
         _wrong_type(op, name, "a number or a bool", value)
+    _within_floats(op, name, plain)
     return plain
 
 
@@ -167,7 +180,9 @@ def spread(op: str, name: str, args: tuple[Any, ...], keyword: Any) -> Any:
 
 def dim(op: str, value: Any, ndim: int) -> int:
     """One axis, counted from the front. As in PyTorch, a 0-d tensor accepts 0 and -1."""
-    axis = value if type(value) is int else integer(op, "a dim", value)
+    if type(value) is not int and not _is_int(value):  # no tensor: `max(x, y)` must be refused
+        _wrong_type(op, "a dim", "an int", value)
+    axis = operator.index(value)
     rank = ndim or 1
     if not -rank <= axis < rank:
         raise IndexError(f"{op}: dim {axis} is out of range [{-rank}, {rank - 1}]")

@@ -61,6 +61,23 @@ def to_array(x: Tensor[Any], dtype: Any = None, copy: bool | None = None) -> Arr
     return view
 
 
+def array_function(
+    x: Tensor[Any], function: Any, types: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
+    """NumPy's functions get arrays. Given a tensor, `np.sum` would call its `sum(axis=...)`."""
+
+    def as_array(value: Any) -> Any:
+        if not isinstance(value, type(x)):
+            return value
+        array = to_numpy(value)
+        array.flags.writeable = False  # so that `out=x` fails, rather than filling a copy
+        return array
+
+    # NumPy converts the tensors in lists itself, once it is past its dispatch.
+    undispatched = getattr(function, "__wrapped__", function)
+    return undispatched(*map(as_array, args), **{k: as_array(v) for k, v in kwargs.items()})
+
+
 def tolist(x: Tensor[Any]) -> Any:
     """The values as nested Python lists, or as a number for a 0-d tensor."""
     return _host_view(x).tolist()

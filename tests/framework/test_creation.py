@@ -67,6 +67,7 @@ def test_a_like_takes_dtype_and_backend_but_no_tracking(make):
         ("full", ((2,), math.nan), "int32", ValueError, "nan is out of range"),
         ("eye", (-1,), None, ValueError, "negative"),
         ("eye", (2**31,), None, ValueError, "too large"),
+        ("arange", (), None, TypeError, "needs an end"),
         ("arange", (0, 1, 0), None, ValueError, "steps of 0"),
         ("arange", (5, 1), None, ValueError, "from 5 to 1"),
         ("arange", (math.inf,), None, ValueError, "to inf"),

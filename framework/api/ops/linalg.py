@@ -251,7 +251,7 @@ def normalize(
 
     Args:
         x: A tensor of kind Float.
-        p: A number.
+        p: A number. Needs `not isnan(p), "p cannot be NaN"`.
         dim: An axis, several, or None for all.
         eps: A number.
 
@@ -264,6 +264,8 @@ def normalize(
     p = check.number("normalize", "p", p)
     dim = check.dims("normalize", dim, x.ndim)
     eps = check.number("normalize", "eps", eps)
+    if math.isnan(p):
+        raise ValueError("normalize: p cannot be NaN")
     wide = x.float() if x.dtype == "float16" else x
     return (wide / F.clamp(wide.vector_norm(p, dim or None, keepdim=True), min=eps)).cast(x.dtype)
 

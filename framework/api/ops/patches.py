@@ -10,6 +10,7 @@ from framework.api import check
 from framework.api import functional as F
 from framework.api.kinds import NumericT
 from framework.api.operands import align
+from framework.api.sizes import valid_shape
 from framework.trait.kinds import Float, Numeric
 from framework.trait.windows import are_windows
 
@@ -94,14 +95,19 @@ def _convolve_transposed(
     )
     check.holds(
         "convolve_transposed",
-        groups > 0
-        and weight.shape[0] % groups == 0
-        and y.shape[1] == weight.shape[0]
-        and min(shape) >= 0,
-        "groups > 0 and weight.shape[0] % groups == 0 and y.shape[1] == weight.shape[0] and min(shape) >= 0",
+        groups > 0 and weight.shape[0] % groups == 0 and y.shape[1] == weight.shape[0],
+        "groups > 0 and weight.shape[0] % groups == 0 and y.shape[1] == weight.shape[0]",
         groups=groups,
         weight=weight,
         y=y,
+    )
+    check.holds(
+        "convolve_transposed",
+        valid_shape("convolve_transposed", (y.shape[0], weight.shape[1] * groups, *shape)),
+        "valid_shape((y.shape[0], weight.shape[1] * groups, *shape))",
+        y=y,
+        weight=weight,
+        groups=groups,
         shape=shape,
     )
     if (
@@ -196,10 +202,16 @@ def _fold_patches(
     )
     check.holds(
         "fold_patches",
-        patches.shape[1] == math.prod(kernel_size) and min(shape) >= 0,
-        "patches.shape[1] == prod(kernel_size) and min(shape) >= 0",
+        patches.shape[1] == math.prod(kernel_size),
+        "patches.shape[1] == prod(kernel_size)",
         patches=patches,
         kernel_size=kernel_size,
+    )
+    check.holds(
+        "fold_patches",
+        valid_shape("fold_patches", (patches.shape[2], patches.shape[0], *shape)),
+        "valid_shape((patches.shape[2], patches.shape[0], *shape))",
+        patches=patches,
         shape=shape,
     )
     return patches.wrap(

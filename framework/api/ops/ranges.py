@@ -48,7 +48,7 @@ def _progression(
 
 
 def arange(
-    start: int | float = 0,
+    start: int | float | None = None,
     end: int | float | None = None,
     step: int | float = 1,
     *,
@@ -60,7 +60,7 @@ def arange(
     `arange(n)` counts from 0 to `n - 1`. The result is Float if any argument is a float.
 
     Args:
-        start: An int or a number.
+        start: An int, a number or None.
         end: An int, a number or None.
         step: An int or a number.
         dtype: The result's dtype.
@@ -70,7 +70,8 @@ def arange(
         >>> fw.testing.assert_close(fw.arange(start=1, end=7, step=2), [1, 3, 5])
     """
     backend = get_backend(backend)
-    start = check.one_of("arange", "start", start, check.integer, check.number)
+    if start is not None:
+        start = check.one_of("arange", "start", start, check.integer, check.number)
     if end is not None:
         end = check.one_of("arange", "end", end, check.integer, check.number)
     step = check.one_of("arange", "step", step, check.integer, check.number)
@@ -82,23 +83,20 @@ def arange(
         backend,
         Numeric,
     )
-    first = 0 if end is None else start
+    first = 0 if end is None or start is None else start
     limit = start if end is None else end
+    if limit is None:
+        raise TypeError("arange: needs an end: call it as arange(end) or arange(start, end, step)")
     span = limit - first
-    if (
-        step == 0
-        or not math.isfinite(step)
-        or (not math.isfinite(span / step))
-        or (span / step < 0)
-    ):
+    if step == 0 or not math.isfinite(step) or not math.isfinite(span / step) or span / step < 0:
         raise ValueError(f"arange: cannot go from {first} to {limit} in steps of {step}")
     length = (
         -(-span // step)
         if isinstance(span, int) and isinstance(step, int)
         else math.ceil(span / step)
     )
-    if length > 0 and (
-        not (holds_value(dtype, first) and holds_value(dtype, first + (length - 1) * step))
+    if length > 0 and not (
+        holds_value(dtype, first) and holds_value(dtype, first + (length - 1) * step)
     ):
         raise ValueError(
             f"arange: the numbers from {first} to {limit} are out of range for {dtype}"
