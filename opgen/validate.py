@@ -6,7 +6,7 @@ import ast
 import functools
 
 from opgen.formula import values as v
-from opgen.formula.expressions import Setting
+from opgen.formula.setting import Setting
 from opgen.formula.statements import translate_body, translate_plain
 from opgen.formula.values import TensorValue, Value
 from opgen.spec.op import FORMULA_FAMILIES, Op

@@ -66,6 +66,7 @@ class Description:
     seams: Sequence[Formula] = ()  # each is zero where one of the op's comparisons changes
     map: Formula | None = None
     combine: Formula | None = None
+    surrogate: bool = False  # the gradient is not meant to be the slope of the result
     random: bool = False
     pending: Mapping[str, str] = field(default_factory=dict)
 

@@ -21,7 +21,6 @@ from framework.testing.compare import first_index
 from framework.testing.differences import slope_at_zero
 from framework.testing.subject import Subject
 from framework.testing.trials import Trial, as_list
-from framework.testing.values import example_trial
 from framework.testing.verdict import judge
 from framework.trait.dtypes import Array
 
@@ -75,10 +74,21 @@ def _subsets(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
             yield from itertools.combinations(names, count)
 
 
+def _is_detached(subject: Subject, trial: Trial) -> bool:
+    tensors = subject.tensors(trial, tracked=float_inputs(subject, trial))
+    return not any(result.requires_grad for result in subject.apply(trial, tensors))
+
+
 def check_gradients(subject: Subject) -> None:
     """Each subset of tracked inputs gets the gradients that numpy gives in float64 for them all."""
     oracle = replace(subject.on_numpy, dtype=np.dtype(np.float64))
-    for index, trial in enumerate(_gradient_trials(subject)):
+    chosen = _gradient_trials(subject)
+    # With some attributes a result may be constant, as a matrix's power 0 is.
+    if chosen and all(_is_detached(subject, trial) for trial in chosen):
+        subject.fail(
+            chosen[0], "the result is detached; if it should be, say differentiable = false"
+        )
+    for index, trial in enumerate(chosen):
         names = float_inputs(subject, trial)
 
         def expected(
@@ -88,12 +98,6 @@ def check_gradients(subject: Subject) -> None:
             found = gradients(oracle, near.widened(), names)
             return [each for name, each in zip(owners, found, strict=True) if name in subset]
 
-        if index == 0:
-            results = subject.apply(trial, subject.tensors(trial, tracked=names))
-            if not any(result.requires_grad for result in results):
-                subject.fail(
-                    trial, "the result is detached; if it should be, say differentiable = false"
-                )
         if subject.op.random and subject.backend is not oracle.backend:
             return  # backends may draw differently
         for subset in _subsets(names) if index < 8 else [tuple(names)]:
@@ -106,7 +110,7 @@ def check_gradients(subject: Subject) -> None:
 
 def check_example_gradients(subject: Subject) -> None:
     for example in subject.op.examples:
-        trial = example_trial(subject.op, example, subject.dtype)
+        trial = t.example_trial(subject.op, example, subject.dtype)
         for name in example.grad if trial and float_inputs(subject, trial) else ():
             assert trial is not None
             many = subject.op.inputs[name].many
@@ -126,6 +130,11 @@ def _moved(subject: Subject, trial: Trial, name: str, direction: list[Array], st
     return t.prepared(subject.op, replace(trial, arrays=arrays))
 
 
+def _hint(slopes: Array) -> str:
+    flat = "\n  The op is flat here. A straight-through gradient needs `test.surrogate = true`."
+    return "" if np.any(slopes) else flat
+
+
 def check_each_element(subject: Subject, trial: Trial, name: str, advice: str = "") -> int:
     """For an elementwise op on inputs of one shape. Gives how many elements could be checked."""
     (claimed,) = gradients(subject, trial, [name])
@@ -142,7 +151,7 @@ def check_each_element(subject: Subject, trial: Trial, name: str, advice: str = 
         subject.fail(
             trial.mapped(lambda x: np.asarray(x[index])),
             f"the gradient of {name} differs from finite differences.{advice}\n"
-            f"  got:      {claimed[index]:.8g}\n  expected: {slope.value[index]:.8g}",
+            f"  got:      {claimed[index]:.8g}\n  expected: {slope.value[index]:.8g}{_hint(slope.value[wrong])}",
         )
     return int(slope.smooth.sum())
 
@@ -173,7 +182,7 @@ def _check_direction(
         subject.fail(
             trial,
             f"the {what} of {name} differs from finite differences along a random direction\n"
-            f"  got:      {total:.8g}\n  expected: {slope.value:.8g}",
+            f"  got:      {total:.8g}\n  expected: {slope.value:.8g}{_hint(slope.value)}",
         )
     return int(slope.smooth)
 

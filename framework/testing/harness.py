@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from framework.testing import contracts, gradients, overflow, seams, values
+from framework.testing import contracts, gradients, large, oracles, overflow, seams, values
 from framework.testing.description import Description, codes_of
 from framework.testing.subject import Subject
+from framework.testing.trials import example_trial
 from framework.trait.dtypes import DTYPES, DType
 from framework.trait.registry import available_backends, get_backend
 
@@ -67,9 +68,9 @@ class Op(Description):
 
     def _checks(self, subject: Subject) -> Iterator[tuple[str, Check]]:
         is_oracle = subject.backend is subject.on_numpy.backend
-        if any(values.example_trial(self, example, subject.dtype) for example in self.examples):
-            yield "examples", values.check_examples
-        yield "reference", values.check_reference
+        if any(example_trial(self, example, subject.dtype) for example in self.examples):
+            yield "examples", oracles.check_examples
+        yield "reference", oracles.check_reference
         if self.random:
             yield "seeding", contracts.check_seeding
         if self.inputs:
@@ -78,7 +79,7 @@ class Op(Description):
             if not is_oracle and not self.random:
                 yield "special_values", values.check_special_values
             if subject.backend.large_size:
-                yield "large", values.check_large_inputs
+                yield "large", large.check_large_inputs
         if self.elementwise and len(self.inputs) > 1:
             yield "scalars", contracts.check_scalars
         if self.elementwise and is_oracle and subject.dtype == "float32":
@@ -91,7 +92,7 @@ class Op(Description):
     def _gradient_checks(self, in_full_precision: bool) -> Iterator[tuple[str, Check]]:
         if any(example.grad for example in self.examples):
             yield "example_gradients", gradients.check_example_gradients
-        if in_full_precision:
+        if in_full_precision and not self.surrogate:
             yield "finite_differences", gradients.check_finite_differences
             yield "second_derivatives", gradients.check_second_derivatives
             if self.elementwise:

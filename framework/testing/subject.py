@@ -14,7 +14,7 @@ from framework import api
 from framework.api import check
 from framework.api.tensor import Tensor
 from framework.testing.description import Description, codes_of
-from framework.testing.trials import Standing, Trial, as_list, map_arrays, trials
+from framework.testing.trials import Standing, Trial, as_list, further_trials, map_arrays, trials
 from framework.trait import kinds
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, DType
@@ -64,7 +64,7 @@ class Subject:
         if self.op.random:
             manual_seed(seed)
         extra = {} if self.op.inputs else {"backend": self.backend}
-        given = {name: value for name, value in tensors.items() if value is not None}
+        given = {k: x for k, x in tensors.items() if x is not None or k not in self.op.defaults}
         try:
             return as_list(self.op.function(**given, **trial.attrs, **extra))
         except (ValueError, IndexError, TypeError, OverflowError) as error:
@@ -116,7 +116,15 @@ class Subject:
 
     def accepted(self, ends: bool = True) -> Iterator[tuple[Trial, list[Array]]]:
         """Each trial that the op does not refuse, with its results."""
-        for trial in trials(self.op, self.dtype, ends):
+        ordinary = False
+        for trial, results in self._not_refused(trials(self.op, self.dtype, ends)):
+            ordinary |= all(x.ndim and min(x.shape) > 1 for x in trial.flat())
+            yield trial, results
+        if not ordinary and not self.op.shapes:
+            yield from self._not_refused(further_trials(self.op, self.dtype, ends))
+
+    def _not_refused(self, offered: Iterator[Trial]) -> Iterator[tuple[Trial, list[Array]]]:
+        for trial in offered:
             try:
                 results = self.run(trial)
             except RefusedError:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from framework.testing.compare import show
-from framework.testing.description import Description, Input
+from framework.testing.description import Description, Example, Input
 from framework.trait.dtypes import DTYPES, Array, DType, highest, lowest
 
 Shapes = Mapping[str, Any]
@@ -22,6 +22,7 @@ Shapes = Mapping[str, Any]
 _BROADCAST_SHAPES = ((3, 1, 5), (4, 1), (5,), ())
 # Rows of 70 are long enough for a kernel's vector loop, and leave a remainder.
 _FOLD_SHAPES = ((7,), (3, 4, 5), (2, 1, 3), (3, 70), (70, 3), (), (0, 3), (2, 0))
+_FURTHER_SHAPES = ((4, 4), (2, 4, 4), (2, 4, 6, 6), (2,), (3,), (4, 2), (4, 3))
 _MAX_AXIS_CHOICES = 24
 
 
@@ -131,6 +132,28 @@ def make_trial(
         return None
 
 
+def example_trial(op: Description, example: Example, dtype: DType) -> Trial | None:
+    """None where the example's data is of another kind than `dtype`, or does not fit it."""
+    arrays: dict[str, Any] = {}
+    for name, declared in op.inputs.items():
+        given = example.inputs.get(name)
+        items = [] if given is None else given if declared.many else [given]
+        data, own = [np.asarray(item) for item in items], dtype_for(declared, dtype)
+        for array in (array for array in data if array.size):
+            written = array.dtype.kind
+            if written in declared.codes and written != own.kind.replace("u", "i"):
+                if declared.group == op.main_group:
+                    return None
+                own = DTYPES["float32"] if written == "f" else array.dtype
+            if own.kind != "b" and np.any(
+                np.isfinite(array) & ((array < lowest(own)) | (array > highest(own)))
+            ):
+                return None
+        cast = [array.astype(own) for array in data]
+        arrays[name] = None if given is None else cast if declared.many else cast[0]
+    return Trial(arrays, {k: v for k, v in example.inputs.items() if k not in op.inputs})
+
+
 def alike(op: Description, shape: tuple[int, ...]) -> Shapes:
     return {name: [shape, shape] if each.many else shape for name, each in op.inputs.items()}
 
@@ -227,6 +250,18 @@ def trials(op: Description, dtype: DType, ends: bool = True) -> Iterator[Trial]:
             for choice in axis_choices(op, shapes, attrs):
                 if trial := make_trial(op, shapes, choice, dtype, max(by_shape, by_attrs), ends):
                     yield trial
+
+
+def further_trials(op: Description, dtype: DType, ends: bool = True) -> Iterator[Trial]:
+    """For an op that has no `test.shapes` and refuses the usual ones, as a square matrix's does."""
+    for shape, attrs in itertools.product(_FURTHER_SHAPES, op.attrs):
+        for choice in axis_choices(op, shapes := alike(op, shape), attrs):
+            if trial := make_trial(op, shapes, choice, dtype, Standing.GUESSED, ends):
+                yield trial
+    if not any(declared.prepare for declared in op.inputs.values()):
+        for example in op.examples:
+            if trial := example_trial(op, example, dtype):
+                yield replace(trial, standing=Standing.GUESSED)
 
 
 def spread_out(items: list[Trial], most: int) -> list[Trial]:

@@ -9,6 +9,7 @@ from opgen.errors import SpecError
 from opgen.formula import graph as g
 from opgen.formula.branches import Case, explore, leaves, nest
 from opgen.formula.build import Builder
+from opgen.formula.counting import count_is_tensor
 from opgen.formula.derive import derive
 from opgen.formula.elaborate import Elaborator
 from opgen.formula.graph import WEAK, Call, Input, Node, Plain, Tensor
@@ -83,7 +84,10 @@ def kernel_parts(builder: Builder) -> tuple[dict[str, Part], Plain | None]:
     lhs, rhs, acc = (g.tensor_input(name, mapped.type, False) for name in ("lhs", "rhs", "acc"))
     parts["combine"] = later_part("combine", {"lhs": lhs, "rhs": rhs}, (lhs, rhs), mapped.type)
     if "finish" in op.fold:
-        scope: dict[str, Node] = {"acc": acc, "count": g.plain("count", "Int")}
+        count: Node = g.plain("count", "Int")
+        if result.kind == FLOAT and count_is_tensor(builder.language, op, op.fold["finish"]):
+            count = builder.coerce(count, result, "count")
+        scope: dict[str, Node] = {"acc": acc, "count": count}
         parts["finish"] = later_part("finish", scope, (acc,), result)
         if parts["finish"].result is acc:
             del parts["finish"]
@@ -121,7 +125,9 @@ def derived_gradient(vocabulary: Vocabulary, op: Op, parameter: Parameter) -> Co
         given: dict[Tensor, str] = {forward: "out"} if isinstance(forward, Call) else {}
         return as_formula(builder, gradient, given, like="grad")
 
-    cases = explore(op, formula, fixed=_float_kinds(op, parameter))
+    # An input that was left out is not asked for its gradient.
+    present = {f"{parameter.name} is None": False}
+    cases = explore(op, formula, fixed=_float_kinds(op, parameter), known=present)
     return Code.parse(op.source, f"grad.{parameter.name} (derived)", nest(cases, str, str))
 
 

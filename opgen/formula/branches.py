@@ -46,11 +46,13 @@ def explore(
     build: Callable[[Case], A],
     generic: Collection[str] = (),
     fixed: Mapping[str, str] | None = None,
+    known: Mapping[str, bool] | None = None,
 ) -> Choice[A] | A:
     """What `build` gives for each kind of the inputs and each outcome of the conditions.
 
     The kinds in `generic` keep their group's label, so that those whose code is the same merge.
-    `fixed` gives the only kind to consider for some groups.
+    `fixed` gives the only kind to consider for some groups, and `known` the only outcome of some
+    conditions.
     """
     inputs = sorted(op.kernel_signature.inputs, key=lambda parameter: parameter.type.optional)
     by_group = {parameter.tensor.group: parameter for parameter in reversed(inputs)}
@@ -71,7 +73,7 @@ def explore(
     def by_kinds(types: dict[str, Type]) -> Choice[A] | A:
         group = next((group for group in by_group if group not in types), None)
         if group is None:
-            return by_conditions(types, {})
+            return by_conditions(types, dict(known or {}))
         parameter = by_group[group]
         kinds = [kind for kind in KINDS if kind in parameter.tensor.kinds]
         kinds = [fixed[group]] if fixed and group in fixed else kinds

@@ -9,7 +9,7 @@ from opgen.errors import SpecError
 from opgen.formula import graph as g
 from opgen.formula.branches import UndecidedError
 from opgen.formula.build import Builder
-from opgen.formula.expressions import CONVERSIONS
+from opgen.formula.calls import CONVERSIONS
 from opgen.formula.graph import WEAK, Constant, Input, Node, Plain, Tensor, Type
 from opgen.formula.language import CONSTANTS, DTYPE_NAMES
 from opgen.formula.plain import expression
@@ -42,12 +42,8 @@ class Elaborator:
         *assignments, last = code.body
         try:
             for statement in assignments:
-                match statement:
-                    case ast.Assign(targets=[ast.Name(id=name)], value=value):
-                        scope[name] = self._local(name, value, scope, own)
-                    case _:
-                        message = f"only `name = ...` lines may come first. {_NOT_ELEMENTWISE}"
-                        raise MisuseError(message, statement)
+                pairs = _assigned(statement)
+                scope |= {name: self._local(name, value, scope, own) for name, value in pairs}
             if not isinstance(last, ast.Expr | ast.Return) or last.value is None:
                 raise MisuseError("write `a if condition else b` on the last line.", last)
             node = self.visit(last.value, scope)
@@ -264,6 +260,28 @@ class Elaborator:
             return self.formula(code, {**scope, **extra}, result)
         except SpecError as error:
             raise MisuseError(f"in {op.name}'s {error.message}") from None
+
+
+def _assigned(statement: ast.stmt) -> list[tuple[str, ast.expr]]:
+    """The names that a line assigns, each with its value."""
+    match statement:
+        case ast.Assign(targets=[ast.Name(id=name)], value=value):
+            return [(name, value)]
+        case ast.AugAssign(target=ast.Name(id=name) as target, op=op, value=value):
+            return [(name, ast.copy_location(ast.BinOp(target, op, value), statement))]
+        case ast.Assign(targets=[ast.Tuple(elts=targets)], value=value):
+            names = [target.id for target in targets if isinstance(target, ast.Name)]
+            items = (
+                value.elts
+                if isinstance(value, ast.Tuple)
+                else [
+                    ast.copy_location(ast.Subscript(value, ast.Constant(index)), value)
+                    for index in range(len(names))
+                ]
+            )
+            if len(names) == len(targets) == len(items):
+                return list(zip(names, items, strict=True))
+    raise MisuseError(f"only `name = ...` lines may come first. {_NOT_ELEMENTWISE}", statement)
 
 
 def _look_up(name: str, scope: Names) -> Node:

@@ -5,49 +5,24 @@ from __future__ import annotations
 import ast
 import copy
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 
 from opgen.errors import suggestion
 from opgen.formula import values as v
-from opgen.formula.language import CONSTANTS, DTYPE_NAMES, MARKED_CONSTANTS, Vocabulary
-from opgen.formula.plain import expression, fill_in
+from opgen.formula.calls import Call, Calls, Typed
+from opgen.formula.language import CONSTANTS, DTYPE_NAMES, MARKED_CONSTANTS
+from opgen.formula.plain import expression
+from opgen.formula.setting import Setting
 from opgen.formula.values import MisuseError, PlainValue, SequenceValue, TensorValue, Value
-from opgen.spec.op import Op
 from opgen.spec.signature import BOOL, FLOAT, INT, KINDS
 
-Typed = tuple[ast.expr, Value]
+_LIBRARIES = ("np", "numpy", "math", "torch", "scipy", "jnp", "tf", "fw", "F")
 
-_BUILTINS = frozenset(
-    "abs all any bool dict divmod enumerate float int isinstance len list max min pow range "
-    "reversed round set slice sorted str sum tuple zip".split()
-)
-_PLAIN_METHODS = frozenset(
-    "append count endswith extend get index insert isalpha items join keys partition pop remove "
-    "replace setdefault split startswith strip values".split()
-)
+# Reserved for the sake of arguments alone: no code around a formula reads them after it.
+_SAFE_AS_LOCALS = ("grad", "item", "out")
 _TENSOR_FACTS: dict[str, Value] = {
     **{"shape": SequenceValue(v.INTEGER), "ndim": v.INTEGER},
     **{"dtype": v.PLAIN, "kind": v.PLAIN},
 }
-CONVERSIONS = {"float": FLOAT, "int": INT, "bool": BOOL}
-_LIBRARIES = ("np", "numpy", "math", "torch", "scipy", "jnp", "tf", "fw", "F")
-
-
-@dataclass
-class Setting:
-    """Where the Python will stand."""
-
-    vocabulary: Vocabulary
-    op: Op
-    # The code for the backend that creation ops inherit.
-    backend: str = "backend"
-    # Names that are spelled otherwise in the Python; `x.shape` and the like may have entries too.
-    renamed: Mapping[str, str] = field(default_factory=dict)
-    # Whether the code stands in the op's API file, whose ops hide the builtins of their names.
-    among_ops: bool = False
-    # Whether the Python is thrown away, the formula being lowered to primitives instead.
-    only_checking: bool = False
-    used_ops: set[str] = field(default_factory=set)
 
 
 class Expressions:
@@ -55,6 +30,11 @@ class Expressions:
         self.setting = setting
         self.language = setting.vocabulary.language
         self.names = dict(names)
+        self._spelled = dict(setting.renamed)
+
+    @property
+    def calls(self) -> Calls:
+        return Calls(self.setting, self.names)
 
     def translate(self, node: ast.expr) -> Typed:
         handler: Callable[[ast.expr], Typed] | None = getattr(self, f"_{type(node).__name__}", None)
@@ -76,18 +56,14 @@ class Expressions:
             )
         return code
 
-    def builtin(self, name: str) -> str:
-        vocabulary, op = self.setting.vocabulary, self.setting.op
-        hidden = self.setting.among_ops and vocabulary.category_of(name) == op.category
-        return f"builtins.{name}" if hidden or name in self.names else name
-
     def assign(self, target: ast.expr, value: Value) -> ast.expr:
         match target:
             case ast.Name(id=name):
-                if name in self.setting.vocabulary.reserved and name not in self.names:
-                    raise MisuseError(f"generated code needs the name {name!r}. Rename it.", target)
+                taken = name in self.setting.vocabulary.reserved and name not in _SAFE_AS_LOCALS
+                if taken and name not in self.names:
+                    self._spelled[name] = f"{name}_"
                 self.names[name] = value
-                return ast.Name(self.setting.renamed.get(name, name))
+                return ast.Name(self._spelled.get(name, name))
             case ast.Tuple(elts=targets) | ast.List(elts=targets):
                 known = value.items if isinstance(value, SequenceValue) else None
                 items = known if known and len(known) == len(targets) else None
@@ -114,7 +90,7 @@ class Expressions:
     def _Name(self, node: ast.Name) -> Typed:
         name = node.id
         if name in self.names:
-            return expression(self.setting.renamed.get(name, name)), self.names[name]
+            return expression(self._spelled.get(name, name)), self.names[name]
         if name in CONSTANTS or name in MARKED_CONSTANTS:
             return expression(f"math.{name.lstrip('_')}"), v.NUMBER
         if name in DTYPE_NAMES:
@@ -171,9 +147,8 @@ class Expressions:
     def _Tuple(self, node: ast.Tuple | ast.List) -> Typed:
         items, values = self._all(node.elts)
         starred = any(isinstance(item, ast.Starred) for item in items)
-        return type(node)(items), SequenceValue(v.join(*values)) if starred else v.sequence_of(
-            values
-        )
+        value = SequenceValue(v.join(*values)) if starred else v.sequence_of(values)
+        return type(node)(items), value
 
     _List = _Tuple
 
@@ -266,19 +241,9 @@ class Expressions:
         return code, self._operator(operators[0], values)
 
     def _operator(self, operator: ast.AST, values: list[Value]) -> Value:
-        return v.call_result(self._op(self.language.operators[type(operator).__name__]), values, {})
-
-    def _op(self, name: str, node: ast.AST | None = None) -> Op:
-        vocabulary = self.setting.vocabulary
-        op = vocabulary.find(name)
-        if op is None:
-            known = [*vocabulary.names(), *self.language.functions]
-            hint = suggestion(
-                name, known, "`opgen list` shows the ops; add its spec to the command."
-            )
-            raise MisuseError(f"there is no op {name!r}.{hint}", node)
-        self.setting.used_ops.add(name)
-        return op
+        return self.setting.result_of(
+            self.setting.use(self.language.operators[type(operator).__name__]), values, {}
+        )
 
     def _Call(self, node: ast.Call) -> Typed:
         args, values = self._all(node.args)
@@ -288,109 +253,13 @@ class Expressions:
                 raise MisuseError("name each keyword argument, once.", keyword)
             code, keyword_values[keyword.arg] = self.translate(keyword.value)
             keywords.append(ast.keyword(keyword.arg, code))
-        call = _Arguments(node, args, values, keywords, keyword_values)
+        call = Call(node, args, values, keywords, keyword_values)
         if isinstance(node.func, ast.Name):
-            return self._call_name(node.func.id, call)
+            return self.calls.function(node.func.id, call)
         if not isinstance(node.func, ast.Attribute):
             raise MisuseError("only an op can be called. Is a `*` missing?", node.func)
         self._refuse_library(node.func)
-        receiver, value = self.translate(node.func.value)
-        name, method = node.func.attr, ast.Attribute(receiver, node.func.attr)
-        if not isinstance(value, TensorValue) and name in _PLAIN_METHODS:
-            return call.to(method), self._plain_method(node.func, value, values)
-        if isinstance(value, TensorValue) and (builtin := _tensor_method(name, value)):
-            return call.to(method), builtin
-        call.args, call.values = [receiver, *args], [value, *values]
-        return self._call_op(name, call)
-
-    def _plain_method(self, method: ast.Attribute, receiver: Value, given: list[Value]) -> Value:
-        if method.attr in ("append", "insert", "extend") and isinstance(method.value, ast.Name):
-            added = [v.item_of(value) if method.attr == "extend" else value for value in given[-1:]]
-            self.names[method.value.id] = SequenceValue(v.join(v.item_of(receiver), *added))
-        return v.item_of(receiver) if method.attr in ("pop", "get") else v.PLAIN
-
-    def _call_name(self, name: str, call: _Arguments) -> Typed:
-        if name in self.names and name not in self.setting.vocabulary.names():
-            raise MisuseError(f"{name} is a value, not an op. Is a `*` missing?", call.node.func)
-        if name in self.language.functions:
-            return self._call_function(name, call)
-        on_tensors = any(isinstance(value, TensorValue) for value in call.every_value)
-        if name in _BUILTINS and not (on_tensors and name in self.setting.vocabulary.names()):
-            if on_tensors and name not in ("len", "bool", "int", "float", "list", "tuple", "zip"):
-                self._op(name, call.node.func)
-            if name == "zip" and not call.keywords:
-                call.keywords.append(ast.keyword("strict", ast.Constant(False)))
-            return call.to(expression(self.builtin(name))), _builtin_result(name, call.values)
-        return self._call_op(name, call)
-
-    def _call_function(self, name: str, call: _Arguments) -> Typed:
-        function = self.language.functions[name]
-        if function.gives == "number" and len(call.args) != 1:
-            raise MisuseError(f"{name} takes one argument.")
-        if function.gives == "number":
-            # A kernel has no Tensor to pass, but does know the dtype.
-            saved = self.setting.renamed.get(f"{ast.unparse(call.node.args[0])}.dtype")
-            call.args = [expression(saved)] if saved else call.args
-        if function.takes_op_name:
-            call.args.insert(0, ast.Constant(self.setting.op.shown_name))
-        first = next((value for value in call.values if isinstance(value, TensorValue)), None)
-        gives: dict[str, Value] = {
-            "tensor": first or TensorValue(),
-            "tensors": SequenceValue(first or TensorValue()),
-        }
-        return call.to(expression(function.code)), gives.get(function.gives, v.PLAIN)
-
-    def _call_op(self, name: str, call: _Arguments) -> Typed:
-        if not any(map(v.holds_tensor, call.every_value)) and name in self.language.plain:
-            return self._call_on_numbers(name, call)
-        op = self._op(name, call.node.func)
-        if op.signature.inputs and not any(map(v.holds_tensor, call.every_value)):
-            if not self.setting.only_checking:
-                raise MisuseError(f"{name} needs a tensor here, and got only plain numbers.")
-            v.bind(op.signature, call.values, call.keyword_values)
-            return call.node, v.PLAIN
-        if any(isinstance(arg, ast.Starred) for arg in call.args) and not any(
-            parameter.variadic for parameter in op.signature.parameters
-        ):
-            result = v.result_of(op, op.overloads[-1], {})
-        else:
-            result = v.call_result(op, call.values, call.keyword_values)
-        if not op.signature.inputs:
-            call.keywords.append(ast.keyword("backend", expression(self.setting.backend)))
-        first = call.values[0] if call.args and not isinstance(call.args[0], ast.Starred) else None
-        written_as_method = isinstance(call.node.func, ast.Attribute)
-        reads_well = written_as_method or len(op.signature.inputs) == 1
-        if op.is_method and isinstance(first, TensorValue) and not first.or_number and reads_well:
-            return call.to(ast.Attribute(call.args.pop(0), name)), result
-        return call.to(expression(f"F.{name}")), result
-
-    def _call_on_numbers(self, name: str, call: _Arguments) -> Typed:
-        pattern = self.language.plain[name]
-        wanted = len({part[:1] for part in pattern.split("{")[1:]})
-        if call.keywords or len(call.args) != wanted:
-            raise MisuseError(f"on plain numbers, {name} takes {wanted} argument(s), by position.")
-        code = fill_in(pattern, call.args)
-        for inner in ast.walk(code):
-            match inner:
-                case ast.Call(func=ast.Name(id=builtin)) if builtin in _BUILTINS:
-                    inner.func = expression(self.builtin(builtin))
-        return code, v.PLAIN
-
-
-@dataclass
-class _Arguments:
-    node: ast.Call
-    args: list[ast.expr]
-    values: list[Value]
-    keywords: list[ast.keyword]
-    keyword_values: dict[str, Value]
-
-    @property
-    def every_value(self) -> list[Value]:
-        return [*self.values, *self.keyword_values.values()]
-
-    def to(self, function: ast.expr) -> ast.Call:
-        return ast.Call(function, self.args, self.keywords)
+        return self.calls.method(node.func, self.translate(node.func.value), call)
 
 
 def _sameness(operator: ast.cmpop, left: ast.expr, right: ast.expr) -> tuple[ast.cmpop, ast.expr]:
@@ -402,25 +271,3 @@ def _sameness(operator: ast.cmpop, left: ast.expr, right: ast.expr) -> tuple[ast
     if about_kinds or ast.unparse(right) in ("None", "True", "False"):
         return (ast.Is() if same else ast.IsNot()), right
     return (ast.Eq() if same else ast.NotEq()), right
-
-
-def _tensor_method(name: str, receiver: TensorValue) -> Value | None:
-    """The methods of Tensor that are no op."""
-    if name in CONVERSIONS:
-        return TensorValue(frozenset({CONVERSIONS[name]}))
-    known: dict[str, Value] = {"numel": v.INTEGER, "item": v.PLAIN, "tolist": v.PLAIN}
-    return receiver if name in ("detach", "clone") else known.get(name)
-
-
-def _builtin_result(name: str, given: list[Value]) -> Value:
-    items = [v.item_of(value) for value in given]
-    if name == "zip":
-        return SequenceValue(v.sequence_of(items))
-    if name == "enumerate":
-        return SequenceValue(v.sequence_of([v.INTEGER, *items[:1]]))
-    if name in ("list", "tuple", "reversed", "sorted", "set"):
-        return SequenceValue(v.join(*items))
-    if name in ("sum", "max", "min", "abs"):
-        return v.join(*items)
-    known: dict[str, Value] = {"len": v.INTEGER, "int": v.INTEGER, "float": v.NUMBER}
-    return SequenceValue(v.INTEGER) if name in ("range", "divmod") else known.get(name, v.PLAIN)

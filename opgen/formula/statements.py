@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from opgen.formula import redeclare
 from opgen.formula import values as v
-from opgen.formula.expressions import Expressions, Setting
+from opgen.formula.expressions import Expressions
+from opgen.formula.setting import Setting
 from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, Value
 from opgen.spec.code import Code
@@ -25,19 +27,49 @@ class Body:
     plain: list[bool]
 
     def __str__(self) -> str:
-        return unparse(ast.fix_missing_locations(ast.Module(self.statements, [])))
+        return _text(self.statements)
+
+
+def _text(statements: list[ast.stmt]) -> str:
+    return unparse(ast.fix_missing_locations(ast.Module(statements, [])))
 
 
 def translate_body(
     code: Code, setting: Setting, names: Mapping[str, Value], finish: Finish
 ) -> Body:
-    translator = _Statements(Expressions(setting, names), finish)
-    try:
-        _refuse_unused_names(code, names)
-        statements = translator.block(code.body, last=True)
-    except MisuseError as error:
-        raise code.error(error.node or code.body[-1], str(error)) from None
+    translator = _Statements(Expressions(setting, names), finish, [])
+    statements = translator.formula(code)
     return Body(statements, [statement in translator.plain for statement in statements])
+
+
+def translate_composite(
+    code: Code, setting: Setting, names: Mapping[str, Value], finish: Finish
+) -> str:
+    """With the spec's comments, and the annotations that mypy needs."""
+    translator = _Statements(Expressions(setting, names), finish, code.comments())
+    statements = translator.formula(code)
+    if any(isinstance(node, ast.AnnAssign) for line in code.body for node in ast.walk(line)):
+        return _text(statements)  # its author has seen to mypy
+    types = {
+        name: redeclare.type_for(held, name in names) for name, held in translator.held.items()
+    }
+    narrowed = setting.narrowed if ".kind" in code.text else set()
+    loose = [
+        name
+        for name, value in names.items()
+        if isinstance(value, v.TensorValue)
+        and name in code.names()
+        and not setting.op.signature.by_name[name].type.optional
+        and (types[name] or value.kinds in narrowed)
+    ]
+    stand_ins = {name: redeclare.stand_in(name) for name in loose if len(setting.op.overloads) == 1}
+    if stand_ins:
+        renamed = {name: local for name, (local, _) in stand_ins.items()}
+        expressions = Expressions(replace(setting, renamed=renamed), names)
+        statements = _Statements(expressions, finish, code.comments()).formula(code)
+    own = {name: hint for name, hint in types.items() if hint and name not in names}
+    lines = [line for _, line in stand_ins.values()] + redeclare.declare_locals(statements, own)
+    return _text(lines)
 
 
 def translate_plain(code: Code, setting: Setting, names: Mapping[str, Value]) -> ast.expr:
@@ -68,15 +100,45 @@ def _refuse_unused_names(code: Code, arguments: Mapping[str, Value]) -> None:
 
 
 class _Statements:
-    def __init__(self, expressions: Expressions, finish: Finish) -> None:
+    def __init__(
+        self, expressions: Expressions, finish: Finish, comments: list[tuple[int, str]]
+    ) -> None:
+        self.comments = comments
         self.expressions = expressions
         self.finish = finish
         self.plain: set[ast.stmt] = set()
+        self.held = {name: [value] for name, value in expressions.names.items()}
+
+    def formula(self, code: Code) -> list[ast.stmt]:
+        try:
+            _refuse_unused_names(code, self.expressions.names)
+            return self.block(code.body, last=True)
+        except MisuseError as error:
+            raise code.error(error.node or code.body[-1], str(error)) from None
+
+    def _store(self, target: ast.expr, value: Value) -> ast.expr:
+        python = self.expressions.assign(target, value)
+        if isinstance(python, ast.Name):
+            self.held.setdefault(python.id, []).append(value)
+        return python
+
+    def _result(self, python: ast.expr, value: Value) -> ast.expr:
+        """A local that starts as a number, such as a running total, may still be one."""
+        setting, result = self.expressions.setting, self.finish(python, value)
+        anchor = setting.op.signature.anchor
+        untyped = redeclare.UNTYPED in map(redeclare.type_for, self.held.values())
+        if not (untyped and setting.among_ops and anchor and isinstance(value, v.TensorValue)):
+            return result
+        like = ast.Name(anchor.name + "[0]" * anchor.tensor.many)
+        return ast.Call(
+            ast.Name("as_tensor"), [ast.Constant(setting.op.shown_name), result, like], []
+        )
 
     def block(self, statements: list[ast.stmt], last: bool) -> list[ast.stmt]:
         """`last` says that the block ends the formula, and so must give its result."""
         python: list[ast.stmt] = []
         for statement in statements:
+            python += self._comments_above(statement)
             try:
                 python += self._statement(statement, last and statement is statements[-1])
             except MisuseError as error:
@@ -84,13 +146,20 @@ class _Statements:
                 raise
         return python
 
+    def _comments_above(self, node: ast.stmt) -> list[ast.stmt]:
+        """Those up to the end of the statement's own lines. A Name is printed as it is."""
+        end = node.lineno if isinstance(node, ast.If | ast.For) else node.end_lineno or 0
+        due = [text for line, text in self.comments if line <= end]
+        del self.comments[: len(due)]
+        return [ast.Expr(ast.Name(text)) for text in due]
+
     def _statement(self, node: ast.stmt, last: bool) -> list[ast.stmt]:
         translate = self.expressions.translate
         match node:
             case ast.Return(value=ast.expr() as result) | ast.Expr(value=result) if (
                 last or isinstance(node, ast.Return)
             ):
-                return [ast.Return(self.finish(*translate(result)))]
+                return [ast.Return(self._result(*translate(result)))]
             case ast.Raise(exc=ast.Call(func=ast.Name(id=name), args=[text])) if name in _ERRORS:
                 message = with_op_name(self.expressions.setting.op, translate(text)[0])
                 return [ast.Raise(ast.Call(ast.Name(name), [message], []))]
@@ -112,7 +181,7 @@ class _Statements:
                     *map(translate, (node.target, node.value)), strict=True
                 )
                 value = self.expressions.binary(node.op, list(values))
-                target = self.expressions.assign(node.target, value)
+                target = self._store(node.target, value)
                 if isinstance(value, v.TensorValue):  # `+=` would refuse a tracked leaf
                     return [ast.Assign([target], ast.BinOp(target, node.op, amount), lineno=0)]
                 assert isinstance(target, ast.Name | ast.Subscript)
@@ -127,7 +196,7 @@ class _Statements:
 
     def _assign(self, node: ast.stmt, target: ast.expr, source: ast.expr) -> ast.stmt:
         code, value = self.expressions.translate(source)
-        target = self.expressions.assign(target, value)
+        target = self._store(target, value)
         python: ast.stmt = ast.Assign([target], code, lineno=0)
         if isinstance(node, ast.AnnAssign) and isinstance(target, ast.Name):
             python = ast.AnnAssign(target, _annotation(node.annotation), code, simple=1)

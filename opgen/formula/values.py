@@ -181,7 +181,7 @@ def wrong_kind(op: str, wanted: str, got: str) -> str:
     remedies = {
         FLOAT: "Convert with .float(), or write where(condition, 1.0, 0.0).",
         INT: "Convert with .int().",
-        BOOL: "Compare it, as in `x > 0`.",
+        BOOL: "Compare it, as in `x > 0`. Where an input may be Bool, `x.bool()` is `x != 0`.",
     }
     remedy = remedies[wanted.partition(" ")[0].rstrip(",")]
     return f"{op} needs {wanted} here, but this is {got}; kinds do not mix. {remedy}"

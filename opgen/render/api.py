@@ -6,9 +6,9 @@ import ast
 from typing import Any
 
 from opgen.formula import values as v
-from opgen.formula.expressions import Setting
 from opgen.formula.language import Vocabulary
-from opgen.formula.statements import translate_body
+from opgen.formula.setting import Setting
+from opgen.formula.statements import translate_composite
 from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
 from opgen.render import declarations
 from opgen.render.checks import Checks, anchor_code, backend_code, dtype_name
@@ -108,9 +108,11 @@ def composite_body(setting: Setting) -> str:
         if isinstance(value, TensorValue):
             result = fresh(code)
             return result if op.spec.differentiable else _detached(op, result)
-        return _as_tuple(op, fresh(code) if isinstance(code, ast.Tuple | ast.List) else code)
+        return _as_tuple(
+            op, fresh(code) if isinstance(code, ast.Tuple | ast.List | ast.IfExp) else code
+        )
 
-    return str(translate_body(op.forward, setting, names, finish))
+    return translate_composite(op.forward, setting, names, finish)
 
 
 def _detached(op: Op, result: ast.expr) -> ast.expr:
@@ -123,19 +125,26 @@ def _detached(op: Op, result: ast.expr) -> ast.expr:
 def _aliased_name(code: ast.expr) -> str | None:
     if isinstance(code, ast.Subscript):
         return f"{ast.unparse(code.value)}[]"
-    return code.id if isinstance(code, ast.Name) else None
+    return _as_in_spec(code.id) if isinstance(code, ast.Name) else None
+
+
+def _as_in_spec(name: str) -> str:
+    """Less what the Python adds to a reserved name, or to an argument's for mypy's sake."""
+    return name.removesuffix("_").removeprefix("any_")
 
 
 def _aliases_of_inputs(op: Op) -> set[str | None]:
     """The names, and `name[]` for the items of lists, that may hold an input itself."""
     assert op.forward is not None
-    found: set[str | None] = {p.name + "[]" * p.tensor.many for p in op.signature.inputs}
+    found: set[str | None] = {
+        f"{p.name}[]" if p.tensor.many else _as_in_spec(p.name) for p in op.signature.inputs
+    }
     for statement in op.forward.body:
         for node in ast.walk(statement):
             if isinstance(node, ast.Assign | ast.AnnAssign) and node.value is not None:
                 target = node.targets[0] if isinstance(node, ast.Assign) else node.target
                 if isinstance(target, ast.Name) and _may_be(node.value, found):
-                    found.add(target.id)
+                    found.add(_aliased_name(target))
     return found
 
 
@@ -146,6 +155,8 @@ def _may_be(code: ast.expr, aliases: set[str | None]) -> bool:
 
 
 def _as_tuple(op: Op, code: ast.expr) -> ast.expr:
+    if isinstance(code, ast.IfExp):
+        return ast.IfExp(code.test, _as_tuple(op, code.body), _as_tuple(op, code.orelse))
     if op.spec.outputs:
         items: list[ast.expr] = code.elts if isinstance(code, ast.Tuple) else [ast.Starred(code)]
         return ast.Call(ast.Name(declarations.result_class(op)), items, [])

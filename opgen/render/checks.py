@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from opgen.formula.expressions import Setting
+from opgen.formula.setting import Setting
 from opgen.formula.statements import translate_plain, with_op_name
 from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, Value

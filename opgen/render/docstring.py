@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import ast
+import builtins
 import inspect
 import textwrap
 
 from opgen.render.declarations import takes_scalars
 from opgen.render.templates import python_literal
+from opgen.spec.code import Code, names_in
 from opgen.spec.op import Op
 from opgen.spec.signature import FLOAT, FLOATS, INTS, Parameter, TensorType
 from opgen.spec.test_table import argument_values, kind_of_data, rounding_of
@@ -45,13 +48,22 @@ def _formula(op: Op) -> str:
     return _section("Formula", [f"{part}: {op.fold[part].text}" for part in parts])
 
 
+def _condition(code: Code) -> tuple[str, list[str]] | None:
+    """A requirement as written but for its message, and its names; None if it says little."""
+    whole = code.expression
+    condition = whole.elts[0] if isinstance(whole, ast.Tuple) and whole.elts else whole
+    calls = [node.func for node in ast.walk(condition) if isinstance(node, ast.Call)]
+    if any(isinstance(call, ast.Name) and not hasattr(builtins, call.id) for call in calls):
+        return None
+    text = ast.get_source_segment(code.text, condition) or ""
+    return " ".join(text.split()), names_in(condition)
+
+
 def _arguments(op: Op) -> str:
-    lines = []
+    lines, required = [], [found for code in op.requires if (found := _condition(code))]
     for parameter in op.signature.parameters:
         conditions = [
-            f"`{' '.join(code.text.split())}`"
-            for code in op.requires
-            if parameter.name in code.names() and len(code.text) < 60
+            f"`{text}`" for text, names in required if parameter.name in names and len(text) < 60
         ]
         needs = f" Needs {' and '.join(conditions)}." if conditions else ""
         line = f"{parameter.name}: {_describe(op, parameter)}{needs}"

@@ -14,10 +14,11 @@ from opgen.formula import values as v
 from opgen.formula.analysis import kernel_parts
 from opgen.formula.branches import Case, Choice, explore, leaves, nest
 from opgen.formula.build import Builder
-from opgen.formula.expressions import Expressions, Setting
+from opgen.formula.expressions import Expressions
 from opgen.formula.graph import Plain
 from opgen.formula.plain import expression
 from opgen.formula.schedule import Names
+from opgen.formula.setting import Setting
 from opgen.render import declarations
 from opgen.render.api import argument_values
 from opgen.render.spelling import MissingSpellingError, ScalarFunction, Speller, Text, fill

@@ -9,10 +9,11 @@ from typing import Any
 
 from opgen.formula import values as v
 from opgen.formula.analysis import derived_gradient
-from opgen.formula.expressions import Setting
+from opgen.formula.counting import count_is_tensor
 from opgen.formula.language import Vocabulary
 from opgen.formula.plain import expression
 from opgen.formula.schedule import Names
+from opgen.formula.setting import Setting
 from opgen.formula.statements import Body, translate_body
 from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
@@ -128,7 +129,7 @@ class _Rule:
     def _axis(self) -> str:
         return self.signature.attributes_of("Dim", "Dims")[0].name
 
-    def _known(self) -> dict[str, Value]:
+    def _known(self, code: Code) -> dict[str, Value]:
         # Only Float inputs are ever tracked, but the types here are the declared ones.
         known = {parameter.name: v.value_of(parameter) for parameter in self.signature.parameters}
         result = v.result_of(self.op, self.signature, {})
@@ -136,7 +137,12 @@ class _Rule:
             "out": result,
             "grad": result if self.several else TensorValue(frozenset({FLOAT})),
         }
-        return known | ({"count": v.INTEGER} if self.op.family == "reduction" else {})
+        if self.op.family == "reduction":
+            known["count"] = known["grad"] if self._counts_in_tensor(code) else v.INTEGER
+        return known
+
+    def _counts_in_tensor(self, code: Code) -> bool:
+        return count_is_tensor(self.vocabulary.language, self.op, code)
 
     def _gradient(self, parameter: Parameter) -> Gradient:
         code = self.formulas[parameter.name]
@@ -157,8 +163,8 @@ class _Rule:
                 return python
             return ast.Call(ast.Name("scalar_like"), [expression(first), python], [])
 
-        _refuse_reassignment(code, self._known())
-        body = self._hoist(translate_body(code, setting, self._known(), finish))
+        _refuse_reassignment(code, self._known(code))
+        body = self._hoist(translate_body(code, setting, self._known(code), finish))
         lines = str(body).split("\n")
         if self.op.family == "reduction":
             lines = [*self._expansions(code), *lines]
@@ -171,10 +177,12 @@ class _Rule:
     def _expansions(self, code: Code) -> list[str]:
         """A reduction's gradient is written over `grad` and `out` at the input's shape."""
         place = f"{self._shape()}, {self._axis()}"
+        count = f"reduced_count({place})"
+        count = f"scalar_like(grad, {count})" if self._counts_in_tensor(code) else count
         lines = {
             "grad": f"grad = restore_axes(grad, {place})",
             "out": f"out = restore_axes({self.out}, {place})",
-            "count": f"count = reduced_count({place})",
+            "count": f"count = {count}",
         }
         return [line for name, line in lines.items() if name in code.names()]
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from opgen.edit.scope import free_names
 from opgen.formula.analysis import seams
-from opgen.formula.expressions import Setting
 from opgen.formula.language import Vocabulary
+from opgen.formula.setting import Setting
 from opgen.formula.statements import translate_body, translate_plain
 from opgen.formula.unparse import unparse
 from opgen.formula.values import TensorValue
@@ -43,6 +43,7 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
         "variations": test_table.attribute_variations(op),
         "shapes": test.shapes,
         "large": test.large,
+        "surrogate": test.surrogate,
         "random": op.spec.random,
         "pending": op.spec.pending,
     }
@@ -72,7 +73,7 @@ def _input(op: Op, parameter: Parameter) -> str:
     arguments = [python_literal(declared.group)]
     arguments += [f"{flag}=True" for flag in ("many", "optional") if getattr(declared, flag)]
     if name in test.domain:
-        arguments.append(f"domain={python_literal(test.domain[name])}")
+        arguments.append(f"domain={python_literal(test_table.sampled_range(*test.domain[name]))}")
     if name in test.prepare:
         arguments.append(f"prepare=prepare_{name}")
     return f"testing.Input({', '.join(arguments)})"

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import ast
+import io
+import re
 import textwrap
+import tokenize
 import warnings
 from dataclasses import dataclass
 
@@ -12,6 +15,7 @@ from opgen.spec.source import Source
 
 MAX_CHARACTERS = 20_000
 MAX_DEPTH = 100
+_PRAGMA = re.compile(r"#\s*(noqa|(type|fmt|ruff|mypy|isort|yapf|pragma)\s*:)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +68,16 @@ class Code:
         if len(self.body) > 1 or not isinstance(first, ast.Expr):
             raise self.error(first, "must be a single expression.")
         return first.value
+
+    def comments(self) -> list[tuple[int, str]]:
+        """Each comment with its line, less those that a tool would take as an order."""
+        if "#" not in self.text:
+            return []
+        tokens = tokenize.generate_tokens(io.StringIO(self.text).readline)
+        found = [
+            (token.start[0], token.string) for token in tokens if token.type == tokenize.COMMENT
+        ]
+        return [(line, text) for line, text in found if not _PRAGMA.search(text)]
 
     def names(self) -> set[str]:
         return {name for statement in self.body for name in names_in(statement)}

@@ -31,8 +31,8 @@ def check_test_table(op: Op) -> None:
     attributes = [parameter.name for parameter in op.signature.attributes]
     for name, (low, high) in test.domain.items():
         _check_key(op, "test.domain", name, inputs, "tensor input")
-        if not (math.isfinite(low) and math.isfinite(high) and low <= high):
-            raise op.source.error(f"test.domain.{name}", "must be finite, as [low, high].")
+        if not (low <= high and low != math.inf and high != -math.inf):
+            raise op.source.error(f"test.domain.{name}", "must be [low, high], in that order.")
     for name in test.prepare:
         _check_key(op, "test.prepare", name, inputs, "tensor input")
     for values in test.attrs:
@@ -44,6 +44,8 @@ def check_test_table(op: Op) -> None:
             _check_shapes(op, key, shapes)
     for index in range(len(test.examples)):
         _check_example(op, index)
+    if test.surrogate and not any(example.grad for example in test.examples):
+        raise op.source.error("test.surrogate", "needs an example with `grad` to test it. Add one.")
     if test.reference or test.examples:
         for values in attribute_sets(op):
             for parameter in _needed_attributes(op):
@@ -102,6 +104,13 @@ def _check_example(op: Op, index: int) -> None:
             raise op.source.error(f"{key}.grad", "needs numbers, in nested lists.")
 
 
+def sampled_range(low: float, high: float) -> tuple[float, float]:
+    """A domain with an infinite end is sampled as widely as the default one."""
+    if math.isinf(low):
+        low = min(high - 8, -4) if math.isfinite(high) else -4
+    return low, high if math.isfinite(high) else max(low + 8, 4)
+
+
 def kind_of_data(data: object) -> str | None:
     """The widest kind in nested lists; None if they are empty, "other" if they hold other things."""
     if not isinstance(data, list):
@@ -111,14 +120,16 @@ def kind_of_data(data: object) -> str | None:
 
 
 def rounding_of(data: object) -> float:
-    """How far off values may be that were written rounded, to four decimals or more."""
+    """How far off values may be that look rounded: 0.0123, 0.991 and 20.09, but not 0.05."""
     if isinstance(data, list | dict):
         items = data.values() if isinstance(data, dict) else data
         return max(map(rounding_of, items), default=0.0)
     if not isinstance(data, float) or not math.isfinite(data) or (data * 4096).is_integer():
         return 0.0
-    decimals = -int(Decimal(repr(data)).as_tuple().exponent)
-    return float(f"1e-{decimals}") if 4 <= decimals <= 9 else 0.0
+    _, digits, exponent = Decimal(repr(data)).as_tuple()
+    decimals = -int(exponent)
+    rounded = decimals >= 4 or (decimals >= 2 and decimals + len(digits) >= 6)
+    return float(f"1e-{decimals}") if rounded and decimals <= 9 else 0.0
 
 
 def attribute_value(parameter: Parameter, value: object) -> object:

@@ -112,9 +112,9 @@ def clamp(
     Args:
         x: A tensor of kind Float or Int, or a number.
         min: A tensor of kind Float or Int, or a number, or None. Needs `min is not None or max is
-            not None, "give min, max or both"`.
+            not None`.
         max: A tensor of kind Float or Int, or a number, or None. Needs `min is not None or max is
-            not None, "give min, max or both"`.
+            not None`.
 
     Example:
         >>> import framework as fw
@@ -182,9 +182,11 @@ def div(
         x // y if rounding_mode == "floor" else unfloored
 
     Args:
-        x: A tensor of kind Float or Int, or a number.
+        x: A tensor of kind Float or Int, or a number. Needs `x.kind is Float or rounding_mode is
+            not None`.
         y: A tensor of kind Float or Int, or a number.
-        rounding_mode: "trunc", "floor" or None.
+        rounding_mode: "trunc", "floor" or None. Needs `x.kind is Float or rounding_mode is not
+            None`.
 
     Example:
         >>> import framework as fw

@@ -73,7 +73,7 @@ def full(
     """A tensor with the same value everywhere. Its dtype follows the value unless given.
 
     Args:
-        size: Ints. Needs `valid_shape(size) == size`.
+        size: Ints.
         fill_value: A scalar.
         dtype: The result's dtype.
 

@@ -21,7 +21,7 @@ def diag(x: Tensor[KindT], diagonal: int = 0) -> Tensor[KindT]:
     A positive `diagonal` is above the main one.
 
     Args:
-        x: A tensor of kind Float, Int or Bool.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim in (1, 2)`.
         diagonal: An int.
 
     Example:
@@ -50,8 +50,8 @@ def diagonal(x: Tensor[KindT], offset: int = 0, dim1: int = 0, dim2: int = 1) ->
     Args:
         x: A tensor of kind Float, Int or Bool.
         offset: An int.
-        dim1: An axis.
-        dim2: An axis.
+        dim1: An axis. Needs `dim1 != dim2`.
+        dim2: An axis. Needs `dim1 != dim2`.
 
     Example:
         >>> import framework as fw
@@ -79,7 +79,7 @@ def tril(x: Tensor[KindT], diagonal: int = 0) -> Tensor[KindT]:
     """Each matrix of `x` with zeros above a diagonal: the main one, or so many to the right of it.
 
     Args:
-        x: A tensor of kind Float, Int or Bool.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim >= 2`.
         diagonal: An int.
 
     Example:
@@ -100,7 +100,7 @@ def triu(x: Tensor[KindT], diagonal: int = 0) -> Tensor[KindT]:
     """Each matrix of `x` with zeros below a diagonal: the main one, or so many to the right of it.
 
     Args:
-        x: A tensor of kind Float, Int or Bool.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim >= 2`.
         diagonal: An int.
 
     Example:

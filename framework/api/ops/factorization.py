@@ -80,7 +80,7 @@ def det(x: Tensor[Float]) -> Tensor[Float]:
     """The determinant of each matrix. Its derivatives are right at singular matrices too.
 
     Args:
-        x: A tensor of kind Float.
+        x: A tensor of kind Float. Needs `x.ndim >= 2 and x.shape[-1] == x.shape[-2]`.
 
     Example:
         >>> import framework as fw
@@ -97,7 +97,7 @@ def inv(x: Tensor[Float]) -> Tensor[Float]:
     """The inverse of each matrix. A singular one is a ValueError.
 
     Args:
-        x: A tensor of kind Float.
+        x: A tensor of kind Float. Needs `x.ndim >= 2 and x.shape[-1] == x.shape[-2]`.
 
     Example:
         >>> import framework as fw
@@ -148,7 +148,7 @@ def solve(a: Tensor[Float], b: Tensor[Float], *, left: bool = True) -> Tensor[Fl
     matrices. Batch axes broadcast. A singular matrix is a ValueError.
 
     Args:
-        a: A tensor of kind Float.
+        a: A tensor of kind Float. Needs `a.ndim >= 2 and a.shape[-1] == a.shape[-2]`.
         b: A tensor of kind Float.
         left: A bool.
 

@@ -318,7 +318,7 @@ def embedding(
 
     Args:
         x: A tensor of kind Int.
-        weight: A tensor of kind Float.
+        weight: A tensor of kind Float. Needs `weight.ndim == 2`.
         padding_idx: An int or None.
         max_norm: A number or None.
         norm_type: A number.
@@ -430,9 +430,9 @@ def index_select(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT
     """The slices of `x` along `dim` at the positions in the vector `index`.
 
     Args:
-        x: A tensor of kind Float, Int or Bool.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0 or index.numel() == 1`.
         dim: An axis.
-        index: A tensor of kind Int.
+        index: A tensor of kind Int. Needs `x.ndim > 0 or index.numel() == 1`.
 
     Example:
         >>> import framework as fw
@@ -548,8 +548,9 @@ def one_hot(x: Tensor[Int], num_classes: int = -1) -> Tensor[Int]:
     With `num_classes = -1` that axis ends at the greatest class. A class cannot be negative.
 
     Args:
-        x: A tensor of kind Int.
-        num_classes: An int.
+        x: A tensor of kind Int. Needs `num_classes > 0 or x.numel() > 0`.
+        num_classes: An int. Needs `num_classes > 0 or num_classes == -1` and `num_classes > 0 or
+            x.numel() > 0`.
 
     Example:
         >>> import framework as fw
@@ -674,11 +675,12 @@ def scatter_reduce(
     rounded down.
 
     Args:
-        x: A tensor of kind Float, Int or Bool.
+        x: A tensor of kind Float, Int or Bool. Needs `reduce != "mean" or x.kind is not Bool`.
         dim: An axis.
         index: A tensor of kind Int.
         src: A tensor of kind Float, Int or Bool.
-        reduce: "sum", "prod", "mean", "amax" or "amin".
+        reduce: "sum", "prod", "mean", "amax" or "amin". Needs `reduce != "mean" or x.kind is not
+            Bool`.
         include_self: A bool.
 
     Example:

@@ -22,7 +22,7 @@ def cat(tensors: Sequence[Tensor[KindT]], dim: int = 0) -> Tensor[KindT]:
     """The tensors joined along `dim`. Their other sizes must agree.
 
     Args:
-        tensors: Float, Int or Bool tensors.
+        tensors: Float, Int or Bool tensors. Needs `all(each.ndim > 0 for each in tensors)`.
         dim: An axis.
 
     Example:
@@ -38,7 +38,7 @@ def cat(tensors: Sequence[Tensor[KindT]], dim: int = 0) -> Tensor[KindT]:
     if not all(
         each.ndim == tensors[0].ndim
         and each.shape[:dim] == tensors[0].shape[:dim]
-        and (each.shape[dim + 1 :] == tensors[0].shape[dim + 1 :])
+        and each.shape[dim + 1 :] == tensors[0].shape[dim + 1 :]
         for each in tensors
     ):
         raise ValueError(
@@ -60,10 +60,12 @@ def pad(
     The new elements are `value` (zero by default), the mirror image, the edge, or the other end.
 
     Args:
-        x: A tensor of kind Float, Int or Bool.
-        pad: Ints.
-        mode: "constant", "reflect", "replicate" or "circular".
-        value: A scalar or None.
+        x: A tensor of kind Float, Int or Bool. Needs `len(pad) % 2 == 0 and len(pad) <= 2 *
+            x.ndim`.
+        pad: Ints. Needs `len(pad) % 2 == 0 and len(pad) <= 2 * x.ndim`.
+        mode: "constant", "reflect", "replicate" or "circular". Needs `mode == "constant" or not
+            value`.
+        value: A scalar or None. Needs `mode == "constant" or not value`.
 
     Example:
         >>> import framework as fw
@@ -155,7 +157,8 @@ def stack(tensors: Sequence[Tensor[KindT]], dim: int = 0) -> Tensor[KindT]:
     """Tensors of one shape, joined along a new axis at `dim`.
 
     Args:
-        tensors: Float, Int or Bool tensors.
+        tensors: Float, Int or Bool tensors. Needs `all(each.shape == tensors[0].shape for each in
+            tensors)`.
         dim: The position of the new axis.
 
     Example:

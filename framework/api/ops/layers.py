@@ -74,8 +74,8 @@ def glu(x: Tensor[Float], dim: int = -1) -> Tensor[Float]:
     """The gated linear unit: the first half of `x` along `dim`, times the sigmoid of the second.
 
     Args:
-        x: A tensor of kind Float.
-        dim: An axis.
+        x: A tensor of kind Float. Needs `x.ndim >= 1 and x.shape[dim] % 2 == 0`.
+        dim: An axis. Needs `x.ndim >= 1 and x.shape[dim] % 2 == 0`.
 
     Example:
         >>> import framework as fw
@@ -168,9 +168,10 @@ def scaled_dot_product_attention(
         query: A tensor of kind Float.
         key: A tensor of kind Float.
         value: A tensor of kind Float.
-        attn_mask: A tensor of kind Float or Bool, or None.
+        attn_mask: A tensor of kind Float or Bool, or None. Needs `attn_mask is None or not
+            is_causal`.
         dropout_p: A number. Needs `0 <= dropout_p <= 1`.
-        is_causal: A bool.
+        is_causal: A bool. Needs `attn_mask is None or not is_causal`.
         scale: A number or None.
         enable_gqa: A bool.
 

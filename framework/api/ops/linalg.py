@@ -92,7 +92,7 @@ def cosine_similarity(
         x1: A tensor of kind Float.
         x2: A tensor of kind Float.
         dim: An int.
-        eps: A number. Needs `eps >= 0, f"eps cannot be negative, got {eps}"`.
+        eps: A number. Needs `eps >= 0`.
 
     Example:
         >>> import framework as fw
@@ -109,6 +109,7 @@ def cosine_similarity(
     rank = max(len(shape), 1)
     if not -rank <= dim < rank:
         raise IndexError(f"cosine_similarity: dim {dim} is out of range [{-rank}, {rank - 1}]")
+    # Only `dim` is expanded first, so that comparing all pairs normalises each vector once.
     units: list[Tensor[Float]] = []
     for x in (x1, x2):
         own = [size if axis == dim % rank else -1 for axis, size in enumerate(shape)]
@@ -121,9 +122,11 @@ def cross(a: Tensor[NumericT], b: Tensor[NumericT], dim: int = -1) -> Tensor[Num
     """The cross product of the 3-vectors along `dim`. The other axes broadcast.
 
     Args:
-        a: A tensor of kind Float or Int.
-        b: A tensor of kind Float or Int.
-        dim: An axis.
+        a: A tensor of kind Float or Int. Needs `a.ndim == b.ndim > 0 and a.shape[dim] ==
+            b.shape[dim] == 3`.
+        b: A tensor of kind Float or Int. Needs `a.ndim == b.ndim > 0 and a.shape[dim] ==
+            b.shape[dim] == 3`.
+        dim: An axis. Needs `a.ndim == b.ndim > 0 and a.shape[dim] == b.shape[dim] == 3`.
 
     Example:
         >>> import framework as fw
@@ -147,8 +150,8 @@ def dot(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     """The inner product of two vectors.
 
     Args:
-        a: A tensor of kind Float or Int.
-        b: A tensor of kind Float or Int.
+        a: A tensor of kind Float or Int. Needs `a.ndim == 1 and a.shape == b.shape`.
+        b: A tensor of kind Float or Int. Needs `a.ndim == 1 and a.shape == b.shape`.
 
     Example:
         >>> import framework as fw
@@ -238,6 +241,7 @@ def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
         )
     if a.ndim >= 2 and b.ndim >= min(a.ndim, 3):
         return F._matmul(a, b)
+    # Stacking the rows makes one large product of many small ones, and so too in the gradient.
     rows = F._reshape(a, (math.prod(a.shape[:-1]), inner))
     if b.ndim == 1:
         return F._reshape(F._matmul(rows, F._reshape(b, (inner, 1))), a.shape[:-1])
@@ -251,7 +255,7 @@ def normalize(
 
     Args:
         x: A tensor of kind Float.
-        p: A number. Needs `not isnan(p), "p cannot be NaN"`.
+        p: A number.
         dim: An axis, several, or None for all.
         eps: A number.
 
@@ -266,6 +270,7 @@ def normalize(
     eps = check.number("normalize", "eps", eps)
     if math.isnan(p):
         raise ValueError("normalize: p cannot be NaN")
+    # The usual `eps` is 0 in float16.
     wide = x.float() if x.dtype == "float16" else x
     return (wide / F.clamp(wide.vector_norm(p, dim or None, keepdim=True), min=eps)).cast(x.dtype)
 
@@ -274,8 +279,8 @@ def outer(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     """The matrix of each element of one vector times each of another.
 
     Args:
-        a: A tensor of kind Float or Int.
-        b: A tensor of kind Float or Int.
+        a: A tensor of kind Float or Int. Needs `a.ndim == b.ndim == 1`.
+        b: A tensor of kind Float or Int. Needs `a.ndim == b.ndim == 1`.
 
     Example:
         >>> import framework as fw
@@ -293,8 +298,7 @@ def trace(x: Tensor[NumericT]) -> Tensor[NumericT]:
     """The sum of a matrix's diagonal. That of Int is int64.
 
     Args:
-        x: A tensor of kind Float or Int. Needs `x.ndim == 2, f"needs a matrix, got shape
-            {x.shape}"`.
+        x: A tensor of kind Float or Int. Needs `x.ndim == 2`.
 
     Example:
         >>> import framework as fw

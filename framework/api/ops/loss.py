@@ -54,8 +54,8 @@ def binary_cross_entropy_with_logits(
     `x`.
 
     Args:
-        x: A tensor of kind Float.
-        target: A tensor of kind Float.
+        x: A tensor of kind Float. Needs `target.shape == x.shape`.
+        target: A tensor of kind Float. Needs `target.shape == x.shape`.
         weight: A tensor of kind Float, or None.
         reduction: "none", "mean" or "sum".
         pos_weight: A tensor of kind Float, or None.

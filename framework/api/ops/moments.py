@@ -120,7 +120,7 @@ def vector_norm(
 
     Args:
         x: A tensor of kind Float.
-        ord: A number. Needs `not isnan(ord), "ord cannot be NaN"`.
+        ord: A number.
         dim: An axis, several, or None for all.
         keepdim: Whether each reduced axis stays, with size 1.
         dtype: The result's dtype.

@@ -65,10 +65,11 @@ def batch_norm(
     unchanged.
 
     Args:
-        x: A tensor of kind Float. Needs `x.ndim >= 2, f"needs a shape (N, C, ...), got
-            {x.shape}"`.
-        running_mean: A tensor of kind Float, or None.
-        running_var: A tensor of kind Float, or None.
+        x: A tensor of kind Float. Needs `x.ndim >= 2`.
+        running_mean: A tensor of kind Float, or None. Needs `(running_mean is None) ==
+            (running_var is None)`.
+        running_var: A tensor of kind Float, or None. Needs `(running_mean is None) ==
+            (running_var is None)`.
         weight: A tensor of kind Float, or None.
         bias: A tensor of kind Float, or None.
         training: A bool.
@@ -193,9 +194,12 @@ def layer_norm(
 
     Args:
         x: A tensor of kind Float.
-        normalized_shape: Ints.
-        weight: A tensor of kind Float, or None.
-        bias: A tensor of kind Float, or None.
+        normalized_shape: Ints. Needs `weight is None or weight.shape == normalized_shape` and
+            `bias is None or bias.shape == normalized_shape`.
+        weight: A tensor of kind Float, or None. Needs `weight is None or weight.shape ==
+            normalized_shape`.
+        bias: A tensor of kind Float, or None. Needs `bias is None or bias.shape ==
+            normalized_shape`.
         eps: A number.
 
     Example:
@@ -246,8 +250,9 @@ def rms_norm(
 
     Args:
         x: A tensor of kind Float.
-        normalized_shape: Ints.
-        weight: A tensor of kind Float, or None.
+        normalized_shape: Ints. Needs `weight is None or weight.shape == normalized_shape`.
+        weight: A tensor of kind Float, or None. Needs `weight is None or weight.shape ==
+            normalized_shape`.
         eps: A number or None.
 
     Example:

@@ -53,6 +53,7 @@ def _avg_pool(
     total = F._convolve(
         wide.reshape(math.prod(leading), 1, *shape), box, size, stride, padding, gaps, 1
     )
+    # Padding that counts is taken as part of the input.
     counted = [
         length + 2 * pad * count_include_pad for length, pad in zip(shape, padding, strict=False)
     ]
@@ -218,8 +219,7 @@ def avg_pool2d(
         padding: An int or ints.
         ceil_mode: A bool.
         count_include_pad: A bool.
-        divisor_override: An int or None. Needs `divisor_override != 0, "divisor_override cannot
-            be 0"`.
+        divisor_override: An int or None. Needs `divisor_override != 0`.
 
     Example:
         >>> import framework as fw

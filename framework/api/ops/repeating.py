@@ -26,7 +26,7 @@ def meshgrid(
     With `indexing="xy"` the first two axes of the grid are swapped.
 
     Args:
-        tensors: Float, Int or Bool tensors.
+        tensors: Float, Int or Bool tensors. Needs `all(each.ndim <= 1 for each in tensors)`.
         indexing: "ij" or "xy".
 
     Example:
@@ -45,10 +45,8 @@ def meshgrid(
     axes = [1, 0] + list(range(2, rank)) if indexing == "xy" and rank > 1 else list(range(rank))
     shape = valid_shape("meshgrid", [tensors[axis].numel() for axis in axes])
     return tuple(
-        (
-            F._expand(F._reshape(each, (each.numel(),) + (1,) * (rank - 1 - axis)), shape)
-            for each, axis in zip(tensors, axes, strict=False)
-        )
+        F._expand(F._reshape(each, (each.numel(),) + (1,) * (rank - 1 - axis)), shape)
+        for each, axis in zip(tensors, axes, strict=False)
     )
 
 
@@ -58,8 +56,8 @@ def repeat(
     """`x` tiled so many times along each axis. Further counts, in front, make new axes.
 
     Args:
-        x: A tensor of kind Float, Int or Bool.
-        repeats: Ints.
+        x: A tensor of kind Float, Int or Bool. Needs `len(repeats) >= x.ndim`.
+        repeats: Ints. Needs `len(repeats) >= x.ndim` and `min(repeats, default=0) >= 0`.
 
     Example:
         >>> import framework as fw

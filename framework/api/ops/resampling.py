@@ -36,6 +36,7 @@ def _confine(
     if padding_mode == "reflection" and span > 0:
         phase = F.fmod((place - low).abs(), 2 * span)
         place = F.where(phase > span, 2 * span - phase, phase) + low
+    # Unlike with `clamp`, a place on the edge gets no gradient.
     return F.where(place <= 0, 0.0, F.where(place >= length - 1, length - 1, place))
 
 
@@ -83,6 +84,7 @@ def _resample(
     taps = taken.reshape(*x.shape[:dim], *places.shape, *x.shape[dim + 1 :])
     weights = weights.reshape(places.shape + (1,) * (x.ndim - dim - 1))
     if mode == "area" or antialias:
+        # Short windows are filled up with taps of no weight, through which NaN must not pass.
         taps = F.where(weights == 0, 0.0, taps)
     return (taps * weights).sum(dim)
 
@@ -101,9 +103,10 @@ def grid_sample(
     what lies beyond them.
 
     Args:
-        x: A tensor of kind Float.
+        x: A tensor of kind Float. Needs `0 not in x.shape[2:]` and `mode != "bicubic" or x.ndim
+            == 4`.
         grid: A tensor of kind Float.
-        mode: "bilinear", "nearest" or "bicubic".
+        mode: "bilinear", "nearest" or "bicubic". Needs `mode != "bicubic" or x.ndim == 4`.
         padding_mode: "zeros", "border" or "reflection".
         align_corners: A bool or None.
 
@@ -134,6 +137,7 @@ def grid_sample(
     batch, channels, points = (x.shape[0], x.shape[1], math.prod(grid.shape[1:-1]))
     wide = grid.float() if grid.dtype == "float16" else grid
     coordinates = wide.reshape(batch, 1, points, x.ndim - 2)
+    # These are (batch, taps, points), and each axis multiplies the taps.
     index = F.zeros((batch, 1, points), dtype=Int, backend=x.backend)
     weight = F.ones((batch, 1, points), dtype=wide.dtype, backend=x.backend)
     present = F.ones((batch, 1, points), dtype=Bool, backend=x.backend)
@@ -186,13 +190,15 @@ def interpolate(
     and not by the factor. `antialias` widens the bilinear or bicubic filter when shrinking.
 
     Args:
-        x: A tensor of kind Float.
-        size: An int, ints or None.
+        x: A tensor of kind Float. Needs `3 <= x.ndim <= 5`.
+        size: An int, ints or None. Needs `size is None or not recompute_scale_factor`.
         scale_factor: A number, numbers or None.
         mode: "nearest", "nearest-exact", "linear", "bilinear", "trilinear", "bicubic" or "area".
+            Needs `not antialias or mode in ("bilinear", "bicubic")`.
         align_corners: A bool or None.
-        recompute_scale_factor: A bool or None.
-        antialias: A bool.
+        recompute_scale_factor: A bool or None. Needs `size is None or not
+            recompute_scale_factor`.
+        antialias: A bool. Needs `not antialias or mode in ("bilinear", "bicubic")`.
 
     Example:
         >>> import framework as fw
@@ -246,11 +252,13 @@ def interpolate(
         not recompute_scale_factor,
     )
     y = x.float() if x.dtype == "float16" else x
+    # The last axis is the slowest to pick from, so it goes while the tensor is smallest.
     grows = math.prod([new for new, _ in axes]) > math.prod(x.shape[2:])
     for dim in range(x.ndim - 1, 1, -1) if grows else range(2, x.ndim):
         new, step = axes[dim - 2]
         if mode == "nearest" and new == 2 * x.shape[dim]:
             step = 0.5
+        # As in PyTorch, only these modes still sample by a factor that leaves the size as it was.
         shifts = step != 1 and mode in ("bicubic", "nearest-exact") and not antialias
         if new != x.shape[dim] or shifts:
             y = F._resample(y, dim, new, step, mode, bool(align_corners), antialias)
@@ -261,8 +269,10 @@ def pixel_shuffle(x: Tensor[KindT], upscale_factor: int) -> Tensor[KindT]:
     """(..., channels * r * r, height, width) as (..., channels, height * r, width * r).
 
     Args:
-        x: A tensor of kind Float, Int or Bool.
-        upscale_factor: An int.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim >= 3 and x.shape[-3] %
+            upscale_factor**2 == 0`.
+        upscale_factor: An int. Needs `upscale_factor > 0` and `x.ndim >= 3 and x.shape[-3] %
+            upscale_factor**2 == 0`.
 
     Example:
         >>> import framework as fw

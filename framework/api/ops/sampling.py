@@ -52,7 +52,7 @@ def rand(
     """Random numbers, uniform from 0 up to but not including 1.
 
     Args:
-        size: Ints. Needs `valid_shape(size) == size`.
+        size: Ints.
         dtype: The result's dtype.
     """
     backend = get_backend(backend)
@@ -106,7 +106,7 @@ def randn(
     """Random numbers from the normal distribution with mean 0 and variance 1.
 
     Args:
-        size: Ints. Needs `valid_shape(size) == size`.
+        size: Ints.
         dtype: The result's dtype.
     """
     backend = get_backend(backend)

@@ -74,8 +74,8 @@ def flatten(x: Tensor[KindT], start_dim: int = 0, end_dim: int = -1) -> Tensor[K
 
     Args:
         x: A tensor of kind Float, Int or Bool.
-        start_dim: An axis.
-        end_dim: An axis.
+        start_dim: An axis. Needs `start_dim <= end_dim`.
+        end_dim: An axis. Needs `start_dim <= end_dim`.
 
     Example:
         >>> import framework as fw
@@ -133,8 +133,7 @@ def unflatten(x: Tensor[KindT], dim: int, sizes: Sequence[int]) -> Tensor[KindT]
     """`x` with the axis `dim` split into several. One size may be -1, for whatever is left.
 
     Args:
-        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
-            split"`.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0`.
         dim: An axis.
         sizes: Ints. Needs `len(sizes) > 0`.
 

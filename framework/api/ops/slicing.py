@@ -89,8 +89,7 @@ def chunk(x: Tensor[KindT], chunks: int, dim: int = 0) -> tuple[Tensor[KindT], .
     pieces.
 
     Args:
-        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
-            split"`.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0`.
         chunks: An int. Needs `chunks > 0`.
         dim: An axis.
 
@@ -115,8 +114,7 @@ def narrow(x: Tensor[KindT], dim: int, start: int, length: int) -> Tensor[KindT]
     end.
 
     Args:
-        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
-            narrow"`.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0`.
         dim: An axis.
         start: An int.
         length: An int.
@@ -151,8 +149,7 @@ def split(
     With one size, the last piece holds what is left and may be shorter.
 
     Args:
-        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
-            split"`.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0`.
         split_size_or_sections: An int or ints.
         dim: An axis.
 
@@ -184,8 +181,7 @@ def unbind(x: Tensor[KindT], dim: int = 0) -> tuple[Tensor[KindT], ...]:
     """The slices of `x` along `dim`, each without that axis.
 
     Args:
-        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0, "a 0-d tensor has no axis to
-            unbind"`.
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0`.
         dim: An axis.
 
     Example:

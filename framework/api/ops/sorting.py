@@ -113,13 +113,14 @@ def searchsorted(
     holds the positions that sort a sequence that is not sorted yet.
 
     Args:
-        sorted_sequence: A tensor of kind Float or Int. Needs `sorted_sequence.ndim > 0,
-            "sorted_sequence cannot be 0-d"`.
+        sorted_sequence: A tensor of kind Float or Int. Needs `sorted_sequence.ndim > 0` and
+            `sorter is None or sorter.shape == sorted_sequence.shape`.
         values: A tensor of kind Float or Int, or a number.
         out_int32: A bool.
-        right: A bool.
-        side: "left", "right" or None.
-        sorter: A tensor of kind Int, or None.
+        right: A bool. Needs `side != "left" or not right`.
+        side: "left", "right" or None. Needs `side != "left" or not right`.
+        sorter: A tensor of kind Int, or None. Needs `sorter is None or sorter.shape ==
+            sorted_sequence.shape`.
 
     Example:
         >>> import framework as fw
@@ -213,9 +214,9 @@ def topk(
     is greater than any number.
 
     Args:
-        x: A tensor of kind Float or Int.
-        k: An int.
-        dim: An axis.
+        x: A tensor of kind Float or Int. Needs `0 <= k <= x.shape[dim] if x.ndim else k == 1`.
+        k: An int. Needs `0 <= k <= x.shape[dim] if x.ndim else k == 1`.
+        dim: An axis. Needs `0 <= k <= x.shape[dim] if x.ndim else k == 1`.
         largest: A bool.
         sorted: A bool.
 
