@@ -3,7 +3,15 @@
 import torch
 from torch.nn import functional
 
-group_norm, layer_norm, rms_norm = functional.group_norm, functional.layer_norm, functional.rms_norm
+layer_norm, rms_norm = functional.layer_norm, functional.rms_norm
+
+
+def group_norm(x, num_groups, weight=None, bias=None, **attrs):
+    if x.numel() == 0:  # PyTorch gives the weight a NaN gradient, for a sum of no terms
+        return x.clone()
+    if weight is None and bias is not None:
+        weight = torch.ones_like(bias)  # PyTorch's backward fails on a bias without a weight
+    return functional.group_norm(x, num_groups, weight, bias, **attrs)
 
 
 def batch_norm(x, running_mean, running_var, weight=None, bias=None, **attrs):
