@@ -119,6 +119,7 @@ def _checks(module: ast.Module) -> Iterator[str]:
                     yield "assert"
                 case (
                     ast.Expr(value=ast.Call() as call)
+                    | ast.Assign(value=ast.Call() as call)
                     | ast.With(items=[ast.withitem(context_expr=ast.Call() as call), *_])
                 ):
                     name = _called(call)

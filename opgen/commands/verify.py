@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -27,8 +28,7 @@ _BATCHES_PER_CORE = 4
 def verify(tree: Tree, ops: Sequence[Op], all_dtypes: bool = False) -> bool:
     """Whether every test passed. The table grows as the tests run."""
     backends = list(tree.backends)
-    widths = [max((len(op.name) for op in ops), default=0), *(max(len(b), 7) for b in backends)]
-    widths[0] = max(widths[0], len("op"))
+    widths = [max([2, *(len(op.name) for op in ops)]), *(max(len(b), 7) for b in backends)]
     typer.echo(padded(["op", *backends], widths))
     notes: list[str] = []
     absent: dict[str, str] = {}
@@ -44,7 +44,7 @@ def verify(tree: Tree, ops: Sequence[Op], all_dtypes: bool = False) -> bool:
                 own.append(_no_tests(tree, op, "ran no test"))
             cells = ["not run" if name in absent else _cell(own, name) for name in backends]
             typer.echo(padded([op.name, *cells], widths))
-            notes += _notes(op, own)
+            notes += _notes(op, own, all_dtypes)
             failed += any(e.event == "failed" for e in own)
     notes += [f"{name} does not run here: {reason}" for name, reason in absent.items()]
     notes.append(f"{counted(len(ops), 'op')}, {failed} failed.")
@@ -99,7 +99,7 @@ def _cell(events: Sequence[Event], backend: str) -> str:
     return "pending" if "pending" in seen else "ok" if "passed" in seen else "-"
 
 
-def _notes(op: Op, events: Sequence[Event]) -> Iterator[str]:
+def _notes(op: Op, events: Sequence[Event], all_dtypes: bool) -> Iterator[str]:
     failures = [e for e in events if e.event == "failed"]
     shown = set()
     for backend in dict.fromkeys(e.backend for e in failures):
@@ -115,7 +115,9 @@ def _notes(op: Op, events: Sequence[Event]) -> Iterator[str]:
             yield f"{head}: the same."
             continue
         shown.add(text)
-        rerun = f"\n  rerun:    pytest '{smallest.path}::{smallest.test}'" if smallest.test else ""
+        command = "FRAMEWORK_TEST_DTYPES=all " * all_dtypes + "pytest "
+        command += shlex.quote(f"{smallest.path}::{smallest.test}")
+        rerun = f"\n  rerun:    {command}" if smallest.test else ""
         yield f"{head}:\n{textwrap.indent(text + rerun, '  ')}"
     yield from dict.fromkeys(f"warning: {e.text}" for e in events if e.event == "warning")
 

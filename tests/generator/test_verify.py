@@ -138,6 +138,7 @@ def test_overflow_is_a_warning(report):
 def test_all_dtypes(probes):
     result = probes.opgen("verify", "wrong_in_half", "--all-dtypes")
     assert result.status == 1 and "float16" in result.output
+    assert "rerun:    FRAMEWORK_TEST_DTYPES=all pytest " in result.output
 
 
 def test_a_backend_that_cannot_run_is_named(probes, tree, monkeypatch):
