@@ -10,7 +10,7 @@ from opgen.edit.outline import Outline, Span, split_lines
 from opgen.edit.scope import defined_names
 from opgen.errors import OpgenError
 from opgen.findings import SYNC, Finding, unreadable
-from opgen.lock import Fingerprints
+from opgen.lock import Fingerprints, parse_lock
 from opgen.pieces import Files, is_overload
 from opgen.sites import Site, sites_of
 from opgen.tree import LOCK_FILE, Tree
@@ -63,7 +63,7 @@ class Strays:
     def _rows(self, site: Site, category: str, file: Outline) -> Iterator[Finding]:
         first: dict[str, int] = {}
         for number, line in enumerate(file.lines, 1):
-            for name in table.rows(line):
+            if name := table.row_owner(line):
                 if first.setdefault(name, number) != number:
                     yield _duplicate(site, file, name, name, first[name], number)
                 yield from self._judge(site, category, name, number)
@@ -109,10 +109,15 @@ class Strays:
             yield Finding(path, line, "misplaced", message, remedy, name, site.name)
 
     def in_lock(self) -> Iterator[Finding]:
-        """Lines for an op or a site that is gone, one finding for each."""
+        """Lines for an op or a site that is gone, and two that a merge left for one piece."""
         names, sites = self.tree.names(), sites_of(self.tree)
         seen = set()
-        for (name, site), line in lock_lines(self.tree).items():
+        lines = lock_lines(self.tree)
+        for name, site, digest in parse_lock(self.tree.text(LOCK_FILE) or "")[1]:
+            if digest != self.lock[name, site]:
+                message = f"{name}: there are two entries for {site}."
+                yield Finding(str(LOCK_FILE), lines[name, site], "lock", message, SYNC, name, site)
+        for (name, site), line in lines.items():
             gone = (
                 f"op {name}" if name not in names else f"site {site}" if site not in sites else ""
             )

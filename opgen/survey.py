@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import Literal
 
+from opgen.decide import decide
 from opgen.drift import drift, lost_definition
 from opgen.edit import slots
 from opgen.edit.outline import Outline
@@ -167,19 +168,24 @@ class Surveyor:
 
     def _state(self, site: Site, op: Op, found: Piece, wanted: Piece, locked: str | None) -> State:
         report = partial(self._report, site, op, found.line)
-        current = found.fingerprint == wanted.fingerprint
-        edited = not current and found.fingerprint != locked
-        stale = not current and not edited
-        if locked is None or (current and locked != wanted.fingerprint):
+        action = decide(site, found, wanted, locked, "hold")
+        stale, edited = action == "replaced", action in ("edited", "held")
+        if locked is None or (action == "present" and locked != wanted.fingerprint):
             self._report_lock(site, op)
+        if action != "present" and found.fingerprint != locked:
+            if lost := lost_definition(found, wanted):
+                remedy = SYNC if stale else "Restore that, or delete the rest and run `opgen sync`."
+                report("missing", f"is missing its `def {lost}`", remedy)
+                return "missing"
         if stale:
             report("out-of-date", "is out of date", SYNC)
-        if edited and (lost := lost_definition(found, wanted)):
-            remedy = "Restore that, or delete the rest and run `opgen sync`."
-            report("missing", f"is missing its `def {lost}`", remedy)
-            return "missing"
-        if edited:
-            self._check_edits(site, op, found, wanted, locked)
+        elif edited and (headers := drift(site, found, wanted)):
+            problem = "has `{}`, and the spec gives `{}`".format(*headers)
+            report("signature", problem, "Make it so, or delete the piece and run `opgen sync`.")
+        elif action == "held" and locked is not None:
+            problem = "has hand edits, and its spec or template has changed since"
+            remedy = f"Carry the change over, and run `opgen sync --keep-edits {op.name}`."
+            report("out-of-date", problem, remedy, warning=True)
         if is_stub(site, found):
             return self._unwritten(site, op, found, wanted, stale)
         if site.name in op.spec.pending and not stale:
@@ -194,21 +200,6 @@ class Surveyor:
         if site.name in op.spec.shared:
             return "shared"
         return "on host" if site.name in op.spec.on_host else "generated"
-
-    def _check_edits(
-        self, site: Site, op: Op, found: Piece, wanted: Piece, locked: str | None
-    ) -> None:
-        report = partial(self._report, site, op, found.line)
-        if headers := drift(site, found, wanted):
-            problem = "has `{}`, and the spec gives `{}`".format(*headers)
-            report("signature", problem, "Make it so, or delete the piece and run `opgen sync`.")
-        elif locked not in (None, wanted.fingerprint) and not is_stub(site, wanted):
-            problem = "has hand edits, and its spec or template has changed since"
-            remedy = (
-                "Delete the piece, or carry the change over and delete its line in opgen.lock; "
-                "then run `opgen sync`."
-            )
-            report("out-of-date", problem, remedy, warning=True)
 
     def _unwritten(self, site: Site, op: Op, found: Piece, wanted: Piece, stale: bool) -> State:
         report = partial(self._report, site, op, found.line)

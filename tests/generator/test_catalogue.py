@@ -24,9 +24,10 @@ def test_list(tree):
     assert [line.split()[:3] for line in lines] == [list(op.values())[:3] for op in ops]
 
 
-def test_show_points_at_each_piece(tree):
-    tree.opgen("new-op", EXAMPLES / "ema.toml")
-    output = tree.opgen("show", "ema").output
+def test_show_points_at_each_piece(small):
+    spec = (EXAMPLES / "ema.toml").read_text(encoding="utf-8")
+    small.ok("new-op", small.spec(re.sub(r'x = "ema.*', 'x = "grad"', spec)))
+    output = small.opgen("show", "ema").output
     assert output.startswith("ema(x: Float, alpha: float")
     rows = re.findall(r"(?m)^(\w+) +(\w+) +(\S+):(\d+)$", output)
     assert {site: state for site, state, *_ in rows}.items() >= {
@@ -36,13 +37,13 @@ def test_show_points_at_each_piece(tree):
         ("docs", "generated"),
     }
     for _, _, path, line in rows:
-        assert "ema" in tree.read(path).splitlines()[int(line) - 1]
+        assert "ema" in small.read(path).splitlines()[int(line) - 1]
     assert "ema: the numpy piece is a stub" in output
 
 
-def test_show_suggests_a_name(tree):
-    result = tree.opgen("show", "sofplus")
-    assert result.status == 2 and "Did you mean 'softplus'?" in result.output
+def test_show_suggests_a_name(small):
+    result = small.opgen("show", "sigmiod")
+    assert result.status == 2 and "Did you mean 'sigmoid'?" in result.output
 
 
 def test_help_imports_no_command(tree):
@@ -90,12 +91,13 @@ def test_the_schema_refuses(validator, line):
     assert not validator.is_valid(tomllib.loads(least + line))
 
 
-def test_the_workflow_and_the_hook_run_the_gate(tree):
-    jobs = yaml.safe_load(tree.read(".github/workflows/ci.yml"))["jobs"]
-    (hooks,) = yaml.safe_load(tree.read(".pre-commit-config.yaml"))["repos"]
+def test_the_workflow_and_the_hook_run_the_gate(small):
+    jobs = yaml.safe_load(small.read(".github/workflows/ci.yml"))["jobs"]
+    (hooks,) = yaml.safe_load(small.read(".pre-commit-config.yaml"))["repos"]
     commands = [step.get("run", "") for job in jobs.values() for step in job["steps"]]
     assert ".ci/run" in commands
     commands += [hook["entry"] for hook in hooks["hooks"]]
     gates = [shlex.split(c.partition("|")[0])[3:] for c in commands if "-m opgen" in c]
-    (tree.root / "tests/ops/activation/test_relu.py").unlink()
-    assert [tree.opgen(*arguments).status for arguments in gates] == [1, 1]
+    assert [small.opgen(*arguments).status for arguments in gates] == [0, 0]
+    (small.root / "tests/ops/activation/test_relu.py").unlink()
+    assert [small.opgen(*arguments).status for arguments in gates] == [1, 1]

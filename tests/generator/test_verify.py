@@ -1,5 +1,4 @@
 import re
-import shutil
 
 import pytest
 
@@ -141,8 +140,8 @@ def test_all_dtypes(probes):
     assert "rerun:    FRAMEWORK_TEST_DTYPES=all pytest " in result.output
 
 
-def test_a_backend_that_cannot_run_is_named(probes, tree, monkeypatch):
-    shutil.copytree(probes.root, tree.root, dirs_exist_ok=True)
+def test_a_backend_that_cannot_run_is_named(probes, tmp_path, monkeypatch):
+    tree = Scratch(tmp_path / "tree", probes.root)
     append(tree, NUMBA.format("backend"), "import absent_library\n")
     monkeypatch.setenv("PYTEST_ADDOPTS", "-k nothing")
     result = tree.opgen("verify", "sound", "sound")

@@ -1,0 +1,355 @@
+import json
+import re
+import shutil
+
+import pytest
+
+from opgen.commands.check import as_text, for_github
+from opgen.findings import Finding
+from opgen.survey import Cell, Row, Survey
+from tests.generator.edits import (
+    API,
+    NUMBA,
+    NUMPY,
+    RULES,
+    TRAIT,
+    append,
+    change,
+    definition,
+    delete,
+    set_body,
+    write,
+)
+from tests.scratch import EXAMPLES, Scratch
+
+pytestmark = pytest.mark.xdist_group("check")
+
+PROBE = """
+signature = "probe(x: Float, scale: float = 2.0) -> Float"
+doc = "A small op."
+category = "probes"
+forward = "x * scale"
+test.reference = "scale * x"
+"""
+BY_HAND = """
+signature = "by_hand(x: Float, dim: Dim = -1) -> Float"
+doc = "An op with no formula."
+category = "probes"
+family = "custom"
+grad.x = "grad"
+test.reference = "x"
+"""
+WHOLE = """
+signature = "whole(x: Float) -> Float"
+doc = "A composite."
+category = "probes"
+family = "composite"
+forward = "x + x"
+test.reference = "2 * x"
+"""
+DERIVED = """
+signature = "derived(x: Float) -> Float"
+doc = "An op that needs mul only for its gradient."
+category = "others"
+forward = "cos(x) + exp(x)"
+test.reference = "np.cos(x) + np.exp(x)"
+"""
+SPEC, TESTS = "specs/probes/probe.toml", "tests/ops/probes/test_probe.py"
+KERNELS, FAST = NUMPY.format("probes"), NUMBA.format("probes")
+
+
+@pytest.fixture(scope="module")
+def original(small_source, tmp_path_factory):
+    tree = Scratch(tmp_path_factory.mktemp("check") / "tree", small_source)
+    tree.ok(
+        "new-op", tree.spec(PROBE), tree.spec(WHOLE, "whole.toml"), tree.spec(DERIVED, "d.toml")
+    )
+    return tree.root
+
+
+@pytest.fixture
+def tree(original, tmp_path):
+    """The probes and a few ops beside them: a tree that is quick to check again and again."""
+    return Scratch(tmp_path / "tree", original)
+
+
+def check(tree, *options):
+    result = tree.opgen("check", "--json", *options)
+    report = json.loads(result.output)
+    assert result.status == (0 if report["ok"] else 1)
+    return report
+
+
+def found(report):
+    return [(each["kind"], each["path"]) for each in report["findings"]]
+
+
+def states(report, op):
+    (sites,) = (each["sites"] for each in report["ops"] if each["name"] == op)
+    return {site: cell["state"] for site, cell in sites.items()}
+
+
+def line_at(tree, finding):
+    return tree.read(finding["path"]).splitlines()[finding["line"] - 1]
+
+
+def mend(tree, report):
+    """Run the command that the findings name, and see that it was enough."""
+    remedies = {re.findall(r"`opgen ([^`]+)`", each["remedy"])[-1] for each in report["findings"]}
+    for command in remedies:
+        tree.ok(*command.split())
+    assert check(tree)["findings"] == []
+
+
+def test_a_sound_tree_passes_and_is_not_touched(tree):
+    before = tree.snapshot()
+    report = check(tree, "--strict")
+    assert (report["version"], report["ok"], report["findings"]) == (1, True, [])
+    assert len(report["ops"]) == len(list(tree.root.glob("specs/*/*.toml")))
+    assert states(report, "probe") == dict.fromkeys(report["sites"], "generated")
+    assert {states(report, "whole")[site] for site in ("autodiff", "numpy")} == {"fallback"}
+    assert "trait" not in states(report, "whole")
+    assert tree.snapshot() == before
+
+
+def test_a_custom_op_from_stub_to_done(tree):
+    spec = "specs/probes/by_hand.toml"
+    tree.opgen("new-op", tree.spec(BY_HAND))
+    report = check(tree)
+    assert found(report) == [("stub", FAST), ("stub", KERNELS)]
+    assert "def by_hand(" in line_at(tree, report["findings"][0])
+
+    set_body(tree, KERNELS, "by_hand", "return x.copy()")
+    append(tree, spec, 'pending.numba = "no loop yet"\n')
+    tree.opgen("sync")
+    report = check(tree)
+    assert [states(report, "by_hand")[site] for site in ("numba", "numpy")] == ["pending", "edited"]
+    assert report["ok"] and "no loop yet" in report["findings"][0]["message"]
+    assert not check(tree, "--strict")["ok"]
+
+    set_body(tree, FAST, "by_hand", "return x.copy()")
+    report = check(tree)
+    assert not report["ok"] and found(report) == [("stale-pending", spec)]
+    assert line_at(tree, report["findings"][0]).startswith("pending.numba")
+
+
+@pytest.mark.parametrize("key, state", [("shared", "shared"), ("on_host", "on host")])
+def test_a_borrowed_kernel(tree, key, state):
+    append(tree, SPEC, f'{key}.numba = "numpy"\n')
+    tree.opgen("sync")
+    report = check(tree, "--strict")
+    assert report["ok"] and states(report, "probe")["numba"] == state
+
+
+def test_layout_and_line_ends_are_no_edit_and_a_comment_is(tree):
+    change(tree, KERNELS, "probe", "x * scale", "(x\n  *scale)")
+    for path in (KERNELS, TESTS, SPEC, "opgen.lock", "docs/ops.md", "framework/__init__.py"):
+        (tree.root / path).write_bytes(tree.read(path).replace("\n", "\r\n").encode("utf-8-sig"))
+    change(tree, FAST, "probe", "scale)\n", "scale)  # mine\n")
+    report = check(tree)
+    assert report["findings"] == []
+    assert [site for site, s in states(report, "probe").items() if s != "generated"] == ["numba"]
+
+
+def test_a_changed_spec_or_template_leaves_pieces_out_of_date(tree):
+    tree.edit(SPEC, "x * scale", "x / scale")
+    report = check(tree)
+    assert {kind for kind, _ in found(report)} == {"out-of-date"}
+    assert {each["site"] for each in report["findings"]} == {"api", "autodiff", "numba", "numpy"}
+    mend(tree, report)
+    tree.edit("templates/docs.md.jinja", "{{ op.family }}", "*{{ op.family }}*")
+    assert set(found(check(tree))) == {("out-of-date", "docs/ops.md")}
+
+
+def test_an_edited_piece_whose_formula_moved_on_is_a_warning(tree):
+    set_body(tree, KERNELS, "probe", "return scale * x")
+    tree.edit(SPEC, "x * scale", "x / scale")
+    tree.opgen("sync")
+    report = check(tree, "--strict")
+    assert report["ok"] and found(report) == [("out-of-date", KERNELS)]
+    mend(tree, report)
+    assert "return scale * x" in tree.read(KERNELS)
+
+
+def test_drifted_signatures(tree):
+    change(tree, API.format("probes"), "probe", "scale: float = 2.0", "scale: float = 3.0")
+    change(tree, TRAIT.format("probes"), "probe", "scale: float", "scale: int")
+    change(tree, RULES.format("probes"), "probe", "scale: float", "*, scale: float")
+    change(tree, FAST, "probe", "scale: float", "scale: float, more: int")
+    tree.edit("framework/api/tensor.py", "probe = probes.probe", "probe = arithmetic.probe")
+    # Neither of these can matter to a caller.
+    change(tree, KERNELS, "probe", "x: Array, scale: float", "x: np.ndarray, scale")
+    findings = check(tree)["findings"]
+    assert {each["kind"] for each in findings} == {"signature"}
+    assert {each["site"] for each in findings} == {"api", "method", "trait", "autodiff", "numba"}
+    (api,) = (each["message"] for each in findings if each["site"] == "api")
+    assert "=3.0" in api and "=2.0" in api
+
+
+def test_a_hand_written_kernel_must_follow_its_spec(tree):
+    tree.opgen("new-op", tree.spec(BY_HAND + 'shared.numba = "numpy"\n'))
+    set_body(tree, KERNELS, "by_hand", "return x.copy()")
+    tree.edit("specs/probes/by_hand.toml", "Dim = -1", "Dims = None")
+    tree.opgen("sync")
+    assert found(check(tree)) == [("signature", KERNELS)]
+
+
+def test_sync_mends_what_is_missing(tree):
+    delete(tree, KERNELS, "probe")
+    (tree.root / RULES.format("probes")).unlink()
+    tree.edit("framework/__init__.py", '    "probe",\n', "")
+    tree.edit("framework/api/tensor.py", "    whole = probes.whole\n", "")
+    tree.edit(NUMBA.format("backend"), "    ProbesKernels,\n", "")
+    report = check(tree)
+    assert sorted((each["kind"], each["site"]) for each in report["findings"]) == [
+        ("bases", "numba"),
+        *(("missing", site) for site in ("autodiff", "export", "method", "numpy")),
+    ]
+    mend(tree, report)
+
+
+def test_a_kernel_without_its_scalar_function_is_missing(tree):
+    delete(tree, FAST, "probe_scalar")
+    report = check(tree)
+    assert states(report, "probe")["numba"] == "missing"
+    assert "probe_scalar" in report["findings"][0]["message"]
+    mend(tree, report)
+
+
+def test_code_with_no_spec(tree):
+    method = "\n    def {}(self, x):\n        return x\n"
+    places = [KERNELS, RULES.format("probes"), TRAIT.format("probes"), TRAIT.format("backend")]
+    for path in places:
+        append(tree, path, method.format("stray"))
+    append(tree, API.format("probes"), "\n\ndef stray(x):\n    return x\n")
+    append(tree, "framework/api/tensor.py", "    stray = probes.stray\n")
+    append(
+        tree, "framework/api/functional.py", "from framework.api.ops.probes import stray as stray\n"
+    )
+    tree.edit("framework/__init__.py", '    "probe",\n', '    "probe",\n    "stray",\n')
+    append(tree, "docs/ops.md", "| `stray` | probes | custom | Nothing. |\n")
+    write(tree, "tests/ops/gone/test_stray.py", "")
+    # Helpers are no ops.
+    append(tree, KERNELS, method.format("_helper") + "\n\ndef as_scalar(x):\n    return x\n")
+    append(tree, API.format("probes"), "\n\ndef _helper(x):\n    return x\n")
+    findings = check(tree)["findings"]
+    assert {(each["kind"], each["op"]) for each in findings} == {("no-spec", "stray")}
+    assert len(findings) == 10
+    assert all("stray" in line_at(tree, each) for each in findings if each["site"] != "tests")
+
+
+def test_a_deleted_spec_is_reported_at_each_piece(tree):
+    (tree.root / SPEC).unlink()
+    report = check(tree)
+    assert {each["site"] for each in report["findings"]} >= set(report["sites"])
+    assert {kind for kind, _ in found(report)} == {"no-spec", "lock"}
+    assert "`opgen remove-op probe`" in report["findings"][0]["remedy"]
+    tree.ok("remove-op", "probe")
+    assert check(tree)["findings"] == []
+
+
+def test_duplicates_and_misplaced_pieces(tree):
+    method = "\n    def probe(self, x: Array, scale: float) -> Values:\n        return x\n"
+    append(tree, KERNELS, method)
+    append(tree, NUMPY.format("activation"), method)
+    append(tree, "docs/ops.md", re.search(r"\| \[`whole`.*\n", tree.read("docs/ops.md"))[0])
+    shutil.copy(EXAMPLES / "rms.toml", tree.root / "specs")
+    report = check(tree)
+    assert found(report) == [
+        ("duplicate", "docs/ops.md"),
+        ("misplaced", NUMPY.format("activation")),
+        ("duplicate", KERNELS),
+        ("misplaced", "specs/rms.toml"),
+    ]
+    assert report["findings"][2]["line"] == definition(tree, KERNELS, "probe").lineno
+
+
+def test_a_lock_out_of_step(tree):
+    text = re.sub(r"(?m)^probe api .*\n", "", tree.read("opgen.lock"))
+    text = re.sub(r"(?m)^probe docs .*", "probe docs 0123456789ab", text)
+    write(tree, "opgen.lock", text + "whole trait 0123456789ab\nzzz api 0123456789ab\n")
+    report = check(tree)
+    assert found(report) == [("lock", "opgen.lock")] * 4
+    assert line_at(tree, report["findings"][1]) == "probe docs 0123456789ab"
+    mend(tree, report)
+    tree.edit("opgen.lock", "\nprobe api", "\nprobe api 0123456789ab\nprobe api")
+    report = check(tree)
+    assert found(report) == [("lock", "opgen.lock")]
+    mend(tree, report)
+    (tree.root / "opgen.lock").unlink()
+    report = check(tree)
+    assert found(report) == [("lock", "opgen.lock")]
+    mend(tree, report)
+
+
+def test_each_unreadable_file_is_one_finding_and_hides_no_other(tree):
+    tree.edit("specs/probes/whole.toml", "x + x", "x + sofplus(x)")
+    append(tree, NUMPY.format("activation"), "    def (\n")
+    (tree.root / TESTS).write_bytes(b"# \xe9\n")
+    append(tree, "opgen.lock", "<<<<<<< ours\n")
+    delete(tree, KERNELS, "probe")
+    report = check(tree)
+    assert found(report) == [
+        ("unreadable", NUMPY.format("activation")),
+        ("missing", KERNELS),
+        ("unreadable", "opgen.lock"),
+        ("unreadable", "specs/probes/whole.toml"),
+        ("unreadable", TESTS),
+    ]
+    assert [line_at(tree, report["findings"][i]).strip() for i in (0, 2, 3)] == [
+        "def (",
+        "<<<<<<< ours",
+        'forward = "x + sofplus(x)"',
+    ]
+    assert states(report, "whole") == {}
+
+
+@pytest.mark.parametrize(
+    "path, text",
+    [
+        ("specs/arithmetic/mul.toml", "signature = "),  # which many ops use
+        ("specs/zzz/probe.toml", PROBE),
+        ("templates/language.toml", "[["),
+        ("templates/trait.py.jinja", "{% if %}"),
+    ],
+)
+def test_a_fault_that_many_ops_meet_is_reported_once(tree, path, text):
+    write(tree, path, text)
+    (finding,) = check(tree)["findings"]
+    assert finding["kind"] == "unreadable" and path in finding["path"] + finding["message"]
+
+
+def test_the_formats_agree(tree):
+    delete(tree, KERNELS, "probe")
+    text, github = tree.opgen("check"), tree.opgen("check", "--format", "github")
+    assert text.status == github.status == 1
+    assert re.search(r"(?m)^  probe( +ok){5} +missing +ok +ok$", text.output)
+    assert (
+        f"{KERNELS}:1: error: probe: the numpy piece is missing. Run `opgen sync`." in text.output
+    )
+    assert github.output.startswith(f"::error file={KERNELS},line=1,title=")
+    assert "| probe | probes | ok | ok | ok | ok | ok | **missing** | ok | ok |" in github.output
+    assert tree.opgen("check", "--json", "--format", "github").status == 2
+
+
+def test_text_stays_text_on_github():
+    finding = Finding("a,b:c%.py", 3, "stub", "100%\r\n::notice::two", "Mend it.")
+    lines = for_github(Survey(["api"], [Row("a|b\n::notice::<i>", "c")], [finding])).splitlines()
+    assert [line for line in lines if line.startswith("::")] == [
+        "::error file=a%2Cb%3Ac%25.py,line=3,title=opgen check%3A stub"
+        "::100%25%0D%0A::notice::two Mend it."
+    ]
+    assert r"| a\|b ::notice::\<i\> | c | ? |" in lines
+
+
+def test_a_terminal_gets_a_line_only_for_ops_that_stand_out():
+    rows = [Row(f"op{n}", "misc", {"api": Cell("generated", "a.py", n)}) for n in range(240)]
+    rows[7].cells["api"] = Cell("edited", "a.py", 7)
+    lines = as_text(Survey(["api"], rows), every_op=False).splitlines()
+    assert [line.split() for line in lines[:5]] == [
+        ["op", "api"],
+        ["misc"],
+        ["op7", "edited"],
+        ["(239", "more)", "ok"],
+        [],
+    ]
