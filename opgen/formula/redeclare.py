@@ -13,7 +13,7 @@ from opgen.formula.plain import expression
 from opgen.formula.values import TensorValue, Value
 
 UNTYPED = "Any"
-_ANY_TENSOR = "Tensor[Any]"
+ANY_TENSOR = "Tensor[Any]"
 
 
 def type_for(values: Sequence[Value], is_argument: bool = False) -> str | None:
@@ -23,7 +23,7 @@ def type_for(values: Sequence[Value], is_argument: bool = False) -> str | None:
         for value in later:
             if isinstance(value, TensorValue) and not first.kinds <= value.kinds:
                 if len(first.kinds) == 1 or (is_argument and len(value.kinds) == 1):
-                    return _ANY_TENSOR
+                    return ANY_TENSOR
         return None
     if first in (v.INTEGER, v.NUMBER) and any(isinstance(x, TensorValue) for x in later):
         return UNTYPED
@@ -51,7 +51,21 @@ def declare_locals(body: list[ast.stmt], types: Mapping[str, str]) -> list[ast.s
     return list(map(declared, body))
 
 
+def return_by_way_of(name: str, body: list[ast.stmt]) -> list[ast.stmt]:
+    """Have each result pass through a local, whose annotation then says what is returned."""
+    changed: list[ast.stmt] = []
+    for statement in body:
+        if isinstance(statement, ast.If | ast.For):
+            statement.body = return_by_way_of(name, statement.body)
+            statement.orelse = return_by_way_of(name, statement.orelse)
+        elif isinstance(statement, ast.Return) and statement.value:
+            changed.append(ast.Assign([ast.Name(name)], statement.value, lineno=0))
+            statement = ast.Return(ast.Name(name))
+        changed.append(statement)
+    return changed
+
+
 def stand_in(name: str) -> tuple[str, ast.stmt]:
     """A local that holds an argument without its kind, and the line that makes it."""
     local = f"any_{name}"
-    return local, ast.AnnAssign(ast.Name(local), expression(_ANY_TENSOR), ast.Name(name), 1)
+    return local, ast.AnnAssign(ast.Name(local), expression(ANY_TENSOR), ast.Name(name), 1)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from opgen.formula import redeclare
 from opgen.formula import values as v
 from opgen.formula.expressions import Expressions
+from opgen.formula.schedule import Names
 from opgen.formula.setting import Setting
 from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, Value
@@ -68,6 +69,12 @@ def translate_composite(
         expressions = Expressions(replace(setting, renamed=renamed), names)
         statements = _Statements(expressions, finish, code.comments()).formula(code)
     own = {name: hint for name, hint in types.items() if hint and name not in names}
+    result = setting.op.signature.result
+    generic = bool(stand_ins) and len(result.items[0].kinds) > 1
+    if result.form == "one" and (generic or redeclare.UNTYPED in own.values()):
+        name = Names(code.names() | names.keys()).fresh("result")
+        statements = redeclare.return_by_way_of(name, statements)
+        own[name] = redeclare.ANY_TENSOR
     lines = [line for _, line in stand_ins.values()] + redeclare.declare_locals(statements, own)
     return _text(lines)
 

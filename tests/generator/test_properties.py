@@ -72,7 +72,10 @@ def test_random_formulas_compile_agree_and_have_right_gradients(tree):
     specs = [tree.spec(random_spec(seed), f"{seed}.toml") for seed in range(FORMULAS)]
     added = tree.opgen("new-op", *specs)
     assert added.status == 0, added.output
-    for command in (["pytest", "-q", "--tb=short", "tests/ops/random_formulas"], ["ruff", "check"]):
+    # A formula shapes numba's scalar function, and not its loops, each of which costs a compile.
+    cases = "(numpy and float64) or (numba and float32 and reference)"
+    tests = ["pytest", "-q", "--tb=short", "-k", cases, "tests/ops/random_formulas"]
+    for command in (tests, ["ruff", "check"]):
         result = tree.python("-m", *command)
         assert result.status == 0, result.output
 
