@@ -148,10 +148,12 @@ def align(
     return cast("tuple[*Inputs]", tuple(found))
 
 
-def broadcast_together(op: str, *tensors: Any) -> tuple[Any, ...]:
+def broadcast_together(op: str, *inputs: *Inputs) -> tuple[*Inputs]:
     """The inputs of a reduction or a scan, expanded to one shape for its axes to refer to."""
+    tensors: tuple[Any, ...] = inputs
     shape = check.broadcast(op, *[x.shape for x in tensors if x is not None])
-    return tuple([x if x is None or x.shape == shape else F.expand(x, shape) for x in tensors])
+    expanded = [x if x is None or x.shape == shape else F.expand(x, shape) for x in tensors]
+    return cast("tuple[*Inputs]", tuple(expanded))
 
 
 class Several(list["Tensor[Any]"]):

@@ -166,6 +166,7 @@ class Tensor(Generic[K]):
     __index__ = interop.to_index
     __bool__ = interop.to_bool
     __array__ = interop.to_array
+    __array_function__ = interop.array_function
     __array_ufunc__ = None  # so that `array + tensor` reaches our operators
     __dlpack__ = interop.to_dlpack
     __dlpack_device__ = interop.dlpack_device
