@@ -193,7 +193,9 @@ class Planner:
         for site, category in self._categories:
             assembler.register(site, category, present=True)
         texts = {path: file.text if file else None for path, file in assembler.changed.items()}
-        texts |= self.texts
+        for path, text in self.texts.items():
+            old = (self.tree.read(path) or b"").decode(errors="replace")
+            texts[path] = text and text.replace("\n", newline_of(old))
         texts[LOCK_FILE] = self._lock_text()
         contents = {path: None if text is None else text.encode() for path, text in texts.items()}
         after = {path: new for path, new in sorted(contents.items()) if new != self.tree.read(path)}

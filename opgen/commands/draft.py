@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 import typer
 
-from opgen.errors import OpgenError
+from opgen.errors import OpgenError, SpecError
 from opgen.formula.language import CONSTANTS, DTYPE_NAMES
 from opgen.spec.code import Code, names_in
 from opgen.spec.schema import FAMILIES, Spec, decode
@@ -86,7 +86,7 @@ def draft(tree: Tree, name: str, given: Mapping[str, Any], update: bool) -> Sour
         keys["forward.map"] = keys.pop("forward")
     if update and name in tree.names():
         stored = tree.source(name)
-        if keys.get("family", decode(stored).family) in _AXES and "forward" in keys:
+        if str(keys.get("family", decode(stored).family)) in _AXES and "forward" in keys:
             keys["forward.map"] = keys.pop("forward")
         return _source(stored.text, keys)
     keys = _defaults(name, keys) | keys
@@ -135,16 +135,26 @@ def ask(tree: Tree) -> tuple[str, dict[str, Any]]:
     def answer(question: str, default: str | None = "") -> str:
         return str(typer.prompt(question, default=default, show_default=bool(default))).strip()
 
+    def formula(question: str, default: str | None) -> str:
+        while True:
+            text = answer(question, default)
+            try:
+                Code.parse(Source(LABEL, text), "formula", text)
+            except SpecError as error:
+                typer.echo(error.message)
+            else:
+                return text
+
     while not NAME.fullmatch(name := answer("Name", None)):
         typer.echo("Use lower-case ASCII letters, digits and underscores.")
     while (family := answer(f"Family ({', '.join(FAMILIES)})", FAMILIES[0])) not in FAMILIES:
         typer.echo("Choose one of those.")
     keys = {} if family == FAMILIES[0] else {"family": family}
     if family in _AXES:
-        keys["forward"] = answer("Formula for each element", "x")
-        keys["forward.combine"] = answer("Formula that combines lhs and rhs", "lhs + rhs")
+        keys["forward"] = formula("Formula for each element", "x")
+        keys["forward.combine"] = formula("Formula that combines lhs and rhs", "lhs + rhs")
     elif family != "custom":
-        keys["forward"] = answer("Formula, such as x * sigmoid(x)", None)
+        keys["forward"] = formula("Formula, such as x * sigmoid(x)", None)
     if family == "reduction":
         keys["forward.init"] = answer("Value for an empty axis (optional)")
         keys["forward.finish"] = answer("Last step, over acc and count (optional)")

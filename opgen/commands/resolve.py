@@ -24,7 +24,7 @@ from opgen.tree import LOCK_FILE, Tree
 Versions = list[str | None]
 _MARKER = re.compile(r"^(?:<{7}|>{7}|\|{7})(?: .*)?$|^={7}$", re.MULTILINE)
 _SOURCES = ("specs", "templates", "framework", str(LOCK_FILE))  # what a sync reads
-_AGAIN = "Settle it by hand, and run `opgen resolve` again."
+_AGAIN = "Settle it by hand, `git add` it, and run `opgen resolve` again."
 
 
 @dataclass
@@ -122,10 +122,7 @@ class _Resolver:
         in_framework = path.parts[0] == "framework" and path.suffix == ".py"
         if not (path == LOCK_FILE or in_framework or self._site_of(path)):
             if untouched or path.parts[0] != "specs":
-                self._leave(
-                    path,
-                    "opgen does not merge this file. Settle it by hand, `git add` it, and run `opgen resolve` again.",
-                )
+                self._leave(path, f"opgen does not merge this file. {_AGAIN}")
             else:
                 self.settled.append(path)
             return

@@ -105,7 +105,7 @@ def _is_plain(file: Outline, node: Import) -> bool:
     return "#" not in lines and ";" not in lines
 
 
-def _lists_names(node: Import) -> bool:
+def lists_names(node: Import) -> bool:
     plain = not any(alias.asname or alias.name == "*" for alias in node.names)
     return plain and isinstance(node, ast.ImportFrom)
 
@@ -127,7 +127,7 @@ def _rewritten(file: Outline, node: Import, names: Collection[str]) -> str:
 
 def _with(file: Outline, wanted: Import) -> str:
     for node in top_imports(file):
-        alike = _module(node) == _module(wanted) and _lists_names(node) and _lists_names(wanted)
+        alike = _module(node) == _module(wanted) and lists_names(node) and lists_names(wanted)
         if alike and _is_plain(file, node):
             return _rewritten(file, node, [alias.name for alias in (*node.names, *wanted.names)])
     return _inserted(file, wanted, ast.unparse(wanted) + newline_of(file.text))
@@ -157,6 +157,6 @@ def _without(file: Outline, name: str) -> str:
             alone = sum(import_section(other) == import_section(node) for other in nodes) == 1
             blank_above = alone and start > 0 and not file.lines[start - 1].strip()
             return apply_changes(file.text, [Change(start - blank_above, node.end_lineno or 0)])
-        if _lists_names(node):
+        if lists_names(node):
             return _rewritten(file, node, set(names) - {name})
     return file.text

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import heapq
 import itertools
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -12,19 +13,21 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from opgen.edit import table
+from opgen.edit.concrete import with_imported_names
 from opgen.edit.imports import (
+    WIDTH,
     Import,
     import_order,
     import_section,
     imports_by_name,
-    top_imports,
+    lists_names,
+    member_order,
     update_imports,
 )
 from opgen.edit.outline import Outline
 from opgen.edit.scope import defined_names, free_names
 from opgen.edit.slots import Item, scalar_owner
 from opgen.edit.splice import apply_changes
-from opgen.errors import OpgenError
 
 _LAST = (2, chr(sys.maxunicode))
 
@@ -90,7 +93,10 @@ class _Splitter:
 
     def _unit(self, siblings: Sequence[Item], index: int, start: int, stop: int) -> Unit:
         node, text = siblings[index], "".join(self.file.lines[start:stop])
-        name = key = ast.unparse(node) if isinstance(node, ast.expr) else ast.dump(node)
+        # A statement with no name goes by its start, so that two edits of it are seen to collide.
+        name = key = ast.unparse(node).partition("\n")[0]
+        if isinstance(node, ast.stmt):
+            key = re.split(r"\(| = ", key)[0]
         inner: Sequence[Item] = ()
         match node:
             case ast.Import() | ast.ImportFrom():
@@ -126,13 +132,9 @@ class _Splitter:
 
 def _import_unit(node: Import, text: str, ops: Collection[str]) -> Unit:
     """A plain `from` statement is one unit whatever names it lists, which are merged afterwards."""
-    first = node.names[0]
-    plain = isinstance(node, ast.ImportFrom) and not first.asname and "#" not in text
-    key = (
-        f"from {node.module} import"
-        if plain and isinstance(node, ast.ImportFrom)
-        else ast.unparse(node)
-    )
+    first, key = node.names[0], ast.unparse(node)
+    if lists_names(node) and not node.col_offset and not {"#", ";"} & set(text):
+        key = key.partition(" import ")[0] + " import"
     op = first.name if first.name == first.asname and first.name in ops else None
     order = (0, import_order(node))
     return Unit((key, 0), text, line=node.lineno, op=op, order=order, section=import_section(node))
@@ -167,12 +169,8 @@ class Merger:
     def python(self, base: Outline, ours: Outline, theirs: Outline) -> str:
         versions = (_Splitter(file, self.ops).module() for file in (base, ours, theirs))
         text = _text(_spaced(self._merge(*versions)))
-        try:
-            merged = Outline(ours.path, text)
-            top_imports(merged)
-        except OpgenError:
-            if not self.conflicts:
-                raise
+        merged = Outline(ours.path, text)
+        if self.conflicts or not imports_by_name(merged.module.body):
             return text
         return _with_imports_of(merged, base, ours, theirs)
 
@@ -209,7 +207,9 @@ class Merger:
             return theirs
         either = ours or theirs
         assert either is not None
-        if either.key[0].endswith(" import") or (either.op and self.is_generated(either.op)):
+        if either.key[0].endswith(" import"):
+            return _with_names_of(either, theirs)
+        if either.op and self.is_generated(either.op):
             return either
         if ours and theirs and ours.parts and theirs.parts:
             heads = (unit and replace(unit, parts=()) for unit in (base, ours, theirs))
@@ -219,6 +219,13 @@ class Merger:
         self.conflicts.append(either.op or either.key[0])
         marked = f"<<<<<<< ours\n{mine or ''}=======\n{other or ''}>>>>>>> theirs\n"
         return replace(either, text=marked, parts=())
+
+
+def _with_names_of(statement: Unit, other: Unit | None) -> Unit:
+    """A `from` statement that also imports what the other does."""
+    names = defined_names(ast.parse(statement.text + (other.text if other else "")).body)
+    ordered = sorted(names, key=member_order)
+    return replace(statement, text=with_imported_names(statement.text, ordered, WIDTH, "\n"))
 
 
 def _interleaved(ours: list[Unit], theirs: list[Unit]) -> list[Unit]:

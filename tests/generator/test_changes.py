@@ -38,6 +38,13 @@ def test_a_spec_edited_where_it_is_stored_reaches_them_too(small):
     assert "Nothing to change" in small.ok("sync")
 
 
+def test_a_spec_saved_with_crlf_keeps_it(small):
+    add(small, CUBE)
+    (small.root / STORED).write_bytes(CUBE.replace("\n", "\r\n").encode())
+    small.ok("new-op", "cube", "--update", "--forward", "x * x * x * 4.5")
+    assert (small.root / STORED).read_bytes() == FOURTH.replace("\n", "\r\n").encode()
+
+
 def test_an_update_that_breaks_a_user_is_refused(small):
     add(small, CUBE, TWICE_CUBE)
     two = CUBE.replace("x: Float", "x: Float, y: Float").replace("x * x * x", "x * y")

@@ -222,7 +222,7 @@ def test_questions_on_a_terminal(small):
     pty = pytest.importorskip("pty")
     keyboard, terminal = pty.openpty()
     with open(keyboard, "wb", buffering=0) as keys, open(terminal, "rb") as stdin:
-        keys.write(b"Cube\ncube\n\nx * x * x\n\nCubed.\nactivation\nx ** 3\n")
+        keys.write(b"Cube\ncube\n\nx *\nx * x * x\n\nCubed.\nactivation\nx ** 3\n")
         command = [sys.executable, "-m", "opgen", "new-op", "--root", small.root]
         subprocess.run(command, stdin=stdin, cwd=EXAMPLES.parents[1], check=True, timeout=120)
     spec = tomllib.loads(small.read("specs/activation/cube.toml"))

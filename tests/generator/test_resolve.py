@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -114,6 +115,14 @@ def test_a_definition_that_both_changed_is_named_and_marked(small):
     small.edit(FILTERS, ">>>>>>> theirs\n", "")
     small.ok("resolve")
     assert "x * 3" in small.read(FILTERS) and git(small, "ls-files", "--unmerged") == ""
+
+
+def test_two_edits_of_a_statement_with_no_name_collide(small):
+    edits.append(small, NUMPY, "\n\nnp.seterr(over=None)\n")
+    ours, theirs = (partial(small.edit, NUMPY, "over=None", f"over={n}") for n in (1, 2))
+    collide(small, ours, theirs)
+    result = small.opgen("resolve")
+    assert result.status == 1 and "both branches changed np.seterr" in result.output
 
 
 def test_generated_code_follows_a_spec_that_git_merged(small, tmp_path):
