@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import runpy
+import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,14 @@ class BundleTree(BuildHookInterface):  # type: ignore[misc]  # mypy does not fol
         root = Path(self.root)
         # The build's environment cannot import opgen.
         bundle = runpy.run_path(str(root / "opgen" / "bundle.py"))
+        # Hatchling ships each file once, so including the originals would empty the packages.
+        self._copies = tempfile.TemporaryDirectory()
         for path in bundle["tree_files"](root):
-            target = f"opgen/{bundle['BUNDLE_FOLDER']}/{path.as_posix()}"
-            build_data["force_include"][str(root / path)] = target
+            copy = Path(self._copies.name, path)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(root / path, copy)
+        build_data["force_include"][self._copies.name] = f"opgen/{bundle['BUNDLE_FOLDER']}"
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        if version != "editable":
+            self._copies.cleanup()
