@@ -37,7 +37,7 @@ def _matmul(
     if not (
         a.shape[:-2] == b.shape[:-2]
         or all(
-            (m == n or 1 in (m, n) for m, n in zip(a.shape[-3::-1], b.shape[-3::-1], strict=False))
+            m == n or 1 in (m, n) for m, n in zip(a.shape[-3::-1], b.shape[-3::-1], strict=False)
         )
     ):
         raise ValueError(

@@ -282,8 +282,8 @@ def max_pool1d(
     """The largest element of each window over ([batch,] channels, length).
 
     `stride` defaults to `kernel_size`. `ceil_mode` keeps a last window that hangs over the end.
-    `return_indices` adds each one's place in its channel: the first of equal
-    elements, which alone gets the gradient.
+    `return_indices` adds each one's place in its channel: the first of equal elements, which
+    alone gets the gradient.
 
     Args:
         x: A tensor of kind Float or Int.

@@ -22,9 +22,7 @@ def _expand(x: Tensor[KindT], size: Sequence[int]) -> Tensor[KindT]:
     size = check.integers("expand", "size", size)
     if not (
         len(valid_shape("expand", size)) >= x.ndim
-        and all(
-            (had in (1, wanted) for had, wanted in zip(x.shape[::-1], size[::-1], strict=False))
-        )
+        and all(had in (1, wanted) for had, wanted in zip(x.shape[::-1], size[::-1], strict=False))
     ):
         raise ValueError(f"expand: cannot expand shape {x.shape} to {size}")
     return x.wrap(x.backend._expand(x.primitive, size))

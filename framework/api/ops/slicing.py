@@ -24,7 +24,7 @@ def _slice(x: Tensor[KindT], dim: int, start: int, stop: int, step: int) -> Tens
     step = check.integer("slice", "step", step)
     check.holds(
         "slice",
-        x.ndim > 0 and 0 <= start <= x.shape[dim] and (0 <= stop <= x.shape[dim]) and (step > 0),
+        x.ndim > 0 and 0 <= start <= x.shape[dim] and 0 <= stop <= x.shape[dim] and step > 0,
         "x.ndim > 0 and 0 <= start <= x.shape[dim] and 0 <= stop <= x.shape[dim] and step > 0",
         x=x,
         start=start,
@@ -62,8 +62,8 @@ def _unslice(x: Tensor[KindT], dim: int, start: int, step: int, size: int) -> Te
         "unslice",
         x.ndim > 0
         and 0 <= start <= size
-        and (step > 0)
-        and (x.shape[dim] <= len(range(start, size, step))),
+        and step > 0
+        and x.shape[dim] <= len(range(start, size, step)),
         "x.ndim > 0 and 0 <= start <= size and step > 0 and x.shape[dim] <= len(range(start, size, step))",
         x=x,
         start=start,

@@ -15,10 +15,8 @@ def reference(x, pad, mode, value):
     def crop(y):
         return y[
             tuple(
-                (
-                    slice(max(-a, 0), n - max(-b, 0))
-                    for n, (a, b) in zip(y.shape, widths, strict=False)
-                )
+                slice(max(-a, 0), n - max(-b, 0))
+                for n, (a, b) in zip(y.shape, widths, strict=False)
             )
         ]
 
