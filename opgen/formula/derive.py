@@ -17,6 +17,9 @@ from opgen.formula.graph import Call, Constant, Input, Plain, Tensor
 from opgen.formula.values import MisuseError
 from opgen.spec.signature import FLOAT
 
+# Simplifying a long chain of slopes takes far more than linear time.
+MAX_OPENED = 128
+
 
 def derive(builder: Builder, forward: Tensor, variable: Input) -> Tensor:
     """The gradient of `variable`, as a graph over the arguments, `forward` and an input `grad`."""
@@ -32,6 +35,7 @@ class _Chain:
         self.algebra = Algebra(builder, forward)
         self.select = builder.language.roles.select
         self.zero = builder.number(0, variable.type)
+        self.opened = 0  # calls of ops that have no gradient of their own
         self.slopes: dict[Tensor, Tensor] = {variable: builder.number(1, variable.type)}
 
     def slope(self, root: Tensor) -> Tensor:
@@ -68,6 +72,11 @@ class _Chain:
         if not moving.keys() <= op.grads.keys():
             if op.forward is None:
                 raise MisuseError(f"{op.name} has no gradient yet. Give it one, or give this op's.")
+            self.opened += 1
+            if self.opened > MAX_OPENED:
+                raise MisuseError(
+                    f"it goes through more than {MAX_OPENED} other formulas, as only a composite may."
+                )
             return self.slope(
                 self._tensor(self.elaborator.within(op, op.forward, node.args, {}, node.type))
             )
