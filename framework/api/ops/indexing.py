@@ -10,6 +10,7 @@ from framework.api import check, index_checks
 from framework.api import functional as F
 from framework.api.kinds import KindT
 from framework.api.operands import align, as_tensor, scalar_like, unify
+from framework.api.sizes import valid_shape
 from framework.trait.dtypes import Scalar, highest, lowest
 from framework.trait.kinds import Bool, Float, Int, Kind
 
@@ -570,7 +571,7 @@ def one_hot(x: Tensor[Int], num_classes: int = -1) -> Tensor[Int]:
         raise IndexError(
             f"one_hot: class {(least if least < 0 else greatest)} is out of range for {num_classes} classes"
         )
-    blank = F.zeros((*x.shape, num_classes), dtype=Int, backend=x.backend)
+    blank = F.zeros(valid_shape("one_hot", (*x.shape, num_classes)), dtype=Int, backend=x.backend)
     return F._scatter(
         blank, x.ndim, x.unsqueeze(-1), F.ones((*x.shape, 1), dtype=Int, backend=x.backend)
     )
