@@ -44,3 +44,8 @@ def test_only_a_0d_int_tensor_is_a_size(size):
 def test_a_second_tensor_is_not_taken_for_an_axis():
     with pytest.raises(TypeError, match=r"^max: "):
         fw.max(fw.tensor([1, 2]), fw.tensor(0))
+
+
+@pytest.mark.parametrize("function", [np.sum, np.mean, np.max, np.std, np.cumsum])
+def test_numpys_functions_read_a_tensor_as_an_array(function):
+    np.testing.assert_array_equal(function(fw.tensor(X), axis=0), function(X, axis=0), strict=True)

@@ -74,7 +74,7 @@ def batch_norm(
         bias: A tensor of kind Float, or None.
         training: A bool.
         momentum: A number.
-        eps: A number.
+        eps: A number. Needs `eps >= 0`.
 
     Example:
         >>> import framework as fw
@@ -101,6 +101,7 @@ def batch_norm(
         raise ValueError(f"batch_norm: needs a shape (N, C, ...), got {x.shape}")
     if (running_mean is None) != (running_var is None):
         raise ValueError("batch_norm: give both running_mean and running_var, or neither")
+    check.holds("batch_norm", eps >= 0, "eps >= 0", eps=eps)
     for vector in (running_mean, running_var, weight, bias):
         if vector is not None and vector.shape != x.shape[1:2]:
             raise ValueError(

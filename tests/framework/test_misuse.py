@@ -1,0 +1,82 @@
+"""Every op, called with one thing wrong: it gives a result, or its own checks say what is wrong."""
+
+import importlib
+import itertools
+import traceback
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework.testing import trials
+from framework.testing.description import codes_of
+from tests.framework.damage import call, damaged
+
+API = Path(fw.__file__).parent / "api"
+OPS = sorted(Path(__file__).parents[1].glob("ops/*/test_*.py"))
+REFUSALS = (ValueError, IndexError, TypeError, OverflowError)
+TRIALS_PER_OP = 3
+
+
+def valid_trials(op):
+    codes = codes_of(op.main_group)
+    dtype = next(each for each in map(np.dtype, ("float32", "int64", "bool")) if each.kind in codes)
+    given = (each for each in trials.trials(op, dtype) if each.standing is trials.Standing.GIVEN)
+    candidates = list(itertools.islice(given, 60)) or list(trials.trials(op, dtype))
+    valid = (each for each in trials.spread_out(candidates, 12) if accepts(op, each))
+    return list(itertools.islice(valid, 1 if op.elementwise else TRIALS_PER_OP))
+
+
+def accepts(op, trial):
+    return isinstance(outcome(op, trial, "numpy", "numba"), list)
+
+
+def outcome(op, trial, backend, elsewhere):
+    """The results' shapes and dtypes, or the exception."""
+    try:
+        return [(x.shape, x.dtype) for x in call(op, trial, backend, elsewhere)]
+    except Exception as error:
+        return error
+
+
+def fault(op, found):
+    if isinstance(found, list | MemoryError):
+        return None
+    place = traceback.extract_tb(found.__traceback__)[-1]
+    # No user calls a private op, so any of the checks below it may speak for it.
+    named = op.name.startswith("_") or str(found).startswith(f"{op.name}: ")
+    if named and isinstance(found, REFUSALS) and Path(place.filename).is_relative_to(API):
+        return None
+    return f"{found!r} from {Path(place.filename).name}:{place.lineno}"
+
+
+def disagreement(first, second):
+    first, second = (each if isinstance(each, list) else type(each) for each in (first, second))
+    # One backend may make a view where the other needs memory.
+    starved = any(isinstance(x, type) and issubclass(x, MemoryError) for x in (first, second))
+    return None if starved or first == second else f"numpy gives {first}, numba {second}"
+
+
+def brief(value):
+    if isinstance(value, list):
+        return f"[{', '.join(map(brief, value))}]"
+    if isinstance(value, np.ndarray):
+        return f"{value.dtype}{value.shape} ending {value.ravel()[-1:]}"
+    return repr(value)
+
+
+def faults(op, trial):
+    for name, bad in damaged(op, trial):
+        first, second = outcome(op, bad, "numpy", "numba"), outcome(op, bad, "numba", "numpy")
+        if problem := fault(op, first) or fault(op, second) or disagreement(first, second):
+            yield f"{name} = {brief({**bad.arrays, **bad.attrs}[name]):.60}: {problem}"
+
+
+@pytest.mark.parametrize("path", OPS, ids=lambda path: path.stem.removeprefix("test_"))
+def test_a_damaged_call_works_or_is_refused_by_name(path):
+    op = importlib.import_module(f"tests.ops.{path.parent.name}.{path.stem}").OP
+    valid = valid_trials(op)
+    assert valid, "the op accepts none of its trials"
+    found = [problem for trial in valid for problem in faults(op, trial)]
+    assert not found, "\n".join(found)
