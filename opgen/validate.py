@@ -15,8 +15,13 @@ from opgen.tree import Tree
 
 
 def validate(tree: Tree, op: Op) -> None:
-    check_spec(op, tree.backends.keys(), tree.reserved)
+    validate_forward(tree, op)
     uses(tree, op)
+
+
+def validate_forward(tree: Tree, op: Op) -> None:
+    """All but the gradients and the conditions, in which rendering finds the same faults."""
+    check_spec(op, tree.backends.keys(), tree.reserved)
     _refuse_cycle(tree, op)
 
 

@@ -83,6 +83,11 @@ from framework.api.ops.diagonals import diag as diag
 from framework.api.ops.diagonals import diagonal as diagonal
 from framework.api.ops.diagonals import tril as tril
 from framework.api.ops.diagonals import triu as triu
+from framework.api.ops.dispersion import _deviations as _deviations
+from framework.api.ops.dispersion import _power_norm as _power_norm
+from framework.api.ops.dispersion import std as std
+from framework.api.ops.dispersion import var as var
+from framework.api.ops.dispersion import vector_norm as vector_norm
 from framework.api.ops.exponential import erf as erf
 from framework.api.ops.exponential import erfc as erfc
 from framework.api.ops.exponential import exp as exp
@@ -165,11 +170,6 @@ from framework.api.ops.loss import huber_loss as huber_loss
 from framework.api.ops.loss import kl_div as kl_div
 from framework.api.ops.loss import l1_loss as l1_loss
 from framework.api.ops.loss import mse_loss as mse_loss
-from framework.api.ops.moments import _deviations as _deviations
-from framework.api.ops.moments import _power_norm as _power_norm
-from framework.api.ops.moments import std as std
-from framework.api.ops.moments import var as var
-from framework.api.ops.moments import vector_norm as vector_norm
 from framework.api.ops.normalization import _layer_norm_backward as _layer_norm_backward
 from framework.api.ops.normalization import batch_norm as batch_norm
 from framework.api.ops.normalization import group_norm as group_norm

@@ -20,6 +20,7 @@ from framework.api.ops import (
     convolution,
     creation,
     diagonals,
+    dispersion,
     exponential,
     factorization,
     joining,
@@ -27,7 +28,6 @@ from framework.api.ops import (
     linalg,
     logic,
     loss,
-    moments,
     normalization,
     pooling,
     reduction,
@@ -414,7 +414,7 @@ class Tensor(Generic[K]):
     sqrt = arithmetic.sqrt
     square = arithmetic.square
     squeeze = F.squeeze
-    std = moments.std
+    std = dispersion.std
     sub = arithmetic.sub
     sum = reduction.sum
     tan = trigonometric.tan
@@ -431,8 +431,8 @@ class Tensor(Generic[K]):
     unflatten = F.unflatten
     unfold = slicing.unfold
     unsqueeze = F.unsqueeze
-    var = moments.var
-    vector_norm = moments.vector_norm
+    var = dispersion.var
+    vector_norm = dispersion.vector_norm
     where = arithmetic.where
     xlogy = exponential.xlogy
     zeros_like = creation.zeros_like

@@ -9,6 +9,7 @@ from framework.autodiff.rules.arithmetic import ArithmeticRules
 from framework.autodiff.rules.axes import AxesRules
 from framework.autodiff.rules.comparison import ComparisonRules
 from framework.autodiff.rules.creation import CreationRules
+from framework.autodiff.rules.dispersion import DispersionRules
 from framework.autodiff.rules.exponential import ExponentialRules
 from framework.autodiff.rules.factorization import FactorizationRules
 from framework.autodiff.rules.indexing import IndexingRules
@@ -16,7 +17,6 @@ from framework.autodiff.rules.joining import JoiningRules
 from framework.autodiff.rules.linalg import LinalgRules
 from framework.autodiff.rules.logic import LogicRules
 from framework.autodiff.rules.loss import LossRules
-from framework.autodiff.rules.moments import MomentsRules
 from framework.autodiff.rules.normalization import NormalizationRules
 from framework.autodiff.rules.patches import PatchesRules
 from framework.autodiff.rules.pooling import PoolingRules
@@ -39,6 +39,7 @@ class Autodiff(
     AxesRules,
     ComparisonRules,
     CreationRules,
+    DispersionRules,
     ExponentialRules,
     FactorizationRules,
     IndexingRules,
@@ -46,7 +47,6 @@ class Autodiff(
     LinalgRules,
     LogicRules,
     LossRules,
-    MomentsRules,
     NormalizationRules,
     PatchesRules,
     PoolingRules,

@@ -8,6 +8,7 @@ from framework.trait.axes import AxesOps
 from framework.trait.comparison import ComparisonOps
 from framework.trait.core import Core, P
 from framework.trait.creation import CreationOps
+from framework.trait.dispersion import DispersionOps
 from framework.trait.exponential import ExponentialOps
 from framework.trait.factorization import FactorizationOps
 from framework.trait.indexing import IndexingOps
@@ -15,7 +16,6 @@ from framework.trait.joining import JoiningOps
 from framework.trait.linalg import LinalgOps
 from framework.trait.logic import LogicOps
 from framework.trait.loss import LossOps
-from framework.trait.moments import MomentsOps
 from framework.trait.normalization import NormalizationOps
 from framework.trait.patches import PatchesOps
 from framework.trait.pooling import PoolingOps
@@ -38,6 +38,7 @@ class Backend(
     AxesOps[P],
     ComparisonOps[P],
     CreationOps[P],
+    DispersionOps[P],
     ExponentialOps[P],
     FactorizationOps[P],
     IndexingOps[P],
@@ -45,7 +46,6 @@ class Backend(
     LinalgOps[P],
     LogicOps[P],
     LossOps[P],
-    MomentsOps[P],
     NormalizationOps[P],
     PatchesOps[P],
     PoolingOps[P],

@@ -8,6 +8,7 @@ from framework.backends.numba.arithmetic import ArithmeticKernels
 from framework.backends.numba.axes import AxesKernels
 from framework.backends.numba.comparison import ComparisonKernels
 from framework.backends.numba.creation import CreationKernels
+from framework.backends.numba.dispersion import DispersionKernels
 from framework.backends.numba.exponential import ExponentialKernels
 from framework.backends.numba.factorization import FactorizationKernels
 from framework.backends.numba.indexing import IndexingKernels
@@ -15,7 +16,6 @@ from framework.backends.numba.joining import JoiningKernels
 from framework.backends.numba.linalg import LinalgKernels
 from framework.backends.numba.logic import LogicKernels
 from framework.backends.numba.loss import LossKernels
-from framework.backends.numba.moments import MomentsKernels
 from framework.backends.numba.normalization import NormalizationKernels
 from framework.backends.numba.patches import PatchesKernels
 from framework.backends.numba.pooling import PoolingKernels
@@ -39,6 +39,7 @@ class NumbaBackend(
     AxesKernels,
     ComparisonKernels,
     CreationKernels,
+    DispersionKernels,
     ExponentialKernels,
     FactorizationKernels,
     IndexingKernels,
@@ -46,7 +47,6 @@ class NumbaBackend(
     LinalgKernels,
     LogicKernels,
     LossKernels,
-    MomentsKernels,
     NormalizationKernels,
     PatchesKernels,
     PoolingKernels,

@@ -8,6 +8,7 @@ from framework.backends.numpy.arithmetic import ArithmeticKernels
 from framework.backends.numpy.axes import AxesKernels
 from framework.backends.numpy.comparison import ComparisonKernels
 from framework.backends.numpy.creation import CreationKernels
+from framework.backends.numpy.dispersion import DispersionKernels
 from framework.backends.numpy.exponential import ExponentialKernels
 from framework.backends.numpy.factorization import FactorizationKernels
 from framework.backends.numpy.indexing import IndexingKernels
@@ -15,7 +16,6 @@ from framework.backends.numpy.joining import JoiningKernels
 from framework.backends.numpy.linalg import LinalgKernels
 from framework.backends.numpy.logic import LogicKernels
 from framework.backends.numpy.loss import LossKernels
-from framework.backends.numpy.moments import MomentsKernels
 from framework.backends.numpy.patches import PatchesKernels
 from framework.backends.numpy.ranges import RangesKernels
 from framework.backends.numpy.reduction import ReductionKernels
@@ -34,6 +34,7 @@ class NumpyBackend(
     AxesKernels,
     ComparisonKernels,
     CreationKernels,
+    DispersionKernels,
     ExponentialKernels,
     FactorizationKernels,
     IndexingKernels,
@@ -41,7 +42,6 @@ class NumpyBackend(
     LinalgKernels,
     LogicKernels,
     LossKernels,
-    MomentsKernels,
     PatchesKernels,
     RangesKernels,
     ReductionKernels,

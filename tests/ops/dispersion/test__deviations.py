@@ -1,4 +1,4 @@
-"""Tests of _deviations, from specs/moments/_deviations.toml. `framework.testing` says what they cover."""
+"""Tests of _deviations, from specs/dispersion/_deviations.toml. `framework.testing` says what they cover."""
 
 import numpy as np
 import pytest

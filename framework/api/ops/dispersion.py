@@ -1,4 +1,4 @@
-"""The moments ops, as users call them."""
+"""The dispersion ops, as users call them."""
 
 from __future__ import annotations
 

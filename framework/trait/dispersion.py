@@ -1,4 +1,4 @@
-"""The trait's methods for the moments ops."""
+"""The trait's methods for the dispersion ops."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from abc import abstractmethod
 from framework.trait.core import Core, P
 
 
-class MomentsOps(Core[P]):
+class DispersionOps(Core[P]):
     """Each method takes arguments that its API function has checked."""
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""Tests of std, from specs/moments/std.toml. `framework.testing` says what they cover."""
+"""Tests of var, from specs/dispersion/var.toml. `framework.testing` says what they cover."""
 
 import numpy as np
 import pytest
@@ -8,11 +8,11 @@ from framework import testing
 
 
 def reference(x, dim, correction, keepdim):
-    return np.std(x, axis=dim, ddof=correction, keepdims=keepdim)
+    return np.var(x, axis=dim, ddof=correction, keepdims=keepdim)
 
 
 OP = testing.Op(
-    fw.std,
+    fw.var,
     family="composite",
     inputs={"x": testing.Input("Float")},
     results=["Float"],
@@ -24,16 +24,16 @@ OP = testing.Op(
     examples=[
         testing.Example(
             {"x": [[1.0, 3.0, 5.0], [0.1, 0.1, 0.1]], "dim": 1},
-            expect=[2.0, 0.0],
-            grad={"x": [[-0.5, 0.0, 0.5], [0.0, 0.0, 0.0]]},
+            expect=[4.0, 0.0],
+            grad={"x": [[-2.0, 0.0, 2.0], [0.0, 0.0, 0.0]]},
         ),
         testing.Example(
-            {"x": [-400.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 400.0], "correction": 0}, expect=200.0
+            {"x": [-400.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 400.0], "correction": 0}, expect=40000.0
         ),
     ],
 )
 
 
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
-def test_std(case):
+def test_var(case):
     case.check()

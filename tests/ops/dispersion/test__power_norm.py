@@ -1,4 +1,4 @@
-"""Tests of _power_norm, from specs/moments/_power_norm.toml. `framework.testing` says what they cover."""
+"""Tests of _power_norm, from specs/dispersion/_power_norm.toml. `framework.testing` says what they cover."""
 
 import numpy as np
 import pytest

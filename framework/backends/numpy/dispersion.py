@@ -1,4 +1,4 @@
-"""The numpy kernels for the moments ops."""
+"""The numpy kernels for the dispersion ops."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
 
 
-class MomentsKernels(Backend[Array]):
+class DispersionKernels(Backend[Array]):
     """The numpy backend's share of the trait for these ops."""
 
     @kernel

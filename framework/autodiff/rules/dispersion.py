@@ -1,4 +1,4 @@
-"""The gradients of the moments ops."""
+"""The gradients of the dispersion ops."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from framework.autodiff.graph import Tracked, record, restore_axes
 from framework.trait.backend import Backend
 
 
-class MomentsRules(Backend[Tracked]):
+class DispersionRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
     def _power_norm(self, x: Tracked, ord: float, dim: tuple[int, ...], keepdim: bool) -> Tracked:

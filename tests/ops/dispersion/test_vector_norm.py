@@ -1,4 +1,4 @@
-"""Tests of vector_norm, from specs/moments/vector_norm.toml. `framework.testing` says what they cover."""
+"""Tests of vector_norm, from specs/dispersion/vector_norm.toml. `framework.testing` says what they cover."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The numba kernels for the moments ops."""
+"""The numba kernels for the dispersion ops."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def _power_norm_scalar_finish_ord_2(acc: float) -> float:
     return vmath.sqrt(acc)
 
 
-class MomentsKernels(Backend[Array]):
+class DispersionKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def _power_norm(self, x: Array, ord: float, dim: tuple[int, ...], keepdim: bool) -> Array:
