@@ -13,7 +13,7 @@ from framework.testing import trials
 from framework.testing.description import codes_of
 from tests.framework.damage import call, damaged
 
-API = Path(fw.__file__).parent / "api"
+API = str(Path(fw.__file__).parent / "api")
 OPS = sorted(Path(__file__).parents[1].glob("ops/*/test_*.py"))
 REFUSALS = (ValueError, IndexError, TypeError, OverflowError)
 TRIALS_PER_OP = 3
@@ -43,12 +43,13 @@ def outcome(op, trial, backend, elsewhere):
 def fault(op, found):
     if isinstance(found, list | MemoryError):
         return None
-    place = traceback.extract_tb(found.__traceback__)[-1]
+    *_, (frame, line) = traceback.walk_tb(found.__traceback__)
+    file = frame.f_code.co_filename
     # No user calls a private op, so any of the checks below it may speak for it.
     named = op.name.startswith("_") or str(found).startswith(f"{op.name}: ")
-    if named and isinstance(found, REFUSALS) and Path(place.filename).is_relative_to(API):
+    if named and isinstance(found, REFUSALS) and file.startswith(API):
         return None
-    return f"{found!r} from {Path(place.filename).name}:{place.lineno}"
+    return f"{found!r} from {Path(file).name}:{line}"
 
 
 def disagreement(first, second):
