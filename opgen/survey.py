@@ -23,7 +23,7 @@ from opgen.spec.op import Op
 from opgen.strays import Strays, categories_on_disk, lock_lines
 from opgen.stubs import is_stub
 from opgen.tree import LOCK_FILE, Tree
-from opgen.validate import validate_forward
+from opgen.validate import validate_before_rendering
 from opgen.workers import forked_map
 
 State = Literal[
@@ -112,7 +112,7 @@ class Surveyor:
         try:
             op = self.tree.find(name)
             assert op is not None
-            validate_forward(self.tree, op)
+            validate_before_rendering(self.tree, op)
             sites = [site for site in self.sites.values() if site.applies(op)]
             rendered = {site: self.renderer.piece(site, op) for site in sites}
             cells = {site: self._cell(site, op, rendered.get(site)) for site in self.sites.values()}

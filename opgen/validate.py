@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import functools
+import re
+from collections.abc import Callable, Set
 
 from opgen.formula import values as v
 from opgen.formula.setting import Setting
@@ -15,13 +17,16 @@ from opgen.tree import Tree
 
 
 def validate(tree: Tree, op: Op) -> None:
-    validate_forward(tree, op)
-    uses(tree, op)
-
-
-def validate_forward(tree: Tree, op: Op) -> None:
-    """All but the gradients and the conditions, in which rendering finds the same faults."""
     check_spec(op, tree.backends.keys(), tree.reserved)
+    uses(tree, op)
+    _refuse_cycle(tree, op)
+
+
+def validate_before_rendering(tree: Tree, op: Op) -> None:
+    """Only what rendering would not find: it translates all the code that the op keeps as Python."""
+    check_spec(op, tree.backends.keys(), tree.reserved)
+    if op.family in FORMULA_FAMILIES:
+        forward_uses(tree, op)
     _refuse_cycle(tree, op)
 
 
@@ -63,21 +68,30 @@ def uses(tree: Tree, op: Op) -> set[str]:
     return (used | setting.used_ops) - {op.name}
 
 
-# Many ops lead to the same few, and a whole tree is validated op by op.
-_callees = functools.lru_cache(maxsize=4096)(forward_uses)
+@functools.lru_cache(maxsize=4096)
+def _called_words(op: Op) -> frozenset[str]:
+    """Every name that the forward calls, and more: a plain `max(a, b)` or a word in a comment."""
+    codes = [*([op.forward] if op.forward else []), *op.fold.values()]
+    return frozenset(word for code in codes for word in re.findall(r"(\w+)\s*\(", code.text))
 
 
-def _refuse_cycle(tree: Tree, op: Op) -> None:
+def _cycle(tree: Tree, op: Op, callees: Callable[[Op], Set[str]]) -> list[str] | None:
     reached: dict[str, list[str]] = {}
     waiting = [(op, [op.name])]
     while waiting:
         caller, path = waiting.pop()
-        for name in sorted(_callees(tree, caller) - reached.keys()):
+        for name in sorted(callees(caller) - reached.keys()):
             reached[name] = [*path, name]
             if name == op.name:
-                cycle = " -> ".join(reached[name])
-                raise op.source.error(
-                    "forward", f"forwards may not use each other in a cycle: {cycle}."
-                )
+                return reached[name]
             if (callee := tree.find(name)) is not None:
                 waiting.append((callee, reached[name]))
+    return None
+
+
+def _refuse_cycle(tree: Tree, op: Op) -> None:
+    # Reading the text rules out nearly all ops, at far less cost than translating it.
+    suspect = op.name in tree.language.operators.values() or _cycle(tree, op, _called_words)
+    if suspect and (cycle := _cycle(tree, op, functools.partial(forward_uses, tree))):
+        message = f"forwards may not use each other in a cycle: {' -> '.join(cycle)}."
+        raise op.source.error("forward", message)
