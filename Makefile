@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: test demo lint format bench torch
 
 test: $(VENV)/.installed
-	$(BIN)/python -m pytest -q -n auto --dist loadgroup
+	$(BIN)/python -m pytest -q -n auto --dist loadgroup $(PYTEST_FLAGS)
 
 demo: $(VENV)/.installed
 	$(BIN)/python scripts/demo.py

@@ -88,8 +88,12 @@ class Tensor(Generic[K]):
         result: Tensor[Any] = _allocate(Tensor)
         result.backend = backend
         result.primitive = primitive
-        result.dtype = backend.dtype_of(primitive)
-        result.shape = backend.shape_of(primitive)
+        if backend.has_array_attributes:
+            result.dtype = primitive.dtype
+            result.shape = primitive.shape
+        else:
+            result.dtype = backend.dtype_of(primitive)
+            result.shape = backend.shape_of(primitive)
         return result
 
     def wrap_all(self, primitives: Iterable[Any]) -> tuple[Any, ...]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from operator import attrgetter
 from typing import Any
 
 from framework.api.operands import wrap
@@ -11,7 +10,7 @@ from framework.autodiff.gradients import Gradients, backpropagate
 from framework.autodiff.graph import Node, Tracked, record
 from framework.autodiff.levels import fresh_level, paused_up_to
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, DType, Shape
 from framework.trait.registry import BackendLike, get_backend
 
 
@@ -58,8 +57,11 @@ class AutodiffCore(Backend[Tracked]):
     def to_host(self, x: Tracked) -> Array:
         return x.value.backend.to_host(x.value.primitive)
 
-    shape_of: Any = attrgetter("value.shape")
-    dtype_of: Any = attrgetter("value.dtype")
+    def shape_of(self, x: Tracked) -> Shape:
+        return x.value.shape
+
+    def dtype_of(self, x: Tracked) -> DType:
+        return x.value.dtype
 
     def leaf(self, tensor: Tensor[Any]) -> Tensor[Any]:
         return Tensor(self, Tracked(_snapshot(tensor), Node((), tensor.shape, tensor.dtype)))

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from operator import attrgetter
-from typing import Any
-
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, DType, Shape
 
 
 class HostStorage(Backend[Array]):
     """Storage in NumPy arrays, with any strides. It has no kernels."""
+
+    has_array_attributes = True
 
     def from_host(self, array: Array) -> Array:
         return array
@@ -18,6 +17,8 @@ class HostStorage(Backend[Array]):
     def to_host(self, x: Array) -> Array:
         return x
 
-    # Every Tensor asks for both, and these cost a third of what methods do.
-    shape_of: Any = attrgetter("shape")
-    dtype_of: Any = attrgetter("dtype")
+    def shape_of(self, x: Array) -> Shape:
+        return x.shape
+
+    def dtype_of(self, x: Array) -> DType:
+        return x.dtype

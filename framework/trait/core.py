@@ -53,11 +53,13 @@ class Core(ABC, Generic[P]):
 
     name: str
     dtypes: frozenset[DType] = frozenset(DTYPES.values())
-    recorder: Recorder | None = None
+    # Whether a primitive's own `dtype` and `shape` are what `dtype_of` and `shape_of` give.
+    has_array_attributes = False
     # How many elements it takes for a kernel to take every path that it has for large inputs.
     large_size: int = 0
 
     def __init__(self) -> None:
+        self.recorder: Recorder | None = None
         # The backend that stores the data: this one, unless it only records gradients.
         self.base: Any = self
         # The recorder that all `require_grad` calls on this backend share, made on first use.

@@ -24,6 +24,8 @@ from framework.trait.shapes import broadcast_pair
 _HALF, _SINGLE = DTYPES["float16"], DTYPES["float32"]
 _DEFAULTS = {"float": _SINGLE, "int": DTYPES["int64"], "bool": DTYPES["bool"]}
 _MAX_LAUNCHES = 256
+# Python does not cache look-ups in a module that has `__getattr__`, as NumPy does.
+_empty, _ndarray = np.empty, np.ndarray
 
 _LOOP = """
 def loop(count, addresses):
@@ -95,9 +97,9 @@ class Elementwise:
     def __call__(self, *operands: Any) -> Array:
         key: tuple[Any, ...] = ()
         for operand in operands:
-            key += (operand.dtype, operand.shape) if type(operand) is np.ndarray else (None,)
+            key += (operand.dtype, operand.shape) if type(operand) is _ndarray else (None,)
         loop, shape, size, changes, stored = self._launches.get(key) or self._plan(key, operands)
-        out = np.empty(shape, loop.result)
+        out = _empty(shape, loop.result)
         arrays = (loop.table, out, *(_changed(operands, changes) if changes else operands))
         if size < THREADED_SIZE:
             loop.sweep(id(arrays), 0, size)
@@ -114,7 +116,7 @@ class Elementwise:
         changes = [
             (position, dtype)
             for position, (operand, dtype) in enumerate(zip(operands, dtypes, strict=True))
-            if type(operand) is not np.ndarray or operand.dtype != dtype
+            if type(operand) is not _ndarray or operand.dtype != dtype
         ]
         if len(self._launches) > _MAX_LAUNCHES:
             self._launches.clear()
@@ -138,7 +140,7 @@ class _Unary(Elementwise):
         loop, size = self._uniform.get(x.dtype), x.size
         if loop is None or size >= THREADED_SIZE:
             return super().__call__(x)
-        out = np.empty(x.shape, loop.result)
+        out = _empty(x.shape, loop.result)
         arrays = (loop.table, out, x)
         loop.sweep(id(arrays), 0, size)
         return out
@@ -148,12 +150,13 @@ class _Binary(Elementwise):
     """As `_Unary`, for a second array of the same form."""
 
     def __call__(self, x: Array, y: Any, /) -> Array:
-        dtype, shape, size = x.dtype, x.shape, x.size
+        dtype, size = x.dtype, x.size
         loop = self._uniform.get(dtype)
-        alike = type(y) is np.ndarray and y.dtype is dtype and y.shape == shape
-        if loop is None or not alike or size >= THREADED_SIZE:
+        if loop is None or size >= THREADED_SIZE or type(y) is not _ndarray:
             return super().__call__(x, y)
-        out = np.empty(shape, loop.result)
+        if y.dtype is not dtype or (shape := x.shape) != y.shape:
+            return super().__call__(x, y)
+        out = _empty(shape, loop.result)
         arrays = (loop.table, out, x, y)
         loop.sweep(id(arrays), 0, size)
         return out
