@@ -10,7 +10,7 @@ from typing import Literal
 
 from opgen.edit import slots
 from opgen.edit.slots import Slot
-from opgen.render.annotations import class_name
+from opgen.render.declarations import class_name
 from opgen.spec.op import Op
 from opgen.tree import Tree
 

@@ -59,7 +59,7 @@ def translate_composite(
         name
         for name, value in names.items()
         if isinstance(value, v.TensorValue)
-        and name in code.names()
+        and name in code.names
         and not setting.op.signature.by_name[name].type.optional
         and (types[name] or value.kinds in narrowed)
     ]
@@ -72,7 +72,7 @@ def translate_composite(
     result = setting.op.signature.result
     generic = bool(stand_ins) and len(result.items[0].kinds) > 1
     if result.form == "one" and (generic or redeclare.UNTYPED in own.values()):
-        name = Names(code.names() | names.keys()).fresh("result")
+        name = Names(code.names | names.keys()).fresh("result")
         statements = redeclare.return_by_way_of(name, statements)
         own[name] = redeclare.ANY_TENSOR
     lines = [line for _, line in stand_ins.values()] + redeclare.declare_locals(statements, own)

@@ -135,7 +135,7 @@ class _Formula:
             return nest(cases, self.condition, body)
 
         axes = self.op.signature.attributes_of("Dim", "Dims")
-        mentioned = {name for code in self.op.fold.values() for name in code.names()}
+        mentioned = {name for code in self.op.fold.values() for name in code.names}
         return {
             "functions": [(name, function) for (_, function), name in names.items()],
             "name_of": lambda part, variant: names[part, getattr(variant, part)],

@@ -53,7 +53,7 @@ class _Rule:
         self.signature = op.kernel_signature
         self.formulas = {name: code for name, code in formulas.items() if code is not None}
         self.missing = [name for name in formulas if name not in self.formulas]
-        self.mentioned = {name for code in self.formulas.values() for name in code.names()}
+        self.mentioned = {name for code in self.formulas.values() for name in code.names}
         self.names = Names([*self.signature.by_name, *self.mentioned, *vocabulary.reserved])
         self.several = self.signature.result.form != "one"
         self.values = self._value_names()
@@ -184,7 +184,7 @@ class _Rule:
             "out": f"out = restore_axes({self.out}, {place})",
             "count": f"count = {count}",
         }
-        return [line for name, line in lines.items() if name in code.names()]
+        return [line for name, line in lines.items() if name in code.names]
 
     def _hoist(self, body: Body) -> Body:
         """Sizes taken from a list of inputs are worked out at once, so that the list can go."""

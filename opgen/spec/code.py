@@ -9,6 +9,7 @@ import textwrap
 import tokenize
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 
 from opgen.errors import SpecError
 from opgen.spec.source import Source
@@ -79,8 +80,10 @@ class Code:
         ]
         return [(line, text) for line, text in found if not _PRAGMA.search(text)]
 
-    def names(self) -> set[str]:
-        return {name for statement in self.body for name in names_in(statement)}
+    @cached_property
+    def names(self) -> frozenset[str]:
+        nodes = (node for statement in self.body for node in ast.walk(statement))
+        return frozenset(node.id for node in nodes if isinstance(node, ast.Name))
 
 
 def names_in(node: ast.AST) -> list[str]:

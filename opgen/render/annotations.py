@@ -1,1 +1,0 @@
-from opgen.render.declarations import class_name as class_name
