@@ -21,7 +21,7 @@ _PLAIN_METHODS = frozenset(
     "append count endswith extend get index insert isalpha items join keys partition pop remove "
     "replace setdefault split startswith strip values".split()
 )
-_PAIRWISE = {"max": "maximum", "min": "minimum"}
+PAIRWISE = {"max": "maximum", "min": "minimum"}
 CONVERSIONS = {"float": FLOAT, "int": INT, "bool": BOOL}
 
 
@@ -104,8 +104,8 @@ class Calls:
     def _call_op(self, name: str, call: Call) -> Typed:
         if not any(map(v.holds_tensor, call.every_value)) and name in self.language.plain:
             return self._call_on_numbers(name, call)
-        if name in _PAIRWISE and len(call.values) == 2 and isinstance(call.values[1], TensorValue):
-            raise MisuseError(f"{name} reduces an axis. For two values, write {_PAIRWISE[name]}.")
+        if name in PAIRWISE and len(call.values) == 2 and isinstance(call.values[1], TensorValue):
+            raise MisuseError(f"{name} reduces an axis. For two values, write {PAIRWISE[name]}.")
         op = self.setting.use(name, call.node.func)
         if op.signature.inputs and not any(map(v.holds_tensor, call.every_value)):
             if not self.setting.only_checking:

@@ -9,7 +9,7 @@ from opgen.errors import SpecError
 from opgen.formula import graph as g
 from opgen.formula.branches import UndecidedError
 from opgen.formula.build import Builder
-from opgen.formula.calls import CONVERSIONS
+from opgen.formula.calls import CONVERSIONS, PAIRWISE
 from opgen.formula.graph import WEAK, Constant, Input, Node, Plain, Tensor, Type
 from opgen.formula.language import CONSTANTS, DTYPE_NAMES
 from opgen.formula.plain import expression
@@ -221,7 +221,7 @@ class Elaborator:
     def _apply_named(self, name: str, args: Sequence[Node], keywords: dict[str, Node]) -> Node:
         op = self.builder.vocabulary.find(name)
         if op is None or op.family != "elementwise" or op.chooses_dtype:
-            hint = {"max": "maximum", "min": "minimum"}.get(name)
+            hint = PAIRWISE.get(name)
             remedy = f"For the elementwise one, write {hint}." if hint else _NOT_ELEMENTWISE
             raise MisuseError(f"{name} is not an elementwise op. {remedy}")
         return self.apply(op, self._in_order(op, args, keywords))

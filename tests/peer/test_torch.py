@@ -109,7 +109,7 @@ def compare(subject, function, trial, with_gradients):
     what = "differs from PyTorch"
     judge(subject, trial, got, expected, what, lambda near: peer_values(op, function, near))
     names = gradients.float_inputs(subject, trial)
-    if names and with_gradients:
+    if names and with_gradients and any(x.dtype.kind == "f" for x in got):
         ours = gradients.gradients(subject, trial, names)
         judge(subject, trial, ours, peer_gradients(op, function, trial, names), f"gradient {what}")
     return True
