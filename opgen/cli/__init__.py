@@ -9,6 +9,7 @@ import typer
 
 from opgen.cli import changing, reading
 from opgen.cli.options import Root
+from opgen.edit import sidecar
 from opgen.errors import OpgenError
 
 app = typer.Typer(
@@ -31,6 +32,8 @@ for command in (*changing.COMMANDS, *reading.COMMANDS):
 def main() -> None:
     # A command is brief and frees little; collecting would take a fifth of its time.
     gc.disable()
+    if "new-op" in sys.argv and "--help" not in sys.argv:
+        sidecar.start()
     try:
         app(prog_name="opgen")
     except OpgenError as error:
