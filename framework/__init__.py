@@ -27,7 +27,7 @@ from framework.trait.registry import available_backends, get_backend, set_defaul
 from framework.trait.seeding import manual_seed
 
 if TYPE_CHECKING:
-    from framework import testing
+    from framework import data, distributed, nn, onnx, optim, testing, train
 
 __all__ = [
     "Autodiff",
@@ -89,11 +89,13 @@ __all__ = [
     "cummin",
     "cumprod",
     "cumsum",
+    "data",
     "deg2rad",
     "det",
     "diag",
     "diagonal",
     "diff",
+    "distributed",
     "div",
     "dot",
     "dropout",
@@ -185,12 +187,15 @@ __all__ = [
     "ne",
     "neg",
     "nll_loss",
+    "nn",
     "no_grad",
     "nonzero",
     "normalize",
     "one_hot",
     "ones",
     "ones_like",
+    "onnx",
+    "optim",
     "outer",
     "pad",
     "permute",
@@ -250,6 +255,7 @@ __all__ = [
     "threshold",
     "topk",
     "trace",
+    "train",
     "transpose",
     "tril",
     "triu",
@@ -269,6 +275,6 @@ __all__ = [
 if not TYPE_CHECKING:  # or a type checker would accept any name as an attribute
 
     def __getattr__(name: str) -> Any:
-        if name == "testing":
+        if name in ("data", "distributed", "nn", "onnx", "optim", "testing", "train"):
             return importlib.import_module(f"framework.{name}")
         raise AttributeError(f"module 'framework' has no attribute {name!r}")

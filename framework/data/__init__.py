@@ -1,0 +1,1 @@
+"""Datasets, and a loader that batches them."""
