@@ -278,3 +278,7 @@ from framework.api.ops.trigonometric import sinc as sinc
 from framework.api.ops.trigonometric import sinh as sinh
 from framework.api.ops.trigonometric import tan as tan
 from framework.api.ops.trigonometric import tanh as tanh
+from framework.api.ops.updates import _adagrad_update as _adagrad_update
+from framework.api.ops.updates import _adam_update as _adam_update
+from framework.api.ops.updates import _rmsprop_update as _rmsprop_update
+from framework.api.ops.updates import _sgd_update as _sgd_update
