@@ -9,10 +9,11 @@ from typing import Any
 
 from framework.testing import contracts, gradients, large, oracles, overflow, seams, values
 from framework.testing.description import Description, codes_of
+from framework.testing.selection import backends_under_test
 from framework.testing.subject import Subject
 from framework.testing.trials import example_trial
 from framework.trait.dtypes import DTYPES, DType
-from framework.trait.registry import available_backends, get_backend
+from framework.trait.registry import get_backend
 
 _USUAL_DTYPES = ("float32", "float64", "int64", "bool")
 Check = Callable[[Subject], None]
@@ -42,7 +43,7 @@ class Op(Description):
         import pytest
 
         found = []
-        for name in available_backends():
+        for name in backends_under_test():
             marks = (
                 [pytest.mark.xfail(reason=self.pending[name], strict=True)]
                 if name in self.pending

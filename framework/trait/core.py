@@ -79,6 +79,9 @@ class Core(ABC, Generic[P]):
     @abstractmethod
     def dtype_of(self, x: P) -> DType: ...
 
+    def synchronize(self) -> None:
+        """Wait until all the work that was asked for is done. Reading values never needs this."""
+
     def default_dtype(self, kind: type[Kind]) -> DType:
         """The dtype that Python numbers of this kind take."""
         return next(DTYPES[name] for name in _PREFERRED[kind] if DTYPES[name] in self.dtypes)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import importlib
+import importlib.util
 import os
+import sys
+import warnings
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -26,19 +29,46 @@ def backend_names() -> list[str]:
     return sorted(path.parent.name for path in _BACKENDS_FOLDER.glob("*/backend.py"))
 
 
-def _load(name: str) -> Backend[Any]:
+def _check_runs(name: str) -> None:
+    """Raise if a backend cannot run here, without importing its libraries to find out.
+
+    Its package may list them in `NEEDS`, and may have a `check_device()` that raises.
+    """
     if name not in backend_names():
         raise ValueError(f"there is no backend {name!r}; choose from {', '.join(backend_names())}")
+    package = importlib.import_module(f"framework.backends.{name}")
+    needs: dict[str, str] = getattr(package, "NEEDS", {})
+    if missing := [needs[module] for module in needs if importlib.util.find_spec(module) is None]:
+        raise _not_installed(name, " ".join(missing))
+    if hasattr(package, "check_device"):
+        package.check_device()
+
+
+def _not_installed(name: str, packages: str) -> BackendUnavailableError:
+    extra = getattr(importlib.import_module(f"framework.backends.{name}"), "EXTRA", None)
+    advice = f', or `pip install ".[{extra}]"` in the project\'s folder' if extra else ""
+    return BackendUnavailableError(
+        f"the {name} backend needs a library that is not installed. "
+        f"Run `pip install {packages}`{advice}."
+    )
+
+
+def _load(full_name: str) -> Backend[Any]:
+    name, colon, device = full_name.partition(":")
+    _check_runs(name)
     try:
         module = importlib.import_module(f"framework.backends.{name}.backend")
     except ModuleNotFoundError as error:
-        if (error.name or "").startswith("framework"):
+        if not error.name or error.name.startswith("framework"):
             raise
-        raise BackendUnavailableError(
-            f"the {name} backend needs a package that is missing: pip install {error.name}"
-        ) from error
-    # Two threads may get here together; both must end up with the same instance.
-    return _loaded.setdefault(name, getattr(module, f"{name.title().replace('_', '')}Backend")())
+        raise _not_installed(name, error.name.partition(".")[0]) from error
+    kind = getattr(module, f"{name.title().replace('_', '')}Backend")
+    if colon and not hasattr(kind, "on_device"):
+        raise ValueError(f"the {name} backend has no choice of device, so no {full_name!r}")
+    backend = kind.on_device(device) if colon else kind()
+    # A device may have several names, and two threads may get here together. Tensors mix only
+    # within one instance, so all of them must end up with the same.
+    return _loaded.setdefault(full_name, _loaded.setdefault(backend.name, backend))
 
 
 def get_backend(backend: BackendLike | None = None) -> Backend[Any]:
@@ -72,12 +102,21 @@ def set_default_backend(backend: BackendLike) -> None:
 
 
 def available_backends() -> list[str]:
-    """The names of the backends that can run on this machine."""
+    """The names of the backends that can run on this machine.
+
+    A backend that lists its libraries is taken at its word, as importing them can take seconds.
+    Any other is loaded, and left out with a warning if it is broken.
+    """
     available = []
     for name in backend_names():
         try:
-            get_backend(name)
+            _check_runs(name)
+            if not getattr(sys.modules[f"framework.backends.{name}"], "NEEDS", None):
+                get_backend(name)
         except BackendUnavailableError:
+            continue
+        except Exception as error:
+            warnings.warn(f"the {name} backend is broken: {error!r}", stacklevel=2)
             continue
         available.append(name)
     return available

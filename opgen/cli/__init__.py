@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from opgen.cli import changing, reading
+from opgen.cli import backends, changing, reading
 from opgen.cli.options import Root
 from opgen.edit import sidecar
 from opgen.errors import OpgenError
@@ -25,7 +25,7 @@ def _options(context: typer.Context, root: Root = None) -> None:
     context.obj = root
 
 
-for command in (*changing.COMMANDS, *reading.COMMANDS):
+for command in (*changing.COMMANDS, *reading.COMMANDS, *backends.COMMANDS):
     app.command(command.__name__.strip("_").replace("_", "-"))(command)
 
 
