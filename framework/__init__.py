@@ -22,6 +22,7 @@ from framework.autodiff.backend import Autodiff
 from framework.autodiff.gradients import Gradients
 from framework.autodiff.levels import no_grad
 from framework.autodiff.transforms import grad
+from framework.storage.weights import load_weights, save_weights
 from framework.trait.backend import Backend
 from framework.trait.registry import available_backends, get_backend, set_default_backend
 from framework.trait.seeding import manual_seed
@@ -150,6 +151,7 @@ __all__ = [
     "lerp",
     "linear",
     "linspace",
+    "load_weights",
     "log",
     "log10",
     "log1p",
@@ -219,6 +221,7 @@ __all__ = [
     "roll",
     "round",
     "rsqrt",
+    "save_weights",
     "scaled_dot_product_attention",
     "scatter",
     "scatter_add",

@@ -1,0 +1,1 @@
+"""Tensors on disk, as safetensors files. Nothing here reads or writes a pickle."""

@@ -1,0 +1,137 @@
+"""Plain weights files."""
+
+import json
+import os
+import pickle
+import re
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+import framework as fw
+from framework.trait.dtypes import DTYPES
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "weights.safetensors"
+
+
+def write_raw(path, code, shape, data):
+    entry = {"dtype": code, "shape": shape, "data_offsets": [0, len(data)]}
+    header = json.dumps({"w": entry}).encode()
+    path.write_bytes(len(header).to_bytes(8, "little") + header + data)
+
+
+def test_every_dtype_and_layout_comes_back(path, backend):
+    grid = np.arange(6).reshape(2, 3)
+    saved = {name: fw.tensor(grid, name) for name in DTYPES} | {
+        "transposed": fw.tensor(grid).T,
+        "expanded": fw.tensor([1.0]).expand(4),
+        "0-d": fw.tensor(2.5),
+        "empty": fw.tensor(np.zeros((0, 3))),
+        "tracked, with a näme/like:this": fw.tensor([1.0, np.nan]).require_grad(),
+        "array": grid[:, ::-1],
+    }
+    fw.save_weights(saved, path)
+    loaded = fw.load_weights(path)
+    assert loaded.keys() == saved.keys()
+    for name, value in loaded.items():
+        assert value.backend.name == backend
+        np.testing.assert_array_equal(value.numpy(), np.asarray(saved[name]), strict=True)
+
+
+def test_the_same_weights_give_the_same_bytes(path):
+    def saved():
+        fw.save_weights({"b": fw.ones(2), "a": fw.zeros(3)}, path)
+        return path.read_bytes()
+
+    assert len({saved() for _ in range(8)}) == 1
+
+
+def test_loaded_tensors_do_not_depend_on_the_file(path):
+    fw.save_weights({"w": fw.ones(5000)}, path)
+    loaded = fw.load_weights(path)
+    path.write_bytes(bytes(path.stat().st_size))
+    assert loaded["w"].numpy().min() == 1
+
+
+@pytest.mark.parametrize("metadata", [None, {"format": "pt"}, {"framework": "pt"}])
+def test_files_of_other_libraries_load(path, metadata):
+    safetensors.numpy.save_file({"w": np.ones(2)}, path, metadata)
+    assert fw.load_weights(path)["w"].tolist() == [1, 1]
+
+
+def test_bfloat16_is_widened_and_other_dtypes_are_named(path):
+    write_raw(path, "BF16", [1, 2], bytes.fromhex("c03f20c1"))
+    loaded = fw.load_weights(path)["w"]
+    assert (loaded.dtype, loaded.tolist()) == ("float32", [[1.5, -10.0]])
+    write_raw(path, "F8_E4M3", [2], bytes(2))
+    with pytest.raises(ValueError, match="'w' has the dtype F8_E4M3"):
+        fw.load_weights(path)
+
+
+def test_a_file_cut_anywhere_is_named(path):
+    fw.save_weights({"w": fw.ones(3)}, path)
+    whole = path.read_bytes()
+    for broken in [*(whole[:end] for end in range(len(whole))), pickle.dumps({"w": [1.0]})]:
+        path.write_bytes(broken)
+        with pytest.raises(ValueError, match=re.escape(f"{path} is cut short")):
+            fw.load_weights(path)
+
+
+def test_a_missing_file_and_a_folder_are_named(path):
+    with pytest.raises(FileNotFoundError, match=path.name):
+        fw.load_weights(path)
+    with pytest.raises(OSError, match=path.parent.name):
+        fw.load_weights(path.parent)
+    with pytest.raises(IsADirectoryError, match="is a folder"):
+        fw.save_weights({}, path.parent)
+
+
+def test_a_newer_format_is_refused(path):
+    safetensors.numpy.save_file({}, path, {"framework": '{"version": 2}'})
+    with pytest.raises(ValueError, match="format version 2, but this release reads 1"):
+        fw.load_weights(path)
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [
+        ([1.0], "a model or a dict of tensors, got list"),
+        ({"step": 3}, "'step' is int"),
+        ({0: np.ones(1)}, "0 cannot be the name"),
+        ({"__metadata__": np.ones(1)}, "cannot be the name"),
+    ],
+)
+def test_what_cannot_be_saved_writes_nothing(path, weights, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        fw.save_weights(weights, path)
+    assert not list(path.parent.iterdir())
+
+
+def test_a_failed_write_leaves_the_old_file(path, monkeypatch):
+    def full_disk(arrays, partial, metadata):
+        partial.write_bytes(b"half")
+        raise safetensors.SafetensorError("No space left on device")
+
+    fw.save_weights({"w": fw.ones(1)}, path)
+    monkeypatch.setattr(safetensors.numpy, "save_file", full_disk)
+    with pytest.raises(OSError, match=f"could not write .*{path.name}: No space"):
+        fw.save_weights({"w": fw.zeros(1)}, path)
+    assert list(path.parent.iterdir()) == [path]
+    assert fw.load_weights(path)["w"].item() == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs modes and links")
+def test_saving_keeps_modes_and_links(path):
+    plain, link = path.with_name("plain"), path.with_name("link")
+    plain.touch()
+    fw.save_weights({}, path)
+    assert path.stat().st_mode == plain.stat().st_mode
+    path.chmod(0o640)
+    link.symlink_to(path)
+    fw.save_weights({"w": fw.ones(1)}, link)
+    assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o640
+    assert "w" in fw.load_weights(path)
