@@ -26,6 +26,7 @@ from framework.storage.weights import load_weights, save_weights
 from framework.trait.backend import Backend
 from framework.trait.registry import available_backends, get_backend, set_default_backend
 from framework.trait.seeding import manual_seed
+from framework.trait.threads import get_num_threads, set_num_threads
 
 if TYPE_CHECKING:
     from framework import data, distributed, nn, onnx, optim, testing, train
@@ -124,6 +125,7 @@ __all__ = [
     "ge",
     "gelu",
     "get_backend",
+    "get_num_threads",
     "glu",
     "grad",
     "grid_sample",
@@ -229,6 +231,7 @@ __all__ = [
     "searchsorted",
     "selu",
     "set_default_backend",
+    "set_num_threads",
     "sigmoid",
     "sign",
     "silu",

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import framework as fw
-from framework.backends.numba.runtime import threads
 from framework.testing import assert_close
 
 RANDOM = np.random.default_rng(0)
@@ -56,7 +55,7 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch, name, shape
     for dim in range(x.ndim):
         results = set()
         for count in (1, 2, 3, 7):
-            monkeypatch.setattr(threads.POOL, "thread_count", count)
+            monkeypatch.setattr("framework.trait.threads._count", count)
             results.add(THREADED[name](x, dim).numpy().tobytes())
         assert len(results) == 1
 

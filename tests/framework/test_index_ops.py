@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import framework as fw
-from framework.backends.numba.runtime.threads import POOL
 from framework.testing import assert_close
 
 pytestmark = pytest.mark.usefixtures("backend")
@@ -125,7 +124,7 @@ def test_threads_change_no_bit(shape, dim, repeated, monkeypatch):
     expected = np.zeros_like(src)
     np.add.at(expected, tuple(places), src)
     for threads in (1, 3):
-        monkeypatch.setattr(POOL, "thread_count", threads)
+        monkeypatch.setattr("framework.trait.threads._count", threads)
         total = fw.zeros(shape).scatter_add(dim, fw.tensor(index).expand(shape), fw.tensor(src))
         assert np.array_equal(total.numpy(), expected)
         picked = total.gather(dim, fw.tensor(index).expand(shape))

@@ -29,7 +29,7 @@ def random_view(chance, shape, dtype):
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
 def test_the_driver_reads_any_layout(dtype, monkeypatch):
-    monkeypatch.setattr(threads.POOL, "thread_count", 3)
+    monkeypatch.setattr("framework.trait.threads._count", 3)
     chance = np.random.default_rng(0)
     shapes = [chance.integers(1, 12, chance.integers(5)) for _ in range(300)]
     for shape in [*shapes, *[(700, 3, 90), (2, 90_001), (90_001, 2)] * 3]:
@@ -38,7 +38,7 @@ def test_the_driver_reads_any_layout(dtype, monkeypatch):
 
 
 def test_pieces_cover_the_range_once_and_errors_reach_the_caller(monkeypatch):
-    monkeypatch.setattr(threads.POOL, "thread_count", 4)
+    monkeypatch.setattr("framework.trait.threads._count", 4)
     pieces = []
     threads.parallel_for(lambda start, stop: pieces.append(range(start, stop)), 1001, 10**6)
     assert len(pieces) > 1 and sorted(item for piece in pieces for item in piece) == [*range(1001)]

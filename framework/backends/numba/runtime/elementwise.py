@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 import numba
 import numpy as np
 
-from framework.backends.numba.runtime import jit
+from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.native import (
     interleave_loops_above,
     pointer,
     prefer_wide_vectors,
 )
-from framework.backends.numba.runtime.sweep import compiled_sweep
+from framework.backends.numba.runtime.sweep import compiled_sweep, sweep
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
 from framework.trait.dtypes import DTYPES, Array, DType, Shape, scalar_array
 from framework.trait.shapes import broadcast_pair
@@ -99,7 +99,7 @@ class Elementwise:
         for operand in operands:
             key += (operand.dtype, operand.shape) if type(operand) is _ndarray else (None,)
         loop, shape, size, changes, stored = self._launches.get(key) or self._plan(key, operands)
-        out = _empty(shape, loop.result)
+        out = (_empty if size < pool.LEAST_SIZE else pool.empty)(shape, loop.result)
         arrays = (loop.table, out, *(_changed(operands, changes) if changes else operands))
         if size < THREADED_SIZE:
             loop.sweep(id(arrays), 0, size)
@@ -138,7 +138,7 @@ class _Unary(Elementwise):
 
     def __call__(self, x: Array, /) -> Array:
         loop, size = self._uniform.get(x.dtype), x.size
-        if loop is None or size >= THREADED_SIZE:
+        if loop is None or size >= pool.LEAST_SIZE:
             return super().__call__(x)
         out = _empty(x.shape, loop.result)
         arrays = (loop.table, out, x)
@@ -152,7 +152,7 @@ class _Binary(Elementwise):
     def __call__(self, x: Array, y: Any, /) -> Array:
         dtype, size = x.dtype, x.size
         loop = self._uniform.get(dtype)
-        if loop is None or size >= THREADED_SIZE or type(y) is not _ndarray:
+        if loop is None or size >= pool.LEAST_SIZE or type(y) is not _ndarray:
             return super().__call__(x, y)
         if y.dtype is not dtype or (shape := x.shape) != y.shape:
             return super().__call__(x, y)
@@ -180,8 +180,7 @@ def _changed(operands: tuple[Any, ...], changes: list[tuple[int, DType]]) -> lis
 
 
 def _sweep_in_threads(loop: _Loop, arrays: tuple[Array, ...], size: int) -> None:
-    # The closure keeps the tuple alive for the workers even if this thread is interrupted.
-    parallel_for(lambda start, stop: loop.sweep(id(arrays), start, stop), size, 1)
+    parallel_for(sweep, size, 1, id(arrays))
 
 
 def _group_name(annotation: Any) -> str:

@@ -118,7 +118,7 @@ def _block_address(walk_address: int, scratch: int, start: int, count: int) -> i
 
 
 @kernel
-def _sweep(arrays: int, start: int, stop: int) -> None:
+def sweep(arrays: int, start: int, stop: int) -> None:
     """Fill elements `start` to `stop` of a contiguous output.
 
     `arrays` is the `id` of a tuple: a table, the output, then the operands. The table is an array
@@ -151,5 +151,5 @@ def _sweep(arrays: int, start: int, stop: int) -> None:
 
 def compiled_sweep() -> Callable[[int, int, int], None]:
     """The driver's entry point, which skips Numba's look-up by argument types."""
-    entry: Callable[[int, int, int], None] = cast(Any, _sweep).compile((numba.intp,) * 3)
+    entry: Callable[[int, int, int], None] = cast(Any, sweep).compile((numba.intp,) * 3)
     return entry

@@ -1,106 +1,166 @@
 """Splitting a kernel's work over threads.
 
 Kernels are serial and release the GIL; plain Python threads run them side by side. Unlike Numba's
-own threading layers this needs no second compilation, survives `fork`, may be called from several
-threads at once, and leaves no thread spinning while BLAS wants the core.
+own threading layers this needs no second compilation, survives `fork`, and may be called from
+several threads at once.
 """
 
 from __future__ import annotations
 
+import atexit
+import ctypes
 import os
+import sys
 import threading
+import time
 from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
-# Waking a thread takes as long as a simple kernel needs for this many elements.
-THREADED_SIZE = 1 << 17
+import numba
+import numpy as np
+from numba._dispatcher import compute_fingerprint
+
+from framework.backends.numba.runtime import sharing
+from framework.trait.threads import get_num_threads
+
+# Sharing out a job takes as long as a simple kernel needs for about half this many elements.
+THREADED_SIZE = 1 << 16
 # An input of this size takes the threaded path and splits into several uneven pieces.
-LARGE_SIZE = THREADED_SIZE + (THREADED_SIZE >> 2) + 3
-_PIECES_PER_THREAD = 2
+LARGE_SIZE = 2 * THREADED_SIZE + (THREADED_SIZE >> 1) + 3
+_PIECES_PER_THREAD = 8
+_Piece = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_ssize_t] * 3)
 
 
-def _default_thread_count() -> int:
-    setting = os.environ.get("FRAMEWORK_NUM_THREADS")
-    if setting is not None:
-        if not setting.isdecimal() or int(setting) < 1:
-            raise ValueError(f"FRAMEWORK_NUM_THREADS must be at least 1, not {setting!r}")
-        return int(setting)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def _yield_address() -> int | None:
+    if sys.platform == "win32":
+        return ctypes.cast(ctypes.windll.kernel32.SwitchToThread, ctypes.c_void_p).value
+    return ctypes.cast(ctypes.CDLL(None).sched_yield, ctypes.c_void_p).value
 
 
-class _Job:
-    """Pieces of work that any thread may claim, so the caller never waits for a slow waker."""
+class _Team:
+    """The helper threads. Each watches the board while jobs keep coming, and otherwise sleeps."""
 
-    def __init__(self, work: Callable[[int, int], object], bounds: list[int]) -> None:
-        self.work: Callable[[int, int], object] | None = work
-        self.unclaimed = list(zip(bounds, bounds[1:], strict=False))[::-1]
-        self.finished: SimpleQueue[BaseException | None] = SimpleQueue()
-
-    def help(self) -> None:
-        while True:
-            try:
-                start, stop = self.unclaimed.pop()
-            except IndexError:
-                return
-            self.finished.put(self._run(start, stop))
-
-    def _run(self, start: int, stop: int) -> BaseException | None:
-        try:
-            if self.work is not None:
-                self.work(start, stop)
-        except BaseException as error:  # the caller raises it
-            return error
-        return None
-
-
-class _Pool:
     def __init__(self) -> None:
-        self.thread_count = _default_thread_count()
-        self.forget_workers()
+        self.words = np.zeros(sharing.BOARD_WORDS, np.intp)
+        self.board: int = self.words.ctypes.data
+        self.start_afresh()
 
-    def forget_workers(self) -> None:
-        self._jobs: SimpleQueue[_Job] = SimpleQueue()
-        self._workers = 0
+    def start_afresh(self) -> None:
+        self.words[:] = 0
+        self.words[sharing.YIELD] = _yield_address()
+        self._calls: SimpleQueue[None] = SimpleQueue()
+        self._threads = 0
         self._lock = threading.Lock()
 
-    def offer(self, job: _Job, helpers: int) -> None:
+    def wake(self, helpers: int) -> None:
+        """A helper that dozes off just after this is no harm: the caller does what nobody takes."""
+        missing = helpers - self.words.item(sharing.AWAKE) - self._calls.qsize()
+        if missing <= 0:
+            return
+        serve = sharing.compiled_serve().ctypes
         with self._lock:
-            while self._workers < helpers:
-                threading.Thread(target=self._serve, name="framework-kernels", daemon=True).start()
-                self._workers += 1
-        for _ in range(helpers):
-            self._jobs.put(job)
+            while self._threads < helpers and threading.main_thread().is_alive():
+                threading.Thread(
+                    target=self._work, args=(serve,), name="framework-kernels", daemon=True
+                ).start()
+                self._threads += 1
+        for _ in range(missing):
+            self._calls.put(None)
 
-    def _serve(self) -> None:
+    def _work(self, serve: Callable[[int], None]) -> None:
         while True:
-            self._jobs.get().help()
+            self._calls.get()
+            if not self.words[sharing.CLOSING]:
+                serve(self.board)
+
+    def close(self) -> None:
+        """Helpers must leave compiled code before the interpreter unloads it."""
+        self.words[sharing.CLOSING] = 1
+        while self._threads:
+            time.sleep(0.001)
+            if not self.words[sharing.AWAKE]:
+                return
 
 
-POOL = _Pool()
+_TEAM = _Team()
+atexit.register(_TEAM.close)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=POOL.forget_workers)
+    os.register_at_fork(after_in_child=_TEAM.start_afresh)
+_addresses: dict[tuple[Any, bytes], int] = {}
+
+
+def threads_for(work: int) -> int:
+    """How many threads a job that touches this many elements is worth."""
+    return max(min(get_num_threads(), 2 * work // THREADED_SIZE), 1)
 
 
 def parallel_for(kernel: Callable[..., object], count: int, cost: int, *args: Any) -> None:
     """Call `kernel(*args, start, stop)` over pieces of `range(count)`.
 
     `cost` is about how many elements one item touches. The pieces depend on the number of threads,
-    so an item's result must not depend on which piece it is in.
+    so an item's result must not depend on which piece it is in. A `@jit.kernel` is shared out
+    without the GIL; any other function takes it for each piece.
     """
-    threads = min(POOL.thread_count, count, 2 * count * cost // THREADED_SIZE)
+    threads = min(threads_for(count * cost), count)
     if threads < 2:
         kernel(*args, 0, count)
         return
-    pieces = min(count, threads * _PIECES_PER_THREAD)
-    bounds = [count * index // pieces for index in range(pieces + 1)]
-    job = _Job(lambda start, stop: kernel(*args, start, stop), bounds)
-    POOL.offer(job, threads - 1)
-    job.help()
-    errors = [job.finished.get() for _ in range(pieces)]
-    job.work = None  # a worker that has not woken yet must not keep the arrays alive
-    for error in errors:
-        if error is not None:
-            raise error
+    pieces = min(count, threads * _PIECES_PER_THREAD, 2 * count * cost // THREADED_SIZE)
+    if not hasattr(kernel, "py_func"):
+        _share_python(kernel, args, count, min(pieces, 2 * threads), threads)
+        return
+    key = (kernel, compute_fingerprint(args))
+    address = _addresses.get(key) or _addresses.setdefault(key, _address_of(kernel, args))
+    share = sharing.compiled_share().address
+    _TEAM.wake(threads - 1)
+    if sharing.launch(share, _TEAM.board, address, count, pieces, args):
+        raise MemoryError(f"{kernel.__name__}: no memory for the kernel's scratch space")
+
+
+def _address_of(kernel: Any, args: tuple[Any, ...]) -> int:
+    signature = (*map(numba.typeof, args), numba.intp, numba.intp)
+    kernel.compile(signature)
+    compiled = kernel.overloads[signature]
+    if compiled.signature.return_type != numba.none:
+        raise TypeError(f"{kernel.__name__}: a kernel for parallel_for returns nothing")
+    address: int = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+    return address
+
+
+def _share_python(
+    work: Callable[..., object], args: tuple[Any, ...], count: int, pieces: int, threads: int
+) -> None:
+    outcomes: list[BaseException | int] = []
+    job = np.zeros(sharing.JOB_WORDS, np.intp)
+    job[:4] = _PYTHON_PIECE, id(job), count, pieces
+    share = sharing.compiled_share().ctypes
+    _python_jobs[id(job)] = work, args, outcomes
+    try:
+        _TEAM.wake(threads - 1)
+        share(_TEAM.board, job.ctypes.data)
+    finally:
+        del _python_jobs[id(job)]
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+        count -= outcome
+    if count:  # Ctrl-C struck a callback outside its `try`, and ctypes swallowed it
+        raise KeyboardInterrupt
+
+
+_python_jobs: dict[int, tuple[Callable[..., object], tuple[Any, ...], list[Any]]] = {}
+
+
+@_Piece
+def _python_piece(job: int, start: int, stop: int) -> int:
+    work, args, outcomes = _python_jobs[job]
+    try:
+        work(*args, start, stop)
+        outcomes.append(stop - start)
+    except BaseException as error:  # the caller raises it
+        outcomes.append(error)
+    return 0
+
+
+_PYTHON_PIECE = ctypes.cast(_python_piece, ctypes.c_void_p).value

@@ -1,0 +1,116 @@
+"""Reusing large buffers. A fresh one costs a page fault every 4 KB, several times a cheap op's work.
+
+A buffer returns when the array that it was given out as dies, with all of its views.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import threading
+import weakref
+from typing import Any
+
+import numpy as np
+
+from framework.trait.dtypes import Array, DType, Shape
+
+# In elements. The C library reuses smaller buffers well by itself.
+LEAST_SIZE = 1 << 14
+_ALIGNMENT = 64
+# Idle buffers may add this share to the most memory that was ever in use at once.
+_SLACK = 1 / 8
+_STEPS_BITS = 4  # capacities are rounded up to this many leading bits, so that near sizes share
+
+
+class Block(np.ndarray[Any, Any]):
+    """A buffer. As it is no plain array, NumPy makes views refer to the array over it instead."""
+
+    __slots__ = ("capacity", "offset")
+    capacity: int
+    offset: int
+
+
+def _limit() -> int:
+    setting = os.environ.get("FRAMEWORK_POOL_MB", "1024")
+    if not setting.isdecimal():
+        raise ValueError(f"FRAMEWORK_POOL_MB must be a whole number, not {setting!r}")
+    return int(setting) << 20
+
+
+class Pool:
+    """Idle buffers, at most `limit` bytes of them."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.idle_bytes = self.lent_bytes = self._most_lent = 0
+        self.requests = self.misses = 0
+        self._idle: dict[int, list[Block]] = {}  # by capacity, the least recently returned first
+        self._lent: dict[int, tuple[Any, Block]] = {}
+        self.new_lock()
+
+    def new_lock(self) -> None:
+        # Re-entrant, since the garbage collector may return a buffer in the midst of a request.
+        self._lock = threading.RLock()
+
+    def empty(self, shape: Shape, dtype: DType) -> Array:
+        """As `np.empty`, with a large array aligned for vectors."""
+        size = math.prod(shape)
+        if size < LEAST_SIZE:
+            return np.empty(shape, dtype)
+        size *= dtype.itemsize
+        step = size.bit_length() - _STEPS_BITS
+        capacity = -(-size >> step) << step
+        with self._lock:
+            self.requests += 1
+            block = self._take(capacity) if capacity in self._idle else self._allocate(capacity)
+            array: Array = np.ndarray(shape, dtype, block, block.offset)
+            watch = weakref.ref(array, self._take_back)
+            self._lent[id(watch)] = watch, block
+            self.lent_bytes += block.capacity
+        return array
+
+    def _take(self, capacity: int, position: int = -1) -> Block:
+        block = self._idle[capacity].pop(position)
+        if not self._idle[capacity]:
+            del self._idle[capacity]
+        self.idle_bytes -= capacity
+        return block
+
+    def _allocate(self, capacity: int) -> Block:
+        self.misses += 1
+        self._most_lent = max(self._most_lent, self.lent_bytes + capacity)
+        self._trim(int(self._most_lent * (1 + _SLACK)) - self.lent_bytes - capacity)
+        try:
+            block = Block(capacity + _ALIGNMENT, np.uint8)
+        except MemoryError:
+            self.release()
+            block = Block(capacity + _ALIGNMENT, np.uint8)
+        block.capacity, block.offset = capacity, -block.ctypes.data % _ALIGNMENT
+        return block
+
+    def _take_back(self, watch: Any) -> None:
+        with self._lock:
+            block = self._lent.pop(id(watch))[1]
+            self.lent_bytes -= block.capacity
+            if block.capacity <= self.limit:
+                alike = self._idle[block.capacity] = self._idle.pop(block.capacity, [])
+                alike.append(block)
+                self.idle_bytes += block.capacity
+                self._trim(self.limit)
+
+    def _trim(self, allowed: int) -> None:
+        while self.idle_bytes > allowed and self._idle:
+            self._take(next(iter(self._idle)), 0)
+
+    def release(self) -> None:
+        """Give every idle buffer back to the system."""
+        with self._lock:
+            self._trim(0)
+            self._most_lent = self.lent_bytes
+
+
+POOL = Pool(_limit())
+empty = POOL.empty
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=POOL.new_lock)

@@ -1,0 +1,172 @@
+"""The compiled side of threading: a board on which one job at a time is posted, and its takers.
+
+No step takes the GIL or a lock, so handing out work costs about a microsecond. Waking a Python
+thread for each kernel costs as much as a hundred thousand additions.
+"""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from framework.backends.numba.runtime.jit import callback, inline, kernel
+from framework.backends.numba.runtime.native import call_address, intrinsic, pointer, stack_space
+
+# The words of the board. `UNCLAIMED` has the first piece in its high half and the end in its low.
+POSTED, UNCLAIMED, AWAKE, CLOSING, YIELD, BOARD_WORDS = range(6)
+# The words of a job. Its function takes the closure, a start and a stop, and gives 0 if it worked.
+FUNCTION, CLOSURE, COUNT, PIECES, FINISHED, FAILED, JOB_WORDS = range(7)
+_HALF = 32
+# About a millisecond: longer than the Python between two kernels, and short next to a time slice.
+_IDLE_TURNS = 2000
+
+
+def _word(builder: Any, address: Any, index: Any) -> Any:
+    return builder.gep(builder.inttoptr(address, address.type.as_pointer()), [index])
+
+
+@intrinsic
+def _read(typing: Any, address: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load_atomic(_word(builder, *args), "seq_cst", 8)
+
+    return types.intp(types.intp, types.intp), generate
+
+
+@intrinsic
+def _add(typing: Any, address: Any, index: Any, amount: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.atomic_rmw("add", _word(builder, *args[:2]), args[2], "seq_cst")
+
+    return types.intp(*[types.intp] * 3), generate
+
+
+@intrinsic
+def _replace(typing: Any, address: Any, index: Any, old: Any, new: Any) -> Any:
+    """Whether the word was `old`, and so is now `new`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        outcome = builder.cmpxchg(_word(builder, *args[:2]), *args[2:], "seq_cst", "seq_cst")
+        return builder.extract_value(outcome, 1)
+
+    return types.boolean(*[types.intp] * 4), generate
+
+
+@intrinsic
+def _call(typing: Any, address: Any, arguments: Any) -> Any:
+    """Call a C function of some words that gives an int."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = cgutils.unpack_tuple(builder, args[1])
+        function = ir.FunctionType(ir.IntType(32), [word.type for word in words])
+        return builder.call(builder.inttoptr(args[0], function.as_pointer()), words)
+
+    return types.int32(types.intp, arguments), generate
+
+
+@inline
+def _run(job: int, start: int, stop: int) -> None:
+    if _call(_read(job, FUNCTION), (_read(job, CLOSURE), start, stop)):
+        _add(job, FAILED, 1)
+
+
+@inline
+def _bound(count: int, piece: int, pieces: int) -> int:
+    """Where a piece starts. Long ones start on a cache line, so that vector stores stay aligned."""
+    bound = count * piece // pieces
+    return bound & -64 if piece < pieces and count > 4096 * pieces else bound
+
+
+@inline
+def _take_piece(board: int, from_front: bool) -> bool:
+    """The caller and its helpers start at opposite ends, so each meets the data it last cached."""
+    left = _read(board, UNCLAIMED)
+    first, end = left >> _HALF, left & ((1 << _HALF) - 1)
+    if first >= end:
+        return False
+    if _replace(board, UNCLAIMED, left, left + (1 << _HALF) if from_front else left - 1):
+        # The job cannot end, or give way to another, before this piece does.
+        job, piece = _read(board, POSTED), first if from_front else end - 1
+        count, pieces = _read(job, COUNT), _read(job, PIECES)
+        _run(job, _bound(count, piece, pieces), _bound(count, piece + 1, pieces))
+        _add(job, FINISHED, 1)
+    return True
+
+
+def _share(board: int, job: int) -> None:
+    if not _replace(board, POSTED, 0, job):  # another Python thread has the helpers
+        _run(job, 0, _read(job, COUNT))
+        return
+    _replace(board, UNCLAIMED, _read(board, UNCLAIMED), _read(job, PIECES))
+    while _read(job, FINISHED) < _read(job, PIECES):
+        if not _take_piece(board, True):
+            _call(_read(board, YIELD), ())
+    _replace(board, POSTED, job, 0)
+
+
+def _serve(board: int) -> None:
+    _add(board, AWAKE, 1)
+    idle = 0
+    while idle < _IDLE_TURNS and not _read(board, CLOSING):
+        idle = 0 if _take_piece(board, False) else idle + 1
+        if idle:  # yielding, so that any other thread that wants this core gets it
+            _call(_read(board, YIELD), ())
+    _add(board, AWAKE, -1)
+
+
+@functools.cache
+def compiled_share() -> Any:
+    """`share(board, job)` posts a job, works on it, and returns when all of it is done."""
+    return callback(_share, numba.intp, numba.intp)
+
+
+@functools.cache
+def compiled_serve() -> Any:
+    """`serve(board)` takes pieces of jobs until none has come for a while."""
+    return callback(_serve, numba.intp)
+
+
+@intrinsic
+def _close_over(typing: Any, address: Any, arguments: Any) -> Any:
+    """A job's function and closure for the compiled kernel at `address`."""
+    parameters = (*arguments, types.intp, types.intp)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        word, convention = args[0].type, context.call_conv
+        closure = cgutils.alloca_once_value(builder, cgutils.make_anonymous_struct(builder, args))
+        form = ir.FunctionType(ir.IntType(32), [word] * 3)
+        function = ir.Function(builder.module, form, f"{builder.function.name}.piece")
+        function.linkage = "internal"
+        inner = ir.IRBuilder(function.append_basic_block())
+        held = inner.load(inner.inttoptr(function.args[0], closure.type))
+        pointer_type = convention.get_function_type(types.none, parameters).as_pointer()
+        callee = inner.inttoptr(inner.extract_value(held, 0), pointer_type)
+        callee.args = [ir.Argument(function, kind) for kind in pointer_type.pointee.args]
+        values = cgutils.unpack_tuple(inner, inner.extract_value(held, 1), len(arguments))
+        values += function.args[1:]
+        status, _ = convention.call_function(inner, callee, types.none, parameters, values)
+        inner.ret(inner.zext(status.is_error, ir.IntType(32)))
+        words = [builder.ptrtoint(value, word) for value in (function, closure)]
+        return context.make_tuple(builder, signature.return_type, words)
+
+    return types.UniTuple(types.intp, 2)(types.intp, arguments), generate
+
+
+@kernel
+def launch(share: int, board: int, address: int, count: int, pieces: int, arguments: Any) -> int:
+    """Share out the kernel at `address`; give the number of pieces that failed.
+
+    It knows the kernel only by its address, so all kernels of one signature share its compilation.
+    """
+    space = stack_space(8 * JOB_WORDS)
+    job = pointer(space, np.intp)
+    job[FUNCTION], job[CLOSURE] = _close_over(address, arguments)
+    job[COUNT], job[PIECES], job[FINISHED], job[FAILED] = count, pieces, 0, 0
+    call_address(share, board, space)
+    return _read(space, FAILED)  # type: ignore[no-any-return]
