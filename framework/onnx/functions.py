@@ -1,0 +1,74 @@
+"""The bodies of functions: a model's own, and those that define standard operators."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import onnx
+from onnx import AttributeProto, FunctionProto, NodeProto
+
+from framework.onnx import protos
+from framework.onnx.errors import UnsupportedError
+from framework.onnx.program import Value
+
+
+def defaults_of(schema: onnx.defs.OpSchema | None) -> dict[str, AttributeProto]:
+    attributes = schema.attributes if schema else {}
+    return {
+        name: each.default_value for name, each in attributes.items() if each.default_value.type
+    }
+
+
+def body_of(
+    schema: onnx.defs.OpSchema, proto: NodeProto, inputs: list[Value | None], opset: int
+) -> FunctionProto | None:
+    """The function that defines an operator, if it has one."""
+    if versions := schema.function_opset_versions:  # type: ignore[attr-defined]
+        text = schema.get_function_with_opset_version(_nearest(versions, opset))  # type: ignore[attr-defined]
+    elif versions := schema.context_dependent_function_opset_versions:  # type: ignore[attr-defined]
+        if any(x is not None and x.static_dtype is None for x in inputs):
+            raise UnsupportedError("its definition depends on a dtype that is not known at load")
+        text = schema.get_context_dependent_function_with_opset_version(  # type: ignore[attr-defined]
+            _nearest(versions, opset),
+            proto.SerializeToString(),
+            [protos.type_of(x).SerializeToString() for x in inputs],
+        )
+        if not text:
+            raise UnsupportedError("ONNX gives no definition for these types and attributes")
+    else:
+        return None
+    return FunctionProto.FromString(text)
+
+
+def _nearest(versions: list[int], opset: int) -> int:
+    # A body imports its own opset, so a later one serves where there is no earlier one.
+    return max((version for version in versions if version <= opset), default=min(versions))
+
+
+def specialised(
+    function: FunctionProto, caller: NodeProto, defaults: dict[str, AttributeProto], given: set[str]
+) -> Iterable[NodeProto]:
+    """A function's nodes with the caller's attributes, and without the inputs that it omits."""
+    attributes = defaults | {
+        each.name: each for each in (*function.attribute_proto, *caller.attribute)
+    }
+    body = FunctionProto()
+    body.CopyFrom(function)
+    _substitute(body.node, attributes, set(function.input) - given)
+    return body.node
+
+
+def _substitute(
+    nodes: Iterable[NodeProto], attributes: dict[str, AttributeProto], omitted: set[str]
+) -> None:
+    for node in nodes:
+        node.input[:] = ["" if name in omitted else name for name in node.input]
+        for attribute in list(node.attribute):
+            name, reference = attribute.name, attribute.ref_attr_name
+            if reference in attributes:
+                attribute.CopyFrom(attributes[reference])
+                attribute.name = name
+            elif reference:
+                node.attribute.remove(attribute)
+            elif attribute.type == AttributeProto.GRAPH:
+                _substitute(attribute.g.node, attributes, omitted)

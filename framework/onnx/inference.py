@@ -1,0 +1,68 @@
+"""The dtypes and sizes of a node's outputs, by ONNX's own rules.
+
+Nodes are inferred one at a time, so that each profits from the constants folded before it.
+"""
+
+from __future__ import annotations
+
+import onnx
+from onnx import helper, numpy_helper, shape_inference
+
+from framework.onnx import protos
+from framework.onnx.errors import ModelError
+from framework.onnx.program import Value
+
+# Inference reads the data of shapes, axes and the like, which are short.
+_LONGEST_DATA = 64
+_FAILURES = (onnx.checker.ValidationError, shape_inference.InferenceError, ValueError, RuntimeError)
+
+
+def infer(
+    proto: onnx.NodeProto,
+    schema: onnx.defs.OpSchema,
+    inputs: list[Value | None],
+    opsets: dict[str, int],
+) -> dict[str, Value]:
+    """A typed Value for each output that can be inferred, by name."""
+    given = {name: x for name, x in zip(proto.input, inputs, strict=True) if x is not None}
+    if any(x.static_dtype is None for x in given.values()):
+        return {}
+    data = {
+        name: numpy_helper.from_array(x.constant)
+        for name, x in given.items()
+        if x.constant is not None and x.constant.size <= _LONGEST_DATA
+    }
+    imports = [helper.make_opsetid(*opset) for opset in opsets.items()]
+
+    def attempt(with_shapes: bool) -> dict[str, onnx.TypeProto]:
+        types = {name: protos.type_of(x, with_shapes) for name, x in given.items()}
+        return shape_inference.infer_node_outputs(
+            schema, proto, types, data if with_shapes else {}, opset_imports=imports
+        )
+
+    try:
+        found = attempt(with_shapes=True)
+    except _FAILURES as error:
+        # Sizes that do not fit are an error only if the node runs, which in a branch it may not.
+        try:
+            found = attempt(with_shapes=False)
+        except _FAILURES:
+            raise ModelError(str(error)) from None
+    return {name: protos.value_of(declared) for name, declared in found.items() if name}
+
+
+def learn(value: Value, known: Value) -> None:
+    """Fill the gaps in a value's type."""
+    if value.static_dtype is None:
+        value.static_dtype = known.static_dtype
+    if value.static_shape is None:
+        value.static_shape = known.static_shape
+    elif known.static_shape is not None and len(known.static_shape) == len(value.static_shape):
+        pairs = zip(value.static_shape, known.static_shape, strict=True)
+        value.static_shape = tuple(theirs if ours is None else ours for ours, theirs in pairs)
+
+
+def loosened(value: Value) -> Value:
+    """A new Value of the same dtype and rank, and of any sizes."""
+    shape = value.static_shape
+    return Value(value.static_dtype, None if shape is None else (None,) * len(shape))

@@ -1,0 +1,320 @@
+"""From a graph to a program: scopes, functions, and handing each node to its processor."""
+
+from __future__ import annotations
+
+import inspect
+from collections import ChainMap, Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import AttributeProto, FunctionProto, GraphProto, NodeProto
+
+from framework.onnx import folding, functions, inference, protos, registry, rewrites, sizes
+from framework.onnx.errors import ModelError, UnsupportedError
+from framework.onnx.node import Node, Subgraph
+from framework.onnx.program import Block, Value, constant, recording, signature
+
+OLDEST_OPSET = 7
+# The Float inputs that are statistics or settings, where an initializer is no parameter.
+_UNTRAINED = {
+    "BatchNormalization": (3, 4),
+    "DequantizeLinear": (1,),
+    "QuantizeLinear": (1,),
+    "Resize": (1, 2),
+    "RotaryEmbedding": (1, 2),
+    "Upsample": (1,),
+}
+
+
+@dataclass
+class Needs:
+    """The operators that a model uses, as (domain, name), and what keeps it from loading."""
+
+    used: Counter[tuple[str, str]] = field(default_factory=Counter)
+    missing: dict[tuple[str, str], int] = field(default_factory=dict)
+    refused: dict[str, None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The names that a node can see, and where its calls go."""
+
+    values: ChainMap[str, Value]
+    opsets: dict[str, int]
+    block: Block
+    declared: dict[str, onnx.TypeProto] = field(default_factory=dict)
+    # The functions that are being expanded, and the node that called the innermost.
+    callers: tuple[tuple[str, ...], ...] = ()
+    caller: str = ""
+
+    def look_up(self, name: str) -> Value:
+        if name not in self.values:
+            raise ModelError(f"nothing computes {name!r} before it is used")
+        return self.values[name]
+
+
+class Lowering:
+    """Lowers one model. It goes on past what is unsupported, so that all of that is found."""
+
+    def __init__(self, model: onnx.ModelProto) -> None:
+        self.needs = Needs()
+        self._functions = {
+            (registry.canonical(each.domain), each.name, each.overload): each
+            for each in model.functions
+        }
+        # Whatever follows from an unsupported node. Trouble with these is not news.
+        self._unknown: set[Value] = set()
+
+    def stand_in(self, problem: str) -> Value:
+        """Note what is unsupported, and give a value to go on with."""
+        self.needs.refused[problem] = None
+        self._unknown.add(value := Value())
+        return value
+
+    def initializers(self, graph: GraphProto) -> dict[str, Value]:
+        tensors: dict[str, Any] = {each.name: each for each in graph.initializer}
+        tensors |= {each.values.name: each for each in graph.sparse_initializer}
+        values = {}
+        for name, tensor in tensors.items():
+            try:
+                array = protos.array_of(tensor)
+            except UnsupportedError as error:
+                values[name] = self.stand_in(f"initializer {name!r}: {error}")
+                continue
+            values[name] = value = constant(array)
+            value.name = name
+            value.is_weight = array.dtype.kind == "f" and array.ndim > 0
+        return values
+
+    def graph(self, graph: GraphProto, outer: Scope, bound: dict[str, Value]) -> list[Value]:
+        """The outputs of a graph whose inputs and initializers are `bound`."""
+        declared = {info.name: info.type for info in (*graph.value_info, *graph.output)}
+        scope = replace(outer, values=outer.values.new_child(bound), declared=declared)
+        self._nodes(graph.node, scope)
+        return [scope.look_up(output.name) for output in graph.output]
+
+    def _nodes(self, nodes: Iterable[NodeProto], scope: Scope) -> None:
+        for proto in nodes:
+            label = proto.name or next(filter(None, proto.output), "")
+            origin = f"{_shown(proto.op_type)} node {label!r}"
+            origin += f" in {scope.caller}" if scope.caller else ""
+            try:
+                self._node(proto, scope, origin)
+            except ModelError as error:
+                if origin in str(error):
+                    raise
+                raise ModelError(f"{origin}: {error}") from None
+
+    def _node(self, proto: NodeProto, scope: Scope, origin: str) -> None:
+        inputs = [scope.look_up(name) if name else None for name in proto.input]
+        follows_unknown = not self._unknown.isdisjoint(inputs)
+        inferred: dict[str, Value] = {}
+        results: list[Value | None] | None = None
+        try:
+            schema = _schema(proto, scope.opsets)
+            if schema and not any(each.type == AttributeProto.GRAPH for each in proto.attribute):
+                inferred = inference.infer(proto, schema, inputs, scope.opsets)
+            _mark_fixed(schema, inputs)
+            with recording(scope.block, origin):
+                results = self._results(proto, schema, inputs, scope, origin, inferred)
+        except UnsupportedError as error:
+            if not follows_unknown:
+                self.stand_in(f"{origin}: {error}")
+        for position, name in enumerate(proto.output):
+            if not name:
+                continue
+            value = results[position] if results and position < len(results) else None
+            if value is None:
+                if results is not None:
+                    self.stand_in(f"{origin}: output {position} is not supported")
+                self._unknown.add(value := Value())
+            elif follows_unknown:
+                self._unknown.add(value)
+            self._define(name, value, inferred.get(name), scope)
+
+    def _define(self, name: str, value: Value, inferred: Value | None, scope: Scope) -> None:
+        if name in scope.values.maps[0]:
+            raise ModelError(f"{name!r} is defined twice")
+        scope.values[name] = value
+        value.name = value.name or name
+        if inferred is not None:
+            inference.learn(value, inferred)
+        if name in scope.declared and (value.static_dtype is None or value.static_shape is None):
+            try:
+                # Declared sizes are often stale ones from the export's example input.
+                inference.learn(value, inference.loosened(protos.value_of(scope.declared[name])))
+            except UnsupportedError as error:
+                if value not in self._unknown:
+                    self.stand_in(f"value {name!r}: {error}")
+
+    def _results(
+        self,
+        proto: NodeProto,
+        schema: onnx.defs.OpSchema | None,
+        inputs: list[Value | None],
+        scope: Scope,
+        origin: str,
+        inferred: dict[str, Value],
+    ) -> list[Value | None] | None:
+        """A value for each output, or None if the operator is missing."""
+        key = domain, operator = registry.canonical(proto.domain), proto.op_type
+        opset = scope.opsets[domain]
+        self.needs.used[key] += 1
+        local = self._functions.get((*key, proto.overload))
+        process = registry.find(domain, operator, opset)
+        if local is not None and not registry.is_added(*key):
+            return self._expand(local, proto, {}, inputs, scope, origin)
+        defaults = functions.defaults_of(schema)
+        refusal = None
+        if process is not None:
+            node = Node(
+                operator,
+                opset,
+                inputs,
+                tuple(map(bool, proto.output)),
+                {each.name: self._attribute(each, scope) for each in proto.attribute},
+                {name: protos.python_of(each) for name, each in defaults.items()},
+                schema,
+            )
+            try:
+                if schema is None or registry.is_added(*key):
+                    return _process(process, node)
+                types = [inferred.get(name) for name in proto.output]
+                return _shortest(process, node, types)
+            except UnsupportedError as error:
+                refusal = error
+        if schema is not None and (body := functions.body_of(schema, proto, inputs, opset)):
+            before = self.needs
+            self.needs = Needs(missing=before.missing, refused=before.refused)
+            if refusal is not None:
+                self.needs = Needs()
+            try:
+                results = self._expand(body, proto, defaults, inputs, scope, origin)
+                if refusal is None or not (self.needs.missing or self.needs.refused):
+                    return results
+            finally:
+                self.needs = before
+        if refusal is not None:
+            raise refusal
+        self.needs.missing[key] = opset
+        return None
+
+    def _expand(
+        self,
+        function: FunctionProto,
+        proto: NodeProto,
+        defaults: dict[str, AttributeProto],
+        inputs: list[Value | None],
+        scope: Scope,
+        origin: str,
+    ) -> list[Value | None]:
+        key = (proto.domain, proto.op_type, proto.overload)
+        if key in scope.callers:
+            raise ModelError(f"the function {proto.op_type!r} calls itself")
+        if len(inputs) > len(function.input):
+            raise ModelError(f"the function takes {len(function.input)} inputs, not {len(inputs)}")
+        bound = {name: x for name, x in zip(function.input, inputs, strict=False) if x is not None}
+        opsets = scope.opsets | opsets_of(function)
+        inner = Scope(ChainMap(bound), opsets, scope.block, {}, (*scope.callers, key), origin)
+        self._nodes(functions.specialised(function, proto, defaults, set(bound)), inner)
+        return [inner.values.get(name) for name in function.output]
+
+    def _attribute(self, attribute: AttributeProto, scope: Scope) -> Any:
+        if attribute.type != AttributeProto.GRAPH:
+            return protos.python_of(attribute)
+        graph = attribute.g
+        initializers = self.initializers(graph)
+        formal = [info for info in graph.input if info.name not in initializers]
+
+        def results(inputs: Sequence[Value], block: Block) -> list[Value]:
+            if len(inputs) != len(formal):
+                raise ModelError(f"{attribute.name} has {len(formal)} inputs, not {len(inputs)}")
+            bound = {info.name: x for info, x in zip(formal, inputs, strict=True)}
+            for name, x in bound.items():
+                x.name = x.name or name
+            return self.graph(graph, replace(scope, block=block), initializers | bound)
+
+        def lower(parameters: Sequence[Value]) -> Block:
+            block = Block(attribute.name, list(parameters))
+            block.results = results(parameters, block)
+            return block
+
+        declared = [protos.value_of(info.type) for info in formal]
+        return Subgraph(declared, lower, lambda inputs: results(inputs, scope.block))
+
+
+def opsets_of(importer: onnx.ModelProto | FunctionProto) -> dict[str, int]:
+    return {registry.canonical(each.domain): each.version for each in importer.opset_import}
+
+
+def _shown(name: str) -> str:
+    return name if name.isidentifier() else repr(name)
+
+
+def _schema(proto: NodeProto, opsets: dict[str, int]) -> onnx.defs.OpSchema | None:
+    domain = registry.canonical(proto.domain)
+    if domain not in opsets:
+        raise ModelError(f"the model imports no opset of the domain {domain or 'ai.onnx'!r}")
+    opset = opsets[domain]
+    if not onnx.defs.has(proto.op_type, opset, domain):
+        return None
+    schema = onnx.defs.get_schema(proto.op_type, opset, domain)
+    supported = onnx.defs.get_schema(proto.op_type, max(opset, OLDEST_OPSET), domain)
+    if not domain and supported.since_version > opset:
+        raise UnsupportedError(
+            f"its form at opset {opset} is not supported; onnx.version_converter can bring the "
+            f"model to opset {OLDEST_OPSET}"
+        )
+    return schema
+
+
+def _mark_fixed(schema: onnx.defs.OpSchema | None, inputs: list[Value | None]) -> None:
+    for position, x in enumerate(inputs):
+        if schema and x is not None and position in _UNTRAINED.get(schema.name, ()):
+            (x if x.default is None else x.default).is_fixed = True
+
+
+def _shortest(
+    process: registry.Processor,
+    node: Node,
+    types: list[Value | None],
+) -> list[Value | None]:
+    """Lower a standard operator, to less work than its processor's where that is possible."""
+    if folding.applies(node, types):
+        folded = folding.fold(lambda: _process(process, node))
+        if folded is not None:
+            return folded
+    shortcut = sizes.lower(node)
+    if shortcut is None:
+        shortcut = rewrites.lower(node)
+    results = _process(process, node) if shortcut is None else [shortcut]
+    first = results[0] if results else None
+    if first is not None and first.source is None and first not in set(node.inputs):
+        first.source = node
+        inference.learn(first, Value(shape=sizes.result_shape(node)))
+    return results
+
+
+def _process(process: registry.Processor, node: Node) -> list[Value | None]:
+    """Call a processor, and refuse whatever it left out of account."""
+    inputs = list(node.inputs)
+    while inputs and inputs[-1] is None:
+        inputs.pop()
+    _, *parameters = signature(process).parameters.values()
+    positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
+    variadic = any(each.kind is each.VAR_POSITIONAL for each in parameters)
+    if len(inputs) > len(positional) and not variadic:
+        node.refuse(f"input {len(inputs) - 1} is not supported")
+    required = sum(each.default is inspect.Parameter.empty for each in positional)
+    returned = process(node, *inputs, *[None] * (required - len(inputs)))
+    for name, value in node.attributes.items():
+        if name not in node.read and not np.array_equal(value, node.defaults.get(name)):
+            node.refuse(f"the attribute {_shown(name)}={value!r:.60} is not supported")
+    results = list(returned) if isinstance(returned, list | tuple) else [returned]
+    results = [constant(each) if isinstance(each, np.ndarray) else each for each in results]
+    if not all(each is None or isinstance(each, Value) for each in results):
+        raise TypeError(f"the processor of {node.operator} must return Values, not {returned!r}")
+    return results

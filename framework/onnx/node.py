@@ -1,0 +1,102 @@
+"""What a processor is told about the node that it lowers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from framework.onnx.errors import UnsupportedError
+from framework.onnx.program import Block, Value
+from framework.trait.dtypes import DTYPES, DType
+
+if TYPE_CHECKING:
+    from onnx.defs import OpSchema
+
+# TensorProto.DataType, whose numbers are part of the file format.
+DTYPE_OF_CODE = {
+    code: DTYPES[name]
+    for code, name in {
+        **{1: "float32", 10: "float16", 11: "float64", 9: "bool"},
+        **{3: "int8", 5: "int16", 6: "int32", 7: "int64"},
+        **{2: "uint8", 4: "uint16", 12: "uint32", 13: "uint64"},
+    }.items()
+}
+
+
+def dtype_of(code: int) -> DType:
+    """Our dtype for one of ONNX's numbers."""
+    if code not in DTYPE_OF_CODE:
+        from onnx import TensorProto
+
+        known = code in TensorProto.DataType.values()
+        name = TensorProto.DataType.Name(code).lower() if known else f"number {code}"
+        raise UnsupportedError(f"the dtype {name} is not supported")
+    return DTYPE_OF_CODE[code]
+
+
+@dataclass(frozen=True)
+class Subgraph:
+    """An attribute that is a graph.
+
+    Attributes:
+        inputs: A new Value of the declared type for each of its inputs.
+        lower: Gives the function of these parameters, to be passed to a `call`.
+        inline: Gives the results for these inputs, as if its nodes stood in the node's place.
+    """
+
+    inputs: list[Value]
+    lower: Callable[[Sequence[Value]], Block]
+    inline: Callable[[Sequence[Value]], list[Value]]
+
+
+@dataclass(eq=False)
+class Node:
+    """One use of an operator. `node["axis"]` reads an attribute.
+
+    An omitted attribute has the schema's default, or else is None. Lists arrive as tuples, strings
+    as `str` and tensors as arrays. One that is not at its default and that the processor never
+    reads is refused by name.
+
+    Attributes:
+        operator: The operator's name, such as `"Conv"`.
+        opset: The version of its domain that the model imports.
+        inputs: A Value for each input, and None for an omitted one.
+        outputs: For each output that the node lists, whether it has a name.
+        attributes: Those that the node itself has. Looking here does not count as reading them.
+        schema: ONNX's description of the operator, if it has one.
+    """
+
+    operator: str
+    opset: int
+    inputs: list[Value | None]
+    outputs: tuple[bool, ...]
+    attributes: dict[str, Any]
+    defaults: dict[str, Any]
+    schema: OpSchema | None
+    read: set[str] = field(default_factory=set)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.get(name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """An attribute, or `default` if neither the node nor the schema gives it a value."""
+        self.read.add(name)
+        return self.attributes.get(name, self.defaults.get(name, default))
+
+    def dtype(self, name: str) -> DType | None:
+        """An attribute that holds a dtype's number. None if it is omitted, or 0."""
+        code = self[name]
+        return dtype_of(code) if code else None
+
+    def ignore(self, *names: str) -> None:
+        """Say that these attributes cannot change the result."""
+        self.read.update(names)
+
+    def wants(self, output: int) -> bool:
+        """Whether the model names this output."""
+        return output < len(self.outputs) and self.outputs[output]
+
+    def refuse(self, reason: str) -> NoReturn:
+        """Fail the load. The message will name the node."""
+        raise UnsupportedError(reason)

@@ -1,0 +1,1 @@
+"""The processors that `opgen` generates from the `[onnx]` tables of specs."""

@@ -1,0 +1,1 @@
+"""The processors that need more than an `[onnx]` table can say."""

@@ -1,0 +1,87 @@
+"""ONNX's tensors, types and attributes as arrays, Values and plain Python."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import AttributeProto, helper, numpy_helper
+
+from framework.onnx.errors import ModelError, UnsupportedError
+from framework.onnx.node import DTYPE_OF_CODE, dtype_of
+from framework.onnx.program import Value
+from framework.trait.dtypes import Array
+
+_CODE_OF_DTYPE = {dtype: code for code, dtype in DTYPE_OF_CODE.items()}
+
+
+def array_of(tensor: onnx.TensorProto | onnx.SparseTensorProto) -> Array:
+    if isinstance(tensor, onnx.SparseTensorProto):
+        return _dense(tensor)
+    dtype_of(tensor.data_type)
+    if tensor.data_location == onnx.TensorProto.EXTERNAL:
+        raise ModelError(
+            f"the data of {tensor.name!r} is in another file; load the model by its path"
+        )
+    try:
+        if any(size < 0 for size in tensor.dims):
+            raise ValueError("a size is negative")
+        return numpy_helper.to_array(tensor)
+    except ValueError as error:
+        raise ModelError(
+            f"the data of {tensor.name!r} does not fit its shape {tuple(tensor.dims)}: {error}"
+        ) from None
+
+
+def _dense(tensor: onnx.SparseTensorProto) -> Array:
+    values, indices = array_of(tensor.values), array_of(tensor.indices)
+    try:
+        dense = np.zeros(tuple(tensor.dims), values.dtype)
+        if indices.ndim == 1:
+            dense.reshape(-1)[indices] = values
+        else:
+            dense[tuple(indices.T)] = values
+    except (IndexError, ValueError) as error:
+        raise ModelError(f"the sparse tensor {tensor.values.name!r} is invalid: {error}") from None
+    return dense
+
+
+def value_of(declared: onnx.TypeProto) -> Value:
+    """A new Value with as much of a type as is given."""
+    form = declared.WhichOneof("value")
+    if form is None:
+        return Value()
+    if form != "tensor_type":
+        raise UnsupportedError(f"the {form.replace('_', ' ')} is not supported")
+    tensor = declared.tensor_type
+    sizes = tuple(
+        dim.dim_value if dim.HasField("dim_value") and dim.dim_value >= 0 else None
+        for dim in tensor.shape.dim
+    )
+    dtype = dtype_of(tensor.elem_type) if tensor.elem_type else None
+    return Value(dtype, sizes if tensor.HasField("shape") else None)
+
+
+def type_of(value: Value | None, with_shape: bool = True) -> onnx.TypeProto:
+    if value is None or value.static_dtype is None:
+        return onnx.TypeProto()
+    shape = value.static_shape if with_shape else None
+    return helper.make_tensor_type_proto(_CODE_OF_DTYPE[value.static_dtype], shape)
+
+
+def python_of(attribute: AttributeProto) -> Any:
+    """An attribute's value. A graph stays as it is."""
+    if attribute.type == AttributeProto.UNDEFINED:
+        raise ModelError(f"the attribute {attribute.name!r} has no type")
+    return _plain(helper.get_attribute_value(attribute))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(_plain(item) for item in value)
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, onnx.TensorProto | onnx.SparseTensorProto):
+        return array_of(value)
+    return value

@@ -1,0 +1,1 @@
+"""What imported models call while they run. Nothing here imports `onnx`."""
