@@ -19,13 +19,14 @@ from framework.api.functional import *
 from framework.api.interop import from_dlpack, tensor
 from framework.api.kinds import Bool, Float, Int
 from framework.autodiff.backend import Autodiff
+from framework.autodiff.checkpointing import checkpoint
 from framework.autodiff.gradients import Gradients
 from framework.autodiff.levels import no_grad
 from framework.autodiff.transforms import grad
 from framework.storage.weights import load_weights, save_weights
 from framework.trait.backend import Backend
 from framework.trait.registry import available_backends, get_backend, set_default_backend
-from framework.trait.seeding import manual_seed
+from framework.trait.seeding import get_rng_state, manual_seed, set_rng_state
 from framework.trait.threads import get_num_threads, set_num_threads
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ __all__ = [
     "cat",
     "ceil",
     "celu",
+    "checkpoint",
     "cholesky",
     "chunk",
     "clamp",
@@ -126,6 +128,7 @@ __all__ = [
     "gelu",
     "get_backend",
     "get_num_threads",
+    "get_rng_state",
     "glu",
     "grad",
     "grid_sample",
@@ -232,6 +235,7 @@ __all__ = [
     "selu",
     "set_default_backend",
     "set_num_threads",
+    "set_rng_state",
     "sigmoid",
     "sign",
     "silu",

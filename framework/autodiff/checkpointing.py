@@ -1,0 +1,171 @@
+"""`fw.checkpoint`: drop a function's graph, and run it again when the backward pass gets there.
+
+The function is recorded as usual. Walking its graph back to the nodes that are older than the call
+finds its sources, whether they were arguments or it closed over them. One step from its results to
+those sources then replaces the graph.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from operator import itemgetter
+from typing import Any, ParamSpec, TypeVar
+
+from framework.api.nesting import map_tensors, tensors_in
+from framework.api.tensor import Tensor
+from framework.autodiff.core import Level
+from framework.autodiff.gradients import backpropagate
+from framework.autodiff.graph import Backward, Node, Parts, Tracked
+from framework.autodiff.journal import Journal
+from framework.autodiff.levels import paused_up_to
+from framework.trait.seeding import get_rng_state, set_rng_state
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def checkpoint(
+    function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """`function(*args, **kwargs)`, keeping none of the values inside it for `backward`.
+
+    `backward` runs it again, with the same random numbers and with every module as it was, and
+    then undoes what that second run did to them. It may return tensors in tuples, lists and dicts.
+
+    >>> import framework as fw
+    >>> w = fw.tensor([3.0]).require_grad()
+    >>> fw.checkpoint(lambda x: x * w * w, fw.tensor([2.0])).backward()[w].tolist()
+    [12.0]
+    """
+    call, start = _Call(function, args, kwargs), _now()
+    result = function(*args, **kwargs)
+    level = max((_level(x) for x in tensors_in(result)), key=_number, default=None)
+    if level is None:
+        return result
+    outputs = _outputs(result, level)
+    inside, sources = _explore([x.primitive.node for x in outputs], start)
+    if any(not node.edges for node in inside):
+        return result  # it made a leaf or freed a graph, which a second run could not bring back
+
+    joint = _Segment(call, level, outputs, sources).joint()
+    positions = iter(range(len(outputs)))
+
+    def reattach(x: Tensor[Any]) -> Tensor[Any]:
+        if _level(x) is not level:
+            return x
+        position = next(positions)
+        node = Node([(joint, lambda grad: Parts({position: grad}))], x.shape, x.dtype)
+        return Tensor(x.backend, Tracked(x.primitive.value, node))
+
+    return map_tensors(reattach, result)
+
+
+class _Call:
+    """All that it takes to repeat a call."""
+
+    def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
+        self._function = function
+        self._arguments = map_tensors(_snapshot, arguments)
+        self._random = get_rng_state()
+        self._paused = paused_up_to.get()
+        self.journal = Journal()
+
+    def repeat(self, level: Level) -> list[Tensor[Any]]:
+        """Its results that `level` tracks."""
+        args, kwargs = map_tensors(_snapshot, self._arguments)
+        with self._recording(level):
+            return [_snapshot(x) for x in _outputs(self._function(*args, **kwargs), level)]
+
+    @contextmanager
+    def _recording(self, level: Level) -> Iterator[None]:
+        # `backward` may be called under `no_grad`, and `fw.grad` closes its level before it.
+        random, was_open, token = get_rng_state(), level.open, paused_up_to.set(self._paused)
+        set_rng_state(self._random)
+        level.open = True
+        try:
+            yield
+        finally:
+            set_rng_state(random)
+            paused_up_to.reset(token)
+            if not was_open:
+                level.close()
+
+
+class _Segment:
+    """What stands in the graph for a call."""
+
+    def __init__(
+        self, call: _Call, level: Level, outputs: list[Tensor[Any]], sources: list[Node]
+    ) -> None:
+        self._call, self._level, self._sources = call, level, sources
+        self._shapes = [x.shape for x in outputs]
+        self._fan = Node([(node, itemgetter(at)) for at, node in enumerate(sources)], None, None)
+        self._all_edges: Sequence[tuple[Node, Backward]] = ()
+
+    def joint(self) -> Node:
+        """The node at which the gradients of the call's results arrive."""
+        return Node([(self._fan, self._backward)], None, None)
+
+    def _backward(self, arrived: Parts) -> Parts:
+        # The pass stays inside the block, because checkpoints within this one run again there.
+        with self._call.journal.rewound():
+            found = self._recompute(arrived)
+        # A source that only unused results depend on gets no gradient, rather than zeros.
+        self._all_edges = self._all_edges or self._fan.edges or ()
+        self._fan.edges = [self._all_edges[at] for at in found]
+        return found
+
+    def _recompute(self, arrived: Parts) -> Parts:
+        start = _now()
+        outputs = self._call.repeat(self._level)
+        nodes = [x.primitive.node for x in outputs]
+        inside, sources = _explore(nodes, start)
+        if [x.shape for x in outputs] != self._shapes or set(sources) != set(self._sources):
+            raise RuntimeError(
+                "checkpoint: the function used other tensors when it ran again. A lambda made in "
+                "a loop sees the last value of the loop's variable, so pass that as an argument"
+            )
+        # Leaves stand in for the sources, so that this pass stops there.
+        stops = {source: Node((), source.shape, source.dtype) for source in self._sources}
+        for source, stop in stops.items():
+            stop.order = source.order
+        root = Node([(nodes[at], itemgetter(at)) for at in arrived], None, None)
+        for node in (root, *inside):
+            node.edges = [(stops.get(parent, parent), rule) for parent, rule in node.edges or ()]
+        seeds: Any = arrived
+        reached = backpropagate(root, seeds, retain_graph=False).by_node()
+        return Parts({at: reached[n] for at, n in enumerate(stops.values()) if n in reached})
+
+
+def _now() -> int:
+    return Node((), None, None).order
+
+
+def _snapshot(x: Tensor[Any]) -> Tensor[Any]:
+    """Unlike `clone`, it adds no node."""
+    return Tensor(x.backend, x.primitive)
+
+
+def _level(x: Tensor[Any]) -> Level | None:
+    return getattr(x.backend, "tracking", None)
+
+
+def _number(level: Level | None) -> int:
+    return 0 if level is None else level.number
+
+
+def _outputs(result: object, level: Level) -> list[Tensor[Any]]:
+    return [x for x in tensors_in(result) if _level(x) is level]
+
+
+def _explore(ends: list[Node], start: int) -> tuple[list[Node], list[Node]]:
+    """The nodes made since `start` that lead to `ends`, and the older ones that those use."""
+    seen, waiting = dict.fromkeys(ends), list(ends)
+    while waiting:
+        node = waiting.pop()
+        for parent, _ in node.edges or () if node.order > start else ():
+            if parent not in seen:
+                seen[parent] = None
+                waiting.append(parent)
+    return [n for n in seen if n.order > start], [n for n in seen if n.order < start]

@@ -1,0 +1,63 @@
+"""Undoing changes to models for a while, so that a checkpointed function runs as it first did.
+
+Tensors are values, but a parameter, a buffer and a module's attribute are not. Whatever changes one
+calls `remember` first.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from weakref import WeakSet
+
+_ABSENT = object()
+
+
+class _Open(threading.local):
+    def __init__(self) -> None:
+        self.journals: WeakSet[Journal] = WeakSet()
+
+
+_open = _Open()
+
+
+def remember(holder: object, *names: str) -> None:
+    """Note the values of these attributes, which are about to change."""
+    if _open.journals:
+        for journal in _open.journals:
+            for name in names:
+                journal.note(holder, name)
+
+
+class Journal:
+    """What each attribute that this thread has changed held when the journal was made."""
+
+    def __init__(self) -> None:
+        self._before: dict[tuple[int, str], tuple[object, str, object]] = {}
+        _open.journals.add(self)
+
+    def note(self, holder: object, name: str) -> None:
+        self._before.setdefault((id(holder), name), (holder, name, getattr(holder, name, _ABSENT)))
+
+    @contextmanager
+    def rewound(self) -> Iterator[None]:
+        """Go back to that time. Leaving the block undoes this, and all that the block changed."""
+        others, _open.journals = _open.journals, WeakSet()
+        present = Journal()
+        try:
+            self._restore()
+            yield
+        finally:
+            _open.journals = WeakSet()
+            present._restore()
+            _open.journals = others
+
+    def _restore(self) -> None:
+        for holder, name, value in self._before.values():
+            remember(holder, name)
+            if value is not _ABSENT:
+                object.__setattr__(holder, name, value)
+            else:
+                with suppress(AttributeError):
+                    object.__delattr__(holder, name)
