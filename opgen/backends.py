@@ -15,16 +15,33 @@ class ScalarType(Struct, frozen=True, forbid_unknown_fields=True):
     narrow: str = ""  # what keeps an intermediate result from widening
 
 
+class Literals(Struct, frozen=True, forbid_unknown_fields=True):
+    """The constants that are not written in digits, in a language other than Python."""
+
+    inf: str
+    nan: str
+    true: str = "true"
+    false: str = "false"
+
+
 class Scalars(Struct, frozen=True, forbid_unknown_fields=True):
     """Patterns for what is no primitive. `{value}`, `{type}` and `{input}` are filled in."""
 
-    type_of: str  # an input's type, inside a scalar function
+    type_of: str  # an input's type, inside a scalar function; it may use `{annotation}`
     dtype_of: str  # an input's NumPy dtype, in the kernel's method
     constant: str  # a number beside a tensor
     convert: str  # a value as another type; also a number with no tensor beside it
     # A value that only carries an input's type. Without it, scalar code sees the method's arguments
     # and plain values stay inline; with it, they are computed in the method and passed in.
     witness: str = ""
+    # The last two are for scalar functions that are not Python, and so need a `witness`.
+    # With `literals`, each constant is worked out and written as one number.
+    literals: Literals | None = None
+    keywords: list[str] = []  # what a parameter or a local cannot be called; it gets another name
+
+    def __post_init__(self) -> None:
+        if (self.literals or self.keywords) and not self.witness:
+            raise ValueError("`literals` and `keywords` need a `witness`")
 
 
 class BackendConfig(Struct, frozen=True, forbid_unknown_fields=True):

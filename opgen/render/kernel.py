@@ -90,7 +90,7 @@ class _Formula:
     def _variant(self, case: Case) -> Variant:
         builder = Builder(self.tree, self.op, case)
         parts, init = kernel_parts(builder)
-        taken = [*self.op.signature.by_name, *self.tree.reserved]
+        taken = [*self.op.signature.by_name, *self.tree.reserved, *self.config.scalars.keywords]
         taken += ["lhs", "rhs", "acc", "count"] if self.op.fold else []
         shared_scope = Names(taken)
         functions = {}

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ast
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from opgen.backends import BackendConfig, ScalarType
+from opgen.backends import BackendConfig, Literals, ScalarType
 from opgen.errors import OpgenError
 from opgen.formula import graph as g
 from opgen.formula.analysis import Part
@@ -17,6 +18,7 @@ from opgen.formula.build import Builder
 from opgen.formula.graph import Call, Constant, Convert, Input, Plain, Tensor, Type
 from opgen.formula.printing import needs_anchor
 from opgen.formula.schedule import Names, describe_plain, schedule
+from opgen.spec.signature import BOOL, FLOAT
 
 # Only the precedence that Python and the languages like C agree on is relied on.
 _LOOSE, _SUM, _PRODUCT, _SIGN, _ATOM = range(5)
@@ -110,6 +112,18 @@ def _python_text(code: str) -> Text:
     return Text(code, _LOOSE)
 
 
+def _literal(value: float, kind: str, words: Literals) -> Text:
+    if kind == BOOL:
+        return Text(words.true if value else words.false)
+    if kind != FLOAT:
+        digits = str(abs(int(value)))
+    elif math.isfinite(value):
+        digits = repr(abs(float(value)))
+    else:
+        digits = words.nan if math.isnan(value) else words.inf
+    return Text(f"-{digits}", _SIGN) if math.copysign(1, value) < 0 else Text(digits)
+
+
 class Speller:
     """Spells one part. `python` gives the Python for a plain value in the kernel's method."""
 
@@ -130,18 +144,19 @@ class Speller:
         self.passed: dict[object, tuple[str, str, str]] = {}  # name, annotation, argument
         self.type_locals: dict[str, tuple[str, str]] = {}
         self.named: dict[Tensor, str] = {}
+        self.renamed: dict[str, str] = {}
 
     def spell(self) -> ScalarFunction:
         root = self.part.result
         self.named = schedule(self.builder, root, self.names, {}, self._uses)
         lines = [(name, self._define(node).code) for node, name in self.named.items()]
         result = self._typed(root) if isinstance(root, Constant) else self._define(root, last=True)
-        inputs = [(x.name, self._scalar_type(x.type).annotation) for x in self.part.inputs]
+        inputs = [(self._own(x.name), self._annotation(x.type)) for x in self.part.inputs]
         if self.standalone:
             self._carrier(root.type)
         return ScalarFunction(
             parameters=(*inputs, *((name, kind) for name, kind, _ in self.passed.values())),
-            returns=self._scalar_type(root.type).annotation,
+            returns=self._annotation(root.type),
             lines=(*self.type_locals.values(), *lines),
             result=result.code,
             inputs=tuple(name for name, _ in inputs),
@@ -164,25 +179,38 @@ class Speller:
     def _scalar_type(self, of: Type) -> ScalarType:
         return self.config.types.get(of.label) or self.config.types[of.kind]
 
-    def _carrier(self, of: Type) -> str | None:
-        """The name of a value that has this type, passed in for the purpose if need be."""
+    def _annotation(self, of: Type) -> str:
+        return self._scalar_type(of).annotation
+
+    def _own(self, argument: str) -> str:
+        """What the scalar function calls one of the op's arguments."""
+        if argument in self.config.scalars.keywords and argument not in self.renamed:
+            self.renamed[argument] = self.names.fresh(f"{argument}_")
+        return self.renamed.get(argument, argument)
+
+    def _carrier(self, of: Type) -> tuple[str, str] | None:
+        """The name and annotation of a value that has this type, passed in if need be."""
         own = next((x for x in self.part.inputs if x.type.kind == of.kind), None)
         anchor = own or self.builder.anchor(of.kind)
-        if anchor and not own and self.standalone:
+        if anchor is None:
+            return None
+        carrier = self._own(anchor.name), self._annotation(own.type if own else of)
+        if not own and self.standalone:
             witness = fill(self.config.scalars.witness, input=Text(anchor.name)).code
-            self.passed[anchor] = (anchor.name, self._scalar_type(of).annotation, witness)
-        return anchor.name if anchor else None
+            self.passed[anchor] = (*carrier, witness)
+        return carrier
 
     def _type(self, of: Type) -> Text:
         scalar_type, carrier = self._scalar_type(of), self._carrier(of)
         if carrier is None:
             return Text(scalar_type.default)
-        code = fill(self.config.scalars.type_of, input=Text(carrier)).code
+        name, annotation = carrier
+        code = fill(self.config.scalars.type_of, input=Text(name), annotation=Text(annotation)).code
         if not scalar_type.local:
             return Text(code)
-        if carrier not in self.type_locals:
-            self.type_locals[carrier] = (self.names.fresh(scalar_type.local), code)
-        return Text(self.type_locals[carrier][0])
+        if name not in self.type_locals:
+            self.type_locals[name] = (self.names.fresh(scalar_type.local), code)
+        return Text(self.type_locals[name][0])
 
     def _constant(self, node: Constant, pattern: str) -> Text:
         value = node.plain
@@ -190,23 +218,22 @@ class Speller:
             if node not in self.passed:
                 arguments = self.builder.op.signature.by_name.keys() | {"count"}
                 taken = {name for name, _, _ in self.passed.values()}
-                bare = value.code in arguments and value.code not in taken
+                bare = value.code in arguments and self._own(value.code) not in taken
                 name = (
-                    value.code
+                    self._own(value.code)
                     if bare
                     else self.names.fresh(*describe_plain(self.builder, value, arguments))
                 )
-                self.passed[node] = (
-                    name,
-                    self._scalar_type(node.type).annotation,
-                    self.python(value),
-                )
+                self.passed[node] = (name, self._annotation(node.type), self.python(value))
                 self._carrier(node.type)
             return Text(self.passed[node][0])
         pattern = self.config.types[node.type.kind].constant or pattern
-        # Compiled code gives `**` on ints another meaning than Python does.
-        exact = g.literal(value.known[0]) if value.known and "**" in value.code else value
-        text = _python_text(self.python(exact))
+        if words := self.config.scalars.literals:
+            text = _literal(value.known[0], node.type.kind, words)
+        else:
+            # Compiled code gives `**` on ints another meaning than Python does.
+            exact = g.literal(value.known[0]) if value.known and "**" in value.code else value
+            text = _python_text(self.python(exact))
         return (
             fill(pattern, value=text, type=self._type(node.type)) if "{type}" in pattern else text
         )
@@ -219,7 +246,7 @@ class Speller:
 
     def _define(self, node: Tensor, last: bool = False) -> Text:
         if isinstance(node, Input):
-            return Text(node.name)
+            return Text(self._own(node.name))
         if isinstance(node, Constant):
             return self._constant(node, self.config.scalars.constant)
         if isinstance(node, Convert):
