@@ -22,6 +22,12 @@ from framework.api.ops.activation import softshrink as softshrink
 from framework.api.ops.activation import softsign as softsign
 from framework.api.ops.activation import tanhshrink as tanhshrink
 from framework.api.ops.activation import threshold as threshold
+from framework.api.ops.adaptive import _adaptive_max as _adaptive_max
+from framework.api.ops.adaptive import adaptive_avg_pool1d as adaptive_avg_pool1d
+from framework.api.ops.adaptive import adaptive_avg_pool3d as adaptive_avg_pool3d
+from framework.api.ops.adaptive import adaptive_max_pool1d as adaptive_max_pool1d
+from framework.api.ops.adaptive import adaptive_max_pool2d as adaptive_max_pool2d
+from framework.api.ops.adaptive import adaptive_max_pool3d as adaptive_max_pool3d
 from framework.api.ops.arithmetic import _add as _add
 from framework.api.ops.arithmetic import _div as _div
 from framework.api.ops.arithmetic import _sub as _sub
@@ -79,6 +85,9 @@ from framework.api.ops.creation import ones as ones
 from framework.api.ops.creation import ones_like as ones_like
 from framework.api.ops.creation import zeros as zeros
 from framework.api.ops.creation import zeros_like as zeros_like
+from framework.api.ops.criteria import _surprise as _surprise
+from framework.api.ops.criteria import binary_cross_entropy as binary_cross_entropy
+from framework.api.ops.criteria import smooth_l1_loss as smooth_l1_loss
 from framework.api.ops.diagonals import diag as diag
 from framework.api.ops.diagonals import diagonal as diagonal
 from framework.api.ops.diagonals import tril as tril
@@ -234,6 +243,9 @@ from framework.api.ops.selection import argmin as argmin
 from framework.api.ops.selection import max as max
 from framework.api.ops.selection import median as median
 from framework.api.ops.selection import min as min
+from framework.api.ops.sequences import _lstm_output as _lstm_output
+from framework.api.ops.sequences import _lstm_state as _lstm_state
+from framework.api.ops.sequences import rotate_pairs as rotate_pairs
 from framework.api.ops.shape import _expand as _expand
 from framework.api.ops.shape import _reshape as _reshape
 from framework.api.ops.shape import expand as expand
@@ -282,3 +294,5 @@ from framework.api.ops.updates import _adagrad_update as _adagrad_update
 from framework.api.ops.updates import _adam_update as _adam_update
 from framework.api.ops.updates import _rmsprop_update as _rmsprop_update
 from framework.api.ops.updates import _sgd_update as _sgd_update
+from framework.api.ops.volumes import avg_pool3d as avg_pool3d
+from framework.api.ops.volumes import max_pool3d as max_pool3d

@@ -13,12 +13,14 @@ from framework.api.kinds import Bool, Float, Int, Kind
 from framework.api.operators import augmented, reflected
 from framework.api.ops import (
     activation,
+    adaptive,
     arithmetic,
     axes,
     classification,
     comparison,
     convolution,
     creation,
+    criteria,
     diagonals,
     dispersion,
     exponential,
@@ -36,10 +38,12 @@ from framework.api.ops import (
     rounding,
     scan,
     selection,
+    sequences,
     slicing,
     softmaxes,
     sorting,
     trigonometric,
+    volumes,
 )
 from framework.trait.dtypes import DType, Shape
 from framework.trait.kinds import KIND_OF_CODE
@@ -238,7 +242,12 @@ class Tensor(Generic[K]):
     abs = arithmetic.abs
     acos = trigonometric.acos
     acosh = trigonometric.acosh
+    adaptive_avg_pool1d = adaptive.adaptive_avg_pool1d
     adaptive_avg_pool2d = pooling.adaptive_avg_pool2d
+    adaptive_avg_pool3d = adaptive.adaptive_avg_pool3d
+    adaptive_max_pool1d = adaptive.adaptive_max_pool1d
+    adaptive_max_pool2d = adaptive.adaptive_max_pool2d
+    adaptive_max_pool3d = adaptive.adaptive_max_pool3d
     add = arithmetic.add
     all = reduction.all
     amax = reduction.amax
@@ -254,7 +263,9 @@ class Tensor(Generic[K]):
     atanh = trigonometric.atanh
     avg_pool1d = pooling.avg_pool1d
     avg_pool2d = pooling.avg_pool2d
+    avg_pool3d = volumes.avg_pool3d
     batch_norm = normalization.batch_norm
+    binary_cross_entropy = criteria.binary_cross_entropy
     binary_cross_entropy_with_logits = loss.binary_cross_entropy_with_logits
     bitwise_and = logic.bitwise_and
     bitwise_left_shift = logic.bitwise_left_shift
@@ -357,6 +368,7 @@ class Tensor(Generic[K]):
     max = selection.max
     max_pool1d = pooling.max_pool1d
     max_pool2d = pooling.max_pool2d
+    max_pool3d = volumes.max_pool3d
     maximum = arithmetic.maximum
     mean = reduction.mean
     median = selection.median
@@ -393,6 +405,7 @@ class Tensor(Generic[K]):
     reshape = F.reshape
     rms_norm = normalization.rms_norm
     roll = joining.roll
+    rotate_pairs = sequences.rotate_pairs
     round = rounding.round
     rsqrt = arithmetic.rsqrt
     scaled_dot_product_attention = layers.scaled_dot_product_attention
@@ -407,6 +420,7 @@ class Tensor(Generic[K]):
     sin = trigonometric.sin
     sinc = trigonometric.sinc
     sinh = trigonometric.sinh
+    smooth_l1_loss = criteria.smooth_l1_loss
     softmax = softmaxes.softmax
     softmin = softmaxes.softmin
     softplus = activation.softplus

@@ -9,6 +9,7 @@ from framework.autodiff.rules.arithmetic import ArithmeticRules
 from framework.autodiff.rules.axes import AxesRules
 from framework.autodiff.rules.comparison import ComparisonRules
 from framework.autodiff.rules.creation import CreationRules
+from framework.autodiff.rules.criteria import CriteriaRules
 from framework.autodiff.rules.dispersion import DispersionRules
 from framework.autodiff.rules.exponential import ExponentialRules
 from framework.autodiff.rules.factorization import FactorizationRules
@@ -26,6 +27,7 @@ from framework.autodiff.rules.rounding import RoundingRules
 from framework.autodiff.rules.sampling import SamplingRules
 from framework.autodiff.rules.scan import ScanRules
 from framework.autodiff.rules.selection import SelectionRules
+from framework.autodiff.rules.sequences import SequencesRules
 from framework.autodiff.rules.shape import ShapeRules
 from framework.autodiff.rules.slicing import SlicingRules
 from framework.autodiff.rules.softmaxes import SoftmaxesRules
@@ -39,6 +41,7 @@ class Autodiff(
     AxesRules,
     ComparisonRules,
     CreationRules,
+    CriteriaRules,
     DispersionRules,
     ExponentialRules,
     FactorizationRules,
@@ -56,6 +59,7 @@ class Autodiff(
     SamplingRules,
     ScanRules,
     SelectionRules,
+    SequencesRules,
     ShapeRules,
     SlicingRules,
     SoftmaxesRules,

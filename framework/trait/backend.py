@@ -8,6 +8,7 @@ from framework.trait.axes import AxesOps
 from framework.trait.comparison import ComparisonOps
 from framework.trait.core import Core, P
 from framework.trait.creation import CreationOps
+from framework.trait.criteria import CriteriaOps
 from framework.trait.dispersion import DispersionOps
 from framework.trait.exponential import ExponentialOps
 from framework.trait.factorization import FactorizationOps
@@ -25,6 +26,7 @@ from framework.trait.rounding import RoundingOps
 from framework.trait.sampling import SamplingOps
 from framework.trait.scan import ScanOps
 from framework.trait.selection import SelectionOps
+from framework.trait.sequences import SequencesOps
 from framework.trait.shape import ShapeOps
 from framework.trait.slicing import SlicingOps
 from framework.trait.softmaxes import SoftmaxesOps
@@ -38,6 +40,7 @@ class Backend(
     AxesOps[P],
     ComparisonOps[P],
     CreationOps[P],
+    CriteriaOps[P],
     DispersionOps[P],
     ExponentialOps[P],
     FactorizationOps[P],
@@ -55,6 +58,7 @@ class Backend(
     SamplingOps[P],
     ScanOps[P],
     SelectionOps[P],
+    SequencesOps[P],
     ShapeOps[P],
     SlicingOps[P],
     SoftmaxesOps[P],

@@ -8,6 +8,7 @@ from framework.backends.numba.arithmetic import ArithmeticKernels
 from framework.backends.numba.axes import AxesKernels
 from framework.backends.numba.comparison import ComparisonKernels
 from framework.backends.numba.creation import CreationKernels
+from framework.backends.numba.criteria import CriteriaKernels
 from framework.backends.numba.dispersion import DispersionKernels
 from framework.backends.numba.exponential import ExponentialKernels
 from framework.backends.numba.factorization import FactorizationKernels
@@ -26,6 +27,7 @@ from framework.backends.numba.runtime.threads import LARGE_SIZE
 from framework.backends.numba.sampling import SamplingKernels
 from framework.backends.numba.scan import ScanKernels
 from framework.backends.numba.selection import SelectionKernels
+from framework.backends.numba.sequences import SequencesKernels
 from framework.backends.numba.shape import ShapeKernels
 from framework.backends.numba.slicing import SlicingKernels
 from framework.backends.numba.softmaxes import SoftmaxesKernels
@@ -39,6 +41,7 @@ class NumbaBackend(
     AxesKernels,
     ComparisonKernels,
     CreationKernels,
+    CriteriaKernels,
     DispersionKernels,
     ExponentialKernels,
     FactorizationKernels,
@@ -56,6 +59,7 @@ class NumbaBackend(
     SamplingKernels,
     ScanKernels,
     SelectionKernels,
+    SequencesKernels,
     ShapeKernels,
     SlicingKernels,
     SoftmaxesKernels,

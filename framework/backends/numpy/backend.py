@@ -8,6 +8,7 @@ from framework.backends.numpy.arithmetic import ArithmeticKernels
 from framework.backends.numpy.axes import AxesKernels
 from framework.backends.numpy.comparison import ComparisonKernels
 from framework.backends.numpy.creation import CreationKernels
+from framework.backends.numpy.criteria import CriteriaKernels
 from framework.backends.numpy.dispersion import DispersionKernels
 from framework.backends.numpy.exponential import ExponentialKernels
 from framework.backends.numpy.factorization import FactorizationKernels
@@ -22,6 +23,7 @@ from framework.backends.numpy.reduction import ReductionKernels
 from framework.backends.numpy.rounding import RoundingKernels
 from framework.backends.numpy.sampling import SamplingKernels
 from framework.backends.numpy.scan import ScanKernels
+from framework.backends.numpy.sequences import SequencesKernels
 from framework.backends.numpy.shape import ShapeKernels
 from framework.backends.numpy.slicing import SlicingKernels
 from framework.backends.numpy.sorting import SortingKernels
@@ -34,6 +36,7 @@ class NumpyBackend(
     AxesKernels,
     ComparisonKernels,
     CreationKernels,
+    CriteriaKernels,
     DispersionKernels,
     ExponentialKernels,
     FactorizationKernels,
@@ -48,6 +51,7 @@ class NumpyBackend(
     RoundingKernels,
     SamplingKernels,
     ScanKernels,
+    SequencesKernels,
     ShapeKernels,
     SlicingKernels,
     SortingKernels,

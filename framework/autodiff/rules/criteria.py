@@ -1,0 +1,26 @@
+"""The gradients of the criteria ops."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from framework.api import functional as F
+from framework.api.tensor import Tensor
+from framework.autodiff.graph import Tracked, record
+from framework.trait.backend import Backend
+
+
+class CriteriaRules(Backend[Tracked]):
+    """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def _surprise(self, x: Tracked, target: Tracked) -> Tracked:
+        x_value = x.value
+        target_value = target.value
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return grad * (x_value - target_value) / F.maximum(x_value * (1 - x_value), 1e-12)
+
+        def target_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return grad * (F.maximum((-x_value).log1p(), -100) - F.maximum(x_value.log(), -100))
+
+        return record(F._surprise(x_value, target_value), (x, x_grad), (target, target_grad))

@@ -1,0 +1,19 @@
+"""The trait's methods for the sequences ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class SequencesOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _lstm_output(self, cell: P, gate: P) -> P:
+        """An LSTM's hidden state, from its cell state and its output gate before the activation."""
+
+    @abstractmethod
+    def _lstm_state(self, cell: P, forget: P, admit: P, candidate: P) -> P:
+        """An LSTM's next cell state, from the last one and three gates before their activations."""

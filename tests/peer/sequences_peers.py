@@ -1,0 +1,3 @@
+"""PyTorch has no rotary encoding; tests/nn checks what defines one."""
+
+NOT_IN_TORCH = {"rotate_pairs"}
