@@ -60,7 +60,7 @@ class Assembler:
     def apply(self, path: PurePosixPath, edit: FileEdit) -> None:
         if edit.site.form == "row":
             file = self._existing(path)
-            self._change(path, file, splice_rows(file, edit.pieces))
+            self._change(path, file, splice_rows(file, edit.site.head, edit.pieces))
             return
         for piece in edit.pieces.values():
             if piece is not None:

@@ -13,9 +13,15 @@ from opgen.sites import Site
 # An attribute's type as the generator writes it. A kernel may name its tensors' type as it likes.
 _PLAIN_TYPE = re.compile(r"(int|float|bool|str|None|tuple|Literal|'[^']*'|[\[\],.| ])+")
 
+_ONNX_TEST = "test_onnx"
+
 
 def lost_definition(found: Piece, wanted: Piece) -> str | None:
     """A function that the piece needs and lacks: the op's own, or a generated one that it calls."""
+    match found.nodes, wanted.nodes:
+        case [ast.Module(body=has)], [ast.Module(body=needs)]:
+            # Any test may stand in for an op's own, and none for that of its ONNX operator.
+            return _ONNX_TEST if _tests_onnx(needs) and not _tests_onnx(has) else None
     defined = {function.name for function in found.functions}
     for function in reversed(wanted.functions):
         if function.name not in defined and (
@@ -23,6 +29,12 @@ def lost_definition(found: Piece, wanted: Piece) -> str | None:
         ):
             return function.name
     return None
+
+
+def _tests_onnx(body: list[ast.stmt]) -> bool:
+    tests = (n for n in body if isinstance(n, ast.FunctionDef) and n.name == _ONNX_TEST)
+    inner = (each for test in tests for statement in test.body for each in ast.walk(statement))
+    return any(isinstance(each, ast.Call) for each in inner)
 
 
 def _names_in(piece: Piece) -> set[str]:

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from opgen.edit.outline import Outline
 from opgen.edit.scope import defined_names, free_names
-from opgen.edit.slots import SCALARS, bases, class_named
+from opgen.edit.slots import FUNCTIONS, SCALARS, bases, class_named
 from opgen.pieces import Files
 from opgen.plan import Outcome, Planner
 from opgen.sites import Site, sites_of
@@ -69,7 +69,7 @@ def _captures(file: Outline, site: Site, op: Op) -> Iterator[str]:
         return
     slot = site.slots(op.category)[-1]
     siblings = [span.node for span in file.spans(slot) if span.owner != op.name]
-    used = free_names(siblings, enter_functions=site.name == "api")
+    used = free_names(siblings, enter_functions=slot is FUNCTIONS)
     if op.name in defined_names(siblings) or (op.name in used and op.name not in file.owned(slot)):
         yield f"would hide the {op.name} that {file.path} already uses"
 
@@ -80,7 +80,7 @@ def _redefinitions(files: Files, outcome: Outcome) -> Iterator[str]:
     if outcome.wanted is None or site.form != "definitions":
         return
     nodes = outcome.wanted.nodes
-    if site.name == "api" and hasattr(builtins, name) and name in free_names(nodes):
+    if site.slot is FUNCTIONS and hasattr(builtins, name) and name in free_names(nodes):
         yield f"would hide the builtin that its own function in {outcome.path} needs"
     if file is None:
         return

@@ -55,7 +55,8 @@ def piece_in(file: Outline, site: Site, category: str, op: str) -> Piece | None:
     if site.form == "file":
         return Piece(1, [(file.module, "".join(file.lines))])
     if site.form == "row":
-        index = _rows(file).get(op)
+        # A rendered row stands alone, with no head above it.
+        index = _rows(file, site.head if len(file.lines) > 1 else "").get(op)
         return None if index is None else Piece(index + 1, [(None, file.lines[index])])
     spans = [span for slot in site.slots(category) for span in file.owned(slot).get(op, [])]
     if not spans:
@@ -63,9 +64,9 @@ def piece_in(file: Outline, site: Site, category: str, op: str) -> Piece | None:
     return Piece(spans[-1].node.lineno, [(span.node, file.source(span)) for span in spans])
 
 
-@lru_cache(maxsize=4)
-def _rows(file: Outline) -> dict[str, int]:
-    return table.rows(file.text)
+@lru_cache(maxsize=8)
+def _rows(file: Outline, head: str) -> dict[str, int]:
+    return dict(table.rows(file, head))
 
 
 class Files:

@@ -15,6 +15,10 @@ from opgen.spec.op import Op
 from opgen.tree import Tree
 
 _path = cache(PurePosixPath)  # building one costs more than looking a piece up
+_PROCESSOR_IMPORTS = {
+    name: f"from framework.onnx import {name}"
+    for name in ("Node", "Value", "fw", "mapping", "processor")
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Site:
     assembly: Assembly | None = None
     imports: dict[str, str] = field(default_factory=dict)
     is_backend: bool = False
+    head: str = ""  # how the table of rows starts, on a page that has other tables
 
     @property
     def per_category(self) -> bool:
@@ -67,6 +72,10 @@ def _is_public(op: Op) -> bool:
 
 def _has_rule(op: Op) -> bool:
     return op.has_rule
+
+
+def _has_operator(op: Op) -> bool:
+    return op.spec.onnx is not None
 
 
 def _backend(tree: Tree, name: str) -> Site:
@@ -113,6 +122,14 @@ def sites_of(tree: Tree) -> dict[str, Site]:
             imports=tree.imports,
         ),
         *(_backend(tree, name) for name in tree.backends),
+        Site(
+            "onnx",
+            "framework/onnx/ops/{category}.py",
+            _has_operator,
+            slot=slots.FUNCTIONS,
+            imports=tree.imports | _PROCESSOR_IMPORTS,
+        ),
+        Site("onnx_docs", "docs/onnx.md", _has_operator, "row", head="| op | ONNX operator |"),
         Site("tests", "tests/ops/{category}/test_{op}.py", _always, "file", imports=tree.imports),
         Site("docs", "docs/ops.md", _is_public, "row"),
     ]

@@ -11,6 +11,7 @@ from opgen.edit.scope import defined_names
 from opgen.errors import OpgenError
 from opgen.findings import SYNC, Finding, unreadable
 from opgen.lock import Fingerprints, parse_lock
+from opgen.onnx.claims import claims_in
 from opgen.pieces import Files, is_overload
 from opgen.sites import Site, sites_of
 from opgen.tree import LOCK_FILE, Tree
@@ -41,10 +42,20 @@ class Strays:
         for site in sites_of(self.tree).values():
             if not site.per_category:
                 yield from self._at(site, "")
+        yield from self._rival_processors()
         for path in sorted(self.tree.root.glob("specs/*.toml")):
             remedy = "Move it out of specs/, and pass it to `opgen new-op`."
             message = "this spec is in no category's folder, so it is no op."
             yield Finding(f"specs/{path.name}", 1, "misplaced", message, remedy)
+
+    def _rival_processors(self) -> Iterator[Finding]:
+        claims = claims_in(self.tree)
+        for claim in claims:
+            if claim.op and (rival := claim.rival(claims)):
+                message, remedy = f"{claim.op}: {rival.problem}", f"{rival.remedy} {SYNC}"
+                yield Finding(
+                    claim.path, claim.line, "duplicate", message, remedy, claim.op, "onnx"
+                )
 
     def _at(self, site: Site, category: str) -> Iterator[Finding]:
         path = site.path(category, "*")
@@ -62,11 +73,10 @@ class Strays:
 
     def _rows(self, site: Site, category: str, file: Outline) -> Iterator[Finding]:
         first: dict[str, int] = {}
-        for number, line in enumerate(file.lines, 1):
-            if name := table.row_owner(line):
-                if first.setdefault(name, number) != number:
-                    yield _duplicate(site, file, name, name, first[name], number)
-                yield from self._judge(site, category, name, number)
+        for name, index in table.rows(file, site.head):
+            if first.setdefault(name, index) != index:
+                yield _duplicate(site, file, name, name, first[name] + 1, index + 1)
+            yield from self._judge(site, category, name, index + 1)
 
     def _definitions(self, site: Site, category: str, file: Outline) -> Iterator[Finding]:
         places = site.slots(category)

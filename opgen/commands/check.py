@@ -16,8 +16,8 @@ from opgen.survey import Row, State, Survey
 JSON_VERSION = 1
 
 _BY_CONCERN: tuple[State, ...] = get_args(State)
-# These one-line pieces all make the op reachable by name, and share the column `export`.
-_EXPORTS = ("method", "functional", "export")
+# The sites that are shown in another's column, which has the worst state among them.
+_COLUMN = {"method": "export", "functional": "export", "onnx_docs": "onnx"}
 _ROUTINE = {"ok", "fallback", "-"}
 _LEGEND = "ok: as generated. fallback: the composite's body runs. -: does not apply."
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -86,13 +86,12 @@ def _markdown(survey: Survey, rows: list[Row]) -> Iterator[str]:
 
 
 def _columns(survey: Survey) -> list[str]:
-    return [site for site in survey.sites if site not in _EXPORTS[:-1]]
+    return [site for site in survey.sites if site not in _COLUMN]
 
 
 def _words(survey: Survey, row: Row) -> Iterator[str]:
     for column in _columns(survey):
-        sites = _EXPORTS if column == "export" else (column,)
-        states = [row.cells[site].state for site in sites if site in row.cells]
+        states = [c.state for site, c in row.cells.items() if _COLUMN.get(site, site) == column]
         if states:
             yield max(states, key=_BY_CONCERN.index).replace("generated", "ok")
         else:

@@ -9,6 +9,7 @@ from opgen.commands.held import refuse_held
 from opgen.decide import Edits
 from opgen.errors import OpgenError, SpecError
 from opgen.naming import generate_checked
+from opgen.onnx.vetting import vet_processors
 from opgen.plan import Plan, Planner
 from opgen.spec.op import Op, parse_op
 from opgen.spec.schema import decode
@@ -44,6 +45,7 @@ def plan_new_ops(
     updated = [name for name in ops if not planner.is_new(name) and (update or name in changed)]
     if updated:
         _regenerate_users(planner, updated, {*_affected(tree, updated), *neighbours} - ops.keys())
+    vet_processors(planner)
     refuse_held(planner)
     return planner.finish(), list(ops.values())
 

@@ -48,7 +48,12 @@ _HINTS = {
         "expect": "The result.",
         "grad": "For an input, the gradient of the summed result.",
     },
-    "Onnx": {"op": "The operator's name.", "attrs": "For each of our attributes, theirs."},
+    "Onnx": {
+        "op": "The operator's name.",
+        "attrs": "For each of our attributes, the operator's attribute or input.",
+        "domain": "The operator's domain, if it is not the standard one.",
+        "since": "The first opset at which the operator means this op.",
+    },
 }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from opgen.decide import Edits
 from opgen.errors import OpgenError, suggestion
 from opgen.naming import generate_checked
+from opgen.onnx.vetting import vet_processors
 from opgen.plan import Plan, Planner
 from opgen.sites import sites_of
 from opgen.spec.op import Op, parse_op
@@ -38,6 +39,7 @@ def sync_with(planner: Planner, edits: dict[str, Edits]) -> Plan:
         else:
             planner.generate(op, edits.get(op.name), home)
     _remove_orphans(planner)
+    vet_processors(planner)
     planner.restore_imports()
     return planner.finish()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from opgen.edit.outline import Outline, newline_of, split_lines
+from opgen.edit.outline import Outline, newline_of
 from opgen.edit.splice import Change
 from opgen.errors import OpgenError
 
@@ -13,21 +13,34 @@ _ROW = re.compile(r"\|\s*\[?`(\w+)`")
 _RULE = re.compile(r"\|(\s*:?-+:?\s*\|)+\s*")
 
 
-def rows(text: str) -> dict[str, int]:
-    """The index of the line for each op."""
-    matches = ((_ROW.match(line), index) for index, line in enumerate(split_lines(text)))
-    return {match[1]: index for match, index in matches if match}
+def _extent(file: Outline, head: str) -> range:
+    """The lines of the table that starts with `head`; with none, of the whole page."""
+    if not head:
+        return range(len(file.lines))
+    starts = (i for i, line in enumerate(file.lines) if " ".join(line.split()).startswith(head))
+    start = stop = next(starts, len(file.lines))
+    while stop < len(file.lines) and file.lines[stop].startswith("|"):
+        stop += 1
+    return range(start, stop)
+
+
+def rows(file: Outline, head: str) -> list[tuple[str, int]]:
+    """Each row's op, and the index of its line."""
+    owners = ((row_owner(file.lines[index]), index) for index in _extent(file, head))
+    return [(owner, index) for owner, index in owners if owner]
 
 
 def row_owner(line: str) -> str | None:
     return match[1] if (match := _ROW.match(line)) else None
 
 
-def splice_rows(file: Outline, pieces: Mapping[str, Outline | None]) -> list[Change]:
-    present, changes = rows(file.text), []
-    rule = next((i for i, line in enumerate(file.lines) if _RULE.fullmatch(line)), None)
+def splice_rows(file: Outline, head: str, pieces: Mapping[str, Outline | None]) -> list[Change]:
+    present, changes = dict(rows(file, head)), []
+    rule = next((i for i in _extent(file, head) if _RULE.fullmatch(file.lines[i])), None)
     if rule is None:
-        raise OpgenError(f"{file.path}: cannot find the head of the table of ops. Restore it.")
+        raise OpgenError(
+            f"{file.path}: cannot find the head of the table {head or 'of ops'}. Restore it."
+        )
     for owner, row in sorted(pieces.items()):
         line = "" if row is None else row.text.rstrip("\r\n") + newline_of(file.text)
         if owner in present:

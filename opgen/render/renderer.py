@@ -14,6 +14,7 @@ from opgen.errors import OpgenError
 from opgen.render import declarations
 from opgen.render.api import api_context
 from opgen.render.kernel import kernel_context
+from opgen.render.processor import processor_context
 from opgen.render.rule import rule_context
 from opgen.render.templates import Templates
 from opgen.render.test_file import test_context
@@ -55,6 +56,8 @@ class Renderer:
                 return template, {"header": declarations.method_header(op, "P")}
             case "autodiff":
                 return template, rule_context(self.tree, op)
+            case "onnx":
+                return template, processor_context(op)
             case "tests":
                 return template, test_context(self.tree, op) | {"imports": [], "statements": []}
         return template, {}

@@ -6,6 +6,7 @@ import keyword
 from collections.abc import Collection
 
 from opgen.errors import suggestion
+from opgen.spec.onnx_table import check_onnx_table
 from opgen.spec.op import FORMULA_FAMILIES, Op
 from opgen.spec.signature import AXIS_TYPES, NAME
 from opgen.spec.test_table import check_test_table
@@ -21,6 +22,7 @@ def check_spec(op: Op, backends: Collection[str], reserved: Collection[str]) -> 
     _check_gradients(op)
     _check_backends(op, backends)
     check_test_table(op)
+    check_onnx_table(op)
 
 
 def _check_names(op: Op, reserved: Collection[str]) -> None:

@@ -56,6 +56,13 @@ class Onnx(Struct, frozen=True, forbid_unknown_fields=True):
 
     op: str
     attrs: dict[str, str] = {}
+    domain: str = ""
+    since: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
+
+    @property
+    def operator(self) -> tuple[str, str]:
+        """Its domain and name. The standard domain has two names."""
+        return "" if self.domain == "ai.onnx" else self.domain, self.op
 
 
 class Spec(Struct, frozen=True, forbid_unknown_fields=True):

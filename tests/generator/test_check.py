@@ -106,7 +106,8 @@ def test_a_sound_tree_passes_and_is_not_touched(tree):
     report = check(tree, "--strict")
     assert (report["version"], report["ok"], report["findings"]) == (1, True, [])
     assert len(report["ops"]) == len(list(tree.root.glob("specs/*/*.toml")))
-    assert states(report, "probe") == dict.fromkeys(report["sites"], "generated")
+    sites = set(report["sites"]) - {"onnx", "onnx_docs"}
+    assert states(report, "probe") == dict.fromkeys(sites, "generated")
     assert {states(report, "whole")[site] for site in ("autodiff", "numpy")} == {"fallback"}
     assert "trait" not in states(report, "whole")
     assert tree.snapshot() == before

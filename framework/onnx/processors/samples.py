@@ -5,11 +5,6 @@ from __future__ import annotations
 from framework.onnx import Node, Value, fw, processor
 
 
-@processor("Add")
-def add(node: Node, x: Value, y: Value) -> Value:
-    return x + y
-
-
 @processor("Softmax", since=13)
 def softmax(node: Node, x: Value) -> Value:
     return fw.softmax(x, node["axis"])

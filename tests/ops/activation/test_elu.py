@@ -28,3 +28,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_elu(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Elu", OP, attrs={"alpha": "alpha"})
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -30,3 +30,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_gelu(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Gelu", OP, attrs={"approximate": "approximate"})
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -45,3 +45,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_hardswish(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("HardSwish", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

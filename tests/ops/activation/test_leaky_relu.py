@@ -28,3 +28,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_leaky_relu(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("LeakyRelu", OP, attrs={"negative_slope": "alpha"})
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -32,3 +32,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_mish(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Mish", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

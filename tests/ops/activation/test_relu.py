@@ -38,3 +38,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_relu(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Relu", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

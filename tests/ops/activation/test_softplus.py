@@ -36,3 +36,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_softplus(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Softplus", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -29,3 +29,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_abs(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Abs", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -28,3 +28,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_add(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Add", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

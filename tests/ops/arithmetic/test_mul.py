@@ -31,3 +31,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_mul(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Mul", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -28,3 +28,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_sub(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Sub", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -35,3 +35,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_where(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Where", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -30,3 +30,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_eq(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Equal", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -30,3 +30,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_isnan(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("IsNaN", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

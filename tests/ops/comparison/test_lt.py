@@ -30,3 +30,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_lt(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Less", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -29,3 +29,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_erf(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Erf", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

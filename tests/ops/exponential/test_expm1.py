@@ -27,3 +27,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_expm1(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Expm1", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -31,3 +31,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_det(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Det", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

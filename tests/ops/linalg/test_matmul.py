@@ -41,3 +41,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_matmul(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("MatMul", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

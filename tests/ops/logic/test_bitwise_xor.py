@@ -26,3 +26,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_bitwise_xor(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("BitwiseXor", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -29,3 +29,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_logical_and(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("And", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

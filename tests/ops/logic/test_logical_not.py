@@ -26,3 +26,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_logical_not(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Not", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

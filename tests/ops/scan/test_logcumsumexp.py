@@ -39,3 +39,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_logcumsumexp(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("LogCumSumExp", OP, attrs={"dim": "axis"})
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

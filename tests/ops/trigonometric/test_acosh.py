@@ -27,3 +27,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_acosh(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Acosh", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -27,3 +27,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_atan(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Atan", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()

@@ -28,3 +28,11 @@ OP = testing.Op(
 @pytest.mark.parametrize("case", OP.cases(), ids=str)
 def test_sin(case):
     case.check()
+
+
+OPERATOR = testing.OnnxOperator("Sin", OP)
+
+
+@pytest.mark.parametrize("compare", OPERATOR.comparisons())
+def test_onnx(compare):
+    compare()
