@@ -1,1 +1,19 @@
-"""Optimizers and learning-rate schedules."""
+"""Optimizers, gradient clipping and learning-rate schedules."""
+
+from framework.optim import lr_scheduler
+from framework.optim.algorithms import SGD, Adagrad, Adam, AdamW, RMSprop
+from framework.optim.clipping import clip_grad_norm, clip_grad_value, grad_norm
+from framework.optim.optimizer import Optimizer
+
+__all__ = [
+    "SGD",
+    "Adagrad",
+    "Adam",
+    "AdamW",
+    "Optimizer",
+    "RMSprop",
+    "clip_grad_norm",
+    "clip_grad_value",
+    "grad_norm",
+    "lr_scheduler",
+]
