@@ -1,1 +1,1 @@
-"""The Fusion decorator backend."""
+"""The Fusion decorator backend. docs/fusion.md says what it fuses, and when."""

@@ -53,6 +53,7 @@ class Fold(NamedTuple):
     combine: Any
     finish: Any
     init: Scalar | None
+    dtype: DType  # of the result
 
 
 class Fuser(ABC, Generic[P]):
@@ -79,9 +80,13 @@ class Fuser(ABC, Generic[P]):
     ) -> tuple[Sequence[DType], DType] | None:
         """The dtype that each operand is computed in, and the one that the result is stored in.
 
-        A Python number's dtype is given as None, and so is the `function` of a cast. To have the
-        call run on its own, return None. Fusion remembers the answer.
+        A Python number's dtype is given as None. To have the call run on its own, return None.
+        Fusion remembers the answer.
         """
+
+    def can_cast(self, source: DType, target: DType) -> bool:
+        """Whether a program may have this cast."""
+        return True
 
     @abstractmethod
     def run(

@@ -1,0 +1,157 @@
+"""Fusion: a backend that wraps another, and runs its chains of formula ops as single kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from framework.fusion.deferring import Deferrer
+from framework.fusion.graph import Value
+from framework.fusion.tracing import Call, FoldCall, traceable
+from framework.trait.backend import Backend
+from framework.trait.core import Core
+from framework.trait.dtypes import Array, DType, Shape
+from framework.trait.registry import BackendLike, get_backend
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+Method = Callable[..., Any]
+
+_OPS = [name for name in dir(Backend) if not hasattr(Core, name)]
+# Each instance has methods of its own for these, made for the backend that it wraps.
+_EveryOp: Any = type("_EveryOp", (Backend,), dict.fromkeys(_OPS))
+
+
+class Fusion(_EveryOp):  # type: ignore[misc]
+    """Puts off elementwise ops and reductions, and computes a chain of them in one pass.
+
+    Each backend has one Fusion for each `min_size`. `"fusion:numba"` names `Fusion("numba")`.
+
+    Args:
+        backend: The one that stores the data. If it cannot fuse, it runs every op on its own.
+        min_size: Ops on fewer elements run at once. Default: where the backend starts to gain.
+    """
+
+    has_array_attributes = True
+    inner: Backend[Any]
+    _deferrer: Deferrer | None
+    _instances: ClassVar[dict[tuple[Backend[Any], int | None], Fusion]] = {}
+
+    def __new__(cls, backend: BackendLike | None = None, *, min_size: int | None = None) -> Fusion:
+        if min_size is not None and (type(min_size) is not int or min_size < 2):
+            raise ValueError(f"Fusion: min_size must be an int of at least 2, not {min_size!r}")
+        inner = get_backend(backend)
+        if isinstance(inner, Fusion):
+            if min_size is None:
+                return inner
+            inner = inner.inner
+        if (inner, min_size) not in cls._instances:
+            made: Fusion = super().__new__(cls)
+            made._set_up(inner, min_size)
+            # Two threads may get here together; both must end up with the same instance.
+            cls._instances.setdefault((inner, min_size), made)
+        return cls._instances[inner, min_size]
+
+    def __init__(self, backend: BackendLike | None = None, *, min_size: int | None = None) -> None:
+        """Python calls this on a known instance too, so `__new__` does the work."""
+
+    def _set_up(self, inner: Backend[Any], min_size: int | None) -> None:
+        super().__init__()
+        self.inner = inner
+        self.name = f"fusion:{inner.name}"
+        self.dtypes, self.large_size = inner.dtypes, inner.large_size
+        self._deferrer = None
+        methods = {name: self._forwarding(name) for name in _OPS}
+        if hasattr(inner, "fuser"):
+            fuser = inner.fuser()
+            deferrer = self._deferrer = Deferrer(inner, fuser, min_size or fuser.min_size)
+            for name in _OPS:
+                if trace := traceable(getattr(inner, name), fuser):
+                    methods[name] = _traced(trace, deferrer, methods[name])
+            methods["cast"] = _first_of(deferrer.cast, methods["cast"])
+            methods["_reshape"] = _first_of(deferrer.reshape, methods["_reshape"])
+            methods["_expand"] = deferrer.expand
+        vars(self).update(methods)
+
+    def _forwarding(self, name: str) -> Method:
+        kernel = getattr(self.inner, name)
+        if getattr(kernel, "__func__", None) is getattr(Backend, name):
+            # A composite that has no kernel here. Its body may extend its inputs' chains.
+            return lambda *arguments: None
+
+        def forward(*arguments: Any) -> Any:
+            result = kernel(*self._unwrap(arguments))
+            if isinstance(result, tuple | list):
+                return type(result)(map(self._wrap, result))
+            return None if result is None else self._wrap(result)
+
+        return forward
+
+    def _wrap(self, data: Any) -> Value:
+        return Value(data, self.inner.shape_of(data), self.inner.dtype_of(data))
+
+    def _unwrap(self, arguments: Any) -> list[Any]:
+        found = []
+        for x in arguments:
+            if type(x) is Value:
+                if x.data is None:
+                    self._settle(arguments)
+                x = x.data
+            elif isinstance(x, list | tuple) and x and type(x[0]) is Value:
+                x = self._unwrap(x)
+            found.append(x)
+        return found
+
+    def _settle(self, arguments: Any) -> None:
+        if self._deferrer is not None:
+            self._deferrer.settle([x for x in arguments if type(x) is Value])
+
+    def compute(self, *tensors: Tensor[Any]) -> None:
+        """Compute these now, in as few kernels as they fit in. Reading values never needs this."""
+        for x in tensors:
+            if getattr(getattr(x, "backend", None), "base", None) is not self:
+                found = f"one on {x.backend.base}" if hasattr(x, "backend") else type(x).__name__
+                raise TypeError(f"compute: expected tensors on {self}, got {found}")
+        self._settle([x.detach().primitive for x in tensors])
+
+    def synchronize(self) -> None:
+        if self._deferrer is not None:
+            self._deferrer.backlog.compute(self._deferrer.backlog.pending())
+        self.inner.synchronize()
+
+    def from_host(self, array: Array) -> Value:
+        return self._wrap(self.inner.from_host(array))
+
+    def to_host(self, x: Value) -> Array:
+        return self.inner.to_host(*self._unwrap([x]))
+
+    def shape_of(self, x: Value) -> Shape:
+        return x.shape
+
+    def dtype_of(self, x: Value) -> DType:
+        return x.dtype
+
+
+def _traced(trace: Method, deferrer: Deferrer, forward: Method) -> Method:
+    def method(*arguments: Any) -> Any:
+        try:
+            call = trace(*arguments)
+        except Exception:  # a hand-written body; or bad attributes, which it will raise for again
+            return forward(*arguments)
+        result = None
+        if type(call) is Call:
+            result = deferrer.apply(call.function, call.operands)
+        elif type(call) is FoldCall:
+            result = deferrer.fold(call)
+        return forward(*arguments) if result is None else result
+
+    return method
+
+
+def _first_of(attempt: Method, forward: Method) -> Method:
+    def method(*arguments: Any) -> Any:
+        result = attempt(*arguments)
+        return forward(*arguments) if result is None else result
+
+    return method

@@ -1,0 +1,124 @@
+"""Fusion's primitive, and the graph of the work that it has put off.
+
+Strong references lead only from a value to what it is made from, so there are no cycles.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+import threading
+import weakref
+from collections.abc import Iterable, Set
+from operator import attrgetter
+from typing import Any, NamedTuple, NoReturn
+
+from framework.trait.dtypes import DType, Shape
+from framework.trait.fusing import Fold
+
+_serials = itertools.count()
+_NONE: Set[int] = frozenset()
+by_age = attrgetter("serial")
+
+
+class Value:
+    """What a Tensor holds: data, a node that will give data, or a view of another value.
+
+    Only tensors and views refer to a value, so it lives just as long as someone may ask for it.
+    """
+
+    __slots__ = ("__weakref__", "data", "dtype", "node", "shape", "view")
+
+    def __init__(self, data: Any, shape: Shape, dtype: DType) -> None:
+        self.data = data  # the inner backend's primitive, or None until it is asked for
+        self.shape = shape
+        self.dtype = dtype
+        self.node: Node | None = None
+        self.view: View | None = None
+
+    def _refuse(self, *others: object) -> NoReturn:
+        raise TypeError("a deferred value has no elements to look at")
+
+    # A hand-written kernel that asks must fail, and so be forwarded, rather than get an answer.
+    __eq__ = __ne__ = __bool__ = _refuse
+
+
+class View(NamedTuple):
+    """`source`, expanded or reshaped."""
+
+    source: Value
+    expands: bool
+
+
+class Work(NamedTuple):
+    """A scalar function of nodes and of numbers, which are 0-d arrays; or a fold of one node."""
+
+    function: Any
+    operands: tuple[Any, ...]
+    fold: Fold | None = None
+
+
+class Node:
+    """An input of the graph, which has `data`, or a step, which has `work` until it is stored.
+
+    Threads share nodes without a lock: read `work` once, and if it is None, `data` is there.
+    """
+
+    __slots__ = (
+        *("arrays", "data", "domain", "dtype", "owner", "runs"),
+        *("serial", "shape", "size", "steps", "thread", "work"),
+    )
+
+    def __init__(self, value: Value, work: Work | None = None) -> None:
+        self.serial = next(_serials)
+        self.owner = weakref.ref(value)
+        self.data, self.shape, self.dtype = value.data, value.shape, value.dtype
+        self.size = math.prod(self.shape)
+        self.work = work
+        # The shape that its kernel runs over.
+        self.domain: Shape = work.operands[0].shape if work and work.fold else self.shape
+        self.runs = 0  # how many kernels have computed it without storing it
+        self.thread = threading.get_ident()
+        # The serials of the steps and the arrays that it needed when it was made.
+        self.steps = self.arrays = _NONE
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    @property
+    def is_held(self) -> bool:
+        """Whether anything but the graph can reach it."""
+        return self.owner() is not None
+
+    def store(self, data: Any) -> None:
+        self.data = data
+        self.work = None
+        self.steps = self.arrays = _NONE
+
+
+class Reach(NamedTuple):
+    """All that some nodes need: the steps, oldest first, and the inputs that are not 0-d."""
+
+    steps: dict[Node, Work]
+    arrays: set[Node]
+
+
+def reach(nodes: Iterable[Node]) -> Reach:
+    steps: dict[Node, Work] = {}
+    arrays: set[Node] = set()
+    waiting = list(nodes)
+    while waiting:
+        node = waiting.pop()
+        if type(node) is not Node or node in steps:
+            continue
+        if (work := node.work) is not None:
+            steps[node] = work
+            waiting += work.operands
+        elif node.shape:
+            arrays.add(node)
+    return Reach({node: steps[node] for node in sorted(steps, key=by_age)}, arrays)
+
+
+def total_bytes(nodes: Iterable[Node]) -> int:
+    return sum(node.nbytes for node in nodes)
