@@ -13,6 +13,7 @@ from framework.trait.fusing import Apply, Fold, Input, Program
 # One kernel's bounds. Compile time grows with the steps, and each array is a stream from memory.
 MAX_STEPS = 160
 MAX_ARRAYS = 16
+MAX_FOLDS = 8
 # Once for a forward pass and once for its backward pass.
 _FREE_RUNS = 2
 
@@ -37,6 +38,8 @@ class Group:
     def admit(self, node: Node) -> bool:
         axes = _axes_of(node)
         if node.domain != self.domain or (axes and self._axes and axes != self._axes):
+            return False
+        if axes and sum(1 for each in self.nodes if _axes_of(each)) == MAX_FOLDS:
             return False
         steps, arrays = self._steps | node.steps, self._arrays | node.arrays
         if len(steps) > MAX_STEPS or len(arrays) > MAX_ARRAYS:

@@ -12,6 +12,7 @@ from framework.backends.numba.criteria import CriteriaKernels
 from framework.backends.numba.dispersion import DispersionKernels
 from framework.backends.numba.exponential import ExponentialKernels
 from framework.backends.numba.factorization import FactorizationKernels
+from framework.backends.numba.fusing.fuser import NumbaFuser
 from framework.backends.numba.indexing import IndexingKernels
 from framework.backends.numba.joining import JoiningKernels
 from framework.backends.numba.linalg import LinalgKernels
@@ -71,3 +72,7 @@ class NumbaBackend(
 
     name = "numba"
     large_size = LARGE_SIZE
+
+    def fuser(self) -> NumbaFuser:
+        """What lets `fw.Fusion` run chains of these kernels as one."""
+        return NumbaFuser()
