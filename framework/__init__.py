@@ -23,8 +23,8 @@ from framework.autodiff.checkpointing import checkpoint
 from framework.autodiff.gradients import Gradients
 from framework.autodiff.levels import no_grad
 from framework.autodiff.transforms import grad
-from framework.storage.weights import load_weights, save_weights
 from framework.fusion.backend import Fusion
+from framework.storage.weights import load_weights, save_weights
 from framework.trait.backend import Backend
 from framework.trait.registry import available_backends, get_backend, set_default_backend
 from framework.trait.seeding import get_rng_state, manual_seed, set_rng_state

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from framework.fusion.deferring import Deferrer
 from framework.fusion.graph import Value
-from framework.fusion.tracing import Call, FoldCall, traceable
 from framework.trait.backend import Backend
 from framework.trait.core import Core
 from framework.trait.dtypes import Array, DType, Shape
 from framework.trait.registry import BackendLike, get_backend
+from framework.trait.tracing import Call, FoldCall, traceable
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor

@@ -11,11 +11,11 @@ import numpy as np
 
 from framework.fusion.backlog import Backlog
 from framework.fusion.graph import Node, Value, View, Work
-from framework.fusion.tracing import FoldCall
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType, Shape, scalar_array
 from framework.trait.fusing import Fold, Fuser
 from framework.trait.shapes import as_axes, broadcast_pair, reduced_shape
+from framework.trait.tracing import FoldCall
 
 
 class Deferrer:
@@ -72,7 +72,9 @@ class Deferrer:
         if source is x:
             return None
         self.settle([source], only_folds=True)
-        return self.expand(Value(self._inner.cast(source.data, dtype), source.shape, dtype), x.shape)
+        return self.expand(
+            Value(self._inner.cast(source.data, dtype), source.shape, dtype), x.shape
+        )
 
     def apply(
         self, function: Any, operands: Sequence[Any], dtype: DType | None = None

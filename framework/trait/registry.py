@@ -55,6 +55,9 @@ def _not_installed(name: str, packages: str) -> BackendUnavailableError:
 
 def _load(full_name: str) -> Backend[Any]:
     name, colon, device = full_name.partition(":")
+    if name == "fusion":  # it wraps the backend that the rest names
+        fusion = importlib.import_module("framework.fusion.backend").Fusion
+        return _loaded.setdefault(full_name, fusion(device or "numba"))
     _check_runs(name)
     try:
         module = importlib.import_module(f"framework.backends.{name}.backend")

@@ -101,7 +101,9 @@ class _Writer:
     def load(self, array: str, index: str, dtype: DType) -> _Register:
         place = self._element(array, index, dtype)
         name = self.emit(f"load {_type(dtype)}, ptr {place}, align 1, {_INDEPENDENT}")
-        return _Register(self.emit(f"fpext half {name} to float") if dtype == _HALF else name, dtype)
+        return _Register(
+            self.emit(f"fpext half {name} to float") if dtype == _HALF else name, dtype
+        )
 
     def store(self, value: _Register, array: str, index: str, dtype: DType) -> None:
         stored = f"half {self.emit(f'fptrunc {value} to half')}" if dtype == _HALF else value

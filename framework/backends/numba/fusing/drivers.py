@@ -17,14 +17,14 @@ from framework.backends.numba.runtime.jit import inline, kernel
 from framework.backends.numba.runtime.native import call_address, pointer, stack_space
 from framework.backends.numba.runtime.sweep import (
     BLOCK,
-    _DATA as DATA,
-    _ITEMS as ITEMS,
-    _WALK as WALK,
-    _WIDEST as WIDEST,
-    _WORD as WORD,
-    _block_address as block_address,
-    _plan_walk as plan_walk,
-    _word as word,
+    DATA,
+    ITEMS,
+    WALK,
+    WIDEST,
+    WORD,
+    block_address,
+    plan_walk,
+    word,
 )
 
 SPAN = 4096  # elements that are computed, and then folded, at a time

@@ -60,23 +60,23 @@ class NumbaFuser(Fuser[Array]):
     ) -> list[Array]:
         loop = _loop_for(program, len(folds))
         stores = len(loop.outputs) - len(folds)
-        first, last = _last_run(folds[0].axes) if folds else (0, 0)
-        count, inner = math.prod(shape[first : last + 1]), math.prod(shape[last + 1 :])
+        axes = folds[0].axes if folds else ()
+        run = unfused.last_run(axes)
+        count, inner = math.prod(shape[run.start : run.stop]), math.prod(shape[run.stop :])
         if not folds or (inner > 1 and count * inner < _FEW_FOR_COLUMNS):
             outs = [pool.empty(shape, dtype) for dtype in loop.outputs]
             size = math.prod(shape)
             arrays = (loop.plain_table, np.empty(shape, _NO_BYTES), *arguments, *outs)
             parallel_for(drivers.along_rows, -(-size // SPAN), SPAN, id(arrays), 1, size)
-            axes = folds[0].axes if folds else ()
         else:
             blocks = -(-count // (SPAN if inner == 1 else COLUMN_BLOCK))
-            partial = (*shape[:first], blocks, *shape[last + 1 :])
+            partial = (*shape[: run.start], blocks, *shape[run.stop :])
             outs = [
                 pool.empty(shape if position < stores else partial, dtype)
                 for position, dtype in enumerate(loop.outputs)
             ]
             _fold_blocks(loop, (*arguments, *outs), shape, folds, count, inner)
-            axes = tuple(axis for axis in folds[0].axes if axis <= first)
+            axes = tuple(axis for axis in axes if axis <= run.start)
         totals = [_finish(*pair, axes, shape) for pair in zip(outs[stores:], folds, strict=True)]
         return outs[:stores] + totals
 
@@ -106,16 +106,13 @@ def _combiner(function: Elementwise, dtype: DType, numbers: int, spacing: int) -
     return Loaded(*combining_loop(function, dtype, numbers, spacing))
 
 
-def _last_run(axes: tuple[int, ...]) -> tuple[int, int]:
-    """The ends of the last run of neighbouring axes. Folding those first keeps the order."""
-    first = axes[-1]
-    while first - 1 in axes:
-        first -= 1
-    return first, axes[-1]
-
-
 def _fold_blocks(
-    loop: _Loop, slots: tuple[Array, ...], shape: Shape, folds: Sequence[Fold], count: int, inner: int
+    loop: _Loop,
+    slots: tuple[Array, ...],
+    shape: Shape,
+    folds: Sequence[Fold],
+    count: int,
+    inner: int,
 ) -> None:
     stores, most = len(loop.outputs) - len(folds), max(len(f.combine.numbers) for f in folds)
     words = [loop.code.address, len(slots) - len(loop.outputs), stores, len(folds), most]

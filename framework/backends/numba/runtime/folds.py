@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from framework.backends.numba.runtime import jit
+from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import (
     Elementwise,
     computed_in,
@@ -24,7 +24,7 @@ from framework.backends.numba.runtime.elementwise import (
 from framework.backends.numba.runtime.native import prefer_wide_vectors
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
 from framework.trait.dtypes import Array, DType, Scalar, scalar_array
-from framework.trait.shapes import as_axes, reduced_count, reduced_shape
+from framework.trait.shapes import as_axes, reduced_shape
 
 _ROW_BLOCK = 4096  # elements of a row that are combined pairwise in the L1 cache
 _SHORT_ROW = 32  # below this, going through in order beats pairing
@@ -156,13 +156,37 @@ def _mapped(inputs: Sequence[Array], first: Step | None) -> tuple[Array, Step, D
     return inputs[0], Step(first.function, *_typed(first.numbers, dtypes)), stored
 
 
-def _three_axes(x: Array, axes: tuple[int, ...], count: int) -> Array:
-    """`x` as a contiguous (outer, count, inner), with the reduced axes in the middle."""
-    if axes and axes[-1] - axes[0] == len(axes) - 1:
-        inner = math.prod(x.shape[axes[-1] + 1 :])
-    else:
-        x, inner = np.moveaxis(x, axes, range(-len(axes), 0)), 1
+def last_run(axes: tuple[int, ...]) -> range:
+    """The last of the sorted `axes` that are neighbours. Folding those first keeps the order."""
+    if not axes:
+        return range(0)
+    first = axes[-1]
+    while first - 1 in axes:
+        first -= 1
+    return range(first, axes[-1] + 1)
+
+
+def _three_axes(x: Array, run: range) -> Array:
+    """`x` as a contiguous (outer, count, inner), with the axes of `run` in the middle."""
+    count, inner = math.prod(x.shape[run.start : run.stop]), math.prod(x.shape[run.stop :])
     return contiguous(x).reshape(-1, count, inner)
+
+
+def _reduce(x: Array, axes: tuple[int, ...], step: Step, combine: Step, dtype: DType) -> Array:
+    """The result keeps `axes`, with size 1."""
+    if not x.flags.c_contiguous:
+        # A transposed array is folded as it lies, if that leaves the elements in their order.
+        order = sorted(range(x.ndim), key=lambda axis: -x.strides[axis])
+        moved, base = tuple(map(order.index, axes)), x.transpose(order)
+        if base.flags.c_contiguous and list(moved) == sorted(moved):
+            return _reduce(base, moved, step, combine, dtype).transpose(np.argsort(order))
+    run = last_run(axes)
+    total = _combine_blocks(_three_axes(x, run), step, combine, dtype)
+    while total.shape[1] > 1:
+        total = _combine_blocks(total, Step(copy), combine, dtype)
+    total = total.reshape(x.shape[: run.start] + (1,) * len(run) + x.shape[run.stop :])
+    earlier = axes[: len(axes) - len(run)]
+    return _reduce(total, earlier, Step(copy), combine, dtype) if earlier else total
 
 
 def fold(
@@ -180,11 +204,7 @@ def fold(
     if x.size == 0:
         total = np.full(shape, 0 if init is None else init, dtype)
     else:
-        values = _three_axes(x, as_axes(dim, x.ndim), reduced_count(x.shape, dim))
-        total = _combine_blocks(values, step, combine, dtype)
-        while total.shape[1] > 1:
-            total = _combine_blocks(total, Step(copy), combine, dtype)
-        total = total.reshape(shape)
+        total = _reduce(x, as_axes(dim, x.ndim), step, combine, dtype).reshape(shape)
         if init is not None:
             total = combine.function(scalar_array(init, dtype), total, *combine.numbers)
     if finish is not None:
@@ -196,7 +216,7 @@ def _combine_blocks(values: Array, step: Step, second: Step, dtype: DType) -> Ar
     """(outer, count, inner) to (outer, blocks, inner)."""
     outer, count, inner = values.shape
     blocks = -(-count // (_ROW_BLOCK if inner == 1 else _COLUMN_BLOCK))
-    out = np.empty((outer, blocks, inner), dtype)
+    out = pool.empty((outer, blocks, inner), dtype)
     if inner == 1:
         loop, arrays = _fold_rows, (values.reshape(outer, count), out.reshape(outer, blocks))
     else:
@@ -225,7 +245,7 @@ def scan(inputs: Sequence[Array], dim: int, combine: Step, map: Step | None = No
     x, step, stored = _mapped(inputs, map)
     if x.size == 0:
         return np.empty(x.shape, stored)
-    values = _three_axes(x, as_axes(dim, x.ndim), reduced_count(x.shape, dim))
+    values = _three_axes(x, last_run(as_axes(dim, x.ndim)))
     # Running totals are kept in float64, as PyTorch keeps them.
     wide = np.dtype(np.float64) if stored.kind == "f" else stored
     return store_as(
@@ -235,7 +255,7 @@ def scan(inputs: Sequence[Array], dim: int, combine: Step, map: Step | None = No
 
 def _scan(values: Array, step: Step, second: Step, dtype: DType, wide: DType) -> Array:
     outer, count, inner = values.shape
-    out = np.empty(values.shape, dtype)
+    out = pool.empty(values.shape, dtype)
     if inner > 1:
         items = outer * -(-inner // _TILE)
         _run(_scan_columns, items, (values, out, np.empty(0, wide)), step, second, wide)

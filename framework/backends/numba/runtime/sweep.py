@@ -20,38 +20,38 @@ from framework.backends.numba.runtime.jit import inline, kernel
 from framework.backends.numba.runtime.native import call_address, pointer, stack_space
 
 BLOCK = 512
-_WORD = np.dtype(np.intp).itemsize
-_WIDEST = 8
+WORD = np.dtype(np.intp).itemsize
+WIDEST = 8
 _MAX_RANK = 64
 # Offsets in bytes. PyArrayObject starts with data, nd, dimensions and strides in every NumPy.
-_ITEMS = tuple.__basicsize__
-_DATA = object.__basicsize__
-_RANK, _SIZES, _STRIDES = _DATA + _WORD, _DATA + 2 * _WORD, _DATA + 3 * _WORD
+ITEMS = tuple.__basicsize__
+DATA = object.__basicsize__
+_RANK, _SIZES, _STRIDES = DATA + WORD, DATA + 2 * WORD, DATA + 3 * WORD
 # The words of a walk: an operand's address, item size and rank; then for each of its axes, the
 # innermost first, a size, a stride and the current position.
-_WALK = 3 + 3 * _MAX_RANK
+WALK = 3 + 3 * _MAX_RANK
 
 
 @inline
-def _word(address: int, index: int = 0) -> int:
+def word(address: int, index: int = 0) -> int:
     value: int = pointer(address, np.intp)[index]
     return value
 
 
 @inline
-def _plan_walk(walk_address: int, array: int, out: int, itemsize: int) -> None:
+def plan_walk(walk_address: int, array: int, out: int, itemsize: int) -> None:
     """Describe `array` as broadcast to the shape of `out`, with neighbouring axes merged."""
     walk = pointer(walk_address, np.intp)
     rank = pointer(array + _RANK, np.int32)[0]
     out_rank = pointer(out + _RANK, np.int32)[0]
     axes = 0
     for back in range(1, out_rank + 1):
-        size = _word(_word(out + _SIZES), out_rank - back)
+        size = word(word(out + _SIZES), out_rank - back)
         if size == 1:
             continue
         stride = 0
-        if back <= rank and _word(_word(array + _SIZES), rank - back) != 1:
-            stride = _word(_word(array + _STRIDES), rank - back)
+        if back <= rank and word(word(array + _SIZES), rank - back) != 1:
+            stride = word(word(array + _STRIDES), rank - back)
         if axes and stride == walk[3 * axes] * walk[3 * axes + 1]:
             walk[3 * axes] *= size
         else:
@@ -60,7 +60,7 @@ def _plan_walk(walk_address: int, array: int, out: int, itemsize: int) -> None:
             walk[3 * axes + 1] = stride
     if axes == 0:
         axes, walk[3], walk[4] = 1, 1, itemsize
-    walk[0], walk[1], walk[2] = _word(array + _DATA), itemsize, axes
+    walk[0], walk[1], walk[2] = word(array + DATA), itemsize, axes
 
 
 @inline
@@ -76,7 +76,7 @@ def _copy_run(target: int, source: int, stride: int, count: int, element: type) 
 
 
 @inline
-def _block_address(walk_address: int, scratch: int, start: int, count: int) -> int:
+def block_address(walk_address: int, scratch: int, start: int, count: int) -> int:
     """Where an operand's elements `start` to `start + count` lie side by side."""
     walk = pointer(walk_address, np.intp)
     source: int = walk[0]
@@ -124,28 +124,28 @@ def sweep(arrays: int, start: int, stop: int) -> None:
     `arrays` is the `id` of a tuple: a table, the output, then the operands. The table is an array
     of the loop's address, the number of arrays that it takes, and the item size of each.
     """
-    table = _word(_word(arrays + _ITEMS) + _DATA)
-    out = _word(arrays + _ITEMS, 1)
-    total = _word(table, 1)
-    addresses = stack_space(total * _WORD)
-    walks = stack_space(total * _WALK * _WORD)
-    scratch = stack_space(total * BLOCK * _WIDEST)
+    table = word(word(arrays + ITEMS) + DATA)
+    out = word(arrays + ITEMS, 1)
+    total = word(table, 1)
+    addresses = stack_space(total * WORD)
+    walks = stack_space(total * WALK * WORD)
+    scratch = stack_space(total * BLOCK * WIDEST)
     step = stop - start
     for slot in range(total):
-        walk = walks + slot * _WALK * _WORD
-        _plan_walk(walk, _word(arrays + _ITEMS, slot + 1), out, _word(table, slot + 2))
-        if _word(walk, 2) > 1 or _word(walk, 4) != _word(walk, 1):
+        walk = walks + slot * WALK * WORD
+        plan_walk(walk, word(arrays + ITEMS, slot + 1), out, word(table, slot + 2))
+        if word(walk, 2) > 1 or word(walk, 4) != word(walk, 1):
             step = BLOCK
     position = start
     while position < stop:
         count = min(step, stop - position)
         for slot in range(total):
-            walk = walks + slot * _WALK * _WORD
+            walk = walks + slot * WALK * WORD
             # A scalar's block is the same every time.
-            if position == start or _word(walk, 2) > 1 or _word(walk, 4) != 0:
-                space = scratch + slot * BLOCK * _WIDEST
-                pointer(addresses, np.intp)[slot] = _block_address(walk, space, position, count)
-        call_address(_word(table), count, addresses)
+            if position == start or word(walk, 2) > 1 or word(walk, 4) != 0:
+                space = scratch + slot * BLOCK * WIDEST
+                pointer(addresses, np.intp)[slot] = block_address(walk, space, position, count)
+        call_address(word(table), count, addresses)
         position += count
 
 
