@@ -55,7 +55,9 @@ def write(translation: Translation, folder: Path, force: bool) -> Path:
         for file in (_WEIGHTS, _CODE):
             target = folder / file
             if not force and target.exists() and not filecmp.cmp(draft / file, target, False):
-                raise FileExistsError(f"{target} exists and differs; force replaces it")
+                raise FileExistsError(
+                    f"{target} exists and differs; `--force` or `force=True` replaces it"
+                )
         for file in (_WEIGHTS, _CODE):
             (draft / file).replace(folder / file)
     return folder / _CODE

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import onnx
 from onnx import AttributeProto, FunctionProto, NodeProto
@@ -47,7 +47,7 @@ def _nearest(versions: list[int], opset: int) -> int:
 
 def specialised(
     function: FunctionProto, caller: NodeProto, defaults: dict[str, AttributeProto], given: set[str]
-) -> Iterable[NodeProto]:
+) -> Sequence[NodeProto]:
     """A function's nodes with the caller's attributes, and without the inputs that it omits."""
     attributes = defaults | {
         each.name: each for each in (*function.attribute_proto, *caller.attribute)

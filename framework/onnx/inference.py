@@ -51,6 +51,16 @@ def infer(
     return {name: protos.value_of(declared) for name, declared in found.items() if name}
 
 
+def check_arity(schema: onnx.defs.OpSchema, inputs: list[Value | None]) -> None:
+    """For a node with a subgraph, whose types come from lowering it."""
+    if not schema.min_input <= len(inputs) <= schema.max_input:
+        raise ModelError(f"it cannot take {len(inputs)} inputs")
+    for position, x in enumerate(inputs):
+        formal = schema.inputs[min(position, len(schema.inputs) - 1)]
+        if x is None and formal.option != onnx.defs.OpSchema.FormalParameterOption.Optional:
+            raise ModelError(f"its input {formal.name} cannot be omitted")
+
+
 def learn(value: Value, known: Value) -> None:
     """Fill the gaps in a value's type."""
     if value.static_dtype is None:

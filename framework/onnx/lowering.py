@@ -14,6 +14,7 @@ from onnx import AttributeProto, FunctionProto, GraphProto, NodeProto
 
 from framework.onnx import folding, functions, inference, protos, registry, rewrites, sizes
 from framework.onnx.errors import ModelError, UnsupportedError
+from framework.onnx.naming import shown
 from framework.onnx.node import Node, Subgraph
 from framework.onnx.program import Block, Value, constant, recording, signature
 
@@ -33,7 +34,8 @@ _UNTRAINED = {
 class Needs:
     """The operators that a model uses, as (domain, name), and what keeps it from loading."""
 
-    used: Counter[tuple[str, str]] = field(default_factory=Counter)
+    # Their nodes, as a set because a loop's body may be lowered more than once.
+    used: dict[tuple[str, str], set[str]] = field(default_factory=dict)
     missing: dict[tuple[str, str], int] = field(default_factory=dict)
     refused: dict[str, None] = field(default_factory=dict)
 
@@ -93,13 +95,14 @@ class Lowering:
         """The outputs of a graph whose inputs and initializers are `bound`."""
         declared = {info.name: info.type for info in (*graph.value_info, *graph.output)}
         scope = replace(outer, values=outer.values.new_child(bound), declared=declared)
-        self._nodes(graph.node, scope)
+        self._nodes(graph.node, [output.name for output in graph.output], scope)
         return [scope.look_up(output.name) for output in graph.output]
 
-    def _nodes(self, nodes: Iterable[NodeProto], scope: Scope) -> None:
+    def _nodes(self, nodes: Sequence[NodeProto], outputs: Iterable[str], scope: Scope) -> None:
+        readers = Counter([*outputs, *(name for proto in nodes for name in proto.input)])
         for proto in nodes:
             label = proto.name or next(filter(None, proto.output), "")
-            origin = f"{_shown(proto.op_type)} node {label!r}"
+            origin = f"{shown(proto.op_type)} node {label!r}"
             origin += f" in {scope.caller}" if scope.caller else ""
             try:
                 self._node(proto, scope, origin)
@@ -107,6 +110,8 @@ class Lowering:
                 if origin in str(error):
                     raise
                 raise ModelError(f"{origin}: {error}") from None
+            for name in filter(None, proto.output):
+                scope.values[name].readers += readers[name]
 
     def _node(self, proto: NodeProto, scope: Scope, origin: str) -> None:
         inputs = [scope.look_up(name) if name else None for name in proto.input]
@@ -115,7 +120,9 @@ class Lowering:
         results: list[Value | None] | None = None
         try:
             schema = _schema(proto, scope.opsets)
-            if schema and not any(each.type == AttributeProto.GRAPH for each in proto.attribute):
+            if schema and any(each.type == AttributeProto.GRAPH for each in proto.attribute):
+                inference.check_arity(schema, inputs)
+            elif schema:
                 inferred = inference.infer(proto, schema, inputs, scope.opsets)
             _mark_fixed(schema, inputs)
             with recording(scope.block, origin):
@@ -133,13 +140,15 @@ class Lowering:
                 self._unknown.add(value := Value())
             elif follows_unknown:
                 self._unknown.add(value)
-            self._define(name, value, inferred.get(name), scope)
+            if name in scope.values.maps[0]:
+                raise ModelError(f"{name!r} is defined twice")
+            scope.values[name] = value
+            value.name = value.name or name
+            # What a branch says of a value that it only passes on need not hold outside it.
+            if value not in set(inputs):
+                self._learn(name, value, inferred.get(name), scope)
 
-    def _define(self, name: str, value: Value, inferred: Value | None, scope: Scope) -> None:
-        if name in scope.values.maps[0]:
-            raise ModelError(f"{name!r} is defined twice")
-        scope.values[name] = value
-        value.name = value.name or name
+    def _learn(self, name: str, value: Value, inferred: Value | None, scope: Scope) -> None:
         if inferred is not None:
             inference.learn(value, inferred)
         if name in scope.declared and (value.static_dtype is None or value.static_shape is None):
@@ -162,7 +171,7 @@ class Lowering:
         """A value for each output, or None if the operator is missing."""
         key = domain, operator = registry.canonical(proto.domain), proto.op_type
         opset = scope.opsets[domain]
-        self.needs.used[key] += 1
+        self.needs.used.setdefault(key, set()).add(origin)
         local = self._functions.get((*key, proto.overload))
         process = registry.find(domain, operator, opset)
         if local is not None and not registry.is_added(*key):
@@ -219,7 +228,9 @@ class Lowering:
         bound = {name: x for name, x in zip(function.input, inputs, strict=False) if x is not None}
         opsets = scope.opsets | opsets_of(function)
         inner = Scope(ChainMap(bound), opsets, scope.block, {}, (*scope.callers, key), origin)
-        self._nodes(functions.specialised(function, proto, defaults, set(bound)), inner)
+        self._nodes(
+            functions.specialised(function, proto, defaults, set(bound)), function.output, inner
+        )
         return [inner.values.get(name) for name in function.output]
 
     def _attribute(self, attribute: AttributeProto, scope: Scope) -> Any:
@@ -242,16 +253,11 @@ class Lowering:
             block.results = results(parameters, block)
             return block
 
-        declared = [protos.value_of(info.type) for info in formal]
-        return Subgraph(declared, lower, lambda inputs: results(inputs, scope.block))
+        return Subgraph(lower, lambda inputs: results(inputs, scope.block))
 
 
 def opsets_of(importer: onnx.ModelProto | FunctionProto) -> dict[str, int]:
     return {registry.canonical(each.domain): each.version for each in importer.opset_import}
-
-
-def _shown(name: str) -> str:
-    return name if name.isidentifier() else repr(name)
 
 
 def _schema(proto: NodeProto, opsets: dict[str, int]) -> onnx.defs.OpSchema | None:
@@ -312,7 +318,7 @@ def _process(process: registry.Processor, node: Node) -> list[Value | None]:
     returned = process(node, *inputs, *[None] * (required - len(inputs)))
     for name, value in node.attributes.items():
         if name not in node.read and not np.array_equal(value, node.defaults.get(name)):
-            node.refuse(f"the attribute {_shown(name)}={value!r:.60} is not supported")
+            node.refuse(f"the attribute {shown(name)}={value!r:.60} is not supported")
     results = list(returned) if isinstance(returned, list | tuple) else [returned]
     results = [constant(each) if isinstance(each, np.ndarray) else each for each in results]
     if not all(each is None or isinstance(each, Value) for each in results):

@@ -22,3 +22,8 @@ def identifier(text: str, fallback: str) -> str:
 def first_free(name: str, is_taken: Callable[[str], bool]) -> str:
     candidates = itertools.chain([name], (f"{name}_{count}" for count in itertools.count(2)))
     return next(each for each in candidates if each not in RESERVED and not is_taken(each))
+
+
+def shown(name: str) -> str:
+    """A name for a message: quoted, unless it is plain."""
+    return name if re.fullmatch(r"[\w.]+", name) else repr(name)

@@ -24,14 +24,19 @@ DTYPE_OF_CODE = {
 }
 
 
+def dtype_name(code: int) -> str:
+    from onnx import TensorProto
+
+    if code in DTYPE_OF_CODE:
+        return DTYPE_OF_CODE[code].name
+    known = code in TensorProto.DataType.values()
+    return TensorProto.DataType.Name(code).lower() if known else f"number {code}"
+
+
 def dtype_of(code: int) -> DType:
     """Our dtype for one of ONNX's numbers."""
     if code not in DTYPE_OF_CODE:
-        from onnx import TensorProto
-
-        known = code in TensorProto.DataType.values()
-        name = TensorProto.DataType.Name(code).lower() if known else f"number {code}"
-        raise UnsupportedError(f"the dtype {name} is not supported")
+        raise UnsupportedError(f"the dtype {dtype_name(code)} is not supported")
     return DTYPE_OF_CODE[code]
 
 
@@ -40,12 +45,10 @@ class Subgraph:
     """An attribute that is a graph.
 
     Attributes:
-        inputs: A new Value of the declared type for each of its inputs.
         lower: Gives the function of these parameters, to be passed to a `call`.
         inline: Gives the results for these inputs, as if its nodes stood in the node's place.
     """
 
-    inputs: list[Value]
     lower: Callable[[Sequence[Value]], Block]
     inline: Callable[[Sequence[Value]], list[Value]]
 

@@ -83,8 +83,9 @@ class Value:
         self.constant: Array | None = None
         self.call: Call | None = None
         self.name = ""
-        # The node that gave it, for the rewrites to look back through.
+        # The node that gave it and the number that read it, for the rewrites.
         self.source: Node | None = None
+        self.readers = 0
         # The elements as Python numbers, for a short tensor that was computed from sizes alone.
         self.items: list[Any] | None = None
         # Whether it is an initializer that fine-tuning may change, so that nothing is folded from it.

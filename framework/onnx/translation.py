@@ -79,7 +79,7 @@ def _lower(model: onnx.ModelProto) -> Lowered:
             raise ModelError(f"the input {info.name!r} has no dtype")
         x.name, x.default = info.name, default
         bound[info.name] = x
-        inputs.append((Input(info.name, x.static_dtype.name, _shape(info, x)), default))
+        inputs.append((Input(info.name, x.static_dtype.name, declared_shape(info)), default))
     block = Block("run", list(bound.values()))
     block.results = lowering.graph(
         model.graph, Scope(ChainMap(), opsets, block), initializers | bound
@@ -87,11 +87,14 @@ def _lower(model: onnx.ModelProto) -> Lowered:
     return Lowered(model, block, inputs, lowering.needs)
 
 
-def _shape(info: onnx.ValueInfoProto, x: Value) -> tuple[int | str | None, ...] | None:
-    if x.static_shape is None:
+def declared_shape(info: onnx.ValueInfoProto) -> tuple[int | str | None, ...] | None:
+    tensor = info.type.tensor_type
+    if not tensor.HasField("shape"):
         return None
-    dims = zip(x.static_shape, info.type.tensor_type.shape.dim, strict=True)
-    return tuple((dim.dim_param or None) if size is None else size for size, dim in dims)
+    return tuple(
+        dim.dim_value if dim.HasField("dim_value") and dim.dim_value >= 0 else dim.dim_param or None
+        for dim in tensor.shape.dim
+    )
 
 
 def problems(needs: Needs) -> list[str]:
