@@ -1,0 +1,53 @@
+"""Linear quantisation, and products of quantised tensors."""
+
+from __future__ import annotations
+
+from framework.onnx import Node, Value, call, processor
+from framework.onnx.processors.attributes import (
+    dtype_name,
+    with_attributes,
+)
+from framework.onnx.processors.windows import check_window
+from framework.onnx.runtime import (
+    quantization,
+)
+
+
+@processor("QuantizeLinear")
+def quantize(node: Node, *inputs: Value | None) -> Value:
+    node.ignore("saturate")  # it concerns 8-bit floats
+    dtypes = {name: dtype_name(node, name) for name in ("output_dtype", "precision")}
+    return with_attributes(node, quantization.quantize, *inputs, **dtypes)
+
+
+@processor("DequantizeLinear")
+def dequantize(node: Node, *inputs: Value | None) -> Value:
+    dtype = dtype_name(node, "output_dtype")
+    return with_attributes(node, quantization.dequantize, *inputs, output_dtype=dtype)
+
+
+@processor("DynamicQuantizeLinear")
+def dynamic_quantize(node: Node, x: Value) -> list[Value]:
+    return call(quantization.dynamic_quantize, x).unpack(3)
+
+
+@processor("MatMulInteger")
+def matmul_integer(node: Node, *inputs: Value | None) -> Value:
+    return call(quantization.matmul_integer, *inputs)
+
+
+@processor("QLinearMatMul")
+def qlinear_matmul(node: Node, *inputs: Value) -> Value:
+    return call(quantization.qlinear_matmul, *inputs)
+
+
+@processor("ConvInteger")
+def conv_integer(node: Node, *inputs: Value | None) -> Value:
+    check_window(node, inputs[1])
+    return with_attributes(node, quantization.conv_integer, *inputs)
+
+
+@processor("QLinearConv")
+def qlinear_conv(node: Node, *inputs: Value | None) -> Value:
+    check_window(node, inputs[3])
+    return with_attributes(node, quantization.qlinear_conv, *inputs)
