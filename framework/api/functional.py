@@ -97,6 +97,8 @@ from framework.api.ops.dispersion import _power_norm as _power_norm
 from framework.api.ops.dispersion import std as std
 from framework.api.ops.dispersion import var as var
 from framework.api.ops.dispersion import vector_norm as vector_norm
+from framework.api.ops.distributions import bernoulli as bernoulli
+from framework.api.ops.distributions import multinomial as multinomial
 from framework.api.ops.exponential import erf as erf
 from framework.api.ops.exponential import erfc as erfc
 from framework.api.ops.exponential import exp as exp
@@ -274,6 +276,9 @@ from framework.api.ops.sorting import argsort as argsort
 from framework.api.ops.sorting import searchsorted as searchsorted
 from framework.api.ops.sorting import sort as sort
 from framework.api.ops.sorting import topk as topk
+from framework.api.ops.spectral import blackman_window as blackman_window
+from framework.api.ops.spectral import hamming_window as hamming_window
+from framework.api.ops.spectral import hann_window as hann_window
 from framework.api.ops.trigonometric import acos as acos
 from framework.api.ops.trigonometric import acosh as acosh
 from framework.api.ops.trigonometric import asin as asin
@@ -294,5 +299,8 @@ from framework.api.ops.updates import _adagrad_update as _adagrad_update
 from framework.api.ops.updates import _adam_update as _adam_update
 from framework.api.ops.updates import _rmsprop_update as _rmsprop_update
 from framework.api.ops.updates import _sgd_update as _sgd_update
+from framework.api.ops.vision import affine_grid as affine_grid
+from framework.api.ops.vision import local_response_norm as local_response_norm
+from framework.api.ops.vision import pixel_unshuffle as pixel_unshuffle
 from framework.api.ops.volumes import avg_pool3d as avg_pool3d
 from framework.api.ops.volumes import max_pool3d as max_pool3d

@@ -23,6 +23,7 @@ from framework.api.ops import (
     criteria,
     diagonals,
     dispersion,
+    distributions,
     exponential,
     factorization,
     joining,
@@ -43,6 +44,7 @@ from framework.api.ops import (
     softmaxes,
     sorting,
     trigonometric,
+    vision,
     volumes,
 )
 from framework.trait.dtypes import DType, Shape
@@ -249,6 +251,7 @@ class Tensor(Generic[K]):
     adaptive_max_pool2d = adaptive.adaptive_max_pool2d
     adaptive_max_pool3d = adaptive.adaptive_max_pool3d
     add = arithmetic.add
+    affine_grid = vision.affine_grid
     all = reduction.all
     amax = reduction.amax
     amin = reduction.amin
@@ -265,6 +268,7 @@ class Tensor(Generic[K]):
     avg_pool2d = pooling.avg_pool2d
     avg_pool3d = volumes.avg_pool3d
     batch_norm = normalization.batch_norm
+    bernoulli = distributions.bernoulli
     binary_cross_entropy = criteria.binary_cross_entropy
     binary_cross_entropy_with_logits = loss.binary_cross_entropy_with_logits
     bitwise_and = logic.bitwise_and
@@ -347,6 +351,7 @@ class Tensor(Generic[K]):
     leaky_relu = activation.leaky_relu
     lerp = arithmetic.lerp
     linear = layers.linear
+    local_response_norm = vision.local_response_norm
     log = exponential.log
     log10 = exponential.log10
     log1p = exponential.log1p
@@ -378,6 +383,7 @@ class Tensor(Generic[K]):
     movedim = axes.movedim
     mse_loss = loss.mse_loss
     mul = arithmetic.mul
+    multinomial = distributions.multinomial
     nan_to_num = rounding.nan_to_num
     narrow = slicing.narrow
     ne = comparison.ne
@@ -391,6 +397,7 @@ class Tensor(Generic[K]):
     pad = joining.pad
     permute = axes.permute
     pixel_shuffle = resampling.pixel_shuffle
+    pixel_unshuffle = vision.pixel_unshuffle
     pow = arithmetic.pow
     prelu = layers.prelu
     prod = reduction.prod

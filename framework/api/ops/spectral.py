@@ -1,0 +1,118 @@
+"""The spectral ops, as users call them."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.precision import working_dtype
+from framework.trait.dtypes import DTypeLike
+from framework.trait.kinds import Float
+from framework.trait.registry import BackendLike, get_backend
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def blackman_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Float]:
+    """`0.42 - 0.5 * cos(t) + 0.08 * cos(2 * t)`, as `t` goes once round the circle.
+
+    A `periodic` window stops one step short of its end, so that copies of it join up.
+
+    Args:
+        window_length: An int. Needs `window_length >= 0`.
+        periodic: A bool.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> fw.testing.assert_close(fw.blackman_window(4), [0.0, 0.34, 1.0, 0.34])
+    """
+    backend = get_backend(backend)
+    window_length = check.integer("blackman_window", "window_length", window_length)
+    periodic = check.flag("blackman_window", "periodic", periodic)
+    dtype = check.dtype("blackman_window", (Float) if dtype is None else dtype, backend, Float)
+    check.holds(
+        "blackman_window", window_length >= 0, "window_length >= 0", window_length=window_length
+    )
+    # In terms of the Hann window nothing cancels, so the ends are exactly 0.
+    hann = F.hann_window(window_length, periodic, dtype=working_dtype(dtype), backend=backend)
+    return (hann * (0.36 + 0.64 * hann)).cast(dtype)
+
+
+def hamming_window(
+    window_length: int,
+    periodic: bool = True,
+    alpha: float = 0.54,
+    beta: float = 0.46,
+    *,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Float]:
+    """`alpha - beta * cos(t)`, as `t` goes once round the circle.
+
+    A `periodic` window stops one step short of its end, so that copies of it join up.
+
+    Args:
+        window_length: An int. Needs `window_length >= 0`.
+        periodic: A bool.
+        alpha: A number.
+        beta: A number.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> fw.testing.assert_close(fw.hamming_window(4), [0.08, 0.54, 1.0, 0.54])
+    """
+    backend = get_backend(backend)
+    window_length = check.integer("hamming_window", "window_length", window_length)
+    periodic = check.flag("hamming_window", "periodic", periodic)
+    alpha = check.number("hamming_window", "alpha", alpha)
+    beta = check.number("hamming_window", "beta", beta)
+    dtype = check.dtype("hamming_window", (Float) if dtype is None else dtype, backend, Float)
+    check.holds(
+        "hamming_window", window_length >= 0, "window_length >= 0", window_length=window_length
+    )
+    if window_length < 2:
+        return F.ones((window_length,), dtype=dtype, backend=backend)
+    step = 2 * math.pi / (window_length if periodic else window_length - 1)
+    angles = F.arange(window_length, dtype=working_dtype(dtype), backend=backend) * step
+    return (alpha - beta * angles.cos()).cast(dtype)
+
+
+def hann_window(
+    window_length: int,
+    periodic: bool = True,
+    *,
+    dtype: DTypeLike | None = None,
+    backend: BackendLike | None = None,
+) -> Tensor[Float]:
+    """One period of a raised cosine, from 0 up to 1 and back.
+
+    A `periodic` window stops one step short of its end, so that copies of it join up.
+
+    Args:
+        window_length: An int. Needs `window_length >= 0`.
+        periodic: A bool.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> fw.testing.assert_close(fw.hann_window(4), [0.0, 0.5, 1.0, 0.5])
+    """
+    backend = get_backend(backend)
+    window_length = check.integer("hann_window", "window_length", window_length)
+    periodic = check.flag("hann_window", "periodic", periodic)
+    dtype = check.dtype("hann_window", (Float) if dtype is None else dtype, backend, Float)
+    check.holds(
+        "hann_window", window_length >= 0, "window_length >= 0", window_length=window_length
+    )
+    return F.hamming_window(window_length, periodic, 0.5, 0.5, dtype=dtype, backend=backend)
