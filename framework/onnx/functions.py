@@ -19,6 +19,11 @@ def defaults_of(schema: onnx.defs.OpSchema | None) -> dict[str, AttributeProto]:
     }
 
 
+def defines(schema: onnx.defs.OpSchema | None) -> bool:
+    """Whether ONNX gives the operator a body."""
+    return bool(schema and (schema.has_function or schema.has_context_dependent_function))  # type: ignore[attr-defined]
+
+
 def body_of(
     schema: onnx.defs.OpSchema, proto: NodeProto, inputs: list[Value | None], opset: int
 ) -> FunctionProto | None:
@@ -37,7 +42,8 @@ def body_of(
             raise UnsupportedError("ONNX gives no definition for these types and attributes")
     else:
         return None
-    return FunctionProto.FromString(text)
+    body: FunctionProto = FunctionProto.FromString(text)
+    return body
 
 
 def _nearest(versions: list[int], opset: int) -> int:
@@ -55,7 +61,7 @@ def specialised(
     body = FunctionProto()
     body.CopyFrom(function)
     _substitute(body.node, attributes, set(function.input) - given)
-    return body.node
+    return list(body.node)
 
 
 def _substitute(

@@ -24,6 +24,10 @@ def infer(
     opsets: dict[str, int],
 ) -> dict[str, Value]:
     """A typed Value for each output that can be inferred, by name."""
+    _check_arity(schema, inputs)
+    # A subgraph's types come from lowering it, and ONNX will not infer a deprecated operator.
+    if schema.deprecated or any(each.type == each.GRAPH for each in proto.attribute):
+        return {}
     given = {name: x for name, x in zip(proto.input, inputs, strict=True) if x is not None}
     if any(x.static_dtype is None for x in given.values()):
         return {}
@@ -51,10 +55,9 @@ def infer(
     return {name: protos.value_of(declared) for name, declared in found.items() if name}
 
 
-def check_arity(schema: onnx.defs.OpSchema, inputs: list[Value | None]) -> None:
-    """For a node with a subgraph, whose types come from lowering it."""
+def _check_arity(schema: onnx.defs.OpSchema, inputs: list[Value | None]) -> None:
     if not schema.min_input <= len(inputs) <= schema.max_input:
-        raise ModelError(f"it cannot take {len(inputs)} inputs")
+        raise ModelError(f"the number of its inputs cannot be {len(inputs)}")
     for position, x in enumerate(inputs):
         formal = schema.inputs[min(position, len(schema.inputs) - 1)]
         if x is None and formal.option != onnx.defs.OpSchema.FormalParameterOption.Optional:

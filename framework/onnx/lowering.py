@@ -30,6 +30,10 @@ _UNTRAINED = {
 }
 
 
+class _Located(ModelError):
+    """An error that names its node already."""
+
+
 @dataclass
 class Needs:
     """The operators that a model uses, as (domain, name), and what keeps it from loading."""
@@ -106,10 +110,13 @@ class Lowering:
             origin += f" in {scope.caller}" if scope.caller else ""
             try:
                 self._node(proto, scope, origin)
+            except _Located:
+                raise
             except ModelError as error:
-                if origin in str(error):
-                    raise
-                raise ModelError(f"{origin}: {error}") from None
+                raise _Located(f"{origin}: {error}") from None
+            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                # A processor may take for granted what a valid model guarantees.
+                raise _Located(f"{origin} cannot be lowered: {error!r}") from error
             for name in filter(None, proto.output):
                 scope.values[name].readers += readers[name]
 
@@ -118,11 +125,16 @@ class Lowering:
         follows_unknown = not self._unknown.isdisjoint(inputs)
         inferred: dict[str, Value] = {}
         results: list[Value | None] | None = None
+        key = registry.canonical(proto.domain), proto.op_type
+        if key[0] not in scope.opsets:
+            raise ModelError(f"the model imports no opset of the domain {key[0] or 'ai.onnx'!r}")
+        self.needs.used.setdefault(key, set()).add(origin)
         try:
-            schema = _schema(proto, scope.opsets)
-            if schema and any(each.type == AttributeProto.GRAPH for each in proto.attribute):
-                inference.check_arity(schema, inputs)
-            elif schema:
+            schema = _schema(*key, scope.opsets[key[0]])
+            if self._is_missing(proto, schema, scope.opsets[key[0]]):
+                self.needs.missing[key] = scope.opsets[key[0]]
+                follows_unknown = True
+            if schema:
                 inferred = inference.infer(proto, schema, inputs, scope.opsets)
             _mark_fixed(schema, inputs)
             with recording(scope.block, origin):
@@ -130,6 +142,9 @@ class Lowering:
         except UnsupportedError as error:
             if not follows_unknown:
                 self.stand_in(f"{origin}: {error}")
+        except Exception:
+            if not follows_unknown:
+                raise
         for position, name in enumerate(proto.output):
             if not name:
                 continue
@@ -147,6 +162,11 @@ class Lowering:
             # What a branch says of a value that it only passes on need not hold outside it.
             if value not in set(inputs):
                 self._learn(name, value, inferred.get(name), scope)
+
+    def _is_missing(self, proto: NodeProto, schema: onnx.defs.OpSchema | None, opset: int) -> bool:
+        key = registry.canonical(proto.domain), proto.op_type
+        has_body = (*key, proto.overload) in self._functions or functions.defines(schema)
+        return not has_body and registry.find(*key, opset) is None
 
     def _learn(self, name: str, value: Value, inferred: Value | None, scope: Scope) -> None:
         if inferred is not None:
@@ -171,10 +191,9 @@ class Lowering:
         """A value for each output, or None if the operator is missing."""
         key = domain, operator = registry.canonical(proto.domain), proto.op_type
         opset = scope.opsets[domain]
-        self.needs.used.setdefault(key, set()).add(origin)
         local = self._functions.get((*key, proto.overload))
         process = registry.find(domain, operator, opset)
-        if local is not None and not registry.is_added(*key):
+        if local is not None and not (process and registry.is_added(*key)):
             return self._expand(local, proto, {}, inputs, scope, origin)
         defaults = functions.defaults_of(schema)
         refusal = None
@@ -196,10 +215,9 @@ class Lowering:
             except UnsupportedError as error:
                 refusal = error
         if schema is not None and (body := functions.body_of(schema, proto, inputs, opset)):
+            # Where the body fails too, the processor's reason is the one to give.
             before = self.needs
-            self.needs = Needs(missing=before.missing, refused=before.refused)
-            if refusal is not None:
-                self.needs = Needs()
+            self.needs = Needs() if refusal else Needs({}, before.missing, before.refused)
             try:
                 results = self._expand(body, proto, defaults, inputs, scope, origin)
                 if refusal is None or not (self.needs.missing or self.needs.refused):
@@ -208,7 +226,6 @@ class Lowering:
                 self.needs = before
         if refusal is not None:
             raise refusal
-        self.needs.missing[key] = opset
         return None
 
     def _expand(
@@ -260,15 +277,13 @@ def opsets_of(importer: onnx.ModelProto | FunctionProto) -> dict[str, int]:
     return {registry.canonical(each.domain): each.version for each in importer.opset_import}
 
 
-def _schema(proto: NodeProto, opsets: dict[str, int]) -> onnx.defs.OpSchema | None:
-    domain = registry.canonical(proto.domain)
-    if domain not in opsets:
-        raise ModelError(f"the model imports no opset of the domain {domain or 'ai.onnx'!r}")
-    opset = opsets[domain]
-    if not onnx.defs.has(proto.op_type, opset, domain):
+def _schema(domain: str, operator: str, opset: int) -> onnx.defs.OpSchema | None:
+    if not onnx.defs.has(operator, opset, domain):
+        if onnx.defs.has(operator, domain) and not registry.is_added(domain, operator):
+            raise UnsupportedError(f"the operator is newer than the model's opset, {opset}")
         return None
-    schema = onnx.defs.get_schema(proto.op_type, opset, domain)
-    supported = onnx.defs.get_schema(proto.op_type, max(opset, OLDEST_OPSET), domain)
+    schema = onnx.defs.get_schema(operator, opset, domain)
+    supported = onnx.defs.get_schema(operator, max(opset, OLDEST_OPSET), domain)
     if not domain and supported.since_version > opset:
         raise UnsupportedError(
             f"its form at opset {opset} is not supported; onnx.version_converter can bring the "
@@ -296,7 +311,7 @@ def _shortest(
     shortcut = sizes.lower(node)
     if shortcut is None:
         shortcut = rewrites.lower(node)
-    results = _process(process, node) if shortcut is None else [shortcut]
+    results: list[Value | None] = _process(process, node) if shortcut is None else [shortcut]
     first = results[0] if results else None
     if first is not None and first.source is None and first not in set(node.inputs):
         first.source = node
@@ -317,7 +332,7 @@ def _process(process: registry.Processor, node: Node) -> list[Value | None]:
     required = sum(each.default is inspect.Parameter.empty for each in positional)
     returned = process(node, *inputs, *[None] * (required - len(inputs)))
     for name, value in node.attributes.items():
-        if name not in node.read and not np.array_equal(value, node.defaults.get(name)):
+        if name not in node.read and not np.array_equal(value, node.defaults.get(name, ())):
             node.refuse(f"the attribute {shown(name)}={value!r:.60} is not supported")
     results = list(returned) if isinstance(returned, list | tuple) else [returned]
     results = [constant(each) if isinstance(each, np.ndarray) else each for each in results]

@@ -15,7 +15,7 @@ import numpy as np
 import framework
 from framework.onnx import liveness
 from framework.onnx.naming import first_free, identifier
-from framework.onnx.program import BACKEND, Block, Call, Subscript, Value, signature
+from framework.onnx.program import BACKEND, SIZE, Block, Call, Subscript, Value, signature
 
 FILE_NAME = "<onnx model>"
 _DEEPEST_NESTING = 3
@@ -127,7 +127,10 @@ class Source:
                 step = x.call
                 if step is None or step not in depth or uses[x] > 1 or step.unpacked:
                     continue
-                if step.origin == call.origin and depth[step] < _DEEPEST_NESTING:
+                # A size is read in place where its tensor is needed anyway.
+                if step.target == SIZE and step.args[0] in set(liveness.reads(call)):
+                    self._nested.add(x)
+                elif step.origin == call.origin and depth[step] < _DEEPEST_NESTING:
                     self._nested.add(x)
                     depth[call] = max(depth[call], depth[step] + 1)
         return [call for call in calls if self._nested.isdisjoint(call.results)]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from framework.onnx.node import Node
 
 StaticShape = tuple[int | None, ...]
+SIZE = "{}.shape[{}]"
 
 
 @dataclass(eq=False)
@@ -111,7 +112,7 @@ class Value:
         if self.static_shape is None:
             return record("{}.shape", (self,), {})
         return tuple(
-            number(record("{}.shape[{}]", (self, axis), {})) if size is None else size
+            number(record(SIZE, (self, axis), {})) if size is None else size
             for axis, size in enumerate(self.static_shape)
         )
 

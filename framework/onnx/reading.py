@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,25 +12,25 @@ from google.protobuf.message import DecodeError, Message
 
 from framework.onnx.errors import ModelError
 
-_HOLDERS = (
-    *(onnx.GraphProto, onnx.FunctionProto, onnx.NodeProto, onnx.AttributeProto),
-    *(onnx.TensorProto, onnx.SparseTensorProto),
-)
+# Fields that are never read, and so may hold anything.
+_REMARKS = ("doc_string", "metadata_props", "producer_name", "producer_version", "training_info")
 
 
 def read(source: Any) -> onnx.ModelProto:
     """A model from its path, its bytes or itself."""
+    path = None
     if isinstance(source, onnx.ModelProto):
-        return _complete(source)
-    if isinstance(source, bytes):
-        return _parse(source)
-    if not isinstance(source, str | os.PathLike):
+        model = _complete(source)
+    elif isinstance(source, bytes):
+        model = _parse(source)
+    elif isinstance(source, str | os.PathLike):
+        path = Path(source)
+        model = _parse(path.read_bytes())
+    else:
         raise TypeError(f"expected a path, bytes or a ModelProto, not {type(source).__name__}")
-    path = Path(source)
-    model = _parse(path.read_bytes())
-    for tensor in _tensors(model):
-        if tensor.data_location == onnx.TensorProto.EXTERNAL:
-            _read_external(tensor, path)
+    for part in list(_parts(model)):
+        if path and isinstance(part, onnx.TensorProto) and part.data_location == part.EXTERNAL:
+            _read_external(part, path)
     return model
 
 
@@ -51,16 +51,20 @@ def _complete(model: onnx.ModelProto) -> onnx.ModelProto:
     return model
 
 
-def _tensors(message: Message) -> Iterator[onnx.TensorProto]:
-    if isinstance(message, onnx.TensorProto):
-        yield message
-        return
-    for field, value in message.ListFields():
-        if field.message_type is not None:
-            parts: Iterable[Message] = [value] if isinstance(value, Message) else value
-            for part in parts:
-                if isinstance(part, _HOLDERS):
-                    yield from _tensors(part)
+def _parts(message: Message) -> Iterator[Message]:
+    """A message and all those inside it."""
+    yield message
+    for field in message.DESCRIPTOR.fields:
+        if field.type not in (field.TYPE_MESSAGE, field.TYPE_STRING) or field.name in _REMARKS:
+            continue
+        value = getattr(message, field.name)
+        if isinstance(value, Message | str | bytes):
+            value = [value] if message.HasField(field.name) else []
+        for item in value:
+            if isinstance(item, bytes):  # which is how protobuf hands over a broken string
+                raise ModelError(f"the model is damaged: the name {item[:60]!r} is not UTF-8")
+            if isinstance(item, Message):
+                yield from _parts(item)
 
 
 def _read_external(tensor: onnx.TensorProto, model_path: Path) -> None:

@@ -49,12 +49,14 @@ def lower(source: Any) -> Lowered:
         return _lower(reading.read(source))
     except ModelError as error:
         if isinstance(source, str | os.PathLike):
-            raise type(error)(f"{os.fspath(source)}: {error}") from None
+            error.args = (f"{os.fspath(source)}: {error}",)
         raise
 
 
 def _lower(model: onnx.ModelProto) -> Lowered:
     opsets = opsets_of(model)
+    if not all(0 < version < 2**31 for version in opsets.values()):
+        raise ModelError(f"the opsets {opsets} are invalid")
     if opsets.get("", 0) > onnx.defs.onnx_opset_version():
         raise UnsupportedError(
             f"the model has opset {opsets['']}, but onnx {onnx.__version__} knows only those up "
