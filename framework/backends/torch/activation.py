@@ -1,0 +1,119 @@
+"""The torch kernels for the activation ops."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+import torch
+
+from framework.backends.torch.runtime.kernel import elementwise
+from framework.backends.torch.runtime.numbers import type_of
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.backend import Backend
+
+
+class ActivationKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    @elementwise
+    def celu(self, x: TorchTensor, alpha: float) -> TorchTensor:
+        real = type_of(x)
+        return torch.where(x > real(0), x, real(alpha) * torch.expm1(x / real(alpha)))
+
+    @elementwise
+    def elu(self, x: TorchTensor, alpha: float) -> TorchTensor:
+        real = type_of(x)
+        return torch.where(x > real(0), x, real(alpha) * torch.expm1(x))
+
+    @elementwise
+    def gelu(self, x: TorchTensor, approximate: Literal["none", "tanh"]) -> TorchTensor:
+        if approximate == "tanh":
+            return torch.nn.functional.gelu(x, approximate="tanh")
+        real = type_of(x)
+        return real(0.5) * x * (real(1) + torch.erf(x * real(math.sqrt(0.5))))
+
+    @elementwise
+    def hardshrink(self, x: TorchTensor, lambd: float) -> TorchTensor:
+        real = type_of(x)
+        return torch.where(torch.abs(x) <= real(lambd), real(0), x)
+
+    @elementwise
+    def hardsigmoid(self, x: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return torch.minimum(torch.maximum(x + real(3), real(0)), real(6)) / real(6)
+
+    @elementwise
+    def hardswish(self, x: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return x * (torch.minimum(torch.maximum(x + real(3), real(0)), real(6)) / real(6))
+
+    @elementwise
+    def hardtanh(self, x: TorchTensor, min_val: float, max_val: float) -> TorchTensor:
+        real = type_of(x)
+        return torch.minimum(torch.maximum(x, real(min_val)), real(max_val))
+
+    @elementwise
+    def leaky_relu(self, x: TorchTensor, negative_slope: float) -> TorchTensor:
+        real = type_of(x)
+        return torch.where(x > real(0), x, x * real(negative_slope))
+
+    @elementwise
+    def logsigmoid(self, x: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return torch.minimum(x, real(0)) - torch.log1p(torch.exp(-torch.abs(x)))
+
+    @elementwise
+    def mish(self, x: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return x * torch.tanh(torch.where(x > real(20.0), x, torch.log1p(torch.exp(x))))
+
+    @elementwise
+    def relu(self, x: TorchTensor) -> TorchTensor:
+        number = type_of(x)
+        return torch.maximum(x, number(0))
+
+    @elementwise
+    def relu6(self, x: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return torch.minimum(torch.maximum(x, real(0)), real(6))
+
+    @elementwise
+    def selu(self, x: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return real(1.0507009873554805) * torch.where(
+            x > real(0), x, real(1.6732632423543772) * torch.expm1(x)
+        )
+
+    @elementwise
+    def sigmoid(self, x: TorchTensor) -> TorchTensor:
+        return torch.sigmoid(x)
+
+    @elementwise
+    def silu(self, x: TorchTensor) -> TorchTensor:
+        return torch.nn.functional.silu(x)
+
+    @elementwise
+    def softplus(self, x: TorchTensor, beta: float, threshold: float) -> TorchTensor:
+        real = type_of(x)
+        scaled = x * real(beta)
+        return torch.where(scaled > real(threshold), x, torch.log1p(torch.exp(scaled)) / real(beta))
+
+    @elementwise
+    def softshrink(self, x: TorchTensor, lambd: float) -> TorchTensor:
+        real = type_of(x)
+        return torch.where(torch.abs(x) <= real(lambd), real(0), x - torch.copysign(real(lambd), x))
+
+    @elementwise
+    def softsign(self, x: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return x / (real(1) + torch.abs(x))
+
+    @elementwise
+    def tanhshrink(self, x: TorchTensor) -> TorchTensor:
+        return x - torch.tanh(x)
+
+    @elementwise
+    def threshold(self, x: TorchTensor, threshold: float, value: float) -> TorchTensor:
+        real = type_of(x)
+        return torch.where(x <= real(threshold), real(value), x)

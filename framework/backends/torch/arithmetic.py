@@ -1,0 +1,151 @@
+"""The torch kernels for the arithmetic ops."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import torch
+
+from framework.backends.torch.runtime import special
+from framework.backends.torch.runtime.kernel import elementwise, stored_dtype
+from framework.backends.torch.runtime.numbers import type_of
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Scalar, kind_of
+from framework.trait.kinds import Float
+
+
+class ArithmeticKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    @elementwise
+    def _add(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return x + y
+
+    @elementwise
+    def _div(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return x / y
+
+    @elementwise
+    def _sub(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return x - y
+
+    @elementwise
+    def abs(self, x: TorchTensor) -> TorchTensor:
+        return torch.abs(x)
+
+    @elementwise
+    def add(self, x: TorchTensor, y: TorchTensor, alpha: Scalar) -> TorchTensor:
+        if alpha == 1:
+            return x + y
+        number = type_of(x)
+        return x + number(alpha) * y
+
+    @elementwise
+    def clamp(
+        self, x: TorchTensor, min: TorchTensor | None, max: TorchTensor | None
+    ) -> TorchTensor:
+        if min is None:
+            if max is None:
+                return x
+            return torch.minimum(x, max)
+        if max is None:
+            return torch.maximum(x, min)
+        raised = torch.maximum(x, min)
+        return torch.minimum(raised, max)
+
+    @elementwise
+    def copysign(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return torch.copysign(x, y)
+
+    @elementwise
+    def div(
+        self, x: TorchTensor, y: TorchTensor, rounding_mode: Literal["trunc", "floor"] | None
+    ) -> TorchTensor:
+        if kind_of(stored_dtype(x)) is Float:
+            if rounding_mode == "floor":
+                return special.floor_divide(x, y)
+            if rounding_mode == "trunc":
+                return torch.trunc(x / y)
+            return x / y
+        if rounding_mode == "floor":
+            return special.floor_divide(x, y)
+        return special.floor_divide(x - special.fmod(x, y), y)
+
+    @elementwise
+    def floor_divide(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return special.floor_divide(x, y)
+
+    @elementwise
+    def fmod(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return special.fmod(x, y)
+
+    @elementwise
+    def hypot(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return torch.hypot(x, y)
+
+    @elementwise
+    def lerp(self, x: TorchTensor, end: TorchTensor, weight: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        span = end - x
+        return torch.where(
+            torch.abs(weight) < real(0.5), x + weight * span, end - span * (real(1) - weight)
+        )
+
+    @elementwise
+    def maximum(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return torch.maximum(x, y)
+
+    @elementwise
+    def minimum(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return torch.minimum(x, y)
+
+    @elementwise
+    def mul(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return x * y
+
+    @elementwise
+    def neg(self, x: TorchTensor) -> TorchTensor:
+        return -x
+
+    @elementwise
+    def pow(self, x: TorchTensor, exponent: TorchTensor) -> TorchTensor:
+        return special.power(x, exponent)
+
+    @elementwise
+    def reciprocal(self, x: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return real(1) / x
+
+    @elementwise
+    def remainder(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return special.remainder(x, y)
+
+    @elementwise
+    def rsqrt(self, x: TorchTensor) -> TorchTensor:
+        return torch.rsqrt(x)
+
+    @elementwise
+    def sign(self, x: TorchTensor) -> TorchTensor:
+        number = type_of(x)
+        chosen = torch.where(x > number(0), number(1), number(0))
+        return chosen - torch.where(x < number(0), number(1), number(0))
+
+    @elementwise
+    def sqrt(self, x: TorchTensor) -> TorchTensor:
+        return torch.sqrt(x)
+
+    @elementwise
+    def square(self, x: TorchTensor) -> TorchTensor:
+        return x * x
+
+    @elementwise
+    def sub(self, x: TorchTensor, y: TorchTensor, alpha: Scalar) -> TorchTensor:
+        if alpha == 1:
+            return x - y
+        number = type_of(x)
+        return x - number(alpha) * y
+
+    @elementwise
+    def where(self, condition: TorchTensor, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return torch.where(condition, x, y)

@@ -1,0 +1,16 @@
+"""The torch kernels for the axes ops."""
+
+from __future__ import annotations
+
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.backend import Backend
+
+
+class AxesKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    def _flip(self, x: TorchTensor, dims: tuple[int, ...]) -> TorchTensor:
+        return x.flip(dims) if dims else x
+
+    def _permute(self, x: TorchTensor, dims: tuple[int, ...]) -> TorchTensor:
+        return x.permute(dims)

@@ -1,0 +1,21 @@
+"""The torch kernels for the creation ops."""
+
+from __future__ import annotations
+
+import torch
+
+from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor, device_of
+from framework.trait.backend import Backend
+from framework.trait.dtypes import DType, Scalar, scalar_array
+
+
+class CreationKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    def cast(self, x: TorchTensor, dtype: DType) -> TorchTensor:
+        return x.to(TORCH_DTYPES[dtype])
+
+    def full(self, size: tuple[int, ...], fill_value: Scalar, dtype: DType) -> TorchTensor:
+        # Rounded first, as PyTorch refuses a float that is too large for the dtype.
+        value = scalar_array(fill_value, dtype).item()
+        return torch.full(size, value, dtype=TORCH_DTYPES[dtype], device=device_of(self))

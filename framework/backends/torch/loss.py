@@ -1,0 +1,24 @@
+"""The torch kernels for the loss ops."""
+
+from __future__ import annotations
+
+import torch
+
+from framework.backends.torch.runtime.kernel import elementwise
+from framework.backends.torch.runtime.numbers import type_of
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.backend import Backend
+
+
+class LossKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    @elementwise
+    def _huber(self, error: TorchTensor, delta: float) -> TorchTensor:
+        real = type_of(error)
+        magnitude = torch.abs(error)
+        return torch.where(
+            magnitude < real(delta),
+            error * error / real(2),
+            real(delta) * (magnitude - real(delta / 2)),
+        )

@@ -1,0 +1,1 @@
+"""What the torch kernels are built from."""

@@ -1,0 +1,71 @@
+"""Decorators that let a torch kernel be plain PyTorch code."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import torch
+
+from framework.backends.torch.runtime.storage import OUR_DTYPES, TorchTensor
+from framework.trait.dtypes import DTYPES, DType
+from framework.trait.shapes import broadcast_pair
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def stored_dtype(x: TorchTensor) -> DType:
+    """The dtype that an input had before `kernel` widened it."""
+    return DTYPES["float16"] if hasattr(x, "was_half") else OUR_DTYPES[x.dtype]
+
+
+def _is_half(value: Any) -> bool:
+    if type(value) is torch.Tensor:
+        return value.dtype is torch.float16
+    return isinstance(value, list) and any(map(_is_half, value))
+
+
+def _widen(value: Any) -> Any:
+    if not _is_half(value):
+        return value
+    if isinstance(value, list):
+        return list(map(_widen, value))
+    wide = value.float()
+    wide.was_half = True
+    return wide
+
+
+def _narrow(result: Any) -> Any:
+    if isinstance(result, tuple | list):
+        return tuple(map(_narrow, result))
+    return result.half() if result is not None and result.is_floating_point() else result
+
+
+def kernel(method: Method) -> Method:
+    """Compute float16 in float32: PyTorch would round after every step, or has no kernel."""
+
+    @functools.wraps(method)
+    def run(self: Any, *args: Any, **kwargs: Any) -> Any:
+        if not any(map(_is_half, (*args, *kwargs.values()))):
+            return method(self, *args, **kwargs)
+        named = dict(zip(kwargs, map(_widen, kwargs.values()), strict=True))
+        return _narrow(method(self, *map(_widen, args), **named))
+
+    return cast(Method, run)
+
+
+def elementwise(method: Method) -> Method:
+    """As `kernel`; the result also gets the broadcast shape if the formula leaves an input out."""
+    compute = kernel(method)
+
+    @functools.wraps(method)
+    def run(self: Any, *args: Any, **kwargs: Any) -> TorchTensor:
+        result = compute(self, *args, **kwargs)
+        shape = own = result.shape
+        for x in (*args, *kwargs.values()):
+            if type(x) is torch.Tensor and x.ndim and x.shape != shape:
+                shape = broadcast_pair(tuple(shape), tuple(x.shape))
+        return result if shape == own else result.expand(shape)
+
+    return cast(Method, run)

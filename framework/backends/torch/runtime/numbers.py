@@ -1,0 +1,43 @@
+"""A formula's numbers, as 0-d tensors with the dtype and the device of the tensor beside them."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import torch
+
+from framework.backends.torch.runtime.storage import (
+    OUR_DTYPES,
+    TORCH_DTYPES,
+    TorchTensor,
+    device_of,
+)
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Scalar, scalar_array
+from framework.trait.kinds import Kind
+
+# Makes a number, or a tensor of another dtype, a tensor of one dtype.
+Type: TypeAlias = Callable[[Scalar | TorchTensor], TorchTensor]
+
+
+def type_of(x: TorchTensor) -> Type:
+    return functools.partial(_convert, x.dtype, x.device)
+
+
+def default_type(backend: Backend[Any], kind: type[Kind]) -> Type:
+    dtype = TORCH_DTYPES[backend.default_dtype(kind)]
+    return functools.partial(_convert, dtype, device_of(backend))
+
+
+def _convert(dtype: torch.dtype, device: torch.device, value: Scalar | TorchTensor) -> TorchTensor:
+    if isinstance(value, torch.Tensor):
+        return value.to(dtype)
+    return _constant(dtype, device, value, value == 0 and str(value))
+
+
+@functools.lru_cache(maxsize=512, typed=True)
+def _constant(dtype: torch.dtype, device: torch.device, value: Scalar, zero: object) -> TorchTensor:
+    """Cached, as a copy to a GPU waits for it. `zero` keeps 0.0 and -0.0, which are equal, apart."""
+    return torch.from_numpy(scalar_array(value, OUR_DTYPES[dtype])).to(device)

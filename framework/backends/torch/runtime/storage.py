@@ -1,0 +1,82 @@
+"""Storage in PyTorch's tensors, on one device. None of them ever requires a gradient."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Self, TypeAlias, cast
+
+import torch
+
+from framework.trait.backend import Backend
+from framework.trait.dtypes import DTYPES, Array, DType, Shape
+from framework.trait.registry import BackendUnavailableError
+
+TorchTensor: TypeAlias = torch.Tensor
+
+# PyTorch can store the wider unsigned types, but has hardly a kernel for them.
+TORCH_DTYPES: dict[DType, torch.dtype] = {
+    dtype: getattr(torch, name)
+    for name, dtype in DTYPES.items()
+    if name not in ("uint16", "uint32", "uint64")
+}
+OUR_DTYPES = {theirs: ours for ours, theirs in TORCH_DTYPES.items()}
+
+
+class TorchStorage(Backend[TorchTensor]):
+    dtypes = frozenset(TORCH_DTYPES)
+    device = torch.device("cpu")
+
+    @classmethod
+    def on_device(cls, device: str) -> Self:
+        """The backend for `torch:cpu`, `torch:cuda` or `torch:cuda:1`."""
+        backend = cls()
+        if device != "cpu":
+            index = _gpu_index(device)
+            backend.device = torch.device("cuda", index)
+            backend.name += f":cuda:{index}" if index else ":cuda"
+        return backend
+
+    def from_host(self, array: Array) -> TorchTensor:
+        # PyTorch has no read-only memory, and counts strides forwards in whole elements.
+        if not (array.flags.writeable and array.flags.aligned) or any(
+            stride < 0 or stride % array.itemsize for stride in array.strides
+        ):
+            array = array.copy()
+        return torch.from_numpy(array).to(self.device)
+
+    def to_host(self, x: TorchTensor) -> Array:
+        array: Array = x.numpy(force=True)
+        return array
+
+    def shape_of(self, x: TorchTensor) -> Shape:
+        return tuple(x.shape)
+
+    def dtype_of(self, x: TorchTensor) -> DType:
+        return OUR_DTYPES[x.dtype]
+
+    def synchronize(self) -> None:
+        if self.device.type == "cuda":
+            torch.cuda.synchronize(self.device)
+
+
+def device_of(backend: Backend[Any]) -> torch.device:
+    """For a kernel with no input to take the device from."""
+    return cast(TorchStorage, backend).device
+
+
+def _gpu_index(device: str) -> int:
+    form = re.fullmatch(r"cuda(?::([0-9]+))?", device)
+    if form is None:
+        raise ValueError(
+            f"the torch backend has no device {device!r}; use torch, torch:cuda or torch:cuda:N"
+        )
+    if not torch.backends.cuda.is_built():
+        raise BackendUnavailableError(
+            f"torch:{device} needs a build of PyTorch with CUDA, and {torch.__version__} is for "
+            'the CPU only. Install one, or use backend="torch".'
+        )
+    index, count = int(form[1] or 0), torch.cuda.device_count()
+    if index >= count:
+        found = f"only {count}" if count else "no NVIDIA GPU"
+        raise BackendUnavailableError(f"torch:{device}: PyTorch is installed, but finds {found}.")
+    return index

@@ -1,0 +1,83 @@
+"""Our sliding windows in PyTorch's terms. framework/trait/windows.py has their geometry."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.dtypes import Shape
+from framework.trait.windows import inside
+
+# PyTorch's kernels work places out in 32 bits, and may store the padding.
+_FARTHEST = 2**12
+
+
+def taps(
+    shape: Shape, size: Shape, kernel_size: Shape, stride: Shape, padding: Shape, dilation: Shape
+) -> Iterator[tuple[tuple[slice, ...], tuple[slice, ...]]]:
+    """Each tap's windows that read no padding, and the places that those read."""
+    along_axes = []
+    for length, count, width, step, before, gap in zip(
+        shape, size, kernel_size, stride, padding, dilation, strict=True
+    ):
+        origins = range(-before, width * gap - before, gap)
+        runs = ((origin, inside(origin, step, count, length)) for origin in origins)
+        along_axes.append(
+            [
+                (
+                    slice(run.start, run.stop),
+                    slice(at + run.start * step, at + run.stop * step, step),
+                )
+                for at, run in runs
+            ]
+        )
+    for tap in itertools.product(*along_axes):
+        yield tuple(windows for windows, _ in tap), tuple(places for _, places in tap)
+
+
+def is_native(
+    shape: Shape, size: Shape, kernel_size: Shape, stride: Shape, padding: Shape, dilation: Shape
+) -> bool:
+    """Whether PyTorch, which pads both ends alike, lays out the same windows."""
+    axes = zip(shape, size, kernel_size, stride, padding, dilation, strict=True)
+    return len(shape) <= 3 and all(
+        length > 0
+        and max(step, before, gap) < _FARTHEST
+        and 0 < count == (length + 2 * before - gap * (width - 1) - 1) // step + 1
+        for length, count, width, step, before, gap in axes
+    )
+
+
+def convolution_gradient(
+    of: int, y: TorchTensor, x: TorchTensor, weight: TorchTensor, *options: Any, groups: int
+) -> TorchTensor:
+    """At `x` (0) or at `weight` (1), of which only the shape is read. `options` are per axis."""
+    wanted = [of == 0, of == 1, False]
+    with full_precision(y):
+        return torch.ops.aten.convolution_backward(
+            y, x, weight, None, *options, False, [0] * (y.ndim - 2), groups, wanted
+        )[of]
+
+
+def shaped(like: TorchTensor, shape: Shape) -> TorchTensor:
+    """A tensor that has a shape and takes no memory."""
+    return like.new_empty(()).expand(shape)
+
+
+@contextlib.contextmanager
+def full_precision(x: TorchTensor) -> Iterator[None]:
+    """Left to itself, cuDNN convolves float32 with 10 bits of mantissa."""
+    if not x.is_cuda:
+        yield
+        return
+    settings = torch.backends.cudnn.conv
+    before, settings.fp32_precision = settings.fp32_precision, "ieee"
+    try:
+        yield
+    finally:
+        settings.fp32_precision = before

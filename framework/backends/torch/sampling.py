@@ -1,0 +1,45 @@
+"""The torch kernels for the sampling ops."""
+
+from __future__ import annotations
+
+import torch
+
+from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor, device_of
+from framework.trait.backend import Backend
+from framework.trait.dtypes import DType
+from framework.trait.registry import get_backend
+from framework.trait.seeding import generator
+
+
+def _draws_on_host(device: torch.device) -> bool:
+    """PyTorch's CPU generator keeps only 32 bits of a seed, so a long run would repeat its draws."""
+    return bool(device.type == "cpu")
+
+
+def _fresh(device: torch.device) -> torch.Generator:
+    """All state stays in our generator, where `manual_seed` and checkpoints reach it."""
+    return torch.Generator(device).manual_seed(int(generator().integers(2**63)))
+
+
+class SamplingKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> TorchTensor:
+        device = device_of(self)
+        if _draws_on_host(device):
+            return self.from_host(get_backend("numpy")._randint(low, high, size, dtype))
+        drawn = torch.empty(size, dtype=torch.int64, device=device)
+        drawn.random_(low, None if high == 2**63 else high, generator=_fresh(device))
+        return drawn.to(TORCH_DTYPES[dtype])
+
+    def rand(self, size: tuple[int, ...], dtype: DType) -> TorchTensor:
+        device = device_of(self)
+        if _draws_on_host(device):
+            return self.from_host(get_backend("numpy").rand(size, dtype))
+        return torch.rand(size, generator=_fresh(device), dtype=TORCH_DTYPES[dtype], device=device)
+
+    def randn(self, size: tuple[int, ...], dtype: DType) -> TorchTensor:
+        device = device_of(self)
+        if _draws_on_host(device):
+            return self.from_host(get_backend("numpy").randn(size, dtype))
+        return torch.randn(size, generator=_fresh(device), dtype=TORCH_DTYPES[dtype], device=device)

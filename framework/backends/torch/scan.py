@@ -1,0 +1,35 @@
+"""The torch kernels for the scan ops."""
+
+from __future__ import annotations
+
+import torch
+
+from framework.backends.torch.runtime.folds import scan
+from framework.backends.torch.runtime.kernel import kernel
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.backend import Backend
+
+
+class ScanKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    @kernel
+    def _running_extreme(self, x: TorchTensor, dim: int, largest: bool) -> TorchTensor:
+        if largest:
+            return scan(x, torch.maximum, dim)
+        return scan(x, torch.minimum, dim)
+
+    def _running_extreme_index(self, x: TorchTensor, dim: int, largest: bool) -> TorchTensor | None:
+        return (x.cummax(dim) if largest else x.cummin(dim)).indices
+
+    @kernel
+    def cumprod(self, x: TorchTensor, dim: int) -> TorchTensor:
+        return scan(x, torch.mul, dim)
+
+    @kernel
+    def cumsum(self, x: TorchTensor, dim: int) -> TorchTensor:
+        return scan(x, torch.add, dim)
+
+    @kernel
+    def logcumsumexp(self, x: TorchTensor, dim: int) -> TorchTensor:
+        return scan(x, torch.logaddexp, dim)
