@@ -2,6 +2,8 @@
 
 import contextlib
 import io
+import json
+import re
 import shutil
 import subprocess
 import sys
@@ -23,11 +25,41 @@ class Result:
 
 
 class Scratch:
-    def __init__(self, root, source=ROOT):
+    """A copy of the working tree has only the backends that always run, unless `whole`.
+
+    So the generator's tests neither change nor slow down when a backend is added.
+    """
+
+    def __init__(self, root, source=ROOT, whole=False):
         self.root = root
+        known = {path.name for path in source.glob("templates/backends/*")}
+        left_out = known - {"numba", "numpy"} if source == ROOT and not whole else set()
         for path in tree_files(source):
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source / path, root / path)
+            if not any(path.parts[1:3] == ("backends", name) for name in left_out):
+                (root / path).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source / path, root / path)
+        if left_out:
+            self._forget("|".join(left_out))
+
+    def _forget(self, names):
+        """Take backends out of the lock and the specs, which is quicker than a sync."""
+        lock = self.root / "opgen.lock"
+        lock.write_text(re.sub(rf"(?m)^\w+ +({names}) .*\n", "", lock.read_text()))
+
+        def kernels(line):
+            kept = [name for name in json.loads(line[1]) if not re.fullmatch(names, name)]
+            return f"kernels = {json.dumps(kept)}"
+
+        needs_sync = False
+        for path in self.root.glob("specs/*/*.toml"):
+            before = path.read_text(encoding="utf-8")
+            text = re.sub(r"(?m)^kernels = (.*)", kernels, before)
+            text = re.sub(rf"(?m)^(shared|on_host|pending)\.({names}) = .*\n", "", text)
+            if text != before:
+                path.write_text(text, encoding="utf-8")
+                needs_sync |= "kernels = []" in text
+        if needs_sync:
+            self.ok("sync")
 
     def opgen(self, *args):
         """Run a command in this process, which saves importing the generator each time."""

@@ -6,7 +6,8 @@ import math
 
 import torch
 
-from framework.backends.torch.runtime.kernel import kernel
+from framework.backends.on_host import on_host
+from framework.backends.torch.runtime.kernel import is_ordinary, kernel
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -34,6 +35,8 @@ class FactorizationKernels(Backend[TorchTensor]):
 
     @kernel
     def _cofactors(self, x: TorchTensor) -> TorchTensor:
+        if not is_ordinary(x):  # as in `det`
+            return on_host(self, "_cofactors", ["x"], x=x)
         wide = x.double()
         inverses, info = torch.linalg.inv_ex(wide)
         determinants = torch.linalg.det(wide)
@@ -56,4 +59,5 @@ class FactorizationKernels(Backend[TorchTensor]):
 
     @kernel
     def det(self, x: TorchTensor) -> TorchTensor:
-        return torch.linalg.det(x)
+        # Whether an infinite entry gives inf or NaN depends on the build of LAPACK.
+        return torch.linalg.det(x) if is_ordinary(x) else on_host(self, "det", ["x"], x=x)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 
-from framework.backends.torch.runtime.kernel import kernel
+from framework.backends.torch.runtime.kernel import is_ordinary, kernel
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -16,6 +16,8 @@ class NormalizationKernels(Backend[TorchTensor]):
     def _layer_norm_backward(
         self, slope: TorchTensor, x: TorchTensor, rank: int, eps: float
     ) -> TorchTensor | None:
+        if not is_ordinary(slope):
+            return None
         shape = x.shape[-rank:]
         _, mean, scale = torch.native_layer_norm(x, shape, None, None, eps)
         return torch.ops.aten.native_layer_norm_backward(

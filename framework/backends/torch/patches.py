@@ -7,7 +7,7 @@ import math
 import torch
 
 from framework.backends.torch.runtime import windows
-from framework.backends.torch.runtime.kernel import kernel
+from framework.backends.torch.runtime.kernel import is_ordinary, kernel
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -32,6 +32,8 @@ class PatchesKernels(Backend[TorchTensor]):
             and weight.numel()
             and windows.is_native(x.shape[2:], size, weight.shape[2:], *options)
         ):
+            return None
+        if any(padding) and not is_ordinary(weight):
             return None
         with windows.full_precision(x):
             return torch.convolution(x, weight, None, *options, False, [0] * len(size), groups)
@@ -74,6 +76,8 @@ class PatchesKernels(Backend[TorchTensor]):
             and y.numel()
             and windows.is_native(x.shape[2:], y.shape[2:], kernel_size, *options)
         ):
+            return None
+        if any(padding) and not is_ordinary(y):
             return None
         weight = windows.shaped(y, (y.shape[1], x.shape[1] // groups, *kernel_size))
         return windows.convolution_gradient(1, y, x, weight, *options, groups=groups)

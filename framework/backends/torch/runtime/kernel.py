@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -18,6 +19,14 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 def stored_dtype(x: TorchTensor) -> DType:
     """The dtype that an input had before `kernel` widened it."""
     return DTYPES["float16"] if hasattr(x, "was_half") else OUR_DTYPES[x.dtype]
+
+
+def is_ordinary(x: TorchTensor) -> bool:
+    """Whether `x` is finite. At infinities some of PyTorch's kernels differ from the reference.
+
+    On a GPU the answer would mean waiting for it, so there it is always yes.
+    """
+    return not x.is_cpu or math.isfinite(x.sum().item())
 
 
 def _is_half(value: Any) -> bool:
