@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any, Self
 
+from framework.api import check
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
-from framework.nn import loading
+from framework.nn import describing, loading
+from framework.nn.hooks import Hook, HookHandle, Hooks
 from framework.nn.parameter import assign, declare, is_declared, is_parameter, set_requires_grad
+from framework.trait.dtypes import DTypeLike
 from framework.trait.registry import BackendLike, get_backend
+
+# The modules whose `train` is running, which a child that refers to its owner must not call again.
+_switching: ContextVar[tuple[int, ...]] = ContextVar("switching", default=())
 
 
 class Module:
@@ -21,6 +28,7 @@ class Module:
 
     training: bool
     _buffers: dict[str, bool]  # whether each one belongs in the state dict
+    _hooks: Hooks | None = None
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         # Here and not in `__init__`, which a subclass may forget to call.
@@ -35,7 +43,19 @@ class Module:
         raise NotImplementedError(f"{type(self).__name__} has no forward method")
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self.forward(*args, **kwargs)
+        if self._hooks is None:
+            return self.forward(*args, **kwargs)
+        return self._hooks.call(self, args, kwargs)
+
+    def register_forward_pre_hook(self, hook: Hook) -> HookHandle:
+        """Call `hook(module, args)` before `forward`. A result other than None replaces `args`."""
+        self._hooks = self._hooks or Hooks()
+        return HookHandle(self._hooks.before, hook)
+
+    def register_forward_hook(self, hook: Hook) -> HookHandle:
+        """Call `hook(module, args, output)` after `forward`. It may return another output."""
+        self._hooks = self._hooks or Hooks()
+        return HookHandle(self._hooks.after, hook)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if value is not None:
@@ -99,13 +119,18 @@ class Module:
     def _own_children(self) -> list[tuple[str, Module]]:
         return [(name, value) for name, value in self._members() if isinstance(value, Module)]
 
-    def _walk(self, path: str, above: tuple[int, ...] = ()) -> Iterator[tuple[str, Module]]:
+    def _walk(
+        self, path: str, owners_first: bool = True, above: tuple[int, ...] = ()
+    ) -> Iterator[tuple[str, Module]]:
         """Every module by every name, except where a child refers back to its owner."""
-        yield path, self
+        if owners_first:
+            yield path, self
         above = (*above, id(self))
         for name, child in self._own_children():
             if id(child) not in above:
-                yield from child._walk(_join(path, name), above)
+                yield from child._walk(_join(path, name), owners_first, above)
+        if not owners_first:
+            yield path, self
 
     def named_modules(
         self, prefix: str = "", remove_duplicate: bool = True
@@ -155,12 +180,32 @@ class Module:
     def buffers(self, recurse: bool = True) -> Iterator[Tensor[Any]]:
         return (tensor for _, tensor in self.named_buffers(recurse=recurse))
 
+    def get_submodule(self, target: str) -> Module:
+        """The module that `named_modules` calls `target`."""
+        for name, module in self._walk(""):
+            if name == target:
+                return module
+        raise AttributeError(f"{type(self).__name__} has no module {target!r}")
+
+    def apply(self, fn: Callable[[Module], object]) -> Self:
+        """Call `fn` once on every module, children before their owner."""
+        for _, module in list(_once(self._walk("", owners_first=False))):
+            fn(module)
+        return self
+
     def train(self, mode: bool = True) -> Self:
         """Switch on dropout and the batch's own statistics, here and below; or switch them off."""
         if not isinstance(mode, bool):
             raise TypeError(f"train: the mode is True or False, not {mode!r}")
-        for module in self.modules():
-            module.training = mode
+        self.training = mode
+        # Through each child's own method, which may keep a part of it in eval mode.
+        token = _switching.set((*_switching.get(), id(self)))
+        try:
+            for child in self.children():
+                if id(child) not in _switching.get():
+                    child.train(mode)
+        finally:
+            _switching.reset(token)
         return self
 
     def eval(self) -> Self:
@@ -177,6 +222,24 @@ class Module:
         """Move the parameters and buffers, which stay the same Tensor objects."""
         target = get_backend(backend)
         return self._convert(lambda tensor: tensor.to_backend(target))
+
+    def cast(self, dtype: DTypeLike) -> Self:
+        """Give the parameters and Float buffers another Float dtype. They stay the same objects."""
+
+        def convert(tensor: Tensor[Any]) -> Tensor[Any]:
+            wanted = check.dtype("cast", dtype, tensor.backend, Float)
+            return tensor.cast(wanted) if tensor.kind is Float else tensor
+
+        return self._convert(convert)
+
+    def half(self) -> Self:
+        return self.cast("float16")
+
+    def float(self) -> Self:
+        return self.cast("float32")
+
+    def double(self) -> Self:
+        return self.cast("float64")
 
     def _convert(self, convert: Callable[[Tensor[Any]], Tensor[Any]]) -> Self:
         # All are converted before any is assigned, so that a failure changes nothing.
@@ -206,12 +269,23 @@ class Module:
         """
         return loading.load(self._state(), state_dict, strict)
 
+    def summary(self, *args: Any, **kwargs: Any) -> str:
+        """A table of the modules and their parameter counts; given inputs, of output shapes too."""
+        return describing.summary(self, args, kwargs)
+
+    def extra_repr(self) -> str:
+        """The options that `repr` shows: by default, the constructor's that are attributes too."""
+        return describing.options(self)
+
+    def __repr__(self) -> str:
+        return describing.outline(self)
+
     def __getstate__(self) -> tuple[dict[str, Any], list[Tensor[Float]]]:
         return vars(self), [tensor for _, tensor in self._own_parameters() if is_declared(tensor)]
 
     def __setstate__(self, state: tuple[dict[str, Any], list[Tensor[Float]]]) -> None:
         attributes, parameters = state
-        vars(self).update(attributes)
+        vars(self).update(attributes, _buffers=dict(attributes["_buffers"]))
         for parameter in parameters:
             declare(parameter)
 

@@ -13,6 +13,7 @@ from framework.api import check
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked
+from framework.autodiff.levels import SHARED
 
 # A frozen parameter looks like any other tensor. A WeakSet would compare its members with `==`.
 _declared: WeakValueDictionary[int, Tensor[Any]] = WeakValueDictionary()
@@ -41,8 +42,9 @@ def is_parameter(value: object) -> TypeGuard[Tensor[Float]]:
 
 
 def _is_leaf(tensor: Tensor[Any]) -> bool:
-    recorder = tensor.backend.base.shared_recorder
-    return tensor.backend is recorder and bool(recorder.is_leaf(tensor))
+    """A leaf of `require_grad`, and not the passing variable of a `fw.grad` call."""
+    recorder = tensor.backend.recorder
+    return recorder is not None and recorder.level == SHARED and recorder.is_leaf(tensor)
 
 
 def assign(parameter: Tensor[Any], values: Tensor[Any]) -> None:

@@ -20,7 +20,8 @@ class CriteriaRules(Backend[Tracked]):
         def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
             return grad * (x_value - target_value) / F.maximum(x_value * (1 - x_value), 1e-12)
 
-        def target_grad(grad: Tensor[Any]) -> Tensor[Any]:
-            return grad * (F.maximum((-x_value).log1p(), -100) - F.maximum(x_value.log(), -100))
-
-        return record(F._surprise(x_value, target_value), (x, x_grad), (target, target_grad))
+        return record(
+            F._surprise(x_value, target_value),
+            (x, x_grad),
+            (target, lambda grad: grad * ((-x_value).log1p() - x_value.log())),
+        )

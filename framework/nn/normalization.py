@@ -1,0 +1,284 @@
+"""Layers that standardise their input, then scale and shift it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import ClassVar
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.kinds import Float, Int
+from framework.api.precision import working_dtype
+from framework.api.tensor import Tensor
+from framework.nn import arguments, init
+from framework.nn.arguments import Sizes, blank
+from framework.nn.module import Module
+from framework.nn.parameter import assign
+from framework.trait.dtypes import DTypeLike, Shape
+from framework.trait.registry import BackendLike
+
+
+class _Affine(Module):
+    """A `weight` that starts at 1 and a `bias` that starts at 0, where the layer has them."""
+
+    def __init__(
+        self,
+        shape: Shape,
+        weight: bool,
+        bias: bool,
+        dtype: DTypeLike | None,
+        backend: BackendLike | None,
+    ) -> None:
+        self.weight = init.ones_(blank(shape, dtype, backend)) if weight else None
+        self.bias = init.zeros_(blank(shape, dtype, backend)) if weight and bias else None
+
+    def reset_parameters(self) -> None:
+        if self.weight is not None:
+            init.ones_(self.weight)
+        if self.bias is not None:
+            init.zeros_(self.bias)
+
+
+def _trailing_shape(layer: Module, shape: Sizes) -> Shape:
+    rank = len(shape) if isinstance(shape, Sequence) else 1
+    return arguments.sizes(layer, "normalized_shape", shape, max(rank, 1))
+
+
+class LayerNorm(_Affine):
+    """Standardises over the last axes, which have the shape `normalized_shape`."""
+
+    def __init__(
+        self,
+        normalized_shape: Sizes,
+        eps: float = 1e-5,
+        elementwise_affine: bool = True,
+        bias: bool = True,
+        *,
+        dtype: DTypeLike | None = None,
+        backend: BackendLike | None = None,
+    ) -> None:
+        self.normalized_shape = _trailing_shape(self, normalized_shape)
+        self.eps = eps
+        self.elementwise_affine = elementwise_affine
+        super().__init__(self.normalized_shape, elementwise_affine, bias, dtype, backend)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.layer_norm(x, self.normalized_shape, self.weight, self.bias, self.eps)
+
+
+class RMSNorm(_Affine):
+    """Divides by the root mean square over the last axes. `eps` defaults to the dtype's."""
+
+    def __init__(
+        self,
+        normalized_shape: Sizes,
+        eps: float | None = None,
+        elementwise_affine: bool = True,
+        *,
+        dtype: DTypeLike | None = None,
+        backend: BackendLike | None = None,
+    ) -> None:
+        self.normalized_shape = _trailing_shape(self, normalized_shape)
+        self.eps = eps
+        self.elementwise_affine = elementwise_affine
+        super().__init__(self.normalized_shape, elementwise_affine, False, dtype, backend)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.rms_norm(x, self.normalized_shape, self.weight, self.eps)
+
+
+class GroupNorm(_Affine):
+    """Standardises each sample of (batch, channels, ...) over each group of its channels."""
+
+    def __init__(
+        self,
+        num_groups: int,
+        num_channels: int,
+        eps: float = 1e-5,
+        affine: bool = True,
+        *,
+        bias: bool = True,
+        dtype: DTypeLike | None = None,
+        backend: BackendLike | None = None,
+    ) -> None:
+        self.num_groups = arguments.size(self, "num_groups", num_groups)
+        self.num_channels = arguments.size(self, "num_channels", num_channels)
+        arguments.divides(self, "num_groups", num_groups, num_channels=num_channels)
+        self.eps = eps
+        self.affine = affine
+        super().__init__((num_channels,), affine, bias, dtype, backend)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.group_norm(x, self.num_groups, self.weight, self.bias, self.eps)
+
+
+class _RunningNorm(_Affine):
+    """A layer that may keep running statistics of each channel, to use in eval mode."""
+
+    _ranks: ClassVar[tuple[int, ...]]
+    running_mean: Tensor | None
+    running_var: Tensor | None
+    num_batches_tracked: Tensor[Int] | None
+
+    def __init__(
+        self,
+        num_features: int,
+        eps: float = 1e-5,
+        momentum: float | None = 0.1,
+        affine: bool = True,
+        track_running_stats: bool = True,
+        *,
+        bias: bool = True,
+        dtype: DTypeLike | None = None,
+        backend: BackendLike | None = None,
+    ) -> None:
+        self.num_features = arguments.size(self, "num_features", num_features)
+        self.eps = eps
+        self.momentum = momentum
+        self.affine = affine
+        self.track_running_stats = track_running_stats
+        super().__init__((num_features,), affine, bias, dtype, backend)
+        for name, start in (
+            ("running_mean", F.zeros(num_features, dtype=dtype, backend=backend)),
+            ("running_var", F.ones(num_features, dtype=dtype, backend=backend)),
+            ("num_batches_tracked", F.zeros((), dtype=Int, backend=backend)),
+        ):
+            self.register_buffer(name, start if track_running_stats else None)
+
+    def reset_running_stats(self) -> None:
+        for name, buffer in self.named_buffers():
+            init.constant_(buffer, 1 if name == "running_var" else 0)
+
+    def reset_parameters(self) -> None:
+        self.reset_running_stats()
+        super().reset_parameters()
+
+    def _check(self, x: Tensor, channel_axis: int) -> None:
+        name = type(self).__name__
+        check.kind(name, x, Float)
+        if x.ndim not in self._ranks or x.shape[channel_axis] != self.num_features:
+            raise ValueError(
+                f"{name}: expected {' or '.join(map(str, self._ranks))} axes with "
+                f"{self.num_features} channels, got shape {x.shape}"
+            )
+
+    def _from_running(self, x: Tensor) -> Tensor:
+        return F.batch_norm(
+            x, self.running_mean, self.running_var, self.weight, self.bias, eps=self.eps
+        ).output
+
+
+def _update(buffer: Tensor, values: Tensor) -> None:
+    """An input of a wider dtype must not widen the buffer."""
+    assign(buffer, values if values.dtype == buffer.dtype else values.cast(buffer.dtype))
+
+
+class _BatchNorm(_RunningNorm):
+    def forward(self, x: Tensor) -> Tensor:
+        self._check(x, 1)
+        mean, var, count = self.running_mean, self.running_var, self.num_batches_tracked
+        if mean is None or var is None or (self.training and not self.track_running_stats):
+            return self._from_batch(x)[0]
+        if not self.training:
+            return self._from_running(x)
+        assert count is not None
+        batches = count + 1
+        if self.momentum is None:
+            output, new_mean, new_var = self._from_batch(x)
+            share = batches.cast(working_dtype(mean.dtype)).reciprocal()
+            new_mean, new_var = mean.lerp(new_mean, share), var.lerp(new_var, share)
+        else:
+            output, new_mean, new_var = F.batch_norm(
+                x, mean, var, self.weight, self.bias, True, self.momentum, self.eps
+            )
+        _update(mean, new_mean)
+        _update(var, new_var)
+        assign(count, batches)
+        return output
+
+    def _from_batch(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        return F.batch_norm(x, None, None, self.weight, self.bias, True, eps=self.eps)
+
+
+class BatchNorm1d(_BatchNorm):
+    """Standardises each channel of (batch, channels[, length]) over the batch.
+
+    `momentum=None` makes the running statistics the plain mean over all batches.
+    """
+
+    _ranks = (2, 3)
+
+
+class BatchNorm2d(_BatchNorm):
+    """As `BatchNorm1d`, for (batch, channels, height, width)."""
+
+    _ranks = (4,)
+
+
+class BatchNorm3d(_BatchNorm):
+    """As `BatchNorm1d`, for (batch, channels, depth, height, width)."""
+
+    _ranks = (5,)
+
+
+class _InstanceNorm(_RunningNorm):
+    def __init__(
+        self,
+        num_features: int,
+        eps: float = 1e-5,
+        momentum: float | None = 0.1,
+        affine: bool = False,
+        track_running_stats: bool = False,
+        *,
+        bias: bool = True,
+        dtype: DTypeLike | None = None,
+        backend: BackendLike | None = None,
+    ) -> None:
+        super().__init__(
+            num_features,
+            eps,
+            momentum,
+            affine,
+            track_running_stats,
+            bias=bias,
+            dtype=dtype,
+            backend=backend,
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        unbatched_rank = self._ranks[0]
+        self._check(x, -unbatched_rank)
+        if x.ndim == unbatched_rank:
+            return self.forward(x.unsqueeze(0)).squeeze(0)
+        mean, var = self.running_mean, self.running_var
+        tracks = self.track_running_stats
+        if tracks and not self.training:
+            return self._from_running(x)
+        if math.prod(x.shape[2:]) < 2:
+            raise ValueError(
+                f"{type(self).__name__}: needs more than one value per channel, got shape {x.shape}"
+            )
+        if tracks and mean is not None and var is not None and self.momentum:
+            planes = x.detach().flatten(2)
+            _update(mean, mean.lerp(planes.mean((0, 2)), self.momentum))
+            _update(var, var.lerp(planes.var(2).mean(0), self.momentum))
+        return F.group_norm(x, self.num_features, self.weight, self.bias, self.eps)
+
+
+class InstanceNorm1d(_InstanceNorm):
+    """Standardises each channel of each sample of ([batch,] channels, length) by itself."""
+
+    _ranks = (2, 3)
+
+
+class InstanceNorm2d(_InstanceNorm):
+    """As `InstanceNorm1d`, for ([batch,] channels, height, width)."""
+
+    _ranks = (3, 4)
+
+
+class InstanceNorm3d(_InstanceNorm):
+    """As `InstanceNorm1d`, for ([batch,] channels, depth, height, width)."""
+
+    _ranks = (4, 5)
