@@ -114,13 +114,18 @@ def test_a_layer_stays_on_its_backend(text):
     assert_close(tuple(results), case(text).call(), rtol=0, atol=0)
 
 
-# The ops that take indices read their bounds, to raise an IndexError.
-@pytest.mark.parametrize(
-    "text", [text for text in ALL if "labels(" not in text or "lengths" in text]
-)
-def test_a_layer_reads_nothing_back(text, monkeypatch):
-    made = case(text)
-    monkeypatch.setattr(type(fw.get_backend()), "to_host", lambda *_: pytest.fail("read back"))
+@every_case
+def test_a_layer_reads_no_values_back(text, monkeypatch):
+    """Only ops do, and only the bounds of Int indices, so as to raise an IndexError."""
+    made, backend = case(text), fw.get_backend()
+    to_host = backend.to_host
+
+    def guarded(x):
+        assert backend.dtype_of(x).kind == "i"
+        assert "Pool" in text or "Upsample" in text or "labels(" in text
+        return to_host(x)
+
+    monkeypatch.setattr(backend, "to_host", guarded)
     total(made.call()).backward()
 
 

@@ -33,9 +33,8 @@ def _adaptive_max(x: Tensor[Float], size: Sequence[int]) -> Tensor[Float]:
             # A window that is shorter than the longest repeats its last element.
             windows = F.arange(count, backend=x.backend).unsqueeze(1)
             places = windows * length // count + F.arange(length // count + 2, backend=x.backend)
-            y = F.index_select(
-                y, dim, F.minimum(places, ((windows + 1) * length - 1) // count).flatten()
-            )
+            places = F.minimum(places, ((windows + 1) * length - 1) // count)
+            y = F._index_select(y, dim, places.flatten())
         y = y.unflatten(dim, (count, y.shape[dim] // count)).max(dim).values
     return y.clone()
 
