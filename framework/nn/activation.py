@@ -270,7 +270,7 @@ class PReLU(Module):
     ) -> None:
         self.num_parameters = arguments.size(self, "num_parameters", num_parameters)
         self.init = init
-        self.weight = blank((num_parameters,), dtype, backend)
+        self.weight = blank(self, (num_parameters,), dtype, backend)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:

@@ -7,11 +7,12 @@ from typing import TypeAlias
 
 from framework.api import check
 from framework.api import functional as F
+from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.api.windows import per_axis
 from framework.nn.parameter import Parameter
 from framework.trait.dtypes import DTypeLike, Shape
-from framework.trait.registry import BackendLike
+from framework.trait.registry import BackendLike, get_backend
 
 Sizes: TypeAlias = int | Sequence[int]
 
@@ -48,6 +49,10 @@ def divides(layer: object, name: str, divisor: int, **counts: int) -> None:
             )
 
 
-def blank(shape: Shape, dtype: DTypeLike | None, backend: BackendLike | None) -> Tensor:
+def blank(
+    layer: object, shape: Shape, dtype: DTypeLike | None, backend: BackendLike | None
+) -> Tensor:
     """A parameter for `reset_parameters` to fill, which until then takes no memory."""
+    if dtype is not None:
+        check.dtype(type(layer).__name__, dtype, get_backend(backend), Float)
     return Parameter(F.zeros((), dtype=dtype, backend=backend).expand(shape))

@@ -54,7 +54,7 @@ class MultiheadAttention(Module):
         self.batch_first = batch_first
 
         def parameter(wanted: bool, *shape: int) -> Any:
-            return blank(shape, dtype, backend) if wanted else None
+            return blank(self, shape, dtype, backend) if wanted else None
 
         packed = self.kdim == self.vdim == embed_dim
         self.in_proj_weight = parameter(packed, 3 * embed_dim, embed_dim)

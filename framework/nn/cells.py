@@ -68,10 +68,10 @@ class Recurrent(Module):
         backend: BackendLike | None,
     ) -> None:
         rows = self._gates * self.hidden_size
-        setattr(self, f"weight_ih{suffix}", blank((rows, inputs), dtype, backend))
-        setattr(self, f"weight_hh{suffix}", blank((rows, outputs), dtype, backend))
+        setattr(self, f"weight_ih{suffix}", blank(self, (rows, inputs), dtype, backend))
+        setattr(self, f"weight_hh{suffix}", blank(self, (rows, outputs), dtype, backend))
         for name in (f"bias_ih{suffix}", f"bias_hh{suffix}"):
-            setattr(self, name, blank((rows,), dtype, backend) if self.bias else None)
+            setattr(self, name, blank(self, (rows,), dtype, backend) if self.bias else None)
 
     def _check_input(self, x: Tensor, *ranks: int) -> None:
         name = type(self).__name__

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 
 from framework.api.tensor import Tensor
 from framework.nn.module import Module
@@ -24,9 +24,9 @@ class _Container(Module, Generic[T]):
 
     def _admitted(self, item: T) -> Any:
         if not isinstance(item, self._item_type):
+            got = f"the class {item.__name__}" if isinstance(item, type) else type(item).__name__
             raise TypeError(
-                f"{type(self).__name__}: expected a {self._item_type.__name__}, "
-                f"got {getattr(item, '__name__', type(item).__name__)}"
+                f"{type(self).__name__}: expected a {self._item_type.__name__}, got {got}"
             )
         return Parameter(item) if isinstance(item, Tensor) and not is_parameter(item) else item
 
@@ -50,10 +50,12 @@ class _List(_Container[T]):
             )
         return names[index]
 
-    def _refill(self, items: list[T]) -> None:
+    def _refill(self, items: list[tuple[str, T]]) -> None:
+        """Numbers follow the new order, while the names of a Sequential stay."""
         for name in self._items():
             delattr(self, name)
-        self.extend(items)
+        for position, (name, item) in enumerate(items):
+            self._put(str(position) if name.isdigit() else name, item)
 
     def __getitem__(self, index: int | slice) -> Any:
         if not isinstance(index, slice):
@@ -67,7 +69,7 @@ class _List(_Container[T]):
         self._put(self._name(index), item)
 
     def __delitem__(self, index: int | slice) -> None:
-        items = list(self)
+        items = list(self._items().items())
         del items[index]
         self._refill(items)
 
@@ -86,8 +88,8 @@ class _List(_Container[T]):
         return self
 
     def insert(self, index: int, item: T) -> Self:
-        items = list(self)
-        items.insert(index, self._admitted(item))
+        items = list(self._items().items())
+        items.insert(index, ("0", self._admitted(item)))
         self._refill(items)
         return self
 
@@ -138,12 +140,11 @@ class Sequential(_List[Module]):
     _item_type = Module
 
     def __init__(self, *modules: Module | Mapping[str, Module]) -> None:
-        given: Any = modules
         if len(modules) == 1 and isinstance(modules[0], Mapping):
             for name, module in modules[0].items():
                 self._put(name, module)
         else:
-            self.extend(given)
+            self.extend(cast("Iterable[Module]", modules))
 
     def _part(self, items: dict[str, Module]) -> Module:
         return Sequential(items)

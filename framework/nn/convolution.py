@@ -82,9 +82,9 @@ class _Conv(_Filters):
             name, "padding_mode", padding_mode, "zeros", "reflect", "replicate", "circular"
         )
         self.weight = blank(
-            (out_channels, in_channels // groups, *self.kernel_size), dtype, backend
+            self, (out_channels, in_channels // groups, *self.kernel_size), dtype, backend
         )
-        self.bias = blank((out_channels,), dtype, backend) if bias else None
+        self.bias = blank(self, (out_channels,), dtype, backend) if bias else None
         self.reset_parameters()
 
     def _margins(self) -> Shape:
@@ -142,9 +142,9 @@ class _ConvTranspose(_Filters):
         self.output_padding = arguments.sizes(self, "output_padding", output_padding, self._rank, 0)
         self.padding_mode = check.choice(type(self).__name__, "padding_mode", padding_mode, "zeros")
         self.weight = blank(
-            (in_channels, out_channels // groups, *self.kernel_size), dtype, backend
+            self, (in_channels, out_channels // groups, *self.kernel_size), dtype, backend
         )
-        self.bias = blank((out_channels,), dtype, backend) if bias else None
+        self.bias = blank(self, (out_channels,), dtype, backend) if bias else None
         self.reset_parameters()
 
     def _padding_for(self, x: Tensor, output_size: Sequence[int]) -> Shape:

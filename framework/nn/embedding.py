@@ -43,7 +43,7 @@ class Embedding(Module):
         self.max_norm = max_norm
         self.norm_type = norm_type
         self.scale_grad_by_freq = scale_grad_by_freq
-        self.weight = blank((num_embeddings, embedding_dim), dtype, backend)
+        self.weight = blank(self, (num_embeddings, embedding_dim), dtype, backend)
         self.reset_parameters()
 
     @classmethod

@@ -29,8 +29,8 @@ class Linear(Module):
     ) -> None:
         self.in_features = arguments.size(self, "in_features", in_features, 0)
         self.out_features = arguments.size(self, "out_features", out_features, 0)
-        self.weight = blank((out_features, in_features), dtype, backend)
-        self.bias = blank((out_features,), dtype, backend) if bias else None
+        self.weight = blank(self, (out_features, in_features), dtype, backend)
+        self.bias = blank(self, (out_features,), dtype, backend) if bias else None
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -56,8 +56,8 @@ class Bilinear(Module):
         self.in1_features = arguments.size(self, "in1_features", in1_features)
         self.in2_features = arguments.size(self, "in2_features", in2_features)
         self.out_features = arguments.size(self, "out_features", out_features)
-        self.weight = blank((out_features, in1_features, in2_features), dtype, backend)
-        self.bias = blank((out_features,), dtype, backend) if bias else None
+        self.weight = blank(self, (out_features, in1_features, in2_features), dtype, backend)
+        self.bias = blank(self, (out_features,), dtype, backend) if bias else None
         self.reset_parameters()
 
     def reset_parameters(self) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Self
 from framework.api import check
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
+from framework.autodiff.journal import remember
 from framework.nn import describing, loading
 from framework.nn.hooks import Hook, HookHandle, Hooks
 from framework.nn.parameter import assign, declare, is_declared, is_parameter, set_requires_grad
@@ -68,6 +69,7 @@ class Module:
                     f"{type(self).__name__}.{name} is a parameter: give it new values with "
                     "nn.assign, or replace it with an nn.Parameter"
                 )
+        remember(self, name)
         super().__setattr__(name, value)
 
     def __delattr__(self, name: str) -> None:

@@ -30,8 +30,8 @@ class _Affine(Module):
         dtype: DTypeLike | None,
         backend: BackendLike | None,
     ) -> None:
-        self.weight = init.ones_(blank(shape, dtype, backend)) if weight else None
-        self.bias = init.zeros_(blank(shape, dtype, backend)) if weight and bias else None
+        self.weight = init.ones_(blank(self, shape, dtype, backend)) if weight else None
+        self.bias = init.zeros_(blank(self, shape, dtype, backend)) if weight and bias else None
 
     def reset_parameters(self) -> None:
         if self.weight is not None:

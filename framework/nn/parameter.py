@@ -13,6 +13,7 @@ from framework.api import check
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked
+from framework.autodiff.journal import remember
 from framework.autodiff.levels import SHARED
 
 # A frozen parameter looks like any other tensor. A WeakSet would compare its members with `==`.
@@ -63,6 +64,7 @@ def assign(parameter: Tensor[Any], values: Tensor[Any]) -> None:
     elif not _is_leaf(parameter):
         raise ValueError("assign: this tensor is the result of an op, not a parameter")
     elif values.backend.base is backend.base and values.dtype == parameter.dtype:
+        remember(parameter, "primitive")
         parameter.primitive = Tracked(values.detach(), parameter.primitive.node)
     else:
         _become(parameter, values.require_grad())
@@ -78,4 +80,5 @@ def set_requires_grad(parameter: Tensor[Float], requires_grad: bool) -> None:
 
 
 def _become(tensor: Tensor[Any], other: Tensor[Any]) -> None:
+    remember(tensor, "backend", "primitive", "dtype")
     tensor.backend, tensor.primitive, tensor.dtype = other.backend, other.primitive, other.dtype

@@ -49,7 +49,9 @@ class _Layers(Recurrent):
                 self._add_weights(suffix, inputs, outputs, dtype, backend)
                 if proj_size:
                     setattr(
-                        self, f"weight_hr{suffix}", blank((proj_size, hidden_size), dtype, backend)
+                        self,
+                        f"weight_hr{suffix}",
+                        blank(self, (proj_size, hidden_size), dtype, backend),
                     )
             inputs = outputs * len(self._suffixes(layer))
         self.reset_parameters()
