@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from framework.onnx import Node, Value, call, processor
 from framework.onnx.processors.attributes import (
+    choice,
     dtype_name,
     with_attributes,
 )
 from framework.onnx.processors.windows import check_window
 from framework.onnx.runtime import (
+    packed,
     quantization,
 )
 
@@ -24,6 +26,14 @@ def quantize(node: Node, *inputs: Value | None) -> Value:
 def dequantize(node: Node, *inputs: Value | None) -> Value:
     dtype = dtype_name(node, "output_dtype")
     return with_attributes(node, quantization.dequantize, *inputs, output_dtype=dtype)
+
+
+@processor("DequantizePacked")
+def dequantize_packed(node: Node, x: Value) -> Value:
+    layout = choice(node, "format", *packed.FORMATS)
+    return call(
+        packed.dequantize_packed, x, layout, node["shape"], dtype_name(node, "output_dtype")
+    )
 
 
 @processor("DynamicQuantizeLinear")

@@ -27,9 +27,11 @@ _FOLDS = {
     "ReduceLogSum": ("log_sum", None),
     "ReduceSumSquare": ("sum_square", None),
 }
+# Along one axis, and over several as one.
 _SOFTMAXES = {
-    "Softmax": (fw.softmax, reductions.softmax_from),
-    "LogSoftmax": (fw.log_softmax, reductions.log_softmax_from),
+    "Softmax": (reductions.softmax, reductions.softmax_from),
+    "LogSoftmax": (reductions.log_softmax, reductions.log_softmax_from),
+    "Hardmax": (reductions.hardmax, reductions.hardmax_from),
 }
 
 
@@ -63,21 +65,15 @@ def accumulate(node: Node, x: Value, axis: Value) -> Value:
     return with_attributes(node, reductions.accumulate, x, fold, axis.item())
 
 
-def _spans_axes(node: Node, x: Value) -> bool:
-    """Before opset 13, `axis` stands for itself and for all the axes after it."""
-    return node.opset < 13 and node["axis"] not in (-1, (rank_of(x) or 0) - 1)
-
-
 @processor(*_SOFTMAXES)
 def softmax(node: Node, x: Value) -> Value:
-    op, flattening = _SOFTMAXES[node.operator]
-    return call(flattening, x, node["axis"]) if _spans_axes(node, x) else op(x, node["axis"])
-
-
-@processor("Hardmax")
-def hardmax(node: Node, x: Value) -> Value:
-    function = reductions.hardmax_from if _spans_axes(node, x) else reductions.hardmax
-    return call(function, x, node["axis"])
+    (single, several), axis = _SOFTMAXES[node.operator], node["axis"]
+    # Before opset 13, `axis` stands for itself and for all the axes after it.
+    if node.opset < 13 and axis not in (-1, (rank_of(x) or 0) - 1):
+        return call(several, x, axis)
+    if node.operator == "Softmax" and is_float(x) and x.dtype != "float16":
+        return fw.softmax(x, axis)
+    return call(single, x, axis)
 
 
 @processor("NegativeLogLikelihoodLoss")
@@ -91,5 +87,5 @@ def nll_loss(node: Node, logs: Value, target: Value, weight: Value | None) -> Va
 
 @processor("SoftmaxCrossEntropyLoss")
 def cross_entropy(node: Node, scores: Value, target: Value, weight: Value | None) -> list[Value]:
-    logs = fw.log_softmax(scores, 1)
+    logs = call(reductions.log_softmax, scores, 1)
     return [nll_loss(node, logs, target, weight), logs]

@@ -87,8 +87,6 @@ def deform_conv(
     node: Node, x: Value, weight: Value, offset: Value, bias: Value | None, mask: Value | None
 ) -> Value:
     check_window(node, weight)
-    if rank_of(x) not in (None, 4, 5):
-        node.refuse("only 2 and 3 spatial axes are supported")
     return with_attributes(node, convolution.deform_conv, x, weight, offset, bias, mask)
 
 

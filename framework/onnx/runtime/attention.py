@@ -8,6 +8,7 @@ from functools import reduce
 from framework.api import functional as F
 from framework.api.kinds import Bool
 from framework.onnx.runtime.arguments import AnyTensor, along, positions
+from framework.onnx.runtime.reductions import softmax
 
 
 def _heads_first(x: AnyTensor, heads: int | None) -> AnyTensor:
@@ -90,7 +91,13 @@ def attention(
     scores = products.reshape(batch, heads, queries, keys)
     capped = F.tanh(scores / softcap) * softcap if softcap > 0 else scores
     logits = capped.cast(softmax_precision or capped.dtype)
-    weights = logits.softmax(-1) if offsets is None else F._masked_softmax(logits, offsets)
+    if offsets is None:
+        weights = softmax(logits)
+    else:
+        # A query that may see nothing gives zeros.
+        blind = (offsets == -math.inf).all(-1, keepdim=True)
+        biased = logits + F.where(blind, 0.0, offsets).cast(logits.dtype)
+        weights = F.where(blind, 0.0, softmax(biased))
     weights = weights.cast(query.dtype)
     y = (grouped(weights) @ value).cast(query.dtype).reshape(batch, heads, queries, value.shape[3])
     masked = capped + offsets if qk_matmul_output_mode == 2 and offsets is not None else capped

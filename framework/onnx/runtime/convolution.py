@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+import itertools
 import math
+from functools import reduce
 
 import numpy as np
 
 from framework.api import functional as F
-from framework.onnx.runtime.arguments import AnyTensor, Plain, along, ints, table, widened
+from framework.onnx.runtime.arguments import (
+    AnyTensor,
+    Plain,
+    along,
+    ints,
+    positions,
+    table,
+    widened,
+)
 from framework.onnx.runtime.windows import Ints, padding_before, per_axis, place_windows
 
 _CONVOLUTIONS = {1: F.conv1d, 2: F.conv2d, 3: F.conv3d}
@@ -94,6 +104,26 @@ def col2im(
     return folded.cast(columns.dtype)
 
 
+def _interpolated(x: AnyTensor, places: AnyTensor) -> AnyTensor:
+    """(batch, channels, ...) read at (batch, points, axes), with zeros outside."""
+    below = places.detach().floor()
+    axes = []
+    for low, past, length in zip(
+        below.unbind(2), (places - below).unbind(2), x.shape[2:], strict=True
+    ):
+        sides = []
+        for near, share in ((low, 1 - past), (low + 1, past)):
+            inside = (near >= 0) & (near < length)
+            sides.append((F.where(inside, near, 0.0).int(), F.where(inside, share, 0.0)))
+        axes.append(sides)
+    images, pixels = positions(len(x), x).unsqueeze(1), x.movedim(1, -1)
+    terms = []
+    for corner in itertools.product(*axes):
+        coordinates, shares = zip(*corner, strict=True)
+        terms.append(pixels[(images, *coordinates)] * reduce(F.mul, shares).unsqueeze(2))
+    return reduce(F.add, terms).mT
+
+
 def deform_conv(
     x: AnyTensor,
     weight: AnyTensor,
@@ -118,11 +148,9 @@ def deform_conv(
     corners = np.indices(size).reshape(rank, points).T * steps - np.array(before, float)
     places = np.indices(kernel).reshape(rank, taps, 1).transpose(1, 2, 0) * gaps + corners
     moved = table(places, wide) + widened(offset).reshape(planes, taps, rank, points).mT
-    unit = (moved * 2 + 1) / table(np.array(x.shape[2:], float), wide) - 1
-    grid = unit.flip(-1).reshape(planes, taps, points, *[1] * (rank - 2), rank)
-    samples = F.grid_sample(wide, grid).flatten(3)
+    samples = _interpolated(wide, moved.flatten(1, 2))
     if mask is not None:
-        samples = samples * mask.reshape(planes, 1, taps, points)
+        samples = samples * mask.reshape(planes, 1, taps * points)
     depth = weight.shape[1] * taps
     filters = widened(weight).reshape(group, len(weight) // group, depth)
     y = filters @ samples.reshape(batch, group, depth, points)

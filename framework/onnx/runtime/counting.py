@@ -89,5 +89,7 @@ def tf_idf(
             counts = counts.scatter_add(1, table(column_of, x)[found], F.ones_like(found).float())
     counts = counts[:, :-1] if mode != "IDF" else counts[:, :-1].clamp(max=1.0)
     if mode != "TF" and weights:
-        counts = counts * table(weights, counts)
+        by_column = np.ones(counts.shape[1])
+        by_column[list(ngram_indexes)] = weights
+        counts = counts * table(by_column, counts)
     return counts if x.ndim == 2 else counts.squeeze(0)

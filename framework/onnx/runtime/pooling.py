@@ -66,10 +66,12 @@ def average_pool(
     windows = place_windows(x.shape, kernel_shape, strides, pads, dilations, auto_pad, ceil_mode)
     if max(windows.dilations) == 1 and (windows.before == windows.after or not count_include_pad):
         return F._avg_pool(x, *windows[:4], bool(count_include_pad))
+    # With dilation and no `pads`, ONNX's own tests count what hangs over the end as padding.
+    overhang = math.inf if pads is None and auto_pad == "NOTSET" else 0
     counts = []
     for length, count, taps, step, before, gap, after in zip(x.shape[2:], *windows, strict=True):
         places = np.add.outer(np.arange(count) * step - before, np.arange(taps) * gap)
-        low, high = (-before, length + after) if count_include_pad else (0, length)
+        low, high = (-before, length + after + overhang) if count_include_pad else (0, length)
         counts.append(((places >= low) & (places < high)).sum(1, dtype=float))
     sums = _window_sums(widened(x), windows)
     return (sums / table(reduce(np.multiply.outer, counts), sums)).cast(x.dtype)

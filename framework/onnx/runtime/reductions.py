@@ -90,13 +90,31 @@ def hardmax(x: AnyTensor, axis: int = -1) -> AnyTensor:
     return (places == x.argmax(axis, True)).cast(x.dtype)
 
 
+def softmax(x: AnyTensor, axis: int = -1) -> AnyTensor:
+    """ONNX defines it by steps in the dtype of `x`, so in float16 each step is rounded."""
+    if x.dtype != "float16" or not x.numel():
+        return x.softmax(axis)
+    powers = (x - x.detach().amax(axis, True)).exp()
+    total = widened(powers).sum(axis, True)
+    rounded = total.cast(x.dtype)
+    return (powers / F.where(rounded.isinf(), total, rounded)).cast(x.dtype)
+
+
+def log_softmax(x: AnyTensor, axis: int = -1) -> AnyTensor:
+    """Where a probability is near 1, the op's result rounds to 0, and ONNX wants its digits."""
+    logs = widened(x).log_softmax(axis)
+    likely = logs > -0.5
+    others = F.where(likely, 0.0, logs.exp()).sum(axis, True)
+    return F.where(likely, F.log1p(-others.clamp(max=0.5)), logs).cast(x.dtype)
+
+
 def softmax_from(x: AnyTensor, axis: int) -> AnyTensor:
     """The softmax over `axis` and all the axes after it, as before opset 13."""
-    return flatten(x, axis).softmax(1).reshape(x.shape)
+    return softmax(flatten(x, axis)).reshape(x.shape)
 
 
 def log_softmax_from(x: AnyTensor, axis: int) -> AnyTensor:
-    return flatten(x, axis).log_softmax(1).reshape(x.shape)
+    return log_softmax(flatten(x, axis)).reshape(x.shape)
 
 
 def hardmax_from(x: AnyTensor, axis: int) -> AnyTensor:

@@ -114,7 +114,9 @@ def pad(
     ends = dict(zip(dims, zip(widths, widths[len(dims) :], strict=False), strict=True))
     if mode == "constant":
         last_first = [width for dim in range(x.ndim)[::-1] for width in ends.get(dim, (0, 0))]
-        return F.pad(x, last_first, value=value)
+        # Growing comes first, since a crop may reach into the other end's padding.
+        x = F.pad(x, [max(width, 0) for width in last_first], value=value)
+        return F.pad(x, [min(width, 0) for width in last_first])
     for dim, (before, after) in ends.items():
         if before or after:
             # A table, since the op of this name mirrors or wraps only once.
