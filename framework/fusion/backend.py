@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Method = Callable[..., Any]
 
+_SEQUENCES = (list, tuple)
 _OPS = [name for name in dir(Backend) if not hasattr(Core, name)]
 # Each instance has methods of its own for these, made for the backend that it wraps.
 _EveryOp: Any = type("_EveryOp", (Backend,), dict.fromkeys(_OPS))
@@ -68,7 +70,7 @@ class Fusion(_EveryOp):  # type: ignore[misc]
             deferrer = self._deferrer = Deferrer(inner, fuser, min_size or fuser.min_size)
             for name in _OPS:
                 if trace := traceable(getattr(inner, name), fuser):
-                    methods[name] = _traced(trace, deferrer, methods[name])
+                    methods[name] = self._fusing(name, trace, deferrer)
             methods["cast"] = _first_of(deferrer.cast, methods["cast"])
             methods["_reshape"] = _first_of(deferrer.reshape, methods["_reshape"])
             methods["_expand"] = deferrer.expand
@@ -82,14 +84,36 @@ class Fusion(_EveryOp):  # type: ignore[misc]
 
         def forward(*arguments: Any) -> Any:
             result = kernel(*self._unwrap(arguments))
-            if isinstance(result, tuple | list):
+            if isinstance(result, _SEQUENCES):
                 return type(result)(map(self._wrap, result))
             return None if result is None else self._wrap(result)
 
         return forward
 
+    def _fusing(self, name: str, trace: Method, deferrer: Deferrer) -> Method:
+        forward, min_size = self._forwarding(name), deferrer.min_size
+
+        def method(*arguments: Any) -> Any:
+            if _are_small(arguments, min_size):
+                return forward(*arguments)
+            try:
+                call = trace(*arguments)
+            except Exception:  # a hand-written body; or a bad attribute, which will raise again
+                call = None
+            result = None
+            if type(call) is Call:
+                result = deferrer.apply(call.function, call.operands)
+            elif type(call) is FoldCall:
+                result = deferrer.fold(call)
+            return forward(*arguments) if result is None else result
+
+        return method
+
     def _wrap(self, data: Any) -> Value:
-        return Value(data, self.inner.shape_of(data), self.inner.dtype_of(data))
+        inner = self.inner
+        if inner.has_array_attributes:
+            return Value(data, data.shape, data.dtype)
+        return Value(data, inner.shape_of(data), inner.dtype_of(data))
 
     def _unwrap(self, arguments: Any) -> list[Any]:
         found = []
@@ -98,7 +122,7 @@ class Fusion(_EveryOp):  # type: ignore[misc]
                 if x.data is None:
                     self._settle(arguments)
                 x = x.data
-            elif isinstance(x, list | tuple) and x and type(x[0]) is Value:
+            elif isinstance(x, _SEQUENCES) and x and type(x[0]) is Value:
                 x = self._unwrap(x)
             found.append(x)
         return found
@@ -133,20 +157,15 @@ class Fusion(_EveryOp):  # type: ignore[misc]
         return x.dtype
 
 
-def _traced(trace: Method, deferrer: Deferrer, forward: Method) -> Method:
-    def method(*arguments: Any) -> Any:
-        try:
-            call = trace(*arguments)
-        except Exception:  # a hand-written body; or bad attributes, which it will raise for again
-            return forward(*arguments)
-        result = None
-        if type(call) is Call:
-            result = deferrer.apply(call.function, call.operands)
-        elif type(call) is FoldCall:
-            result = deferrer.fold(call)
-        return forward(*arguments) if result is None else result
-
-    return method
+def _are_small(arguments: tuple[Any, ...], min_size: int) -> bool:
+    """A quick test for the commonest small ops: on stored values, 0-d or of one shape."""
+    shape: Shape = ()
+    for x in arguments:
+        if type(x) is Value:
+            if x.data is None or (shape and x.shape and x.shape != shape):
+                return False
+            shape = x.shape or shape
+    return math.prod(shape) < min_size
 
 
 def _first_of(attempt: Method, forward: Method) -> Method:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import threading
 import weakref
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -21,20 +23,21 @@ _SURVEYS = 4  # how often that is looked at while so many bytes of new inputs ar
 class Backlog:
     def __init__(self, inner: Backend[Any], fuser: Fuser[Any]) -> None:
         self._inner, self._fuser = inner, fuser
-        self._pending: weakref.WeakValueDictionary[int, Value] = weakref.WeakValueDictionary()
+        # As a WeakSet, at a fraction of the cost, and safe to copy while other threads add to it.
+        self._pending: set[weakref.ref[Value]] = set()
         self._unsurveyed_bytes = 0
 
     def pending(self) -> list[Node]:
         """The nodes that someone may yet ask for, oldest first."""
-        # Unlike iterating, `valuerefs` is safe while other threads add values.
-        values = [reference() for reference in self._pending.valuerefs()]
-        return [value.node for value in values if value is not None and value.node is not None]
+        values = [reference() for reference in self._pending.copy()]
+        nodes = [value.node for value in values if value is not None and value.node is not None]
+        return sorted(nodes, key=by_age)
 
     def input(self, value: Value) -> Node:
         """The node for a value that has its data."""
         node = value.node
         if node is None:
-            node = value.node = Node(value)
+            node = value.node = Node(value, math.prod(value.shape), weakref.ref(value))
             self._unsurveyed_bytes += node.nbytes
         return node
 
@@ -44,7 +47,10 @@ class Backlog:
         if self._unsurveyed_bytes > MAX_KEPT_BYTES // _SURVEYS:
             self._release_inputs()
         value = Value(None, shape, dtype)
-        node = Node(value, work)
+        node = Node(value, math.prod(shape), weakref.ref(value, self._pending.discard))
+        node.work, node.thread = work, threading.get_ident()
+        if work.fold is not None:
+            node.domain = work.operands[0].shape
         steps, arrays = {node.serial}, set()
         for operand in work.operands:
             if type(operand) is not Node:
@@ -58,7 +64,7 @@ class Backlog:
             steps, arrays = self._cut(node, work)
         node.steps, node.arrays = steps, arrays
         value.node = node
-        self._pending[node.serial] = value
+        self._pending.add(node.owner)
         return value
 
     def _cut(self, node: Node, work: Work) -> tuple[set[int], set[int]]:
@@ -111,7 +117,7 @@ class Backlog:
             if self._inner.shape_of(data) != node.shape:  # it has fewer leading axes of size 1
                 data = self._inner._reshape(data, node.shape)
             node.store(data)
-            self._pending.pop(node.serial, None)
+            self._pending.discard(node.owner)
             self._unsurveyed_bytes += node.nbytes
 
 

@@ -14,17 +14,20 @@ from framework.fusion.graph import Node, Value, View, Work
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType, Shape, scalar_array
 from framework.trait.fusing import Fold, Fuser
-from framework.trait.shapes import as_axes, broadcast_pair, reduced_shape
+from framework.trait.shapes import as_axes, reduced_shape
 from framework.trait.tracing import FoldCall
+
+_MAX_FORMS = 4096
 
 
 class Deferrer:
     """Each method that returns None leaves the op to the inner backend."""
 
     def __init__(self, inner: Backend[Any], fuser: Fuser[Any], min_size: int) -> None:
-        self._inner, self._min_size = inner, min_size
+        self._inner, self.min_size = inner, min_size
         self.backlog = Backlog(inner, fuser)
         self._signature = functools.cache(fuser.signature)
+        self._form_of = functools.lru_cache(_MAX_FORMS)(self._find_form)
         self._casts = functools.cache(fuser.can_cast)
 
     def settle(self, values: Iterable[Value], only_folds: bool = False) -> None:
@@ -66,7 +69,7 @@ class Deferrer:
         if dtype == x.dtype:
             return x
         source = _compact(x)
-        if math.prod(source.shape) >= self._min_size and self._casts(x.dtype, dtype):
+        if math.prod(source.shape) >= self.min_size and self._casts(x.dtype, dtype):
             work = Work(None, (self._operand(source, math.prod(source.shape)),))
             return self.expand(self.backlog.defer(work, source.shape, dtype), x.shape)
         if source is x:
@@ -80,35 +83,42 @@ class Deferrer:
         self, function: Any, operands: Sequence[Any], dtype: DType | None = None
     ) -> Value | None:
         """`dtype` is the result's, if it is to keep more digits than it would be stored with."""
-        given: list[Any] = []
-        dtypes: list[DType | None] = []
-        full: Shape = ()
-        shape: Shape = ()
+        given = []
+        forms: tuple[Any, ...] = ()
         for x in operands:
-            if type(x) is np.ndarray and not x.shape:
+            if type(x) is not Value:
+                if isinstance(x, int | float):
+                    given.append(x)
+                    forms += (None,)
+                    continue
+                if type(x) is not np.ndarray or x.shape:
+                    return None
                 x = Value(self._inner.from_host(x), (), x.dtype)
-            if type(x) is Value:
-                full = _broadcast(full, x.shape)
-                x = _compact(x)
-                shape = _broadcast(shape, x.shape)
-                dtypes.append(x.dtype)
-            elif isinstance(x, int | float):
-                dtypes.append(None)
-            else:
-                return None
-            given.append(x)
-        size = math.prod(shape)
-        if size < self._min_size:
-            return None if shape == full else self.expand(self._run_now(function, given), full)
-        signature = self._signature(function, tuple(dtypes))
-        if signature is None:
+            source = x if x.view is None else _compact(x)
+            given.append(source)
+            forms += ((x.dtype, source.shape, x.shape),)
+        shape, full, size, signature = self._form_of(function, forms)
+        if signature is not None:
+            nodes = [
+                self._operand(x, size) if type(x) is Value else scalar_array(x, computed)
+                for x, computed in zip(given, signature[0], strict=True)
+            ]
+            stored = signature[1] if dtype is None else dtype
+            result = self.backlog.defer(Work(function, tuple(nodes)), shape, stored)
+        elif shape != full and dtype is None:
+            result = self._run_now(function, given)
+        else:
             return None
-        nodes = [
-            self._operand(x, size) if type(x) is Value else scalar_array(x, computed)
-            for x, computed in zip(given, signature[0], strict=True)
-        ]
-        stored = signature[1] if dtype is None else dtype
-        return self.expand(self.backlog.defer(Work(function, tuple(nodes)), shape, stored), full)
+        return result if shape == full else self.expand(result, full)
+
+    def _find_form(self, function: Any, forms: tuple[Any, ...]) -> tuple[Shape, Shape, int, Any]:
+        """The shape to compute in, the one to expand to, the first's size, and any signature."""
+        tensors = [form for form in forms if form is not None]
+        shape = np.broadcast_shapes(*[form[1] for form in tensors])
+        full, size = np.broadcast_shapes(*[form[2] for form in tensors]), math.prod(shape)
+        dtypes = tuple(None if form is None else form[0] for form in forms)
+        signature = self._signature(function, dtypes) if size >= self.min_size else None
+        return shape, full, size, signature
 
     def _run_now(self, function: Any, operands: list[Any]) -> Value:
         self.settle([x for x in operands if type(x) is Value], only_folds=True)
@@ -117,10 +127,12 @@ class Deferrer:
 
     def _operand(self, x: Value, size: int) -> Node:
         """A smaller chain is stored first, or it would be computed again for each repeat."""
-        if x.data is None:
-            node = _chain(x)
-            if node is not None and node.size == size:
+        node = x.node
+        if node is not None:
+            work = node.work
+            if work is None or (work.fold is None and node.size == size):
                 return node
+        if x.data is None:
             self.settle([x], only_folds=True)
         return self.backlog.input(x)
 
@@ -133,7 +145,7 @@ class Deferrer:
             return None
         if all(_compact(each).shape != x.shape for each in call.inputs):
             return None
-        if math.prod(x.shape) < self._min_size or (dtypes := self._fold_dtypes(call)) is None:
+        if math.prod(x.shape) < self.min_size or (dtypes := self._fold_dtypes(call)) is None:
             return None
         combined, result = dtypes
         if call.map is not None:
@@ -166,13 +178,6 @@ class Deferrer:
         if (finishing := signature(call.finish, combined)) is None:
             return None
         return combined, stored if finishing[1].kind == stored.kind else finishing[1]
-
-
-def _broadcast(first: Shape, second: Shape) -> Shape:
-    shape = first if first == second or not second else broadcast_pair(first, second)
-    if shape is None:
-        raise ValueError(f"cannot broadcast {first} and {second}")
-    return shape
 
 
 def _compact(x: Value) -> Value:

@@ -6,8 +6,6 @@ Strong references lead only from a value to what it is made from, so there are n
 from __future__ import annotations
 
 import itertools
-import math
-import threading
 import weakref
 from collections.abc import Iterable, Set
 from operator import attrgetter
@@ -41,6 +39,7 @@ class Value:
 
     # A hand-written kernel that asks must fail, and so be forwarded, rather than get an answer.
     __eq__ = __ne__ = __bool__ = _refuse
+    __hash__ = object.__hash__
 
 
 class View(NamedTuple):
@@ -69,16 +68,16 @@ class Node:
         *("serial", "shape", "size", "steps", "thread", "work"),
     )
 
-    def __init__(self, value: Value, work: Work | None = None) -> None:
+    def __init__(self, value: Value, size: int, owner: weakref.ref[Value]) -> None:
         self.serial = next(_serials)
-        self.owner = weakref.ref(value)
-        self.data, self.shape, self.dtype = value.data, value.shape, value.dtype
-        self.size = math.prod(self.shape)
-        self.work = work
-        # The shape that its kernel runs over.
-        self.domain: Shape = work.operands[0].shape if work and work.fold else self.shape
+        self.owner = owner
+        self.data = value.data
+        self.dtype = value.dtype
+        self.size = size
+        self.shape = self.domain = value.shape  # a fold's kernel runs over its operand's shape
+        self.work: Work | None = None
         self.runs = 0  # how many kernels have computed it without storing it
-        self.thread = threading.get_ident()
+        self.thread = 0
         # The serials of the steps and the arrays that it needed when it was made.
         self.steps = self.arrays = _NONE
 
@@ -110,13 +109,12 @@ def reach(nodes: Iterable[Node]) -> Reach:
     waiting = list(nodes)
     while waiting:
         node = waiting.pop()
-        if type(node) is not Node or node in steps:
-            continue
-        if (work := node.work) is not None:
-            steps[node] = work
-            waiting += work.operands
-        elif node.shape:
-            arrays.add(node)
+        if type(node) is Node and node not in steps:
+            if (work := node.work) is not None:
+                steps[node] = work
+                waiting += work.operands
+            elif node.shape:
+                arrays.add(node)
     return Reach({node: steps[node] for node in sorted(steps, key=by_age)}, arrays)
 
 

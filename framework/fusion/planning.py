@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import threading
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ MAX_ARRAYS = 16
 MAX_FOLDS = 8
 # Once for a forward pass and once for its backward pass.
 _FREE_RUNS = 2
+_input = functools.cache(Input)
 
 
 class Launch(NamedTuple):
@@ -109,24 +111,24 @@ def _write_program(steps: dict[Node, Work], stored: set[Node]) -> Launch:
 
     def position_of(operand: Any) -> int:
         if type(operand) is not Node:
-            values.append(Input("number", operand.dtype))
+            values.append(_input("number", operand.dtype))
             arguments.append(operand)
         elif operand in positions:
             return positions[operand]
         elif operand.shape:
             positions[operand] = len(values)
-            values.append(Input("array", operand.dtype))
+            values.append(_input("array", operand.dtype))
             arguments.append(operand.data)
         else:
             # Each use has its own place: equal Python numbers share a tensor, and the program
             # must not change when two of them cease to be equal.
-            values.append(Input("scalar", operand.dtype))
+            values.append(_input("scalar", operand.dtype))
             arguments.append(operand.data)
         return len(values) - 1
 
     folds: dict[Node, Fold] = {}
     for node, (function, operands, fold) in steps.items():
-        used = tuple([position_of(operand) for operand in operands])
+        used = tuple(map(position_of, operands))
         if fold is None:
             positions[node] = len(values)
             values.append(Apply(function, used, node.dtype))

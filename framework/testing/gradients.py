@@ -25,6 +25,7 @@ from framework.testing.verdict import judge
 from framework.trait.dtypes import Array
 
 _MAX_TRIALS = 24
+_FEW_TRIALS = 3
 
 
 def weights(shape: tuple[int, ...], seed: int) -> Array:
@@ -79,8 +80,11 @@ def _is_detached(subject: Subject, trial: Trial) -> bool:
     return not any(result.requires_grad for result in subject.apply(trial, tensors))
 
 
-def check_gradients(subject: Subject) -> None:
-    """Each subset of tracked inputs gets the gradients that numpy gives in float64 for them all."""
+def check_gradients(subject: Subject, briefly: bool = False) -> None:
+    """Each subset of tracked inputs gets the gradients that numpy gives in float64 for them all.
+
+    `briefly` tries just a few trials, with all of the inputs tracked.
+    """
     oracle = replace(subject.on_numpy, dtype=np.dtype(np.float64))
     chosen = _gradient_trials(subject)
     # With some attributes a result may be constant, as a matrix's power 0 is.
@@ -88,7 +92,7 @@ def check_gradients(subject: Subject) -> None:
         subject.fail(
             chosen[0], "the result is detached; if it should be, say differentiable = false"
         )
-    for index, trial in enumerate(chosen):
+    for index, trial in enumerate(t.spread_out(chosen, _FEW_TRIALS) if briefly else chosen):
         names = float_inputs(subject, trial)
 
         def expected(
@@ -100,7 +104,7 @@ def check_gradients(subject: Subject) -> None:
 
         if subject.op.random and subject.backend is not oracle.backend:
             return  # backends may draw differently
-        for subset in _subsets(names) if index < 8 else [tuple(names)]:
+        for subset in _subsets(names) if index < 8 and not briefly else [tuple(names)]:
             got = gradients(subject, trial, subset)
             what = f"with {', '.join(subset)} tracked, the gradient differs from numpy's in float64"
             judge(

@@ -5,18 +5,23 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from framework.testing import contracts, gradients, large, oracles, overflow, seams, values
 from framework.testing.description import Description, codes_of
-from framework.testing.selection import backends_under_test
+from framework.testing.selection import backend_to_test, backends_under_test, named_backends
 from framework.testing.subject import Subject
 from framework.testing.trials import example_trial
 from framework.trait.dtypes import DTYPES, DType
-from framework.trait.registry import get_backend
 
 _USUAL_DTYPES = ("float32", "float64", "int64", "bool")
+_FORMULAS = ("elementwise", "reduction", "scan")
 Check = Callable[[Subject], None]
+
+
+def _wants_all_dtypes() -> bool:
+    return os.environ.get("FRAMEWORK_TEST_DTYPES") == "all"
 
 
 @dataclass(frozen=True)
@@ -44,28 +49,36 @@ class Op(Description):
 
         found = []
         for name in backends_under_test():
-            marks = (
-                [pytest.mark.xfail(reason=self.pending[name], strict=True)]
-                if name in self.pending
-                else []
-            )
-            backend = get_backend(name)
+            reason = self.pending.get(name.removeprefix("fusion:"))
+            marks = [] if reason is None else [pytest.mark.xfail(reason=reason, strict=True)]
+            backend = backend_to_test(name)
             for dtype in self._dtypes(backend.dtypes):
                 subject = Subject(self, backend, dtype)
-                for aspect, check in self._checks(subject):
+                for aspect, check in self._checks_on(subject):
                     # Only this check is sure to reach the kernel in every dtype.
                     if not marks or aspect == "reference":
                         found.append(pytest.param(Case(aspect, subject, check), marks=marks))
         return found
 
     def _dtypes(self, supported: frozenset[DType]) -> list[DType]:
-        names = DTYPES if os.environ.get("FRAMEWORK_TEST_DTYPES") == "all" else _USUAL_DTYPES
+        names = DTYPES if _wants_all_dtypes() else _USUAL_DTYPES
         dtypes = [DTYPES[name] for name in names if DTYPES[name] in supported]
         dtypes = [dtype for dtype in dtypes if dtype.kind in codes_of(self.main_group)]
         if not any(dtype.kind == "i" for dtype in dtypes) and "i" in codes_of(self.main_group):
             dtypes.append(DTYPES["int32"])
         # A creation op's dtype is one of its attributes.
         return dtypes if self.inputs else [DTYPES["float32"]]
+
+    def _checks_on(self, subject: Subject) -> Iterator[tuple[str, Check]]:
+        """Each distinct chain is a compilation, so Fusion gets all checks only if it is named."""
+        if not subject.is_fused or named_backends():
+            yield from self._checks(subject)
+        elif self.family in _FORMULAS and (subject.dtype != "float64" or _wants_all_dtypes()):
+            for aspect, check in self._checks(subject):
+                if aspect == "gradients":
+                    yield aspect, partial(gradients.check_gradients, briefly=True)
+                elif aspect not in ("refusals", "scalars", "example_gradients"):
+                    yield aspect, check
 
     def _checks(self, subject: Subject) -> Iterator[tuple[str, Check]]:
         is_oracle = subject.backend is subject.on_numpy.backend

@@ -12,7 +12,9 @@ import numpy as np
 
 from framework import api
 from framework.api import check
+from framework.api import functional as F
 from framework.api.tensor import Tensor
+from framework.fusion.backend import Fusion
 from framework.testing.description import Description, codes_of
 from framework.testing.trials import Standing, Trial, as_list, further_trials, map_arrays, trials
 from framework.trait import kinds
@@ -40,6 +42,10 @@ class Subject:
         """The same op on the backend that the others are compared with."""
         return Subject(self.op, get_backend("numpy"), self.dtype)
 
+    @property
+    def is_fused(self) -> bool:
+        return isinstance(self.backend, Fusion)
+
     def fail(self, trial: Trial, problem: str) -> NoReturn:
         __tracebackhide__ = True
         place = f"{self.op.name} on {self.backend.name}, {self.dtype}"
@@ -54,6 +60,9 @@ class Subject:
         found = {}
         for name, value in trial.arrays.items():
             found[name] = map_arrays(lambda array: self.tensor(array, layout), value)
+            if self.is_fused:
+                # A neighbour that changes no bit, so that the op is part of a chain.
+                found[name] = map_arrays(lambda x: F.where(True, x, x), found[name])
             if name in tracked:
                 found[name] = map_arrays(Tensor.require_grad, found[name])
         return found
@@ -81,9 +90,6 @@ class Subject:
         tensors = self.tensors(trial, layout=layout)
         results = self.apply(trial, tensors, seed)
         flat = [tensor for value in tensors.values() for tensor in as_list(value)]
-        for tensor, array in zip(flat, trial.flat(), strict=True):
-            if tensor.numpy().tobytes() != array.tobytes():
-                self.fail(trial, "it wrote into an input")
         for position, result in enumerate(results):
             if not isinstance(result, Tensor) or result.backend is not self.backend:
                 self.fail(trial, f"the result is not a tensor on this backend: {result!r}")
@@ -92,6 +98,9 @@ class Subject:
             if not isinstance(self.backend.to_host(result.primitive), np.ndarray):
                 self.fail(trial, "the kernel returned a scalar; a 0-d result is still an array")
             self._check_dtype(trial, tensors, position, result.dtype)
+        for tensor, array in zip(flat, trial.flat(), strict=True):
+            if tensor.numpy().tobytes() != array.tobytes():
+                self.fail(trial, "it wrote into an input")
         return [result.numpy() for result in results]
 
     def _check_dtype(

@@ -14,7 +14,8 @@ from framework.trait.fusing import Input, Program
 
 # A program's loop takes a multiple of this many elements. With no remainder to see to, its body
 # is compiled once and not three times.
-LANES = 32
+LANES = 64
+_SHORT_PROGRAM = 80
 _HALF, _SINGLE = DTYPES["float16"], DTYPES["float32"]
 _FLOAT_TYPES = {2: "half", 4: "float", 8: "double"}
 _WORD = f"i{8 * np.dtype(np.intp).itemsize}"
@@ -197,8 +198,10 @@ def program_loop(program: Program, stored: list[DType]) -> Source:
         registers[at] = writer.convert(result, value.dtype)
     for at, address, dtype in zip(program.outputs, addresses[len(inputs) :], stored, strict=True):
         writer.store(registers[at], address, index, dtype)
-    # A polynomial is one long chain of dependent steps; a second vector fills the gaps.
-    return writer.finish(columns=LANES, row_step=LANES, interleave=2)
+    # A polynomial is one long chain of dependent steps; other vectors fill the gaps. Each adds
+    # to the time that compiling takes.
+    interleave = 4 if len(program.values) <= _SHORT_PROGRAM else 2
+    return writer.finish(columns=LANES, row_step=LANES, interleave=interleave)
 
 
 def combining_loop(function: Elementwise, dtype: DType, numbers: int, spacing: int) -> Source:

@@ -31,7 +31,7 @@ _FEW_FOR_COLUMNS = 128
 
 
 class NumbaFuser(Fuser[Array]):
-    min_size = 1 << 15
+    min_size = 1 << 16
     fold = staticmethod(unfused.fold)
     step = unfused.Step
 
