@@ -30,6 +30,7 @@ torch: $(VENV)/.torch
 
 bench: torch
 	$(BIN)/python -m benchmarks.elementwise
+	$(BIN)/python -m benchmarks.chains
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.generator
 

@@ -16,7 +16,12 @@ from framework.testing.trials import example_trial
 from framework.trait.dtypes import DTYPES, DType
 
 _USUAL_DTYPES = ("float32", "float64", "int64", "bool")
-_FORMULAS = ("elementwise", "reduction", "scan")
+# Beside gradients. Layouts and threads are the same code for all elementwise ops.
+_FUSED_ASPECTS = {
+    "elementwise": ("examples", "reference", "special_values"),
+    "reduction": ("examples", "reference", "special_values", "layouts", "large"),
+    "scan": ("examples", "reference"),
+}
 Check = Callable[[Subject], None]
 
 
@@ -73,11 +78,11 @@ class Op(Description):
         """Each distinct chain is a compilation, so Fusion gets all checks only if it is named."""
         if not subject.is_fused or named_backends():
             yield from self._checks(subject)
-        elif self.family in _FORMULAS and (subject.dtype != "float64" or _wants_all_dtypes()):
+        elif self.family in _FUSED_ASPECTS and (subject.dtype != "float64" or _wants_all_dtypes()):
             for aspect, check in self._checks(subject):
                 if aspect == "gradients":
                     yield aspect, partial(gradients.check_gradients, briefly=True)
-                elif aspect not in ("refusals", "scalars", "example_gradients"):
+                elif aspect in _FUSED_ASPECTS[self.family]:
                     yield aspect, check
 
     def _checks(self, subject: Subject) -> Iterator[tuple[str, Check]]:
