@@ -23,7 +23,7 @@ format: $(VENV)/.installed
 
 # The comparison with PyTorch, in tests and in benchmarks, needs it installed.
 $(VENV)/.torch: $(VENV)/.installed
-	$(BIN)/python -m pip install -q torch==2.13.0
+	$(BIN)/python -m pip install -q torch==2.13.0 onnxscript
 	touch $@
 
 torch: $(VENV)/.torch

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from itertools import compress
 from types import SimpleNamespace
 
 from framework.api.interop import tensor
@@ -21,6 +22,8 @@ def applies(node: Node, types: list[Value | None]) -> bool:
     if node.operator == "Constant" or node.operator.startswith(_RANDOM):
         return False
     if any(isinstance(attribute, Subgraph) for attribute in node.attributes.values()):
+        return False
+    if any(each is None or each.container is not None for each in compress(types, node.outputs)):
         return False
     room = _MOST_GROWTH
     for x in node.inputs:

@@ -29,7 +29,7 @@ def infer(
     if schema.deprecated or any(each.type == each.GRAPH for each in proto.attribute):
         return {}
     given = {name: x for name, x in zip(proto.input, inputs, strict=True) if x is not None}
-    if any(x.static_dtype is None for x in given.values()):
+    if not all(x.is_typed for x in given.values()):
         return {}
     data = {
         name: numpy_helper.from_array(x.constant)
@@ -66,8 +66,8 @@ def _check_arity(schema: onnx.defs.OpSchema, inputs: list[Value | None]) -> None
 
 def learn(value: Value, known: Value) -> None:
     """Fill the gaps in a value's type."""
-    if value.static_dtype is None:
-        value.static_dtype = known.static_dtype
+    if not value.is_typed:
+        value.static_dtype, value.container = known.static_dtype, known.container
     if value.static_shape is None:
         value.static_shape = known.static_shape
     elif known.static_shape is not None and len(known.static_shape) == len(value.static_shape):
@@ -77,5 +77,7 @@ def learn(value: Value, known: Value) -> None:
 
 def loosened(value: Value) -> Value:
     """A new Value of the same dtype and rank, and of any sizes."""
+    if value.container is not None:
+        return protos.value_of(protos.without_shape(value.container))
     shape = value.static_shape
     return Value(value.static_dtype, None if shape is None else (None,) * len(shape))

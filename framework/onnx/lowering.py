@@ -203,8 +203,8 @@ class Lowering:
                 opset,
                 inputs,
                 tuple(map(bool, proto.output)),
-                {each.name: self._attribute(each, scope) for each in proto.attribute},
-                {name: protos.python_of(each) for name, each in defaults.items()},
+                {each.name: self._attribute(each, inputs, scope) for each in proto.attribute},
+                {name: protos.python_of(each, inputs) for name, each in defaults.items()},
                 schema,
             )
             try:
@@ -250,9 +250,11 @@ class Lowering:
         )
         return [inner.values.get(name) for name in function.output]
 
-    def _attribute(self, attribute: AttributeProto, scope: Scope) -> Any:
+    def _attribute(
+        self, attribute: AttributeProto, inputs: list[Value | None], scope: Scope
+    ) -> Any:
         if attribute.type != AttributeProto.GRAPH:
-            return protos.python_of(attribute)
+            return protos.python_of(attribute, inputs)
         graph = attribute.g
         initializers = self.initializers(graph)
         formal = [info for info in graph.input if info.name not in initializers]

@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -35,11 +36,16 @@ def op(operator: str, *inputs: Pattern, name: str = "") -> Step:
 
 
 def scalar(x: Value | None) -> float | None:
-    """A 0-d Float constant, as the shortest number that gives it back."""
+    """A 0-d Float constant as a Python number."""
     if x is None or x.constant is None or x.constant.ndim or x.constant.dtype.kind != "f":
         return None
-    short = float(str(x.constant[()]))
-    return short if x.constant.dtype.type(short) == x.constant else float(x.constant)
+    return shortest(x.constant[()])
+
+
+def shortest(number: np.floating[Any]) -> float:
+    """The Python float of fewest digits that rounds to this one."""
+    short = float(str(number))
+    return short if type(number)(short) == number else float(number)
 
 
 def matches(pattern: Pattern, node: Node) -> Iterator[Bindings]:

@@ -17,6 +17,8 @@ from framework.onnx.errors import UnsupportedError
 from framework.trait.dtypes import DTYPES, Array, DType
 
 if TYPE_CHECKING:
+    from onnx import TypeProto
+
     from framework.onnx.node import Node
 
 StaticShape = tuple[int | None, ...]
@@ -82,6 +84,8 @@ class Value:
         self.static_dtype = dtype
         self.static_shape = shape
         self.constant: Array | None = None
+        # ONNX's type, for a sequence or an optional, which is a tuple or may be None when it runs.
+        self.container: TypeProto | None = None
         self.call: Call | None = None
         self.name = ""
         # The node that gave it and the number that read it, for the rewrites.
@@ -115,6 +119,10 @@ class Value:
             number(record(SIZE, (self, axis), {})) if size is None else size
             for axis, size in enumerate(self.static_shape)
         )
+
+    @property
+    def is_typed(self) -> bool:
+        return self.static_dtype is not None or self.container is not None
 
     def tolist(self) -> Any:
         """The elements as Python numbers. Constants and sizes are not read from the device."""
@@ -227,6 +235,18 @@ BACKEND = _ModelBackend()
 signature = functools.cache(inspect.signature)
 
 
+_SPELLED: dict[Callable[..., Any], str] = {
+    functional.add: "{} + {}",
+    functional.sub: "{} - {}",
+    functional.mul: "{} * {}",
+    functional.matmul: "{} @ {}",
+}
+
+
+def _is_tensor(argument: Any) -> bool:
+    return isinstance(argument, Value) and argument.static_dtype is not None
+
+
 def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Value:
     """Record a call of a module-level function, which will get tensors where it is given Values.
 
@@ -237,6 +257,8 @@ def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Value:
     if "backend" in signature(function).parameters:
         kwargs.setdefault("backend", BACKEND)
     signature(function).bind(*args, **kwargs)
+    if function in _SPELLED and not kwargs and all(map(_is_tensor, args)):
+        return record(_SPELLED[function], args, {})
     return record(function, args, kwargs)
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import onnx
 from onnx import AttributeProto, helper, numpy_helper
 
 from framework.onnx.errors import ModelError, UnsupportedError
+from framework.onnx.matching import shortest
 from framework.onnx.node import DTYPE_OF_CODE, dtype_of
 from framework.onnx.program import Value
 from framework.trait.dtypes import Array
@@ -52,6 +53,11 @@ def value_of(declared: onnx.TypeProto) -> Value:
     form = declared.WhichOneof("value")
     if form is None:
         return Value()
+    if form in ("sequence_type", "optional_type"):
+        value_of(getattr(declared, form).elem_type)  # refuses what it cannot hold
+        value = Value()
+        value.container = declared
+        return value
     if form != "tensor_type":
         raise UnsupportedError(f"the {form.replace('_', ' ')} is not supported")
     tensor = declared.tensor_type
@@ -63,15 +69,42 @@ def value_of(declared: onnx.TypeProto) -> Value:
     return Value(dtype, sizes if tensor.HasField("shape") else None)
 
 
+def tensor_of(declared: onnx.TypeProto) -> Value:
+    """As `value_of`, for the inputs and outputs of a model, which are tensors."""
+    value = value_of(declared)
+    if value.container is not None:
+        form = declared.WhichOneof("value").replace("_", " ")
+        raise UnsupportedError(f"the {form} is supported only inside a model")
+    return value
+
+
+def without_shape(declared: onnx.TypeProto) -> onnx.TypeProto:
+    """A copy of a type that says nothing of the shape of the tensors in it."""
+    inner = copy = onnx.TypeProto.FromString(declared.SerializeToString())
+    while (form := inner.WhichOneof("value")) in ("sequence_type", "optional_type"):
+        inner = getattr(inner, form).elem_type
+    if form == "tensor_type":
+        inner.tensor_type.ClearField("shape")
+    return cast(onnx.TypeProto, copy)
+
+
 def type_of(value: Value | None, with_shape: bool = True) -> onnx.TypeProto:
+    if value is not None and value.container is not None:
+        return value.container if with_shape else without_shape(value.container)
     if value is None or value.static_dtype is None:
         return onnx.TypeProto()
     shape = value.static_shape if with_shape else None
     return helper.make_tensor_type_proto(_CODE_OF_DTYPE[value.static_dtype], shape)
 
 
-def python_of(attribute: AttributeProto) -> Any:
-    """An attribute's value. A graph stays as it is."""
+def python_of(attribute: AttributeProto, inputs: list[Value | None]) -> Any:
+    """An attribute's value, for a node with these inputs."""
+    narrow = bool(inputs) and all(
+        x is None or (x.static_dtype is not None and x.dtype != "float64") for x in inputs
+    )
+    if attribute.type == AttributeProto.FLOAT and narrow:
+        # 1e-05 and 9.999999747378752e-06 are one float32.
+        return shortest(np.float32(attribute.f))
     if attribute.type == AttributeProto.UNDEFINED:
         raise ModelError(f"the attribute {attribute.name!r} has no type")
     return _plain(helper.get_attribute_value(attribute))

@@ -73,7 +73,7 @@ def _lower(model: onnx.ModelProto) -> Lowered:
         if info.name in bound:
             raise ModelError(f"two inputs are named {info.name!r}")
         try:
-            x = protos.value_of(info.type)
+            x = protos.tensor_of(info.type)
         except UnsupportedError as error:
             bound[info.name] = lowering.stand_in(f"input {info.name!r}: {error}")
             continue
@@ -86,6 +86,11 @@ def _lower(model: onnx.ModelProto) -> Lowered:
     block.results = lowering.graph(
         model.graph, Scope(ChainMap(), opsets, block), initializers | bound
     )
+    for info, result in zip(model.graph.output, block.results, strict=True):
+        try:
+            protos.tensor_of(info.type if result.container is None else result.container)
+        except UnsupportedError as error:
+            lowering.stand_in(f"output {info.name!r}: {error}")
     return Lowered(model, block, inputs, lowering.needs)
 
 

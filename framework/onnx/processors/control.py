@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from framework.onnx import ModelError, Node, Value, call, constant, processor
+from framework.onnx.inference import learn, loosened
 from framework.onnx.node import Subgraph
 from framework.onnx.program import Block
 from framework.onnx.runtime.control import Blank, branch, loop, scan, scan_batches
@@ -113,6 +114,8 @@ def _settled(
 
 def _either(a: Value, b: Value) -> Value:
     """A new Value with the part of their types that two share."""
+    if a.container is not None or b.container is not None:
+        return loosened(b if a.container is None else a)
     dtype = b.static_dtype if a.static_dtype is None else a.static_dtype
     first, second = a.static_shape, b.static_shape
     if first is None or second is None or len(first) != len(second):
@@ -147,5 +150,5 @@ def _blanks(steps: Sequence[Value]) -> tuple[Blank, ...]:
 def _typed(result: Value, types: Sequence[Value]) -> list[Value]:
     parts = result.unpack(len(types))
     for part, known in zip(parts, types, strict=True):
-        part.static_dtype, part.static_shape = known.static_dtype, known.static_shape
+        learn(part, known)
     return parts
