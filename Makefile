@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test demo lint format bench torch
+.PHONY: test test-published demo lint format bench torch
 
 test: $(VENV)/.installed
 	$(BIN)/python -m pytest -q -n auto --dist loadgroup $(PYTEST_FLAGS)
@@ -27,6 +27,11 @@ $(VENV)/.torch: $(VENV)/.installed
 	touch $@
 
 torch: $(VENV)/.torch
+
+# Downloads ResNet-18 and GPT-2, 600 MB in all.
+test-published: torch
+	$(BIN)/python -m pip install -q -e ".[examples]" matplotlib transformers
+	$(BIN)/python -m pytest -q -s -m download tests/peer
 
 bench: torch
 	$(BIN)/python -m benchmarks.elementwise
