@@ -65,7 +65,7 @@ class Tree:
         except UnicodeDecodeError:
             raise OpgenError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
 
-    def _config(self, path: str, form: type[T]) -> T:
+    def config(self, path: str, form: type[T]) -> T:
         try:
             table = tomllib.loads((self.root / path).read_text(encoding="utf-8-sig"))
             return msgspec.convert(table, form)
@@ -74,18 +74,18 @@ class Tree:
 
     @cached_property
     def language(self) -> Language:
-        return self._config("templates/language.toml", Language)
+        return self.config("templates/language.toml", Language)
 
     @cached_property
     def imports(self) -> dict[str, str]:
         """The import statement for each name that generated code may use."""
-        return self._config("templates/imports.toml", dict[str, str])
+        return self.config("templates/imports.toml", dict[str, str])
 
     @cached_property
     def backends(self) -> dict[str, BackendConfig]:
         found = sorted(self.root.glob("templates/backends/*/backend.toml"))
         return {
-            path.parent.name: self._config(path.relative_to(self.root).as_posix(), BackendConfig)
+            path.parent.name: self.config(path.relative_to(self.root).as_posix(), BackendConfig)
             for path in found
         }
 

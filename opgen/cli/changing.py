@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from opgen.spec.source import Source
     from opgen.tree import Tree
 
+_DRAFT_ONLY = (
+    "Nothing was written. Save this draft, write its `doc`, and pass the file to `opgen new-op`; "
+    "or run this again with --doc."
+)
+
 
 def _carry_out(tree: Tree, plan: Plan, dry_run: bool, list_edited: bool = False) -> None:
     from opgen.commands import report
@@ -69,6 +74,9 @@ def new_op(
         list[str] | None,
         typer.Option("--set", metavar="KEY=TOML", help="Any other key of the spec."),
     ] = None,
+    from_onnx: Annotated[
+        str | None, _text("OPERATOR", "Print a draft of its spec; with --doc, add the op.")
+    ] = None,
     dry_run: DryRun = False,
     verify: Annotated[bool, typer.Option("--verify", help="Then run the ops' tests.")] = False,
     update: Annotated[bool, typer.Option("--update", help="Change an op that exists.")] = False,
@@ -87,10 +95,17 @@ def new_op(
         from opgen.commands.draft import keys_of_lists
 
         keys |= keys_of_lists(requires or [], grad or [], others or [])
-    if not specs and not keys:
+    if not specs and not keys and from_onnx is None:
         specs, keys = _ask(context, root)
     with open_tree(context, root) as tree:
-        sources = _sources(tree, specs or [], keys, update)
+        if from_onnx is None:
+            sources = _sources(tree, specs or [], keys, update)
+        else:
+            sources = [_from_onnx(tree, from_onnx, specs or [], keys, update)]
+            if "doc" not in keys:
+                typer.echo(sources[0].text, nl=False)
+                typer.echo(_DRAFT_ONLY, err=True)
+                return
         try:
             plan, ops = plan_new_ops(tree, sources, update, edits)
         except SpecError as error:
@@ -117,6 +132,22 @@ def _ask(context: typer.Context, root: Path | None) -> tuple[list[str], dict[str
         )
     name, keys = ask(Tree(find_root(root or context.obj)))
     return [name], keys
+
+
+def _from_onnx(
+    tree: Tree, operator: str, arguments: list[str], keys: dict[str, Any], update: bool
+) -> Source:
+    from opgen.onnx import is_installed
+
+    if len(arguments) > 1:
+        raise OpgenError("--from-onnx drafts one op. Pass at most its name, and no spec.")
+    if not is_installed():
+        raise OpgenError("--from-onnx reads the onnx package: pip install 'opgen[onnx]'")
+    from opgen.commands.draft import amended
+    from opgen.commands.from_onnx import draft_from_onnx
+
+    name, text = draft_from_onnx(tree, operator, next(iter(arguments), None), update)
+    return amended(text, name, keys)
 
 
 def _sources(tree: Tree, arguments: list[str], keys: dict[str, Any], update: bool) -> list[Source]:

@@ -69,8 +69,8 @@ def _value(key: str, text: str) -> Any:
         ) from None
 
 
-def draft(tree: Tree, name: str, given: Mapping[str, Any], update: bool) -> Source:
-    """An update starts from the stored spec, and a new op from defaults."""
+def _placed(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys as a spec has them: the signature with its name, and a fold's formula as `map`."""
     if not NAME.fullmatch(name):
         raise OpgenError(
             f"{name!r} cannot name an op. Use lower-case ASCII letters, digits and underscores. "
@@ -84,6 +84,16 @@ def draft(tree: Tree, name: str, given: Mapping[str, Any], update: bool) -> Sour
         keys["signature"] = f"{name}({rest}" if bracket else signature
     if "forward.combine" in keys and "forward" in keys:
         keys["forward.map"] = keys.pop("forward")
+    return keys
+
+
+def amended(text: str, name: str, given: Mapping[str, Any]) -> Source:
+    return _source(text, _placed(name, given))
+
+
+def draft(tree: Tree, name: str, given: Mapping[str, Any], update: bool) -> Source:
+    """An update starts from the stored spec, and a new op from defaults."""
+    keys = _placed(name, given)
     if update and name in tree.names():
         stored = tree.source(name)
         if str(keys.get("family", decode(stored).family)) in _AXES and "forward" in keys:

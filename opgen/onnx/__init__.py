@@ -1,1 +1,9 @@
-"""The generator's side of ONNX. Only `installed`, and what drafts specs, import the onnx package."""
+"""The generator's side of ONNX. `claims` and `vetting` work without the onnx package."""
+
+from importlib.util import find_spec
+
+
+def is_installed() -> bool:
+    """Any folder named onnx on the path passes for a package, but one with no origin."""
+    package = find_spec("onnx")
+    return package is not None and package.origin is not None

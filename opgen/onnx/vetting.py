@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
-
+from opgen.onnx import is_installed
 from opgen.onnx.claims import Claim, claims_in
 from opgen.plan import Planner
 
@@ -24,8 +23,7 @@ def vet_processors(planner: Planner) -> None:
         claims.append(Claim.of(op))
         if rival := claims[-1].rival(claims):
             raise op.source.error("onnx.op", f"{rival.problem} {rival.remedy}")
-    # The folder tests/onnx passes for a namespace package, which has no origin.
-    if (package := find_spec("onnx")) and package.origin:
+    if is_installed():
         from opgen.onnx.installed import check_against_schema
 
         for op in ops:
