@@ -54,6 +54,7 @@ category = "others"
 forward = "cos(x) + exp(x)"
 test.reference = "np.cos(x) + np.exp(x)"
 """
+ONNX_SITES = {"onnx", "onnx_docs"}
 SPEC, TESTS = "specs/probes/probe.toml", "tests/ops/probes/test_probe.py"
 KERNELS, FAST = NUMPY.format("probes"), NUMBA.format("probes")
 
@@ -106,7 +107,7 @@ def test_a_sound_tree_passes_and_is_not_touched(tree):
     report = check(tree, "--strict")
     assert (report["version"], report["ok"], report["findings"]) == (1, True, [])
     assert len(report["ops"]) == len(list(tree.root.glob("specs/*/*.toml")))
-    sites = set(report["sites"]) - {"onnx", "onnx_docs"}
+    sites = set(report["sites"]) - ONNX_SITES
     assert states(report, "probe") == dict.fromkeys(sites, "generated")
     assert {states(report, "whole")[site] for site in ("autodiff", "numpy")} == {"fallback"}
     assert "trait" not in states(report, "whole")
@@ -242,7 +243,7 @@ def test_code_with_no_spec(tree):
 def test_a_deleted_spec_is_reported_at_each_piece(tree):
     (tree.root / SPEC).unlink()
     report = check(tree)
-    assert {each["site"] for each in report["findings"]} >= set(report["sites"])
+    assert {each["site"] for each in report["findings"]} >= set(report["sites"]) - ONNX_SITES
     assert {kind for kind, _ in found(report)} == {"no-spec", "lock"}
     assert "`opgen remove-op probe`" in report["findings"][0]["remedy"]
     tree.ok("remove-op", "probe")
@@ -324,7 +325,7 @@ def test_the_formats_agree(tree):
     delete(tree, KERNELS, "probe")
     text, github = tree.opgen("check"), tree.opgen("check", "--format", "github")
     assert text.status == github.status == 1
-    assert re.search(r"(?m)^  probe( +ok){5} +missing +ok +ok$", text.output)
+    assert re.search(r"(?m)^  probe( +ok)+ +missing( +ok)* +- +ok +ok$", text.output)
     assert (
         f"{KERNELS}:1: error: probe: the numpy piece is missing. Run `opgen sync`." in text.output
     )

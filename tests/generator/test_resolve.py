@@ -65,6 +65,18 @@ def test_two_new_categories_and_a_lock_in_conflict(small, tmp_path):
     assert small.snapshot() == expected.snapshot()
 
 
+def test_two_branches_that_add_onnx_operators(small, tmp_path):
+    first, second = (
+        f'{text}\n[onnx]\nop = "{operator}"\ndomain = "com.example"\n'
+        for text, operator in ((CUBE, "Cube"), (CUBIC, "Cubic"))
+    )
+    expected = Scratch(tmp_path / "expected", small.root)
+    add(expected, first, second)
+    collide(small, lambda: add(small, second), lambda: add(small, first))
+    small.ok("resolve")
+    assert small.snapshot() == expected.snapshot()
+
+
 def add_by_hand(tree, text, op, module):
     add(tree, text)
     write_kernel(tree, FILTERS, op, module)
