@@ -27,7 +27,7 @@ def attributes(*names: str) -> Callable[[Processor], Processor]:
             formal = (
                 dict(enumerate(each.name for each in node.schema.inputs)) if node.schema else {}
             )
-            tensors = []
+            tensors: list[Value | None] = []
             for position, value in enumerate(inputs):
                 if formal.get(position) not in names:
                     if value is not None and len(tensors) >= fixed == len(parameters):

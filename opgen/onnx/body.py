@@ -20,6 +20,8 @@ from opgen.onnx.installed import default_of, histories
 from opgen.render.templates import python_literal
 from opgen.tree import Tree
 
+Schema = Any  # `defs.OpSchema`, whose type stub lacks what concerns function bodies
+
 _FLOAT_CODES = (TensorProto.FLOAT16, TensorProto.FLOAT, TensorProto.DOUBLE)
 _LONGEST_PART = 60  # characters, above which a part of the formula gets a name
 
@@ -71,7 +73,7 @@ class _Scope:
 def formula_of(
     tree: Tree,
     wording: Wording,
-    schema: defs.OpSchema,
+    schema: Schema,
     arguments: Sequence[Argument],
     choices: Mapping[str, Sequence[str]],
 ) -> str:
@@ -134,9 +136,7 @@ class _Translator:
         self.wording = wording
         self.ops = {claim.operator: claim.op for claim in claims_in(tree) if claim.op}
 
-    def inline(
-        self, schema: defs.OpSchema, given: Mapping[str, Term], fixed: Mapping[str, Any]
-    ) -> Term:
+    def inline(self, schema: Schema, given: Mapping[str, Term], fixed: Mapping[str, Any]) -> Term:
         """`given` has the inputs and attributes by name; `fixed` what this case assumes of them."""
         present = {
             each.name: given[each.name]
@@ -194,7 +194,7 @@ class _Translator:
         given |= {formal.name: term for formal, term in named if term}
         return self._operator(schema, [term for term in inputs if term], given)
 
-    def _operator(self, schema: defs.OpSchema, inputs: list[Term], given: dict[str, Term]) -> Term:
+    def _operator(self, schema: Schema, inputs: list[Term], given: dict[str, Term]) -> Term:
         def argument(name: str) -> Term:
             default = plain(default_of(schema, name))
             return given.get(name) or Term(repr(default))
@@ -243,11 +243,10 @@ class _Translator:
         return _literal(plain(value))
 
 
-def _body(
-    schema: defs.OpSchema, present: Mapping[str, Term], fixed: Mapping[str, Any]
-) -> FunctionProto:
+def _body(schema: Schema, present: Mapping[str, Term], fixed: Mapping[str, Any]) -> FunctionProto:
     if schema.has_function:
-        return schema.function_body
+        body: FunctionProto = schema.function_body
+        return body
     if not schema.has_context_dependent_function:
         raise NoFormulaError("it has no function body")
     inputs = [each.name * (each.name in present) for each in schema.inputs]

@@ -58,18 +58,32 @@ def claims_in(tree: Tree) -> list[Claim]:
             text = (tree.read(path) or b"").decode(errors="replace").removeprefix(BOM)
             for match in _DECORATOR.finditer(text):
                 op, line = match[2] * (folder == _GENERATED), text.count("\n", 0, match.start()) + 1
-                claims += [Claim(*each, op, str(path), line) for each in _arguments(match[1])]
+                served = _arguments(match[1], text)
+                claims += [Claim(*each, op, str(path), line) for each in served]
     return claims
 
 
-def _arguments(decorator: str) -> Iterator[tuple[tuple[str, str], int]]:
-    """Only literals can be read. The registry itself refuses any clash that this misses."""
+def _arguments(decorator: str, module: str) -> Iterator[tuple[tuple[str, str], int]]:
+    """Nothing is run, so computed names are missed. The registry refuses those clashes itself."""
     try:
         call = ast.parse(decorator, mode="eval").body
         assert isinstance(call, ast.Call)
-        names = [ast.literal_eval(argument) for argument in call.args]
+        names = [name for argument in call.args for name in _names(argument, module)]
         options = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
         domain, since = str(options.get("domain", "")), int(options.get("since", 1))
     except (SyntaxError, TypeError, ValueError):
         return
     yield from ((("" if domain == "ai.onnx" else domain, name), since) for name in names)
+
+
+def _names(argument: ast.expr, module: str) -> list[str]:
+    """A literal, or for `*TABLE` the keys or items that the module gives that table."""
+    if not isinstance(argument, ast.Starred):
+        return [ast.literal_eval(argument)]
+    for node in ast.parse(module).body:
+        match node:
+            case ast.Assign(targets=[target], value=table) | ast.AnnAssign(target, value=table):
+                if ast.unparse(target) == ast.unparse(argument.value):
+                    items = getattr(table, "keys", getattr(table, "elts", []))
+                    return [ast.literal_eval(item) for item in items]
+    return []

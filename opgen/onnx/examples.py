@@ -45,7 +45,9 @@ def cases_of(schema: defs.OpSchema) -> list[Case]:
             continue
         current = built.model.opset_import[0].version >= schema.since_version
         if current and all(map(_is_plain, (*inputs, *outputs))):
-            given = {each.name: plain(helper.get_attribute_value(each)) for each in node.attribute}
+            given: dict[str, Any] = {
+                each.name: plain(helper.get_attribute_value(each)) for each in node.attribute
+            }
             positions = (position for position, name in enumerate(node.input) if name)
             for position, array in zip(positions, inputs, strict=False):
                 formal = schema.inputs[min(position, len(schema.inputs) - 1)]
@@ -82,6 +84,8 @@ def _examples(
     for case in cases:
         # An attribute that the op lacks must be off, for the case to be a call of the op.
         if any(name not in by_name and value != 0 for name, value in case.given.items()):
+            continue
+        if any(each.required and each.theirs not in case.given for each in arguments):
             continue
         tensors = {k: v for k, v in case.given.items() if k in by_name and by_name[k].kinds}
         if any(_KINDS[x.dtype.kind] not in by_name[k].kinds for k in tensors for x in tensors[k]):

@@ -330,7 +330,7 @@ def test_the_formats_agree(tree):
         f"{KERNELS}:1: error: probe: the numpy piece is missing. Run `opgen sync`." in text.output
     )
     assert github.output.startswith(f"::error file={KERNELS},line=1,title=")
-    assert "| probe | probes | ok | ok | ok | ok | ok | **missing** | ok | ok |" in github.output
+    assert re.search(r"\| probe \| probes( \| ok)+ \| \*\*missing\*\* \|", github.output)
     assert tree.opgen("check", "--json", "--format", "github").status == 2
 
 

@@ -83,12 +83,13 @@ def test_an_edited_processor_is_kept(small):
 
 
 def test_an_operator_has_one_processor(small):
-    write(small, BY_HAND, '@processor(\n    "Selu", "Clip", since=11\n)\ndef both(node, x): ...\n')
+    decorator = '@processor(\n    "Clip", *TABLE, since=11\n)'
+    write(small, BY_HAND, f'TABLE = {{"Selu": 1}}\n{decorator}\ndef both(node, x): ...\n')
     assert "Relu maps to relu already" in small.refused(
         "new-op", small.spec(PROBE + 'onnx.op = "Relu"')
     )
     message = small.refused("new-op", small.spec(PROBE + 'onnx.op = "Selu"'))
-    assert f"op.toml:7: onnx.op: Selu has a hand-written processor, at {BY_HAND}:1" in message
+    assert f"op.toml:7: onnx.op: Selu has a hand-written processor, at {BY_HAND}:2" in message
     twin = small.spec(PROBE.replace("probe(", "twin(") + TABLE, "twin.toml")
     assert "Probe maps to probe already" in small.refused("new-op", small.spec(PROBE + TABLE), twin)
     small.ok("new-op", small.spec(PROBE + 'onnx = { op = "Selu", since = 22 }'))
