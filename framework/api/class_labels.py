@@ -40,7 +40,9 @@ def class_labels(
             f"got {target.shape}"
         )
     labels, classes = target.int(), x.shape[axis]
-    least, greatest = bounds_of(F.where(labels == ignore_index, 0, labels))
+    least, greatest = bounds_of(labels)
+    if least < 0 or greatest >= classes:
+        least, greatest = bounds_of(F.where(labels == ignore_index, 0, labels))
     if least < 0 or greatest >= classes:
         wrong = least if least < 0 else greatest
         raise IndexError(f"{op}: target {wrong} is out of range for {classes} classes")

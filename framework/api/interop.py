@@ -36,12 +36,12 @@ def tensor(
 
 
 def from_dlpack(source: Any, backend: BackendLike | None = None) -> Tensor[Any]:
-    """A tensor with a copy of any object that supports DLPack on the CPU."""
+    """A tensor with a copy of any object that supports DLPack."""
     if not hasattr(source, "__dlpack__"):
         raise TypeError(
             f"from_dlpack: {type(source).__name__} does not support DLPack; use fw.tensor(...)"
         )
-    return tensor(np.from_dlpack(source), backend=backend)
+    return tensor(np.from_dlpack(source, device="cpu"), backend=backend)
 
 
 def _host_view(x: Tensor[Any]) -> Array:

@@ -6,7 +6,10 @@ from framework.autodiff.core import AutodiffCore, Level
 from framework.autodiff.levels import SHARED
 from framework.autodiff.rules.activation import ActivationRules
 from framework.autodiff.rules.arithmetic import ArithmeticRules
+from framework.autodiff.rules.attention import AttentionRules
 from framework.autodiff.rules.axes import AxesRules
+from framework.autodiff.rules.batch_statistics import BatchStatisticsRules
+from framework.autodiff.rules.classification import ClassificationRules
 from framework.autodiff.rules.comparison import ComparisonRules
 from framework.autodiff.rules.creation import CreationRules
 from framework.autodiff.rules.criteria import CriteriaRules
@@ -15,6 +18,7 @@ from framework.autodiff.rules.exponential import ExponentialRules
 from framework.autodiff.rules.factorization import FactorizationRules
 from framework.autodiff.rules.indexing import IndexingRules
 from framework.autodiff.rules.joining import JoiningRules
+from framework.autodiff.rules.layers import LayersRules
 from framework.autodiff.rules.linalg import LinalgRules
 from framework.autodiff.rules.logic import LogicRules
 from framework.autodiff.rules.loss import LossRules
@@ -30,15 +34,20 @@ from framework.autodiff.rules.selection import SelectionRules
 from framework.autodiff.rules.sequences import SequencesRules
 from framework.autodiff.rules.shape import ShapeRules
 from framework.autodiff.rules.slicing import SlicingRules
+from framework.autodiff.rules.slopes import SlopesRules
 from framework.autodiff.rules.softmaxes import SoftmaxesRules
 from framework.autodiff.rules.sorting import SortingRules
 from framework.autodiff.rules.trigonometric import TrigonometricRules
+from framework.autodiff.rules.updates import UpdatesRules
 
 
 class Autodiff(
     ActivationRules,
     ArithmeticRules,
+    AttentionRules,
     AxesRules,
+    BatchStatisticsRules,
+    ClassificationRules,
     ComparisonRules,
     CreationRules,
     CriteriaRules,
@@ -47,6 +56,7 @@ class Autodiff(
     FactorizationRules,
     IndexingRules,
     JoiningRules,
+    LayersRules,
     LinalgRules,
     LogicRules,
     LossRules,
@@ -62,9 +72,11 @@ class Autodiff(
     SequencesRules,
     ShapeRules,
     SlicingRules,
+    SlopesRules,
     SoftmaxesRules,
     SortingRules,
     TrigonometricRules,
+    UpdatesRules,
     AutodiffCore,
 ):
     """Records each op, and leaves the computing to the tensors one level down.

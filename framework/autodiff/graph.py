@@ -54,14 +54,15 @@ class Parts(dict[int, Tensor[Any]]):
         return self
 
 
-Source: TypeAlias = Tracked | Sequence[Tracked] | None
+Source: TypeAlias = Tracked | Sequence[Tracked | None] | None
 
 
 def record(out: Tensor[Any], *inputs: tuple[Source, Backward]) -> Tracked:
     """Track `out`, given each input with the function for its gradient.
 
     The functions of untracked inputs are dropped at once, and with them the values that only they
-    need. A function may return any shape that the input broadcasts to or from.
+    need. A function may return any shape that the input broadcasts to or from. Several inputs may
+    share one function, which then returns a gradient for each.
     """
     edges = _edges(inputs)
     if edges and out.dtype.kind == "f":
@@ -111,7 +112,7 @@ def untracked(out: Tensor[Any]) -> Tracked:
     return Tracked(out)
 
 
-def unwrap(source: Source) -> Any:
+def unwrap(source: Tracked | Sequence[Tracked] | None) -> Any:
     """The tensors one level down in an optional input or a list."""
     if source is None:
         return None

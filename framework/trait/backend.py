@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from framework.trait.activation import ActivationOps
 from framework.trait.arithmetic import ArithmeticOps
+from framework.trait.attention import AttentionOps
 from framework.trait.axes import AxesOps
+from framework.trait.batch_statistics import BatchStatisticsOps
+from framework.trait.classification import ClassificationOps
 from framework.trait.comparison import ComparisonOps
 from framework.trait.core import Core, P
 from framework.trait.creation import CreationOps
@@ -14,6 +17,7 @@ from framework.trait.exponential import ExponentialOps
 from framework.trait.factorization import FactorizationOps
 from framework.trait.indexing import IndexingOps
 from framework.trait.joining import JoiningOps
+from framework.trait.layers import LayersOps
 from framework.trait.linalg import LinalgOps
 from framework.trait.logic import LogicOps
 from framework.trait.loss import LossOps
@@ -29,15 +33,20 @@ from framework.trait.selection import SelectionOps
 from framework.trait.sequences import SequencesOps
 from framework.trait.shape import ShapeOps
 from framework.trait.slicing import SlicingOps
+from framework.trait.slopes import SlopesOps
 from framework.trait.softmaxes import SoftmaxesOps
 from framework.trait.sorting import SortingOps
 from framework.trait.trigonometric import TrigonometricOps
+from framework.trait.updates import UpdatesOps
 
 
 class Backend(
     ActivationOps[P],
     ArithmeticOps[P],
+    AttentionOps[P],
     AxesOps[P],
+    BatchStatisticsOps[P],
+    ClassificationOps[P],
     ComparisonOps[P],
     CreationOps[P],
     CriteriaOps[P],
@@ -46,6 +55,7 @@ class Backend(
     FactorizationOps[P],
     IndexingOps[P],
     JoiningOps[P],
+    LayersOps[P],
     LinalgOps[P],
     LogicOps[P],
     LossOps[P],
@@ -61,9 +71,11 @@ class Backend(
     SequencesOps[P],
     ShapeOps[P],
     SlicingOps[P],
+    SlopesOps[P],
     SoftmaxesOps[P],
     SortingOps[P],
     TrigonometricOps[P],
+    UpdatesOps[P],
     Core[P],
 ):
     """Every op as a method over the backend's own primitive type `P`."""

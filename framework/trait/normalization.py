@@ -8,8 +8,10 @@ from framework.trait.core import Core, P
 class NormalizationOps(Core[P]):
     """Each method takes arguments that its API function has checked."""
 
-    def _layer_norm_backward(self, slope: P, x: P, rank: int, eps: float) -> P | None:
-        """The gradient of the input of a `layer_norm` without weight, over the last `rank` axes.
+    def _layer_norm_backward(
+        self, slope: P, x: P, rank: int, eps: float, weight: P | None
+    ) -> tuple[P, P, P] | None:
+        """The gradients of the input, weight and bias of a `layer_norm` over the last `rank` axes.
 
         None leaves the work to the API function's body.
         """

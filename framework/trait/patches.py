@@ -19,6 +19,7 @@ class PatchesOps(Core[P]):
         padding: tuple[int, ...],
         dilation: tuple[int, ...],
         groups: int,
+        bias: P | None,
     ) -> P | None:
         """A batch convolved over any number of axes, with `size` windows along them.
 

@@ -11,6 +11,13 @@ from framework.trait.dtypes import DType
 class SamplingOps(Core[P]):
     """Each method takes arguments that its API function has checked."""
 
+    def _bernoulli(self, size: tuple[int, ...], p: float) -> P | None:
+        """Random flags, each true with probability `p`.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
     @abstractmethod
     def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> P:
         """Random whole numbers, uniform from `low` up to but not including `high`."""

@@ -38,3 +38,8 @@ def reduced_shape(shape: Shape, dim: int | Sequence[int], keepdim: bool) -> Shap
     if keepdim:
         return tuple([1 if axis in axes else size for axis, size in enumerate(shape)])
     return tuple([size for axis, size in enumerate(shape) if axis not in axes])
+
+
+def fits_within(shape: Shape, whole: Shape) -> bool:
+    """Whether `shape` broadcasts to `whole`."""
+    return broadcast_pair(shape, whole) == whole

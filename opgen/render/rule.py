@@ -19,8 +19,8 @@ from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
 from opgen.render import declarations
 from opgen.spec.code import Code, names_in
-from opgen.spec.op import Op
-from opgen.spec.signature import FLOAT, Parameter
+from opgen.spec.op import Op, inputs_of
+from opgen.spec.signature import FLOAT
 
 _FACTS = ("shape", "ndim", "dtype")
 
@@ -33,12 +33,15 @@ class Gradient:
 
 
 def gradient_formulas(vocabulary: Vocabulary, op: Op) -> dict[str, Code | None]:
-    """Each differentiable input's gradient: given, derived, or None if it is still to write."""
+    """The gradients by their key in `[grad]`: given, derived, or None if still to write."""
     derivable = op.family == "elementwise" and op.forward is not None
-    return {
-        p.name: op.grads.get(p.name) or (derived_gradient(vocabulary, op, p) if derivable else None)
-        for p in op.differentiable_inputs
-    }
+    keys = {name: key for key in op.grads for name in inputs_of(key)}
+    formulas = {}
+    for p in op.differentiable_inputs:
+        key = keys.get(p.name, p.name)
+        derive = derivable and key not in op.grads
+        formulas[key] = derived_gradient(vocabulary, op, p) if derive else op.grads.get(key)
+    return formulas
 
 
 def rule_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
@@ -75,7 +78,7 @@ class _Rule:
         return {p.name: self.names.fresh(f"{p.name}_value{'s' * p.tensor.many}") for p in inputs}
 
     def context(self) -> dict[str, Any]:
-        gradients = [self._gradient(self.signature.by_name[name]) for name in self.formulas]
+        gradients = [self._gradient(key) for key in self.formulas]
         code = "\n".join(
             [*self.before, *(f"{g.function}\n" + "\n".join(g.lines) for g in gradients)]
         )
@@ -99,6 +102,7 @@ class _Rule:
         exact = not self.several and not any(
             p.tensor.many or p.type.optional for p in self.signature.inputs
         )
+        exact = exact and all(key in self.signature.by_name for key in self.formulas)
         return {
             "op": self.op,
             "header": declarations.method_header(self.op, "Tracked"),
@@ -144,13 +148,21 @@ class _Rule:
     def _counts_in_tensor(self, code: Code) -> bool:
         return count_is_tensor(self.vocabulary.language, self.op, code)
 
-    def _gradient(self, parameter: Parameter) -> Gradient:
-        code = self.formulas[parameter.name]
+    def _gradient(self, key: str) -> Gradient:
+        code, inputs = self.formulas[key], inputs_of(key)
+        parameter = self.signature.by_name[inputs[0]]
+        source = f"({', '.join(inputs)})" if len(inputs) > 1 else parameter.name
         first = "grad[0]" if self.several else "grad"
         renamed = {**self.values, **self.facts}
         setting = Setting(self.vocabulary, self.op, f"{first}.backend", renamed)
 
         def finish(python: ast.expr, value: Value) -> ast.expr:
+            if len(inputs) > 1:
+                if not isinstance(value, SequenceValue) or len(value.items or ()) != len(inputs):
+                    raise MisuseError(f"this must give a tuple of {len(inputs)} gradients.")
+                if not all(map(v.holds_tensor, value.items or ())):
+                    raise MisuseError("each gradient in the tuple must be a tensor.")
+                return python
             if parameter.tensor.many != isinstance(value, SequenceValue):
                 wanted = "a list of tensors" if parameter.tensor.many else "one tensor"
                 raise MisuseError(f"the gradient of {parameter.name} must be {wanted}.")
@@ -171,8 +183,9 @@ class _Rule:
             if lines[-1] == "return grad" and len(lines) == 2:
                 lines = [lines[0].replace("grad =", "return")]
         if len(lines) == 1 and len(lines[0]) < 80:
-            return Gradient(parameter.name, f"lambda grad: {lines[0].removeprefix('return ')}", [])
-        return Gradient(parameter.name, self.names.fresh(f"{parameter.name}_grad"), lines)
+            return Gradient(source, f"lambda grad: {lines[0].removeprefix('return ')}", [])
+        name = "joint_grad" if len(inputs) > 1 else f"{parameter.name}_grad"
+        return Gradient(source, self.names.fresh(name), lines)
 
     def _expansions(self, code: Code) -> list[str]:
         """A reduction's gradient is written over `grad` and `out` at the input's shape."""

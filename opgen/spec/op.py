@@ -23,7 +23,7 @@ class Op:
     forward: Code | None
     fold: dict[str, Code]  # a reduction's or a scan's map, combine, init and finish
     requires: tuple[Code, ...]
-    grads: dict[str, Code]
+    grads: dict[str, Code]  # by input, or by several inputs with commas between them
     dtype: Code | None
 
     @cached_property
@@ -123,6 +123,11 @@ class Op:
         return [*optional, *self.fold.values(), *self.requires, *self.grads.values()]
 
 
+def inputs_of(key: str) -> list[str]:
+    """The inputs whose gradients a key of `[grad]` gives."""
+    return [name.strip() for name in key.split(",")]
+
+
 def parse_op(source: Source) -> Op:
     """Parse a spec. `opgen.spec.rules` then says whether its keys make sense together."""
     spec = decode(source)
@@ -145,7 +150,7 @@ def parse_op(source: Source) -> Op:
         fold=fold,
         requires=tuple(Code.parse(source, "requires", text) for text in conditions),
         grads={
-            name: Code.parse(source, f"grad.{name}", str(text)) for name, text in spec.grad.items()
+            key: Code.parse(source, f"grad.{key}", str(text)) for key, text in spec.grad.items()
         },
         dtype=None if spec.dtype is None else Code.parse(source, "dtype", spec.dtype),
     )

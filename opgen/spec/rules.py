@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from opgen.errors import suggestion
 from opgen.spec.onnx_table import check_onnx_table
-from opgen.spec.op import FORMULA_FAMILIES, Op
+from opgen.spec.op import FORMULA_FAMILIES, Op, inputs_of
 from opgen.spec.signature import AXIS_TYPES, NAME
 from opgen.spec.test_table import check_test_table
 
@@ -122,13 +122,24 @@ def _check_signature(op: Op) -> None:
 def _check_gradients(op: Op) -> None:
     error = op.source.error
     names = [parameter.name for parameter in op.differentiable_inputs]
-    for name in op.grads:
+    missing = list(names)
+    for key, name in [(key, name) for key in op.grads for name in inputs_of(key)]:
         if not op.spec.differentiable:
-            raise error(f"grad.{name}", "contradicts `differentiable = false`. Remove one of them.")
+            raise error(f"grad.{key}", "contradicts `differentiable = false`. Remove one of them.")
         if name not in names:
             hint = suggestion(name, names, "Gradients flow from Float results to Float inputs.")
-            raise error(f"grad.{name}", f"there is no Float input {name!r} to give it to.{hint}")
-    missing = [name for name in names if name not in op.grads]
+            raise error(f"grad.{key}", f"there is no Float input {name!r} to give it to.{hint}")
+        if name not in missing:
+            raise error(f"grad.{key}", f"gives the gradient of {name} a second time.")
+        if name != key and (
+            op.family in FORMULA_FAMILIES or op.signature.by_name[name].tensor.many
+        ):
+            raise error(
+                f"grad.{key}",
+                "only a composite or a custom op gives several gradients in one formula, and not "
+                "that of a list. Write one key for each input.",
+            )
+        missing.remove(name)
     if missing and op.family == "composite" and op.grads:
         raise error("grad", f"add grad.{missing[0]}: a composite gives all gradients or none.")
 

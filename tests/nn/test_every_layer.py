@@ -122,7 +122,7 @@ def test_a_layer_reads_no_values_back(text, monkeypatch):
 
     def guarded(x):
         assert backend.dtype_of(x).kind == "i"
-        assert "Pool" in text or "Upsample" in text or "labels(" in text
+        assert "labels(" in text
         return to_host(x)
 
     monkeypatch.setattr(backend, "to_host", guarded)

@@ -18,6 +18,79 @@ if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
 
+def _cross_entropy(
+    x: Tensor[Float],
+    labels: Tensor[Int],
+    ignore_index: int,
+    reduction: Literal["none", "mean", "sum"],
+) -> Tensor[Float]:
+    """The cross entropy of each row of logits against its label, which has been checked."""
+    x, labels = align("cross_entropy", (Float, Int), x, labels)
+    ignore_index = check.integer("cross_entropy", "ignore_index", ignore_index)
+    check.choice("cross_entropy", "reduction", reduction, "none", "mean", "sum")
+    check.holds(
+        "cross_entropy",
+        x.ndim == 2 and x.shape[1] > 0 and labels.shape == x.shape[:1],
+        "x.ndim == 2 and x.shape[1] > 0 and labels.shape == x.shape[:1]",
+        x=x,
+        labels=labels,
+    )
+    if (
+        from_kernel := x.backend._cross_entropy(
+            x.primitive, labels.primitive, ignore_index, reduction
+        )
+    ) is not None:
+        return x.wrap(from_kernel)
+    return F._label_loss(
+        x.log_softmax(1, working_dtype(x.dtype)), labels, 1, ignore_index, reduction, 0, x.dtype
+    )
+
+
+def _cross_entropy_backward(
+    slope: Tensor[Float],
+    x: Tensor[Float],
+    labels: Tensor[Int],
+    ignore_index: int,
+    reduction: Literal["none", "mean", "sum"],
+) -> Tensor[Float]:
+    """The gradient of the logits of `_cross_entropy`, from that of its result."""
+    slope, x, labels = align("cross_entropy_backward", (Float, Float, Int), slope, x, labels)
+    ignore_index = check.integer("cross_entropy_backward", "ignore_index", ignore_index)
+    check.choice("cross_entropy_backward", "reduction", reduction, "none", "mean", "sum")
+    check.holds(
+        "cross_entropy_backward",
+        x.ndim == 2 and x.shape[1] > 0 and labels.shape == x.shape[:1],
+        "x.ndim == 2 and x.shape[1] > 0 and labels.shape == x.shape[:1]",
+        x=x,
+        labels=labels,
+    )
+    check.holds(
+        "cross_entropy_backward",
+        slope.shape == (labels.shape if reduction == "none" else ()),
+        'slope.shape == (labels.shape if reduction == "none" else ())',
+        slope=slope,
+        labels=labels,
+        reduction=reduction,
+    )
+    if (
+        from_kernel := slope.backend._cross_entropy_backward(
+            slope.primitive, x.primitive, labels.primitive, ignore_index, reduction
+        )
+    ) is not None:
+        return slope.wrap(from_kernel)
+    dtype = working_dtype(x.dtype)
+    counted = labels.int() != ignore_index
+    share = (
+        slope.cast(dtype) / F.maximum(counted.cast(dtype).sum(), 1)
+        if reduction == "mean"
+        else slope.cast(dtype)
+    )
+    shares = F.where(counted, share, 0).unsqueeze(1)
+    return F._scatter_add(x.softmax(1, dtype) * shares, 1, labels.unsqueeze(1), -shares).cast(
+        x.dtype
+    )
+
+
 def _label_loss(
     logs: Tensor[Float],
     labels: Tensor[Int],
@@ -113,6 +186,8 @@ def cross_entropy(
     axis = class_axis("cross_entropy", x, weight)
     if target.kind is Int:
         labels = class_labels("cross_entropy", target, x, axis, ignore_index)
+        if x.ndim == 2 and weight is None and label_smoothing == 0:
+            return F._cross_entropy(x, labels, ignore_index, reduction)
         logs = x.log_softmax(axis, working_dtype(x.dtype))
         return F._label_loss(
             logs, labels, axis, ignore_index, reduction, label_smoothing, x.dtype, weight

@@ -55,9 +55,7 @@ def conv1d(
         "conv1d", 1, x, weight, bias, stride, padding, dilation, groups
     )
     batch = x if x.ndim == 3 else x.unsqueeze(0)
-    y = F._convolve(batch, weight, size, steps, before, gaps, groups)
-    if bias is not None:
-        y = y + bias.reshape(-1, 1)
+    y = F._convolve(batch, weight, size, steps, before, gaps, groups, bias)
     return y if x.ndim == 3 else y.squeeze(0)
 
 
@@ -101,9 +99,7 @@ def conv2d(
         "conv2d", 2, x, weight, bias, stride, padding, dilation, groups
     )
     batch = x if x.ndim == 4 else x.unsqueeze(0)
-    y = F._convolve(batch, weight, size, steps, before, gaps, groups)
-    if bias is not None:
-        y = y + bias.reshape(-1, 1, 1)
+    y = F._convolve(batch, weight, size, steps, before, gaps, groups, bias)
     return y if x.ndim == 4 else y.squeeze(0)
 
 
@@ -148,9 +144,7 @@ def conv3d(
         "conv3d", 3, x, weight, bias, stride, padding, dilation, groups
     )
     batch = x if x.ndim == 5 else x.unsqueeze(0)
-    y = F._convolve(batch, weight, size, steps, before, gaps, groups)
-    if bias is not None:
-        y = y + bias.reshape(-1, 1, 1, 1)
+    y = F._convolve(batch, weight, size, steps, before, gaps, groups, bias)
     return y if x.ndim == 5 else y.squeeze(0)
 
 

@@ -8,23 +8,27 @@ from typing import TYPE_CHECKING
 from framework.api import check
 from framework.api import functional as F
 from framework.api.kinds import FloatOrBoolT
-from framework.api.operands import align, scalar_like
+from framework.api.operands import align, unify
 from framework.api.precision import working_dtype
 from framework.trait.kinds import Bool, Float, FloatOrBool
+from framework.trait.shapes import fits_within
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
 
-def _masked_softmax(scores: Tensor[Float], mask: Tensor[FloatOrBoolT]) -> Tensor[Float]:
-    """Softmax along the last axis under an attention mask; zeros for a row that it hides entirely."""
-    scores, mask = align("masked_softmax", (Float, FloatOrBool), scores, mask, lift=False)
-    if mask.kind is Bool:
-        offsets = F.where(mask.bool(), scalar_like(scores, 0), -math.inf)
-    else:
-        offsets = mask.cast(scores.dtype)
-    hidden = (offsets == -math.inf).all(-1, keepdim=True)
-    return F.where(hidden, 0, (scores + F.where(hidden, 0, offsets)).softmax(-1))
+def _drop(x: Tensor[Float] | float, kept: Tensor[Bool] | bool, scale: float) -> Tensor[Float]:
+    """`x` times `scale` where `kept`, and times 0 elsewhere."""
+    x, kept = unify("drop", (Float, Bool), x, kept)
+    scale = check.number("drop", "scale", scale)
+    return x.wrap(x.backend._drop(x.primitive, kept.primitive, scale))
+
+
+def _masked_softmax(scores: Tensor[Float], mask: Tensor[Float]) -> Tensor[Float]:
+    """Softmax along the last axis of `scores + mask`; zeros for a row whose mask is all `-inf`."""
+    scores, mask = align("masked_softmax", Float, scores, mask, lift=False)
+    hidden = (mask == -math.inf).all(-1, keepdim=True)
+    return F.where(hidden, 0, (scores + F.where(hidden, 0, mask)).softmax(-1))
 
 
 def _per_channel(x: Tensor[Float], rank: int) -> Tensor[Float]:
@@ -67,7 +71,7 @@ def dropout(x: Tensor[Float], p: float = 0.5, training: bool = True) -> Tensor[F
         return x.clone()
     if p == 1:
         return x * 0
-    return x * ((F.rand(x.shape, backend=x.backend) >= p).cast(x.dtype) / (1 - p))
+    return F._drop(x, F._bernoulli(x.shape, 1 - p, backend=x.backend), 1 / (1 - p))
 
 
 def glu(x: Tensor[Float], dim: int = -1) -> Tensor[Float]:
@@ -107,19 +111,23 @@ def linear(
         >>> bias = fw.tensor([10.0, 20.0])
         >>> fw.testing.assert_close(fw.linear(x, weight, bias), [[11.0, 31.0]])
     """
-    x, weight, bias = align("linear", Float, x, weight, bias, optional=(2,), lift=False)
+    x, weight, bias = align("linear", Float, x, weight, bias, optional=(2,))
     if not (x.ndim >= 1 and weight.ndim in (1, 2) and x.shape[-1] == weight.shape[-1]):
         raise ValueError(
             f"linear: cannot apply a weight of shape {weight.shape} to shape {x.shape}"
         )
-    product = x @ (weight.T if weight.ndim == 2 else weight)
-    if bias is None:
-        return product
-    if check.broadcast("linear", product.shape, bias.shape) != product.shape:
+    if not (bias is None or fits_within(bias.shape, x.shape[:-1] + weight.shape[:-1])):
         raise ValueError(
-            f"linear: a bias of shape {bias.shape} does not fit a result of shape {product.shape}"
+            f"linear: a bias of shape {bias.shape} does not fit a result of shape {x.shape[:-1] + weight.shape[:-1]}"
         )
-    return product + bias
+    if (
+        from_kernel := x.backend.linear(
+            x.primitive, weight.primitive, None if bias is None else bias.primitive
+        )
+    ) is not None:
+        return x.wrap(from_kernel)
+    product = x @ (weight.T if weight.ndim == 2 else weight)
+    return product if bias is None else product + bias
 
 
 def prelu(x: Tensor[Float], weight: Tensor[Float]) -> Tensor[Float]:
@@ -244,16 +252,11 @@ def scaled_dot_product_attention(
         )
     dtype = working_dtype(query.dtype)
     factor = 1 / math.sqrt(max(query.shape[-1], 1)) if scale is None else scale
-    scores = query.cast(dtype) * factor @ key.cast(dtype).mT
-    if attn_mask is not None:
-        weights = F._masked_softmax(scores, attn_mask)
-    elif is_causal:
-        weights = F.where(
-            F.arange(rows, backend=query.backend).unsqueeze(1)
-            >= F.arange(columns, backend=query.backend),
-            scores,
-            -math.inf,
-        ).softmax(-1)
-    else:
-        weights = scores.softmax(-1)
-    return (weights.dropout(dropout_p) @ value.cast(dtype)).cast(query.dtype)
+    queries, keys, values = [
+        x.cast(dtype).expand(*shape[:-2], *x.shape[-2:]) for x in (query, key, value)
+    ]
+    mask = None if attn_mask is None else F._mask_offsets(attn_mask, dtype)
+    if dropout_p == 0:
+        return F._attention(queries, keys, values, factor, is_causal, mask).cast(query.dtype)
+    weights = F._attention_weights(queries, keys, factor, is_causal, mask)
+    return (weights.dropout(dropout_p) @ values).cast(query.dtype)

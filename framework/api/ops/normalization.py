@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from framework.api import check
 from framework.api import functional as F
-from framework.api.operands import align
+from framework.api.operands import align, scalar_like
 from framework.api.precision import epsilon, working_dtype
 from framework.trait.kinds import Float
 from framework.trait.shapes import reduced_count
@@ -18,27 +18,44 @@ if TYPE_CHECKING:
 
 
 def _layer_norm_backward(
-    slope: Tensor[Float], x: Tensor[Float], rank: int, eps: float
-) -> Tensor[Float]:
-    """The gradient of the input of a `layer_norm` without weight, over the last `rank` axes."""
-    slope, x = align("layer_norm_backward", Float, slope, x)
+    slope: Tensor[Float],
+    x: Tensor[Float],
+    rank: int,
+    eps: float,
+    weight: Tensor[Float] | None = None,
+) -> tuple[Tensor[Float], Tensor[Float], Tensor[Float]]:
+    """The gradients of the input, weight and bias of a `layer_norm` over the last `rank` axes."""
+    slope, x, weight = align("layer_norm_backward", Float, slope, x, weight, optional=(2,))
     rank = check.integer("layer_norm_backward", "rank", rank)
     eps = check.number("layer_norm_backward", "eps", eps)
     check.holds(
         "layer_norm_backward", slope.shape == x.shape, "slope.shape == x.shape", slope=slope, x=x
     )
     check.holds("layer_norm_backward", 1 <= rank <= x.ndim, "1 <= rank <= x.ndim", rank=rank, x=x)
+    check.holds(
+        "layer_norm_backward",
+        weight is None or weight.shape == x.shape[-rank:],
+        "weight is None or weight.shape == x.shape[-rank:]",
+        weight=weight,
+        x=x,
+        rank=rank,
+    )
     if (
-        from_kernel := slope.backend._layer_norm_backward(slope.primitive, x.primitive, rank, eps)
+        from_kernel := slope.backend._layer_norm_backward(
+            slope.primitive, x.primitive, rank, eps, None if weight is None else weight.primitive
+        )
     ) is not None:
-        return slope.wrap(from_kernel)
+        return slope.wrap_all(from_kernel)
     axes = tuple(range(-rank, 0))
     centred = F._deviations(x, axes)
     scale = (centred.square().mean(axes, keepdim=True) + eps).rsqrt()
-    standard = centred * scale
-    overlap = (slope * standard).mean(axes, keepdim=True)
-    drift = slope.mean(axes, keepdim=True, dtype=scale.dtype)
-    return (scale * (slope - drift - standard * overlap)).cast(x.dtype)
+    standard, wide = (centred * scale, slope.cast(scale.dtype))
+    scaled = wide if weight is None else wide * weight
+    overlap = (scaled * standard).mean(axes, keepdim=True)
+    x_slope = scale * (scaled - scaled.mean(axes, keepdim=True) - standard * overlap)
+    rows = (math.prod(x.shape[:-rank]), *x.shape[-rank:])
+    weight_slope, bias_slope = ((wide * standard).reshape(rows).sum(0), wide.reshape(rows).sum(0))
+    return (x_slope.cast(x.dtype), weight_slope.cast(x.dtype), bias_slope.cast(x.dtype))
 
 
 class BatchNormResult(NamedTuple):
@@ -109,15 +126,12 @@ def batch_norm(
             )
     wide = x.cast(working_dtype(x.dtype))
     if training:
-        axes = (0, *range(2, x.ndim))
-        samples = reduced_count(x.shape, axes)
+        samples = reduced_count(x.shape, (0, *range(2, x.ndim)))
         if samples < 2:
             raise ValueError(
                 f"batch_norm: training needs more than one value per channel, got shape {x.shape}"
             )
-        mean = wide.mean(axes)
-        centred = wide - F._per_channel(mean, x.ndim)
-        variance = centred.square().mean(axes)
+        result, mean, variance = F._batch_norm(wide, eps, weight, bias)
         new_mean, new_var = (mean.detach(), variance.detach() * (samples / (samples - 1)))
         if running_mean is not None and running_var is not None:
             new_mean, new_var = (
@@ -127,15 +141,11 @@ def batch_norm(
     else:
         if running_mean is None or running_var is None:
             raise ValueError("batch_norm: needs running_mean and running_var unless training")
-        centred, variance = (
-            wide - F._per_channel(running_mean, x.ndim),
-            running_var.cast(wide.dtype),
-        )
+        scale = (running_var.cast(wide.dtype) + eps).rsqrt()
+        gain = F._per_channel(scale if weight is None else scale * weight, x.ndim)
+        shift = scalar_like(wide, 0) if bias is None else F._per_channel(bias, x.ndim)
+        result = F._rescale(wide, F._per_channel(running_mean, x.ndim), gain, shift)
         new_mean, new_var = (running_mean, running_var)
-    scale = (variance + eps).rsqrt()
-    result = centred * F._per_channel(scale if weight is None else scale * weight, x.ndim)
-    if bias is not None:
-        result = result + F._per_channel(bias, x.ndim)
     return BatchNormResult(result.cast(x.dtype), new_mean.cast(x.dtype), new_var.cast(x.dtype))
 
 

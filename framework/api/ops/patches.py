@@ -26,9 +26,10 @@ def _convolve(
     padding: Sequence[int],
     dilation: Sequence[int],
     groups: int,
+    bias: Tensor[Float] | None = None,
 ) -> Tensor[Float]:
     """A batch convolved over any number of axes, with `size` windows along them."""
-    x, weight = align("convolve", Float, x, weight)
+    x, weight, bias = align("convolve", Float, x, weight, bias, optional=(2,))
     size = check.integers("convolve", "size", size)
     stride = check.integers("convolve", "stride", stride)
     padding = check.integers("convolve", "padding", padding)
@@ -53,9 +54,23 @@ def _convolve(
         weight=weight,
         x=x,
     )
+    check.holds(
+        "convolve",
+        bias is None or bias.shape == weight.shape[:1],
+        "bias is None or bias.shape == weight.shape[:1]",
+        bias=bias,
+        weight=weight,
+    )
     if (
         from_kernel := x.backend._convolve(
-            x.primitive, weight.primitive, size, stride, padding, dilation, groups
+            x.primitive,
+            weight.primitive,
+            size,
+            stride,
+            padding,
+            dilation,
+            groups,
+            None if bias is None else bias.primitive,
         )
     ) is not None:
         return x.wrap(from_kernel)
@@ -63,7 +78,8 @@ def _convolve(
     patches = F._patches(x, size, weight.shape[2:], stride, padding, dilation)
     columns = patches.reshape(groups, depth, x.shape[0] * math.prod(size))
     y = F._matmul(weight.reshape(groups, channels // groups, depth), columns)
-    return y.reshape(channels, x.shape[0], *size).transpose(0, 1)
+    y = y.reshape(channels, x.shape[0], *size).transpose(0, 1)
+    return y if bias is None else y + F._per_channel(bias, y.ndim)
 
 
 def _convolve_transposed(

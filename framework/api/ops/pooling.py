@@ -127,7 +127,7 @@ def _max_pool(
     first = F.where(present & (taps == top), places, area).amin(1)
     last_nan = F.where(taps != taps, places, -1).amax(1)
     indices = F.where(last_nan >= 0, last_nan, first).reshape(*leading, math.prod(size))
-    values = F.gather(x.reshape(*leading, area), -1, indices)
+    values = F._gather(x.reshape(*leading, area), len(leading), indices)
     return (values.reshape(*leading, *size), indices.reshape(*leading, *size))
 
 

@@ -78,7 +78,7 @@ def _resample(
         step=step,
     )
     places, weights = resampling_taps(x, dim, size, step, mode, align_corners, antialias)
-    taken = F.index_select(x, dim, places.int().flatten())
+    taken = F._index_select(x, dim, places.int().flatten())
     if mode in ("nearest", "nearest-exact"):
         return taken
     taps = taken.reshape(*x.shape[:dim], *places.shape, *x.shape[dim + 1 :])

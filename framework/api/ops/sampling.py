@@ -10,11 +10,27 @@ from framework.api import functional as F
 from framework.api.operands import wrap
 from framework.api.sizes import valid_shape
 from framework.trait.dtypes import DTypeLike, highest, lowest
-from framework.trait.kinds import Float, Int, Numeric
+from framework.trait.kinds import Bool, Float, Int, Numeric
 from framework.trait.registry import BackendLike, get_backend
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _bernoulli(
+    size: Sequence[int], p: float, *, backend: BackendLike | None = None
+) -> Tensor[Bool]:
+    """Random flags, each true with probability `p`."""
+    backend = get_backend(backend)
+    size = check.integers("bernoulli", "size", size)
+    p = check.number("bernoulli", "p", p)
+    check.holds(
+        "bernoulli", valid_shape("bernoulli", size) == size, "valid_shape(size) == size", size=size
+    )
+    check.holds("bernoulli", 0 <= p <= 1, "0 <= p <= 1", p=p)
+    if (from_kernel := backend._bernoulli(size, p)) is not None:
+        return wrap(backend, from_kernel)
+    return F.rand(size, backend=backend) < p
 
 
 def _randint(

@@ -29,17 +29,28 @@ def _adagrad_update(
     `lr` is this step's rate, already decayed.
     """
     parameter, gradient, square_sum = align(
-        "adagrad_update", Float, parameter, gradient, square_sum, lift=False
+        "adagrad_update", Float, parameter, gradient, square_sum
     )
     lr = check.number("adagrad_update", "lr", lr)
     eps = check.number("adagrad_update", "eps", eps)
     weight_decay = check.number("adagrad_update", "weight_decay", weight_decay)
     maximize = check.flag("adagrad_update", "maximize", maximize)
-    for other in (gradient, square_sum):
-        if other.shape != parameter.shape:
-            raise ValueError(
-                f"adagrad_update: the parameter has shape {parameter.shape}, but its gradient or state {other.shape}"
-            )
+    if not all(other is None or other.shape == parameter.shape for other in (gradient, square_sum)):
+        raise ValueError(
+            f"adagrad_update: the parameter has shape {parameter.shape}, but its gradient or state has another"
+        )
+    if (
+        from_kernel := parameter.backend._adagrad_update(
+            parameter.primitive,
+            gradient.primitive,
+            square_sum.primitive,
+            lr,
+            eps,
+            weight_decay,
+            maximize,
+        )
+    ) is not None:
+        return parameter.wrap_all(from_kernel)
     dtype = working_dtype(parameter.dtype)
     value, slope = (parameter.cast(dtype), (-gradient if maximize else gradient).cast(dtype))
     if weight_decay != 0:
@@ -77,7 +88,6 @@ def _adam_update(
         exp_avg_sq,
         max_exp_avg_sq,
         optional=(4,),
-        lift=False,
     )
     step = check.integer("adam_update", "step", step)
     lr = check.number("adam_update", "lr", lr)
@@ -89,14 +99,34 @@ def _adam_update(
         "adam_update", "decoupled_weight_decay", decoupled_weight_decay
     )
     maximize = check.flag("adam_update", "maximize", maximize)
+    if not all(
+        other is None or other.shape == parameter.shape
+        for other in (gradient, exp_avg, exp_avg_sq, max_exp_avg_sq)
+    ):
+        raise ValueError(
+            f"adam_update: the parameter has shape {parameter.shape}, but its gradient or state has another"
+        )
     check.holds("adam_update", step >= 1, "step >= 1", step=step)
     check.holds("adam_update", 0 <= beta1 < 1, "0 <= beta1 < 1", beta1=beta1)
     check.holds("adam_update", 0 <= beta2 < 1, "0 <= beta2 < 1", beta2=beta2)
-    for other in (gradient, exp_avg, exp_avg_sq, max_exp_avg_sq):
-        if other is not None and other.shape != parameter.shape:
-            raise ValueError(
-                f"adam_update: the parameter has shape {parameter.shape}, but its gradient or state {other.shape}"
-            )
+    if (
+        from_kernel := parameter.backend._adam_update(
+            parameter.primitive,
+            gradient.primitive,
+            exp_avg.primitive,
+            exp_avg_sq.primitive,
+            None if max_exp_avg_sq is None else max_exp_avg_sq.primitive,
+            step,
+            lr,
+            beta1,
+            beta2,
+            eps,
+            weight_decay,
+            decoupled_weight_decay,
+            maximize,
+        )
+    ) is not None:
+        return parameter.wrap_all(from_kernel)
     dtype = working_dtype(parameter.dtype)
     value, slope = (parameter.cast(dtype), (-gradient if maximize else gradient).cast(dtype))
     if weight_decay != 0 and decoupled_weight_decay:
@@ -141,7 +171,6 @@ def _rmsprop_update(
         momentum_buffer,
         grad_avg,
         optional=(3, 4),
-        lift=False,
     )
     lr = check.number("rmsprop_update", "lr", lr)
     alpha = check.number("rmsprop_update", "alpha", alpha)
@@ -149,11 +178,29 @@ def _rmsprop_update(
     weight_decay = check.number("rmsprop_update", "weight_decay", weight_decay)
     momentum = check.number("rmsprop_update", "momentum", momentum)
     maximize = check.flag("rmsprop_update", "maximize", maximize)
-    for other in (gradient, square_avg, momentum_buffer, grad_avg):
-        if other is not None and other.shape != parameter.shape:
-            raise ValueError(
-                f"rmsprop_update: the parameter has shape {parameter.shape}, but its gradient or state {other.shape}"
-            )
+    if not all(
+        other is None or other.shape == parameter.shape
+        for other in (gradient, square_avg, momentum_buffer, grad_avg)
+    ):
+        raise ValueError(
+            f"rmsprop_update: the parameter has shape {parameter.shape}, but its gradient or state has another"
+        )
+    if (
+        from_kernel := parameter.backend._rmsprop_update(
+            parameter.primitive,
+            gradient.primitive,
+            square_avg.primitive,
+            None if momentum_buffer is None else momentum_buffer.primitive,
+            None if grad_avg is None else grad_avg.primitive,
+            lr,
+            alpha,
+            eps,
+            weight_decay,
+            momentum,
+            maximize,
+        )
+    ) is not None:
+        return parameter.wrap_all(from_kernel)
     dtype = working_dtype(parameter.dtype)
     value, slope = (parameter.cast(dtype), (-gradient if maximize else gradient).cast(dtype))
     if weight_decay != 0:
@@ -187,7 +234,7 @@ def _sgd_update(
     The first step takes a buffer of zeros and no dampening.
     """
     parameter, gradient, momentum_buffer = align(
-        "sgd_update", Float, parameter, gradient, momentum_buffer, optional=(2,), lift=False
+        "sgd_update", Float, parameter, gradient, momentum_buffer, optional=(2,)
     )
     lr = check.number("sgd_update", "lr", lr)
     momentum = check.number("sgd_update", "momentum", momentum)
@@ -195,11 +242,26 @@ def _sgd_update(
     weight_decay = check.number("sgd_update", "weight_decay", weight_decay)
     nesterov = check.flag("sgd_update", "nesterov", nesterov)
     maximize = check.flag("sgd_update", "maximize", maximize)
-    for other in (gradient, momentum_buffer):
-        if other is not None and other.shape != parameter.shape:
-            raise ValueError(
-                f"sgd_update: the parameter has shape {parameter.shape}, but its gradient or state {other.shape}"
-            )
+    if not all(
+        other is None or other.shape == parameter.shape for other in (gradient, momentum_buffer)
+    ):
+        raise ValueError(
+            f"sgd_update: the parameter has shape {parameter.shape}, but its gradient or state has another"
+        )
+    if (
+        from_kernel := parameter.backend._sgd_update(
+            parameter.primitive,
+            gradient.primitive,
+            None if momentum_buffer is None else momentum_buffer.primitive,
+            lr,
+            momentum,
+            dampening,
+            weight_decay,
+            nesterov,
+            maximize,
+        )
+    ) is not None:
+        return parameter.wrap_all(from_kernel)
     dtype = working_dtype(parameter.dtype)
     value, slope = (parameter.cast(dtype), (-gradient if maximize else gradient).cast(dtype))
     if weight_decay != 0:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, Literal
 
 from framework.api import functional as F
@@ -29,27 +28,9 @@ class ActivationRules(Backend[Tracked]):
 
     def gelu(self, x: Tracked, approximate: Literal["none", "tanh"]) -> Tracked:
         value = x.value
-
-        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
-            if approximate == "tanh":
-                inner = math.sqrt(2 / math.pi) * (value + 0.044715 * value * value * value)
-                tanh_inner = inner.tanh()
-                inner_slope = math.sqrt(2 / math.pi) * (1 + 0.134145 * value * value)
-                product_slope = (1 + tanh_inner) / 2 + inner_slope * (
-                    1 - tanh_inner * tanh_inner
-                ) * value / 2
-                return grad * product_slope
-            ratio = (
-                2
-                * math.sqrt(0.5)
-                / math.sqrt(math.pi)
-                * (-math.sqrt(0.5) * math.sqrt(0.5) * value * value).exp()
-                * value
-                / 2
-            )
-            return grad * ((1 + (value * math.sqrt(0.5)).erf()) / 2 + ratio)
-
-        return record(value.gelu(approximate), (x, x_grad))
+        return record(
+            value.gelu(approximate), (x, lambda grad: F._gelu_backward(grad, value, approximate))
+        )
 
     def hardshrink(self, x: Tracked, lambd: float) -> Tracked:
         value = x.value
@@ -82,7 +63,7 @@ class ActivationRules(Backend[Tracked]):
         value = x.value
         return record(
             value.leaky_relu(negative_slope),
-            (x, lambda grad: F.where(value > 0, grad, negative_slope * grad)),
+            (x, lambda grad: F._leaky_relu_backward(grad, value, negative_slope)),
         )
 
     def logsigmoid(self, x: Tracked) -> Tracked:
@@ -94,14 +75,17 @@ class ActivationRules(Backend[Tracked]):
 
         def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
             tanh_term = value.softplus().tanh()
-            tanh_slope = F.where(value > 20.0, 1, value.sigmoid()) * (1 - tanh_term * tanh_term)
-            return grad * (tanh_term + tanh_slope * value)
+            product_slope = (
+                tanh_term
+                + F._tanh_backward(F.where(value > 20.0, 1, value.sigmoid()), tanh_term) * value
+            )
+            return grad * product_slope
 
         return record(value.mish(), (x, x_grad))
 
     def relu(self, x: Tracked) -> Tracked:
         out = x.value.relu()
-        return record(out, (x, lambda grad: F.where(out <= 0, 0, grad)))
+        return record(out, (x, lambda grad: F._relu_backward(grad, out)))
 
     def relu6(self, x: Tracked) -> Tracked:
         value = x.value
@@ -121,16 +105,11 @@ class ActivationRules(Backend[Tracked]):
 
     def sigmoid(self, x: Tracked) -> Tracked:
         out = x.value.sigmoid()
-        return record(out, (x, lambda grad: grad * out * (1 - out)))
+        return record(out, (x, lambda grad: F._sigmoid_backward(grad, out)))
 
     def silu(self, x: Tracked) -> Tracked:
         value = x.value
-
-        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
-            gate = value.sigmoid()
-            return grad * gate * (1 + value * (1 - gate))
-
-        return record(value.silu(), (x, x_grad))
+        return record(value.silu(), (x, lambda grad: F._silu_backward(grad, value)))
 
     def softplus(self, x: Tracked, beta: float, threshold: float) -> Tracked:
         value = x.value
@@ -153,12 +132,9 @@ class ActivationRules(Backend[Tracked]):
 
     def tanhshrink(self, x: Tracked) -> Tracked:
         value = x.value
-
-        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
-            tanh_x = value.tanh()
-            return grad * (1 - (1 - tanh_x * tanh_x))
-
-        return record(value.tanhshrink(), (x, x_grad))
+        return record(
+            value.tanhshrink(), (x, lambda grad: grad * (1 - F._tanh_backward(1, value.tanh())))
+        )
 
     def threshold(self, x: Tracked, threshold: float, value: float) -> Tracked:
         x_value = x.value

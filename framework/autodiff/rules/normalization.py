@@ -23,17 +23,10 @@ class NormalizationRules(Backend[Tracked]):
         x_value = x.value
         weight_value = unwrap(weight)
 
-        def x_grad(grad: Any) -> Any:
-            return F._layer_norm_backward(
-                grad if weight_value is None else grad * weight_value,
-                x_value,
-                len(normalized_shape),
-                eps,
-            )
+        def joint_grad(grad: Any) -> Any:
+            return F._layer_norm_backward(grad, x_value, len(normalized_shape), eps, weight_value)
 
         return record(
             F.layer_norm(x_value, normalized_shape, weight_value, unwrap(bias), eps),
-            (x, x_grad),
-            (weight, lambda grad: grad * F.layer_norm(x_value, normalized_shape, eps=eps)),
-            (bias, lambda grad: grad),
+            ((x, weight, bias), joint_grad),
         )

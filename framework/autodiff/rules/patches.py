@@ -6,7 +6,7 @@ from typing import Any
 
 from framework.api import functional as F
 from framework.api.tensor import Tensor
-from framework.autodiff.graph import Tracked, record
+from framework.autodiff.graph import Tracked, record, unwrap
 from framework.trait.backend import Backend
 
 
@@ -22,26 +22,30 @@ class PatchesRules(Backend[Tracked]):
         padding: tuple[int, ...],
         dilation: tuple[int, ...],
         groups: int,
+        bias: Tracked | None,
     ) -> Tracked | None:
         x_value = x.value
         weight_value = weight.value
         x_shape = x_value.shape
         weight_shape = weight_value.shape
 
-        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+        def x_grad(grad: Any) -> Any:
             return F._convolve_transposed(
                 grad, weight_value, x_shape[2:], stride, padding, dilation, groups
             )
 
-        def weight_grad(grad: Tensor[Any]) -> Tensor[Any]:
+        def weight_grad(grad: Any) -> Any:
             return F._convolve_weight(
                 x_value, grad, weight_shape[2:], stride, padding, dilation, groups
             )
 
         return record(
-            F._convolve(x_value, weight_value, size, stride, padding, dilation, groups),
+            F._convolve(
+                x_value, weight_value, size, stride, padding, dilation, groups, unwrap(bias)
+            ),
             (x, x_grad),
             (weight, weight_grad),
+            (bias, lambda grad: grad.sum(tuple(range(2, grad.ndim))).sum(0)),
         )
 
     def _convolve_transposed(

@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from framework.api import functional as F
+from framework.api.operands import scalar_like
 from framework.autodiff.graph import Tracked, record_all
 from framework.trait.backend import Backend
 
@@ -23,16 +24,13 @@ class PoolingRules(Backend[Tracked]):
         dilation: tuple[int, ...],
     ) -> tuple[Tracked, Tracked] | None:
         x_shape = x.value.shape
-        x_dtype = x.value.dtype
         out = F._max_pool(x.value, size, kernel_size, stride, padding, dilation)
 
         def x_grad(grad: Any) -> Any:
             leading = x_shape[: -len(size)]
-            empty = F.zeros(
-                (*leading, math.prod(x_shape[-len(size) :])), dtype=x_dtype, backend=grad[0].backend
-            )
+            empty = scalar_like(grad[0], 0).expand(*leading, math.prod(x_shape[-len(size) :]))
             flat = (*leading, math.prod(size))
-            return F.scatter_add(empty, -1, out[1].reshape(flat), grad[0].reshape(flat)).reshape(
+            return F._scatter_add(empty, -1, out[1].reshape(flat), grad[0].reshape(flat)).reshape(
                 x_shape
             )
 

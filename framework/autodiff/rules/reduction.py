@@ -28,8 +28,9 @@ class ReductionRules(Backend[Tracked]):
             grad = restore_axes(grad, x_shape, dim)
             out = restore_axes(result, x_shape, dim)
             chosen = value == out
-            ties = chosen.sum(dim, keepdim=True).cast(working_dtype(x_dtype))
-            return grad * (chosen.cast(x_dtype) / ties)
+            return F._extreme_backward(
+                grad, chosen, F._count_true(chosen, dim, True).cast(working_dtype(x_dtype))
+            )
 
         return record(result, (x, x_grad))
 
@@ -43,8 +44,9 @@ class ReductionRules(Backend[Tracked]):
             grad = restore_axes(grad, x_shape, dim)
             out = restore_axes(result, x_shape, dim)
             chosen = value == out
-            ties = chosen.sum(dim, keepdim=True).cast(working_dtype(x_dtype))
-            return grad * (chosen.cast(x_dtype) / ties)
+            return F._extreme_backward(
+                grad, chosen, F._count_true(chosen, dim, True).cast(working_dtype(x_dtype))
+            )
 
         return record(result, (x, x_grad))
 

@@ -11,6 +11,9 @@ from framework.trait.dtypes import DType
 class SamplingRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
+    def _bernoulli(self, size: tuple[int, ...], p: float) -> Tracked | None:
+        return untracked(F._bernoulli(size, p, backend=self.base))
+
     def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> Tracked:
         return untracked(F._randint(low, high, size, dtype, backend=self.base))
 

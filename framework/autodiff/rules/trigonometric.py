@@ -101,4 +101,4 @@ class TrigonometricRules(Backend[Tracked]):
 
     def tanh(self, x: Tracked) -> Tracked:
         out = x.value.tanh()
-        return record(out, (x, lambda grad: grad * (1 - out * out)))
+        return record(out, (x, lambda grad: F._tanh_backward(grad, out)))

@@ -5,7 +5,10 @@ from __future__ import annotations
 from framework.backends.host import HostStorage
 from framework.backends.numba.activation import ActivationKernels
 from framework.backends.numba.arithmetic import ArithmeticKernels
+from framework.backends.numba.attention import AttentionKernels
 from framework.backends.numba.axes import AxesKernels
+from framework.backends.numba.batch_statistics import BatchStatisticsKernels
+from framework.backends.numba.classification import ClassificationKernels
 from framework.backends.numba.comparison import ComparisonKernels
 from framework.backends.numba.creation import CreationKernels
 from framework.backends.numba.criteria import CriteriaKernels
@@ -15,6 +18,7 @@ from framework.backends.numba.factorization import FactorizationKernels
 from framework.backends.numba.fusing.fuser import NumbaFuser
 from framework.backends.numba.indexing import IndexingKernels
 from framework.backends.numba.joining import JoiningKernels
+from framework.backends.numba.layers import LayersKernels
 from framework.backends.numba.linalg import LinalgKernels
 from framework.backends.numba.logic import LogicKernels
 from framework.backends.numba.loss import LossKernels
@@ -31,15 +35,20 @@ from framework.backends.numba.selection import SelectionKernels
 from framework.backends.numba.sequences import SequencesKernels
 from framework.backends.numba.shape import ShapeKernels
 from framework.backends.numba.slicing import SlicingKernels
+from framework.backends.numba.slopes import SlopesKernels
 from framework.backends.numba.softmaxes import SoftmaxesKernels
 from framework.backends.numba.sorting import SortingKernels
 from framework.backends.numba.trigonometric import TrigonometricKernels
+from framework.backends.numba.updates import UpdatesKernels
 
 
 class NumbaBackend(
     ActivationKernels,
     ArithmeticKernels,
+    AttentionKernels,
     AxesKernels,
+    BatchStatisticsKernels,
+    ClassificationKernels,
     ComparisonKernels,
     CreationKernels,
     CriteriaKernels,
@@ -48,6 +57,7 @@ class NumbaBackend(
     FactorizationKernels,
     IndexingKernels,
     JoiningKernels,
+    LayersKernels,
     LinalgKernels,
     LogicKernels,
     LossKernels,
@@ -63,9 +73,11 @@ class NumbaBackend(
     SequencesKernels,
     ShapeKernels,
     SlicingKernels,
+    SlopesKernels,
     SoftmaxesKernels,
     SortingKernels,
     TrigonometricKernels,
+    UpdatesKernels,
     HostStorage,
 ):
     """Compiled kernels that use vector instructions, and threads for large arrays."""

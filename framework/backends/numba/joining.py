@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from framework.backends.numba.loops.copying import copy_into
+from framework.backends.numba.runtime import pool
 from framework.backends.numba.runtime.threads import THREADED_SIZE
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
@@ -17,7 +18,7 @@ class JoiningKernels(Backend[Array]):
         if sum([x.size for x in tensors]) < len(tensors) * THREADED_SIZE // 4:
             return np.concatenate(tensors, dim)  # pieces too small to pay for a call each
         first, sizes = tensors[0], tuple([x.shape[dim] for x in tensors])
-        out = np.empty((*first.shape[:dim], sum(sizes), *first.shape[dim + 1 :]), first.dtype)
+        out = pool.empty((*first.shape[:dim], sum(sizes), *first.shape[dim + 1 :]), first.dtype)
         for place, x in zip(self._split(out, sizes, dim), tensors, strict=True):
             copy_into(place, x)
         return out

@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-from framework.backends.numba.loops.layer_norm import (
-    as_row,
-    layer_norm_backward_rows,
-    layer_norm_rows,
-)
-from framework.backends.numba.loops.rows import map_rows
+from framework.backends.numba.loops.layer_norm import layer_norm, layer_norm_backward
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
 
@@ -15,8 +10,10 @@ from framework.trait.dtypes import Array
 class NormalizationKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
-    def _layer_norm_backward(self, slope: Array, x: Array, rank: int, eps: float) -> Array | None:
-        return map_rows(layer_norm_backward_rows, [slope, x], x.ndim - rank, eps)
+    def _layer_norm_backward(
+        self, slope: Array, x: Array, rank: int, eps: float, weight: Array | None
+    ) -> tuple[Array, Array, Array] | None:
+        return layer_norm_backward(slope, x, rank, eps, weight) if x.size else None
 
     def layer_norm(
         self,
@@ -26,5 +23,4 @@ class NormalizationKernels(Backend[Array]):
         bias: Array | None,
         eps: float,
     ) -> Array | None:
-        affine = as_row(weight, x.dtype), as_row(bias, x.dtype)
-        return map_rows(layer_norm_rows, [x], x.ndim - len(normalized_shape), *affine, eps)
+        return layer_norm(x, len(normalized_shape), weight, bias, eps) if x.size else None

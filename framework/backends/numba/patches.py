@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from framework.backends.numba.loops import windows
-from framework.backends.numba.loops.convolution import Convolution
+from framework.backends.numba.loops import convolution, direct, windows
 from framework.backends.numba.runtime.elementwise import contiguous, store_as
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
@@ -23,12 +22,12 @@ class PatchesKernels(Backend[Array]):
         padding: tuple[int, ...],
         dilation: tuple[int, ...],
         groups: int,
+        bias: Array | None,
     ) -> Array | None:
-        y_shape = (len(x), len(weight), *size)
-        if 0 in x.shape + y_shape:
+        where = direct.Windows(size, weight.shape[2:], stride, padding, dilation)
+        if 0 in x.shape + weight.shape + size or not where.are_dense(x.shape[2:]):
             return None
-        products = Convolution(x.shape, weight.shape, y_shape, stride, padding, dilation, groups)
-        return store_as(products.forward(x, weight), x.dtype)
+        return store_as(convolution.forward(x, weight, bias, where, groups), x.dtype)
 
     def _convolve_transposed(
         self,
@@ -40,11 +39,10 @@ class PatchesKernels(Backend[Array]):
         dilation: tuple[int, ...],
         groups: int,
     ) -> Array | None:
-        x_shape = (len(y), weight.shape[1] * groups, *shape)
-        if 0 in x_shape + y.shape:
+        if 0 in y.shape + weight.shape + shape:
             return None
-        products = Convolution(x_shape, weight.shape, y.shape, stride, padding, dilation, groups)
-        return store_as(products.transposed(y, weight), y.dtype)
+        where = direct.Windows(y.shape[2:], weight.shape[2:], stride, padding, dilation)
+        return store_as(convolution.transposed(y, weight, shape, where, groups), y.dtype)
 
     def _convolve_weight(
         self,
@@ -56,11 +54,10 @@ class PatchesKernels(Backend[Array]):
         dilation: tuple[int, ...],
         groups: int,
     ) -> Array | None:
-        if 0 in x.shape + y.shape:
+        where = direct.Windows(y.shape[2:], kernel_size, stride, padding, dilation)
+        if 0 in x.shape + y.shape or not where.are_dense(x.shape[2:]):
             return None
-        weight_shape = (y.shape[1], x.shape[1] // groups, *kernel_size)
-        products = Convolution(x.shape, weight_shape, y.shape, stride, padding, dilation, groups)
-        return store_as(products.weight(x, y), x.dtype)
+        return store_as(direct.weight_gradient(x, y, where, groups), x.dtype)
 
     def _fold_patches(
         self,

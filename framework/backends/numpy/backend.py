@@ -6,6 +6,7 @@ from framework.backends.host import HostStorage
 from framework.backends.numpy.activation import ActivationKernels
 from framework.backends.numpy.arithmetic import ArithmeticKernels
 from framework.backends.numpy.axes import AxesKernels
+from framework.backends.numpy.batch_statistics import BatchStatisticsKernels
 from framework.backends.numpy.comparison import ComparisonKernels
 from framework.backends.numpy.creation import CreationKernels
 from framework.backends.numpy.criteria import CriteriaKernels
@@ -14,6 +15,7 @@ from framework.backends.numpy.exponential import ExponentialKernels
 from framework.backends.numpy.factorization import FactorizationKernels
 from framework.backends.numpy.indexing import IndexingKernels
 from framework.backends.numpy.joining import JoiningKernels
+from framework.backends.numpy.layers import LayersKernels
 from framework.backends.numpy.linalg import LinalgKernels
 from framework.backends.numpy.logic import LogicKernels
 from framework.backends.numpy.loss import LossKernels
@@ -26,6 +28,7 @@ from framework.backends.numpy.scan import ScanKernels
 from framework.backends.numpy.sequences import SequencesKernels
 from framework.backends.numpy.shape import ShapeKernels
 from framework.backends.numpy.slicing import SlicingKernels
+from framework.backends.numpy.slopes import SlopesKernels
 from framework.backends.numpy.sorting import SortingKernels
 from framework.backends.numpy.trigonometric import TrigonometricKernels
 
@@ -34,6 +37,7 @@ class NumpyBackend(
     ActivationKernels,
     ArithmeticKernels,
     AxesKernels,
+    BatchStatisticsKernels,
     ComparisonKernels,
     CreationKernels,
     CriteriaKernels,
@@ -42,6 +46,7 @@ class NumpyBackend(
     FactorizationKernels,
     IndexingKernels,
     JoiningKernels,
+    LayersKernels,
     LinalgKernels,
     LogicKernels,
     LossKernels,
@@ -54,6 +59,7 @@ class NumpyBackend(
     SequencesKernels,
     ShapeKernels,
     SlicingKernels,
+    SlopesKernels,
     SortingKernels,
     TrigonometricKernels,
     HostStorage,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from framework.backends.torch.activation import ActivationKernels
 from framework.backends.torch.arithmetic import ArithmeticKernels
 from framework.backends.torch.axes import AxesKernels
+from framework.backends.torch.batch_statistics import BatchStatisticsKernels
 from framework.backends.torch.comparison import ComparisonKernels
 from framework.backends.torch.creation import CreationKernels
 from framework.backends.torch.criteria import CriteriaKernels
@@ -13,6 +14,7 @@ from framework.backends.torch.exponential import ExponentialKernels
 from framework.backends.torch.factorization import FactorizationKernels
 from framework.backends.torch.indexing import IndexingKernels
 from framework.backends.torch.joining import JoiningKernels
+from framework.backends.torch.layers import LayersKernels
 from framework.backends.torch.linalg import LinalgKernels
 from framework.backends.torch.logic import LogicKernels
 from framework.backends.torch.loss import LossKernels
@@ -29,6 +31,7 @@ from framework.backends.torch.selection import SelectionKernels
 from framework.backends.torch.sequences import SequencesKernels
 from framework.backends.torch.shape import ShapeKernels
 from framework.backends.torch.slicing import SlicingKernels
+from framework.backends.torch.slopes import SlopesKernels
 from framework.backends.torch.softmaxes import SoftmaxesKernels
 from framework.backends.torch.sorting import SortingKernels
 from framework.backends.torch.trigonometric import TrigonometricKernels
@@ -38,6 +41,7 @@ class TorchBackend(
     ActivationKernels,
     ArithmeticKernels,
     AxesKernels,
+    BatchStatisticsKernels,
     ComparisonKernels,
     CreationKernels,
     CriteriaKernels,
@@ -46,6 +50,7 @@ class TorchBackend(
     FactorizationKernels,
     IndexingKernels,
     JoiningKernels,
+    LayersKernels,
     LinalgKernels,
     LogicKernels,
     LossKernels,
@@ -61,6 +66,7 @@ class TorchBackend(
     SequencesKernels,
     ShapeKernels,
     SlicingKernels,
+    SlopesKernels,
     SoftmaxesKernels,
     SortingKernels,
     TrigonometricKernels,

@@ -8,14 +8,14 @@ from framework.api import functional as F
 
 
 def reference(scores, mask):
-    powers = np.exp(scores) * (mask if mask.dtype == bool else np.exp(mask))
+    powers = np.exp(scores) * np.exp(mask)
     return np.nan_to_num(powers / powers.sum(-1, keepdims=True))
 
 
 OP = testing.Op(
     F._masked_softmax,
     family="composite",
-    inputs={"scores": testing.Input("Float"), "mask": testing.Input("FloatOrBool")},
+    inputs={"scores": testing.Input("Float"), "mask": testing.Input("Float")},
     results=["Float"],
     shapes=[{"scores": [3, 4, 2], "mask": [4, 2]}],
     differentiable=["scores", "mask"],

@@ -8,7 +8,7 @@ from framework import testing
 from framework.api import functional as F
 
 
-def reference(x, weight, size, stride, padding, dilation, groups):
+def reference(x, weight, size, stride, padding, dilation, groups, bias):
     y = np.zeros((len(x), len(weight), *size))
     for window in np.ndindex(*size):
         for offset in np.ndindex(*weight.shape[2:]):
@@ -18,13 +18,17 @@ def reference(x, weight, size, stride, padding, dilation, groups):
                     x[..., *place]
                     @ scipy.linalg.block_diag(*np.split(weight[..., *offset], groups)).T
                 )
-    return y
+    return y if bias is None else y + bias.reshape(-1, *[1] * len(size))
 
 
 OP = testing.Op(
     F._convolve,
     family="composite",
-    inputs={"x": testing.Input("Float"), "weight": testing.Input("Float")},
+    inputs={
+        "x": testing.Input("Float"),
+        "weight": testing.Input("Float"),
+        "bias": testing.Input("Float", optional=True),
+    },
     results=["Float"],
     attrs=[
         {"size": (3, 5), "stride": (2, 1), "padding": (1, 2), "dilation": (1, 2), "groups": 2},
@@ -32,15 +36,15 @@ OP = testing.Op(
         {"size": (7,), "stride": (1,), "padding": (1,), "dilation": (1,), "groups": 1},
     ],
     shapes=[
-        {"x": [3, 4, 5, 7], "weight": [6, 2, 3, 2]},
-        {"x": [3, 2, 5, 7], "weight": [2, 1, 2, 3]},
+        {"x": [3, 4, 5, 7], "weight": [6, 2, 3, 2], "bias": [6]},
+        {"x": [3, 2, 5, 7], "weight": [2, 1, 2, 3], "bias": [2]},
         {"x": [2, 3, 5], "weight": [4, 3, 3]},
     ],
     large=[
         {"x": [1501, 4, 5, 7], "weight": [6, 2, 3, 2]},
         {"x": [1501, 2, 5, 7], "weight": [2, 1, 2, 3]},
     ],
-    differentiable=["x", "weight"],
+    differentiable=["x", "weight", "bias"],
     reference=reference,
     examples=[
         testing.Example(

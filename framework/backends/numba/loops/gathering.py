@@ -6,13 +6,11 @@ import math
 
 import numpy as np
 
-from framework.backends.numba.runtime import jit
+from framework.backends.numba.loops.copying import BITS
+from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import contiguous
 from framework.backends.numba.runtime.threads import parallel_for
-from framework.trait.dtypes import DTYPES, Array
-
-# Moving data needs no arithmetic, so one compilation serves every dtype of a size.
-_BITS = {size: DTYPES[f"uint{8 * size}"] for size in (1, 2, 4, 8)}
+from framework.trait.dtypes import Array
 
 
 def around(x: Array, dim: int) -> Array:
@@ -74,17 +72,17 @@ def gather(x: Array, dim: int, index: Array) -> Array:
     x = x[beside(index, dim)]
     if (vector := as_vector(index, dim)) is not None:
         return select(x, dim, vector)
-    source, places = around(x.view(_BITS[x.itemsize]), dim), around(positions(index), dim)
+    source, places = around(x.view(BITS[x.itemsize]), dim), around(positions(index), dim)
     outer, count, inner = places.shape
-    out = np.empty((outer, count, inner), source.dtype)
+    out = pool.empty((outer, count, inner), source.dtype)
     parallel_for(_copy_elements, outer * count, inner, out, source, places)
     return out.view(x.dtype).reshape(index.shape)
 
 
 def select(x: Array, dim: int, index: Array) -> Array:
-    out = np.empty((*x.shape[:dim], index.size, *x.shape[dim + 1 :]), x.dtype)
+    out = pool.empty((*x.shape[:dim], index.size, *x.shape[dim + 1 :]), x.dtype)
     if out.size:
-        source = around(x.view(_BITS[x.itemsize]), dim)
+        source = around(x.view(BITS[x.itemsize]), dim)
         outer, _, inner = source.shape
         target = out.view(source.dtype).reshape(outer, index.size, inner)
         parallel_for(_copy_rows, outer * index.size, inner, target, source, positions(index))

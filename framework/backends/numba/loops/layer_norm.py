@@ -1,61 +1,134 @@
-"""Layer normalisation and its gradient, a row at a time while the row is in the cache."""
+"""Layer normalisation and its gradients, a row at a time while the row is in the cache."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from framework.backends.numba import vmath
-from framework.backends.numba.loops.rows import accumulate, total_of
-from framework.backends.numba.runtime import jit
-from framework.backends.numba.runtime.elementwise import computed_in, contiguous
-from framework.backends.numba.runtime.native import prefer_wide_vectors
-from framework.trait.dtypes import Array, DType
+from framework.backends.numba.loops.rows import (
+    COST_PER_ELEMENT,
+    as_row,
+    as_rows,
+    empty_like,
+    fill,
+    total_of,
+)
+from framework.backends.numba.loops.vectors import Lanes, over_rows
+from framework.backends.numba.runtime import jit, pool
+from framework.backends.numba.runtime.elementwise import store_as
+from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.vmath.emit import Value
+from framework.trait.dtypes import Array
+
+# Each block of rows has its own sums for the weight and the bias, whatever the number of threads.
+_LEAST_BLOCK, _MOST_BLOCKS = 32, 128
 
 
-def as_row(parameter: Array | None, dtype: DType) -> Array:
-    """A weight or a bias as the loops take it: flat, and empty if there is none."""
-    return np.empty(0, computed_in(dtype)) if parameter is None else contiguous(parameter).ravel()
+@over_rows(sums=2)
+def deviations(row: Lanes, centre: Value) -> tuple[Value, Value]:
+    deviation = row - centre
+    return deviation, deviation * deviation
+
+
+@over_rows()
+def standardise(
+    target: Lanes, row: Lanes, mean: Value, error: Value, scale: Value, gain: Value, shift: Value
+) -> None:
+    target.put((row - mean - error) * scale * gain + shift)
 
 
 @jit.inline
-def _standardise(source: Array, target: Array, eps: float) -> float:
-    """Fill `target` with `(source - mean) * scale`, and give the scale."""
-    mean = total_of(source) / len(source)
-    squares = 0.0
-    for index in range(len(source)):
-        squares = accumulate(squares, (source[index] - mean) ** 2)
-    scale = 1 / vmath.sqrt(squares / len(source) + eps)
-    for index in range(len(source)):
-        target[index] = (source[index] - mean) * scale
-    return scale
+def _statistics(row: Array, eps: float) -> tuple[float, float, float]:
+    """The mean in the row's dtype, what that rounding left out, and `1 / sqrt(variance + eps)`."""
+    mean = row.dtype.type(total_of(row)[0] / len(row))
+    total, squares = deviations(row, mean)
+    error = total / len(row)
+    return mean, error, 1 / vmath.sqrt(vmath.maximum(squares / len(row) - error**2, 0.0) + eps)
 
 
 @jit.kernel
-def layer_norm_rows(
+def _forward(
     x: Array, out: Array, weight: Array, bias: Array, eps: float, start: int, stop: int
 ) -> None:
-    prefer_wide_vectors()
     for row in range(start, stop):
-        target = out[row]
-        _standardise(x[row], target, eps)
-        for index in range(len(weight)):
-            target[index] *= weight[index]
-        for index in range(len(bias)):
-            target[index] += bias[index]
+        mean, error, scale = _statistics(x[row], eps)
+        standardise(out[row], x[row], mean, error, scale, weight, bias)
+
+
+@over_rows(sums=2)
+def _gather_slopes(
+    slopes: Lanes,
+    row: Lanes,
+    weight: Lanes,
+    weight_sums: Lanes,
+    bias_sums: Lanes,
+    mean: Value,
+    error: Value,
+    scale: Value,
+) -> tuple[Value, Value]:
+    overlap = slopes * ((row - mean - error) * scale)
+    weight_sums.put(weight_sums + overlap)
+    bias_sums.put(bias_sums + slopes)
+    return slopes * weight, overlap * weight
+
+
+@over_rows()
+def _input_slopes(
+    target: Lanes,
+    slopes: Lanes,
+    row: Lanes,
+    weight: Lanes,
+    mean: Value,
+    error: Value,
+    scale: Value,
+    drift: Value,
+    overlap: Value,
+) -> None:
+    target.put(scale * (slopes * weight - drift - (row - mean - error) * scale * overlap))
 
 
 @jit.kernel
-def layer_norm_backward_rows(
-    slope: Array, x: Array, out: Array, eps: float, start: int, stop: int
+def _backward(
+    slope: Array,
+    x: Array,
+    weight: Array,
+    out: Array,
+    sums: Array,
+    eps: float,
+    start: int,
+    stop: int,
 ) -> None:
-    prefer_wide_vectors()
-    real, width = out.dtype.type, out.shape[1]
-    for row in range(start, stop):
-        slopes, target = slope[row], out[row]
-        scale = real(_standardise(x[row], target, eps))
-        overlap = 0.0
-        for index in range(width):
-            overlap = accumulate(overlap, slopes[index] * target[index])
-        mean_slope, mean_overlap = real(total_of(slopes) / width), real(overlap / width)
-        for index in range(width):
-            target[index] = scale * (slopes[index] - mean_slope - target[index] * mean_overlap)
+    (rows, width), blocks = x.shape, len(sums)
+    for block in range(start, stop):
+        weight_sums, bias_sums = sums[block, 0], sums[block, 1]
+        fill(weight_sums, 0)
+        fill(bias_sums, 0)
+        for row in range(rows * block // blocks, rows * (block + 1) // blocks):
+            mean, error, scale = _statistics(x[row], eps)
+            drift, overlap = _gather_slopes(
+                slope[row], x[row], weight, weight_sums, bias_sums, mean, error, scale
+            )
+            drift, overlap = drift / width, overlap / width
+            _input_slopes(out[row], slope[row], x[row], weight, mean, error, scale, drift, overlap)
+
+
+def layer_norm(x: Array, rank: int, weight: Array | None, bias: Array | None, eps: float) -> Array:
+    rows = as_rows(x, -rank)
+    out, width = empty_like(rows), rows.shape[1]
+    affine = as_row(weight, width, 1, x.dtype), as_row(bias, width, 0, x.dtype)
+    parallel_for(_forward, len(rows), COST_PER_ELEMENT * width, rows, out, *affine, eps)
+    return store_as(out.reshape(x.shape), x.dtype)
+
+
+def layer_norm_backward(
+    slope: Array, x: Array, rank: int, eps: float, weight: Array | None
+) -> tuple[Array, Array, Array]:
+    slopes, rows = as_rows(slope, -rank), as_rows(x, -rank)
+    out, width = empty_like(rows), rows.shape[1]
+    blocks = min(-(-len(rows) // _LEAST_BLOCK), _MOST_BLOCKS)
+    sums, gain = pool.empty((blocks, 2, width), rows.dtype), as_row(weight, width, 1, x.dtype)
+    cost = COST_PER_ELEMENT * x.size // blocks
+    parallel_for(_backward, blocks, cost, slopes, rows, gain, out, sums, eps)
+    with np.errstate(all="ignore"):
+        totals = store_as(sums.sum(0), x.dtype).reshape(2, *x.shape[-rank:])
+    return store_as(out.reshape(x.shape), x.dtype), totals[0], totals[1]

@@ -6,67 +6,87 @@ import math
 from collections.abc import Callable
 
 from framework.backends.numba import vmath
-from framework.backends.numba.loops.rows import accumulate, map_rows, peak_of, total_of
+from framework.backends.numba.loops.rows import (
+    COST_PER_ELEMENT,
+    as_rows,
+    dot,
+    empty_like,
+    peak_of,
+    rescale,
+    total_of,
+)
+from framework.backends.numba.loops.vectors import Lanes, over_rows
 from framework.backends.numba.runtime import jit
-from framework.backends.numba.runtime.native import prefer_wide_vectors
+from framework.backends.numba.runtime.elementwise import store_as
+from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.vmath.emit import Value
+from framework.backends.numba.vmath.exponential import exp
 from framework.trait.dtypes import Array
 
 
 def along_rows(loop: Callable[..., None], inputs: list[Array], dim: int) -> Array | None:
     """None unless `dim` is the innermost axis: across columns, a composite's body is as fast."""
-    return map_rows(loop, inputs, dim) if math.prod(inputs[0].shape[dim + 1 :]) == 1 else None
+    like = inputs[0]
+    if like.size == 0 or math.prod(like.shape[dim + 1 :]) != 1:
+        return None
+    matrices = [as_rows(x, dim) for x in inputs]
+    out = empty_like(matrices[0])
+    parallel_for(loop, len(out), COST_PER_ELEMENT * out.shape[1], *matrices, out)
+    return store_as(out.reshape(like.shape), like.dtype)
 
 
-@jit.inline
-def _exponentials(source: Array, target: Array) -> tuple[float, float]:
-    """Fill `target` with `exp(source - peak)`; give the peak and their sum."""
-    peak = peak_of(source)
-    for index in range(len(source)):
-        target[index] = vmath.exp(source[index] - peak)
-    return peak, total_of(target)
+@over_rows(sums=1)
+def exponentials(target: Lanes, source: Lanes, peak: Value) -> tuple[Value]:
+    power = exp(source - peak)
+    target.put(power)
+    return (power,)
+
+
+@over_rows(sums=1)
+def total_of_exponentials(source: Lanes, peak: Value) -> tuple[Value]:
+    return (exp(source - peak),)
+
+
+@over_rows()
+def _lower(target: Lanes, source: Lanes, peak: Value, log_total: Value) -> None:
+    target.put((source - peak) - log_total)
+
+
+@over_rows()
+def softmax_slopes(
+    target: Lanes, slopes: Lanes, shares: Lanes, expected: Value, factor: Value
+) -> None:
+    target.put(shares * (slopes - expected) * factor)
+
+
+@over_rows()
+def _log_softmax_slopes(target: Lanes, slopes: Lanes, logs: Lanes, total: Value) -> None:
+    target.put(slopes - exp(logs) * total)
 
 
 @jit.kernel
 def softmax_rows(x: Array, out: Array, start: int, stop: int) -> None:
-    prefer_wide_vectors()
     for row in range(start, stop):
-        target = out[row]
-        scale = out.dtype.type(1 / _exponentials(x[row], target)[1])
-        for index in range(len(target)):
-            target[index] *= scale
+        (total,) = exponentials(out[row], x[row], *peak_of(x[row]))
+        rescale(out[row], 1 / total)
 
 
 @jit.kernel
 def log_softmax_rows(x: Array, out: Array, start: int, stop: int) -> None:
-    prefer_wide_vectors()
     for row in range(start, stop):
-        source, target = x[row], out[row]
-        peak, total = _exponentials(source, target)
-        log_total = out.dtype.type(vmath.log(total))
-        for index in range(len(target)):
-            target[index] = (source[index] - peak) - log_total
+        (peak,) = peak_of(x[row])
+        _lower(out[row], x[row], peak, vmath.log(total_of_exponentials(x[row], peak)[0]))
 
 
 @jit.kernel
 def softmax_backward_rows(slope: Array, result: Array, out: Array, start: int, stop: int) -> None:
-    prefer_wide_vectors()
     for row in range(start, stop):
-        slopes, shares, target = slope[row], result[row], out[row]
-        total = 0.0
-        for index in range(len(target)):
-            total = accumulate(total, slopes[index] * shares[index])
-        expected = out.dtype.type(total)
-        for index in range(len(target)):
-            target[index] = shares[index] * (slopes[index] - expected)
+        softmax_slopes(out[row], slope[row], result[row], dot(slope[row], result[row])[0], 1)
 
 
 @jit.kernel
 def log_softmax_backward_rows(
     slope: Array, result: Array, out: Array, start: int, stop: int
 ) -> None:
-    prefer_wide_vectors()
     for row in range(start, stop):
-        slopes, logs, target = slope[row], result[row], out[row]
-        total = out.dtype.type(total_of(slopes))
-        for index in range(len(target)):
-            target[index] = slopes[index] - vmath.exp(logs[index]) * total
+        _log_softmax_slopes(out[row], slope[row], result[row], total_of(slope[row])[0])

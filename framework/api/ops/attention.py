@@ -1,0 +1,197 @@
+"""The attention ops, as users call them."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from framework.api import check
+from framework.api import functional as F
+from framework.api.kinds import FloatOrBoolT
+from framework.api.operands import align
+from framework.trait.dtypes import DTypeLike
+from framework.trait.kinds import Bool, Float, FloatOrBool
+from framework.trait.shapes import fits_within
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+
+
+def _attention(
+    query: Tensor[Float],
+    key: Tensor[Float],
+    value: Tensor[Float],
+    scale: float,
+    is_causal: bool,
+    mask: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """Attention without dropout, over inputs with the same batch axes. No weights are kept."""
+    query, key, value, mask = align("attention", Float, query, key, value, mask, optional=(3,))
+    scale = check.number("attention", "scale", scale)
+    is_causal = check.flag("attention", "is_causal", is_causal)
+    check.holds(
+        "attention",
+        query.ndim == key.ndim == value.ndim >= 2 and query.shape[:-2] == key.shape[:-2],
+        "query.ndim == key.ndim == value.ndim >= 2 and query.shape[:-2] == key.shape[:-2]",
+        query=query,
+        key=key,
+        value=value,
+    )
+    check.holds(
+        "attention",
+        query.shape[-1] == key.shape[-1] and key.shape[:-1] == value.shape[:-1],
+        "query.shape[-1] == key.shape[-1] and key.shape[:-1] == value.shape[:-1]",
+        query=query,
+        key=key,
+        value=value,
+    )
+    check.holds(
+        "attention",
+        mask is None or fits_within(mask.shape, (*query.shape[:-1], key.shape[-2])),
+        "mask is None or fits_within(mask.shape, (*query.shape[:-1], key.shape[-2]))",
+        mask=mask,
+        query=query,
+        key=key,
+    )
+    check.holds(
+        "attention",
+        mask is None or not is_causal,
+        "mask is None or not is_causal",
+        mask=mask,
+        is_causal=is_causal,
+    )
+    if (
+        from_kernel := query.backend._attention(
+            query.primitive,
+            key.primitive,
+            value.primitive,
+            scale,
+            is_causal,
+            None if mask is None else mask.primitive,
+        )
+    ) is not None:
+        return query.wrap(from_kernel)
+    return F._attention_weights(query, key, scale, is_causal, mask) @ value
+
+
+def _attention_backward(
+    slope: Tensor[Float],
+    query: Tensor[Float],
+    key: Tensor[Float],
+    value: Tensor[Float],
+    scale: float,
+    is_causal: bool,
+    mask: Tensor[Float] | None = None,
+) -> tuple[Tensor[Float], Tensor[Float], Tensor[Float]]:
+    """The gradients of the query, key and value of `_attention`, from that of its result."""
+    slope, query, key, value, mask = align(
+        "attention_backward", Float, slope, query, key, value, mask, optional=(4,)
+    )
+    scale = check.number("attention_backward", "scale", scale)
+    is_causal = check.flag("attention_backward", "is_causal", is_causal)
+    check.holds(
+        "attention_backward",
+        query.ndim == key.ndim == value.ndim >= 2 and query.shape[:-2] == key.shape[:-2],
+        "query.ndim == key.ndim == value.ndim >= 2 and query.shape[:-2] == key.shape[:-2]",
+        query=query,
+        key=key,
+        value=value,
+    )
+    check.holds(
+        "attention_backward",
+        query.shape[-1] == key.shape[-1] and key.shape[:-1] == value.shape[:-1],
+        "query.shape[-1] == key.shape[-1] and key.shape[:-1] == value.shape[:-1]",
+        query=query,
+        key=key,
+        value=value,
+    )
+    check.holds(
+        "attention_backward",
+        mask is None or fits_within(mask.shape, (*query.shape[:-1], key.shape[-2])),
+        "mask is None or fits_within(mask.shape, (*query.shape[:-1], key.shape[-2]))",
+        mask=mask,
+        query=query,
+        key=key,
+    )
+    check.holds(
+        "attention_backward",
+        mask is None or not is_causal,
+        "mask is None or not is_causal",
+        mask=mask,
+        is_causal=is_causal,
+    )
+    check.holds(
+        "attention_backward",
+        slope.shape == (*query.shape[:-1], value.shape[-1]),
+        "slope.shape == (*query.shape[:-1], value.shape[-1])",
+        slope=slope,
+        query=query,
+        value=value,
+    )
+    if (
+        from_kernel := slope.backend._attention_backward(
+            slope.primitive,
+            query.primitive,
+            key.primitive,
+            value.primitive,
+            scale,
+            is_causal,
+            None if mask is None else mask.primitive,
+        )
+    ) is not None:
+        return slope.wrap_all(from_kernel)
+    weights = F._attention_weights(query, key, scale, is_causal, mask)
+    score_slope = F._softmax_backward(F._matmul(slope, value, False, True), weights, -1)
+    query_slope, key_slope = (F._matmul(score_slope, key), F._matmul(score_slope, query, True))
+    return (query_slope * scale, key_slope * scale, F._matmul(weights, slope, True))
+
+
+def _attention_weights(
+    query: Tensor[Float],
+    key: Tensor[Float],
+    scale: float,
+    is_causal: bool,
+    mask: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """How much each query attends to each key. `mask` is added to the scores."""
+    query, key, mask = align(
+        "attention_weights", Float, query, key, mask, optional=(2,), lift=False
+    )
+    scale = check.number("attention_weights", "scale", scale)
+    is_causal = check.flag("attention_weights", "is_causal", is_causal)
+    check.holds(
+        "attention_weights",
+        min(query.ndim, key.ndim) >= 2,
+        "min(query.ndim, key.ndim) >= 2",
+        query=query,
+        key=key,
+    )
+    check.holds(
+        "attention_weights",
+        mask is None or not is_causal,
+        "mask is None or not is_causal",
+        mask=mask,
+        is_causal=is_causal,
+    )
+    scores = query * scale @ key.mT
+    if mask is not None:
+        return F._masked_softmax(scores, mask)
+    if is_causal:
+        scores = F.where(
+            F.arange(query.shape[-2], backend=query.backend).unsqueeze(1)
+            >= F.arange(key.shape[-2], backend=query.backend),
+            scores,
+            -math.inf,
+        )
+    return scores.softmax(-1)
+
+
+def _mask_offsets(mask: Tensor[FloatOrBoolT], dtype: DTypeLike) -> Tensor[Float]:
+    """What an attention mask adds to the scores: `-inf` where a Bool one is false."""
+    check.kind("mask_offsets", mask, FloatOrBool)
+    dtype = check.dtype("mask_offsets", dtype, mask.backend, Float)
+    return (
+        F.where(mask.bool(), F.zeros((), dtype=dtype, backend=mask.backend), -math.inf)
+        if mask.kind is Bool
+        else mask.cast(dtype)
+    )

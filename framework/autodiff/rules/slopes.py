@@ -1,0 +1,150 @@
+"""The gradients of the slopes ops."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal
+
+from framework.api import functional as F
+from framework.api.operands import scalar_like
+from framework.api.tensor import Tensor
+from framework.autodiff.graph import Tracked, record, untracked
+from framework.trait.backend import Backend
+
+
+class SlopesRules(Backend[Tracked]):
+    """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def _count_true(self, mask: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
+        return untracked(F._count_true(mask.value, dim, keepdim))
+
+    def _extreme_backward(self, slope: Tracked, chosen: Tracked, ties: Tracked) -> Tracked:
+        slope_value = slope.value
+        chosen_value = chosen.value
+        ties_value = ties.value
+
+        def ties_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return (
+                -grad
+                * F.where(chosen_value, scalar_like(grad, 1.0), 0.0)
+                / ties_value
+                / ties_value
+                * slope_value
+            )
+
+        return record(
+            F._extreme_backward(slope_value, chosen_value, ties_value),
+            (
+                slope,
+                lambda grad: grad * F.where(chosen_value, scalar_like(grad, 1.0), 0.0) / ties_value,
+            ),
+            (ties, ties_grad),
+        )
+
+    def _gelu_backward(
+        self, slope: Tracked, x: Tracked, approximate: Literal["none", "tanh"]
+    ) -> Tracked:
+        slope_value = slope.value
+        x_value = x.value
+
+        def slope_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            if approximate == "tanh":
+                bend = (
+                    math.sqrt(2 / math.pi) * (x_value + 0.044715 * x_value * x_value * x_value)
+                ).tanh()
+                below = 0.5 * (1 + bend)
+                rough_density = (
+                    (1 - bend * bend) * (1 + 0.134145 * x_value * x_value) / math.sqrt(2 * math.pi)
+                )
+                return grad * (below + x_value * rough_density)
+            below = 0.5 * (1 + (x_value * math.sqrt(0.5)).erf())
+            density = (-0.5 * x_value * x_value).exp() * (1 / math.sqrt(2 * math.pi))
+            return grad * (below + x_value * density)
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            if approximate == "tanh":
+                total_slope = 1 + 0.134145 * x_value * x_value
+                bend = (
+                    math.sqrt(2 / math.pi) * (x_value + 0.044715 * x_value * x_value * x_value)
+                ).tanh()
+                bend_slope = F._tanh_backward(math.sqrt(2 / math.pi) * total_slope, bend)
+                below_slope = bend_slope / 2
+                difference = 1 - bend * bend
+                rough_density = difference * total_slope / math.sqrt(2 * math.pi)
+                rough_density_slope = (
+                    -2 * bend_slope * bend * total_slope + 0.26829 * x_value * difference
+                ) / math.sqrt(2 * math.pi)
+                return (
+                    grad
+                    * (below_slope + (rough_density + rough_density_slope * x_value))
+                    * slope_value
+                )
+            below_slope = (
+                2
+                * math.sqrt(0.5)
+                / math.sqrt(math.pi)
+                * (-math.sqrt(0.5) * math.sqrt(0.5) * x_value * x_value).exp()
+                / 2
+            )
+            exp_term = (-0.5 * x_value * x_value).exp()
+            density = exp_term * (1 / math.sqrt(2 * math.pi))
+            density_slope = -x_value * exp_term / math.sqrt(2 * math.pi)
+            return grad * (below_slope + (density + density_slope * x_value)) * slope_value
+
+        return record(
+            F._gelu_backward(slope_value, x_value, approximate), (slope, slope_grad), (x, x_grad)
+        )
+
+    def _leaky_relu_backward(self, slope: Tracked, x: Tracked, negative_slope: float) -> Tracked:
+        x_value = x.value
+        return record(
+            F._leaky_relu_backward(slope.value, x_value, negative_slope),
+            (slope, lambda grad: F.where(x_value > 0, grad, negative_slope * grad)),
+            (x, lambda grad: scalar_like(grad, 0)),
+        )
+
+    def _relu_backward(self, slope: Tracked, result: Tracked) -> Tracked:
+        result_value = result.value
+        return record(
+            F._relu_backward(slope.value, result_value),
+            (slope, lambda grad: F.where(result_value <= 0, 0, grad)),
+            (result, lambda grad: scalar_like(grad, 0)),
+        )
+
+    def _sigmoid_backward(self, slope: Tracked, result: Tracked) -> Tracked:
+        slope_value = slope.value
+        result_value = result.value
+        return record(
+            F._sigmoid_backward(slope_value, result_value),
+            (slope, lambda grad: grad * result_value * (1 - result_value)),
+            (
+                result,
+                lambda grad: grad * (slope_value * (1 - result_value) - slope_value * result_value),
+            ),
+        )
+
+    def _silu_backward(self, slope: Tracked, x: Tracked) -> Tracked:
+        slope_value = slope.value
+        x_value = x.value
+
+        def slope_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            gate = x_value.sigmoid()
+            return grad * gate * (1 + x_value * (1 - gate))
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            gate = x_value.sigmoid()
+            gate_slope = F._sigmoid_backward(1, gate)
+            difference = 1 - gate
+            product = gate_slope * slope_value * (1 + x_value * difference)
+            return grad * (product + (difference - gate_slope * x_value) * slope_value * gate)
+
+        return record(F._silu_backward(slope_value, x_value), (slope, slope_grad), (x, x_grad))
+
+    def _tanh_backward(self, slope: Tracked, result: Tracked) -> Tracked:
+        slope_value = slope.value
+        result_value = result.value
+        return record(
+            F._tanh_backward(slope_value, result_value),
+            (slope, lambda grad: grad * (1 - result_value * result_value)),
+            (result, lambda grad: -2 * grad * result_value * slope_value),
+        )

@@ -1,0 +1,213 @@
+"""The two routines under every matrix product: multiplying a block, and transposing one.
+
+Each is compiled once for a dtype and called by address. They take raw addresses and strides in
+bytes, so the loops around them serve every dtype and layout.
+"""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from framework.backends.numba.loops.vectors import REGISTERS, VECTOR_BYTES, Vectors
+from framework.backends.numba.runtime import jit
+from framework.backends.numba.runtime.native import intrinsic, prefer_wide_vectors
+from framework.backends.numba.vmath import emit
+from framework.trait.dtypes import Array, DType
+
+# A tile is some rows by some vectors of the result, all kept in registers.
+PANEL_VECTORS = REGISTERS // 8
+PANEL_BYTES = PANEL_VECTORS * VECTOR_BYTES
+_ROWS_BY_VECTORS = {1: 10, 2: 10, 3: 8, 4: 6} if REGISTERS == 32 else {1: 10, 2: 6}
+# The words of what `routines_for` gives.
+ITEM_SIZE, MULTIPLY, TRANSPOSE = range(3)
+
+# `jit.bind` gives these their meaning in each copy of the routines.
+real: Any = None
+ITEM_BYTES = 0
+
+
+@intrinsic
+def call(typing: Any, address: Any, words: Any) -> Any:
+    """Call a C function that takes this tuple of integers, and has no result."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        form = ir.FunctionType(ir.VoidType(), [args[0].type] * len(words))
+        function = builder.inttoptr(args[0], form.as_pointer())
+        builder.call(function, cgutils.unpack_tuple(builder, args[1]))
+        return context.get_dummy_value()
+
+    return types.void(types.intp, types.UniTuple(types.intp, len(words))), generate
+
+
+def _word_at(table: emit.Value, index: emit.Value) -> emit.Value:
+    builder, word = table.builder, table.llvm.type
+    place = builder.gep(builder.inttoptr(table.llvm, word.as_pointer()), [index.llvm])
+    return emit.Value(builder, builder.load(place))
+
+
+def _emit_tile(vectors: Vectors, across: int, *words: emit.Value) -> None:
+    c, c_stride, start, start_stride, a, rows, depths, b, m, n, k = words
+    builder, steps = vectors.builder, range(0, across * VECTOR_BYTES, VECTOR_BYTES)
+    # Past the last row, a tile repeats it: all of those rows load, then store, the same values.
+    lines = [emit.where(m > row, row, m - 1) for row in range(_ROWS_BY_VECTORS[across])]
+    sources = [a + _word_at(rows, line) for line in lines]
+    totals = [[cgutils.alloca_once_value(builder, vectors.type(0.0)) for _ in steps] for _ in lines]
+    for line in lines:
+        for step in steps:
+            vectors.prefetch((c + line * c_stride + step).llvm)
+    with cgutils.for_range(builder, k.llvm) as loop:
+        depth = emit.Value(builder, loop.index)
+        offset = _word_at(depths, depth)
+        right = [vectors.load((b + depth * (across * VECTOR_BYTES) + step).llvm) for step in steps]
+        for source, row in zip(sources, totals, strict=True):
+            place = builder.inttoptr((source + offset).llvm, vectors.type.element.as_pointer())
+            left = emit.Value(builder, vectors.splat(builder.load(place)))
+            for factor, total in zip(right, row, strict=True):
+                terms = emit.Value(builder, factor), emit.Value(builder, builder.load(total))
+                builder.store(emit.call("llvm.fmuladd", left, *terms).llvm, total)
+    masks = [None] * (across - 1) + [vectors.first_lanes((n - (across - 1) * vectors.lanes).llvm)]
+    cells = [
+        (line, step, mask, total)
+        for line, row in zip(lines, totals, strict=True)
+        for step, mask, total in zip(steps, masks, row, strict=True)
+    ]
+    with builder.if_then((~start.equals(0)).llvm):
+        for line, step, mask, total in cells:
+            before = vectors.load((start + line * start_stride + step).llvm, mask)
+            builder.store(builder.fadd(builder.load(total), before), total)
+    for line, step, mask, total in cells:
+        vectors.store(builder.load(total), (c + line * c_stride + step).llvm, mask)
+
+
+@intrinsic
+def _tile(typing: Any, element: Any, across: Any, words: Any) -> Any:
+    """One tile that is `across` vectors wide. Gives the number of rows that such a tile has."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vectors = Vectors(builder, context.get_value_type(element.instance_type))
+        values = [emit.Value(builder, word) for word in cgutils.unpack_tuple(builder, args[2])]
+        height = cgutils.alloca_once(builder, args[1].type)
+        for width, rows in _ROWS_BY_VECTORS.items():
+            with builder.if_then(builder.icmp_signed("==", args[1], args[1].type(width))):
+                _emit_tile(vectors, width, *values)
+                builder.store(args[1].type(rows), height)
+        return builder.load(height)
+
+    return types.intp(element, types.intp, words), generate
+
+
+def _multiply(
+    c: int,
+    c_stride: int,
+    start: int,
+    start_stride: int,
+    a: int,
+    rows: int,
+    depths: int,
+    b: int,
+    m: int,
+    n: int,
+    k: int,
+) -> None:
+    """`c = start + a @ b`, where a `start` of 0 is none. `a[i, j]` is at `a + rows[i] + depths[j]`.
+
+    `b` is packed in panels of `k` rows: full ones, then one of as many vectors as the rest needs.
+    """
+    prefer_wide_vectors()
+    size = ITEM_BYTES
+    width = PANEL_BYTES // size
+    full = n // width * width
+    for first, last in ((0, full), (full, n)):
+        across = min(-((first - last) * size // VECTOR_BYTES), PANEL_VECTORS)
+        row = 0
+        while across and row < m:
+            height = 0
+            for column in range(first, last, width):
+                target = c + row * c_stride + column * size
+                before = start + row * start_stride + column * size if start else 0
+                panel, columns = b + column * size * k, min(width, n - column)
+                block = (a, rows + 8 * row, depths, panel, m - row, columns, k)
+                height = _tile(real, across, (target, c_stride, before, start_stride, *block))
+            row += height
+
+
+@intrinsic
+def _transpose_square(typing: Any, element: Any, words: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vectors = Vectors(builder, context.get_value_type(element.instance_type))
+        target, target_stride, source, source_stride, rows, columns = [
+            emit.Value(builder, word) for word in cgutils.unpack_tuple(builder, args[1])
+        ]
+        lanes, half = vectors.lanes, vectors.lanes // 2
+        mask = vectors.first_lanes(columns.llvm)
+        lines = [emit.where(rows > row, row, rows - 1) for row in range(lanes)]
+        square = [vectors.load((source + line * source_stride).llvm, mask) for line in lines]
+        # Riffling the two halves together, as often as a row number has bits, transposes.
+        riffle = [index for low in range(lanes) for index in (low, lanes + low)]
+        for _ in range(lanes.bit_length() - 1):
+            square = [
+                vectors.shuffle(square[row], square[half + row], order)
+                for row in range(half)
+                for order in (riffle[:lanes], riffle[lanes:])
+            ]
+        mask = vectors.first_lanes(rows.llvm)
+        for column, vector in enumerate(square):
+            with builder.if_then((columns > column).llvm, likely=True):
+                vectors.store(vector, (target + target_stride * column).llvm, mask)
+        return context.get_dummy_value()
+
+    return types.void(element, words), generate
+
+
+def _transpose(
+    target: int, target_stride: int, source: int, source_stride: int, rows: int, columns: int
+) -> None:
+    """`target = source.T`, for a source of this many contiguous rows and columns."""
+    prefer_wide_vectors()
+    size = ITEM_BYTES
+    lanes = VECTOR_BYTES // size
+    for row in range(0, rows, lanes):
+        for column in range(0, columns, lanes):
+            to = target + column * target_stride + row * size
+            origin = source + row * source_stride + column * size
+            counts = min(rows - row, lanes), min(columns - column, lanes)
+            _transpose_square(real, (to, target_stride, origin, source_stride, *counts))
+
+
+@intrinsic
+def copy_panel_row(typing: Any, target: Any, source: Any) -> Any:
+    """Copy `PANEL_BYTES`, with none of a loop's tests."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vectors = Vectors(builder, ir.FloatType())
+        for step in range(0, PANEL_BYTES, VECTOR_BYTES):
+            to, origin = [builder.add(address, address.type(step)) for address in args]
+            vectors.store(vectors.load(origin), to)
+        return context.get_dummy_value()
+
+    return types.void(types.intp, types.intp), generate
+
+
+@functools.cache
+def _compiled(routine: Any, dtype: DType) -> Any:
+    words = [numba.intp] * routine.__code__.co_argcount
+    return jit.callback(jit.bind(routine, real=dtype.type, ITEM_BYTES=dtype.itemsize), *words)
+
+
+def transposer(dtype: DType) -> int:
+    """The address of `_transpose` for float32 or float64. It moves any bits unchanged."""
+    address: int = _compiled(_transpose, dtype).address
+    return address
+
+
+@functools.cache
+def routines_for(dtype: DType) -> Array:
+    """The item size of float32 or float64, and the routines' addresses."""
+    return np.array([dtype.itemsize, _compiled(_multiply, dtype).address, transposer(dtype)])

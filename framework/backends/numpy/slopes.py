@@ -1,0 +1,66 @@
+"""The numpy kernels for the slopes ops."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from framework.backends.numpy.runtime import special
+from framework.backends.numpy.runtime.folds import fold
+from framework.backends.numpy.runtime.kernel import Values, elementwise, kernel
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array
+
+
+class SlopesKernels(Backend[Array]):
+    """The numpy backend's share of the trait for these ops."""
+
+    @kernel
+    def _count_true(self, mask: Array, dim: tuple[int, ...], keepdim: bool) -> Values:
+        return fold(
+            np.where(mask, np.asarray(1, np.int64), 0),
+            lambda lhs, rhs: lhs + rhs,
+            dim,
+            keepdim,
+            init=0,
+        )
+
+    @elementwise
+    def _extreme_backward(self, slope: Array, chosen: Array, ties: Array) -> Values:
+        return slope * (np.where(chosen, np.asarray(1.0, slope.dtype), 0.0) / ties)
+
+    @elementwise
+    def _gelu_backward(
+        self, slope: Array, x: Array, approximate: Literal["none", "tanh"]
+    ) -> Values:
+        if approximate == "tanh":
+            bend = np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x))
+            below = 0.5 * (1 + bend)
+            rough_density = (1 - bend * bend) * (1 + 0.134145 * x * x) / math.sqrt(2 * math.pi)
+            return slope * (below + x * rough_density)
+        below = 0.5 * (1 + special.erf(x * math.sqrt(0.5)))
+        density = np.exp(-0.5 * x * x) * (1 / math.sqrt(2 * math.pi))
+        return slope * (below + x * density)
+
+    @elementwise
+    def _leaky_relu_backward(self, slope: Array, x: Array, negative_slope: float) -> Values:
+        return np.where(x > 0, slope, slope * negative_slope)
+
+    @elementwise
+    def _relu_backward(self, slope: Array, result: Array) -> Values:
+        return np.where(result <= 0, 0, slope)
+
+    @elementwise
+    def _sigmoid_backward(self, slope: Array, result: Array) -> Values:
+        return slope * result * (1 - result)
+
+    @elementwise
+    def _silu_backward(self, slope: Array, x: Array) -> Values:
+        gate = 1 / (1 + np.exp(-x))
+        return slope * gate * (1 + x * (1 - gate))
+
+    @elementwise
+    def _tanh_backward(self, slope: Array, result: Array) -> Values:
+        return slope * (1 - result * result)

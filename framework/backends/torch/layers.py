@@ -1,0 +1,19 @@
+"""The torch kernels for the layers ops."""
+
+from __future__ import annotations
+
+import torch
+
+from framework.backends.torch.runtime.kernel import elementwise
+from framework.backends.torch.runtime.numbers import type_of
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.backend import Backend
+
+
+class LayersKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    @elementwise
+    def _drop(self, x: TorchTensor, kept: TorchTensor, scale: float) -> TorchTensor:
+        real = type_of(x)
+        return torch.where(kept, x * real(scale), x * real(0))

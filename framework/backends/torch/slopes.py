@@ -1,0 +1,83 @@
+"""The torch kernels for the slopes ops."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+import torch
+
+from framework.backends.torch.runtime.folds import fold
+from framework.backends.torch.runtime.kernel import elementwise, kernel
+from framework.backends.torch.runtime.numbers import default_type, type_of
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.backend import Backend
+from framework.trait.kinds import Int
+
+
+class SlopesKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    @kernel
+    def _count_true(self, mask: TorchTensor, dim: tuple[int, ...], keepdim: bool) -> TorchTensor:
+        return fold(
+            torch.where(mask, default_type(self, Int)(1), default_type(self, Int)(0)),
+            torch.add,
+            dim,
+            keepdim,
+            init=0,
+        )
+
+    @elementwise
+    def _extreme_backward(
+        self, slope: TorchTensor, chosen: TorchTensor, ties: TorchTensor
+    ) -> TorchTensor:
+        real = type_of(slope)
+        return slope * (torch.where(chosen, real(1.0), real(0.0)) / ties)
+
+    @elementwise
+    def _gelu_backward(
+        self, slope: TorchTensor, x: TorchTensor, approximate: Literal["none", "tanh"]
+    ) -> TorchTensor:
+        if approximate == "tanh":
+            real = type_of(slope)
+            bend = torch.tanh(real(math.sqrt(2 / math.pi)) * (x + real(0.044715) * x * x * x))
+            below = real(0.5) * (real(1) + bend)
+            rough_density = (
+                (real(1) - bend * bend)
+                * (real(1) + real(0.134145) * x * x)
+                / real(math.sqrt(2 * math.pi))
+            )
+            return slope * (below + x * rough_density)
+        real = type_of(slope)
+        below = real(0.5) * (real(1) + torch.erf(x * real(math.sqrt(0.5))))
+        density = torch.exp(real(-0.5) * x * x) * real(1 / math.sqrt(2 * math.pi))
+        return slope * (below + x * density)
+
+    @elementwise
+    def _leaky_relu_backward(
+        self, slope: TorchTensor, x: TorchTensor, negative_slope: float
+    ) -> TorchTensor:
+        real = type_of(slope)
+        return torch.where(x > real(0), slope, slope * real(negative_slope))
+
+    @elementwise
+    def _relu_backward(self, slope: TorchTensor, result: TorchTensor) -> TorchTensor:
+        real = type_of(slope)
+        return torch.where(result <= real(0), real(0), slope)
+
+    @elementwise
+    def _sigmoid_backward(self, slope: TorchTensor, result: TorchTensor) -> TorchTensor:
+        real = type_of(slope)
+        return slope * result * (real(1) - result)
+
+    @elementwise
+    def _silu_backward(self, slope: TorchTensor, x: TorchTensor) -> TorchTensor:
+        real = type_of(slope)
+        gate = real(1) / (real(1) + torch.exp(-x))
+        return slope * gate * (real(1) + x * (real(1) - gate))
+
+    @elementwise
+    def _tanh_backward(self, slope: TorchTensor, result: TorchTensor) -> TorchTensor:
+        real = type_of(slope)
+        return slope * (real(1) - result * result)

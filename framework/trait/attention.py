@@ -1,0 +1,27 @@
+"""The trait's methods for the attention ops."""
+
+from __future__ import annotations
+
+from framework.trait.core import Core, P
+
+
+class AttentionOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    def _attention(
+        self, query: P, key: P, value: P, scale: float, is_causal: bool, mask: P | None
+    ) -> P | None:
+        """Attention without dropout, over inputs with the same batch axes. No weights are kept.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def _attention_backward(
+        self, slope: P, query: P, key: P, value: P, scale: float, is_causal: bool, mask: P | None
+    ) -> tuple[P, P, P] | None:
+        """The gradients of the query, key and value of `_attention`, from that of its result.
+
+        None leaves the work to the API function's body.
+        """
+        return None

@@ -1,0 +1,33 @@
+"""The trait's methods for the batch statistics ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class BatchStatisticsOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    def _batch_norm(
+        self, x: P, eps: float, weight: P | None, bias: P | None
+    ) -> tuple[P, P, P] | None:
+        """Each channel (axis 1) standardised, scaled and shifted; its mean; and its biased variance.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    def _batch_norm_backward(
+        self, slope: P, mean_slope: P, variance_slope: P, x: P, eps: float, weight: P | None
+    ) -> tuple[P, P, P] | None:
+        """The gradients of the input, weight and bias of `_batch_norm`, from those of its results.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    @abstractmethod
+    def _rescale(self, x: P, centre: P, scale: P, shift: P) -> P:
+        """`x` standardised with known statistics, in one pass."""

@@ -1,0 +1,22 @@
+"""The trait's methods for the layers ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+
+
+class LayersOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @abstractmethod
+    def _drop(self, x: P, kept: P, scale: float) -> P:
+        """`x` times `scale` where `kept`, and times 0 elsewhere."""
+
+    def linear(self, x: P, weight: P, bias: P | None) -> P | None:
+        """`x @ weight.T + bias`, for a weight of shape `(out_features, in_features)`.
+
+        None leaves the work to the API function's body.
+        """
+        return None
