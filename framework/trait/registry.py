@@ -24,6 +24,10 @@ class BackendUnavailableError(ImportError):
     """A backend exists, but cannot run on this machine."""
 
 
+class UnknownBackendError(ValueError):
+    """A name stands for no backend, or for no device of one."""
+
+
 def backend_names() -> list[str]:
     """Every backend in the tree, whether or not it can run here."""
     return sorted(path.parent.name for path in _BACKENDS_FOLDER.glob("*/backend.py"))
@@ -35,7 +39,9 @@ def _check_runs(name: str) -> None:
     Its package may list them in `NEEDS`, and may have a `check_device()` that raises.
     """
     if name not in backend_names():
-        raise ValueError(f"there is no backend {name!r}; choose from {', '.join(backend_names())}")
+        raise UnknownBackendError(
+            f"there is no backend {name!r}; choose from {', '.join(backend_names())}"
+        )
     package = importlib.import_module(f"framework.backends.{name}")
     needs: dict[str, str] = getattr(package, "NEEDS", {})
     if missing := [needs[module] for module in needs if importlib.util.find_spec(module) is None]:
@@ -67,7 +73,9 @@ def _load(full_name: str) -> Backend[Any]:
         raise _not_installed(name, error.name.partition(".")[0]) from error
     kind = getattr(module, f"{name.title().replace('_', '')}Backend")
     if colon and not hasattr(kind, "on_device"):
-        raise ValueError(f"the {name} backend has no choice of device, so no {full_name!r}")
+        raise UnknownBackendError(
+            f"the {name} backend has no choice of device, so no {full_name!r}"
+        )
     backend = kind.on_device(device) if colon else kind()
     # A device may have several names, and two threads may get here together. Tensors mix only
     # within one instance, so all of them must end up with the same.

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from opgen.cli.options import DryRun, Root, open_tree
+from opgen.cli.options import Backends, DryRun, Root, complete_op, open_tree
 
 
 def new_backend(
@@ -30,4 +30,28 @@ def new_backend(
     typer.echo(next_steps(tree, name, plan))
 
 
-COMMANDS: list[Callable[..., None]] = [new_backend]
+def bench(
+    context: typer.Context,
+    names: Annotated[list[str], typer.Argument(metavar="OP...", autocompletion=complete_op)],
+    size: Annotated[
+        str,
+        typer.Option(metavar="N", help="Elements in the largest tensor, as in 1000, 64k or 4M."),
+    ] = "4M",
+    dtype: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: float32, if the op takes it.")
+    ] = None,
+    backends: Backends = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    root: Root = None,
+) -> None:
+    """Time ops on each backend that runs here, beside NumPy and PyTorch."""
+    from opgen.commands import bench as command
+    from opgen.commands.catalogue import op_named
+
+    elements = command.parse_size(size)
+    with open_tree(context, root) as tree:
+        ops = [op_named(tree, name) for name in dict.fromkeys(names)]
+    raise typer.Exit(0 if command.bench(tree, ops, elements, dtype, backends or (), as_json) else 1)
+
+
+COMMANDS: list[Callable[..., None]] = [new_backend, bench]

@@ -21,6 +21,10 @@ Force = Annotated[bool, typer.Option("--force", help="Overwrite or delete hand e
 KeepEdits = Annotated[
     bool, typer.Option("--keep-edits", help="Take pieces with hand edits as up to date.")
 ]
+Backends = Annotated[
+    list[str] | None,
+    typer.Option("--backend", metavar="NAME", help="Only this backend. It may be repeated."),
+]
 
 
 def complete_op(context: typer.Context, incomplete: str) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from opgen.cli.options import Root, complete_op, open_tree
+from opgen.cli.options import Backends, Root, complete_op, open_tree
 from opgen.errors import OpgenError
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -46,7 +46,7 @@ def check(
     elif form is Format.github:
         typer.echo(report.for_github(result))
     else:
-        typer.echo(report.as_text(result, every_op or not sys.stdout.isatty()))
+        typer.echo(report.as_text(tree, result, every_op or not sys.stdout.isatty()))
     raise typer.Exit(1 if result.errors else 0)
 
 
@@ -59,6 +59,7 @@ def verify(
     all_dtypes: Annotated[
         bool, typer.Option("--all-dtypes", help="Go beyond float32, float64, int64 and bool.")
     ] = False,
+    backends: Backends = None,
     root: Root = None,
 ) -> None:
     """Run ops' tests on every backend that runs here."""
@@ -67,7 +68,7 @@ def verify(
 
     with open_tree(context, root) as tree:
         ops = [op_named(tree, name) for name in dict.fromkeys(names)] if names else tree.ops()
-    raise typer.Exit(0 if run_tests(tree, ops, all_dtypes) else 1)
+    raise typer.Exit(0 if run_tests(tree, ops, all_dtypes, backends or ()) else 1)
 
 
 def list_(context: typer.Context, as_json: Json = False, root: Root = None) -> None:

@@ -9,26 +9,35 @@ from collections.abc import Iterator
 from typing import get_args
 
 from opgen.commands.columns import aligned, counted
+from opgen.commands.unspelled import Waiting, spelling_tables, waiting_for_spellings
 from opgen.findings import Finding
 from opgen.render.templates import table_cell
 from opgen.survey import Row, State, Survey
+from opgen.tree import Tree
 
 JSON_VERSION = 1
 
 _BY_CONCERN: tuple[State, ...] = get_args(State)
 # The sites that are shown in another's column, which has the worst state among them.
 _COLUMN = {"method": "export", "functional": "export", "onnx_docs": "onnx"}
-_ROUTINE = {"ok", "fallback", "-"}
+_ROUTINE = {"unspelled", "ok", "fallback", "-"}
 _LEGEND = "ok: as generated. fallback: the composite's body runs. -: does not apply."
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def as_text(survey: Survey, every_op: bool) -> str:
+def as_text(tree: Tree, survey: Survey, every_op: bool) -> str:
     """Unless `every_op`, the ops of a category that have nothing to remark on share a line."""
+    stubs = [(each.op, each.site) for each in survey.findings if each.kind == "stub"]
+    waiting = waiting_for_spellings(tree, stubs)
+    listed = [
+        each
+        for each in survey.findings
+        if each.kind != "stub" or each.op not in waiting.get(each.site, ())
+    ]
     table = [["op", *_columns(survey)]]
     for category, rows in itertools.groupby(survey.rows, key=lambda row: row.category):
-        lines = [[f"  {row.name}", *_words(survey, row)] for row in rows]
+        lines = [[f"  {row.name}", *_words(survey, row, waiting)] for row in rows]
         routine = [] if every_op else [line for line in lines if set(line[1:]) <= _ROUTINE]
         table.append([category])
         if len(routine) > 1:
@@ -37,7 +46,7 @@ def as_text(survey: Survey, every_op: bool) -> str:
             lines.append([f"  ({len(routine)} {'more' if lines else 'ops'})", *merged])
         table += lines
     matrix = [*aligned(table), "", _LEGEND, ""] if survey.rows else []
-    return "\n".join([*matrix, *map(str, survey.findings), _summary(survey)])
+    return "\n".join([*matrix, *spelling_tables(waiting), *map(str, listed), _summary(survey)])
 
 
 def as_json(survey: Survey) -> str:
@@ -89,17 +98,19 @@ def _columns(survey: Survey) -> list[str]:
     return [site for site in survey.sites if site not in _COLUMN]
 
 
-def _words(survey: Survey, row: Row) -> Iterator[str]:
+def _words(survey: Survey, row: Row, waiting: Waiting | None = None) -> Iterator[str]:
     for column in _columns(survey):
         states = [c.state for site, c in row.cells.items() if _COLUMN.get(site, site) == column]
-        if states:
+        if waiting and row.name in waiting.get(column, ()):
+            yield "unspelled"
+        elif states:
             yield max(states, key=_BY_CONCERN.index).replace("generated", "ok")
         else:
             yield "-" if row.cells else "?"
 
 
 def _merged(words: set[str]) -> str:
-    return next(word for word in ("ok", "fallback", "-") if word in words)
+    return next(word for word in ("unspelled", "ok", "fallback", "-") if word in words)
 
 
 def _summary(survey: Survey) -> str:

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 
 import typer
 
-_COLOURS = {"missing": "red", "stub": "red", "FAILED": "red", "?": "red", "pending": "yellow"}
+_COLOURS = dict.fromkeys(("missing", "stub", "unspelled", "FAILED", "?"), "red") | {
+    "pending": "yellow"
+}
 
 
 def aligned(table: Sequence[Sequence[str]]) -> list[str]:

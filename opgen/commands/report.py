@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 import typer
 
 from opgen.commands.columns import aligned, counted
+from opgen.commands.unspelled import spelling_tables, waiting_for_spellings
 from opgen.edit.outline import split_lines
 from opgen.plan import Outcome, Plan
 from opgen.stubs import is_stub
@@ -93,7 +94,13 @@ def print_held(plan: Plan) -> None:
 def print_stubs(tree: Tree, plan: Plan) -> None:
     stubs = [each for each in plan.outcomes if each.after and is_stub(each.site, each.after)]
     if stubs:
-        _echo(["\nLeft to write:", *(f"  {s.place}: {s.op}: {_to_do(tree, s)}" for s in stubs)])
+        waiting = waiting_for_spellings(tree, [(s.op, s.site.name) for s in stubs])
+        listed = [s for s in stubs if s.op not in waiting.get(s.site.name, ())]
+        lines = [
+            *spelling_tables(waiting),
+            *(f"{s.place}: {s.op}: {_to_do(tree, s)}" for s in listed),
+        ]
+        _echo(["\nLeft to write:", *(f"  {line}" for line in lines)])
 
 
 def _to_do(tree: Tree, stub: Outcome) -> str:

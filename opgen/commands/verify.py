@@ -23,33 +23,55 @@ from opgen.workers import core_count
 
 _MIN_BATCH = 12  # ops that are worth a process, which takes seconds to start
 _BATCHES_PER_CORE = 4
+_STATES = ("available", "unavailable", "unloadable")
+_COMPILED = "compiled, not run"
 
 
-def verify(tree: Tree, ops: Sequence[Op], all_dtypes: bool = False) -> bool:
+def verify(
+    tree: Tree, ops: Sequence[Op], all_dtypes: bool = False, named: Sequence[str] = ()
+) -> bool:
     """Whether every test passed. The table grows as the tests run."""
-    backends = list(tree.backends)
-    widths = [max([2, *(len(op.name) for op in ops)]), *(max(len(b), 7) for b in backends)]
-    typer.echo(padded(["op", *backends], widths))
+    backends: dict[str, Event] = {}
     notes: list[str] = []
-    absent: dict[str, str] = {}
-    failed = 0
-    for batch, events in _run_in_batches(tree, ops, all_dtypes):
+    failed, compiled = 0, False
+    for batch, events in _run_in_batches(tree, ops, all_dtypes, named):
+        if unknown := next((e for e in events if e.event == "unknown"), None):
+            raise OpgenError(f"{unknown.text}.")
         if broken := next((e for e in events if e.event == "broken"), None):
-            typer.echo(f"\nFAILED: the tests cannot run. `opgen check` may say why.\n{broken.text}")
+            typer.echo(f"FAILED: the tests cannot run. `opgen check` may say why.\n{broken.text}")
             return False
-        absent |= {e.backend: e.text for e in events if e.event == "unavailable"}
+        if not backends:
+            backends = {e.backend: e for e in events if e.event in _STATES}
+            widths = [max(2, *(len(op.name) for op in ops)), *map(_width, backends.values())]
+            typer.echo(padded(["op", *backends], widths))
+        runs = any(e.event == "available" for e in backends.values())
+        compiled |= any(e.event == "compiled" for e in events)
         for op in batch:
             own = [e for e in events if e.path == _test_path(tree, op)]
-            if not any(e.event in ("passed", "pending", "failed") for e in own):
+            if runs and not any(e.event in ("passed", "pending", "failed") for e in own):
                 own.append(_no_tests(tree, op, "ran no test"))
-            cells = ["not run" if name in absent else _cell(own, name) for name in backends]
-            typer.echo(padded([op.name, *cells], widths))
+            typer.echo(padded([op.name, *(_cell(own, e) for e in backends.values())], widths))
             notes += _notes(op, own, all_dtypes)
             failed += any(e.event == "failed" for e in own)
-    notes += [f"{name} does not run here: {reason}" for name, reason in absent.items()]
-    notes.append(f"{counted(len(ops), 'op')}, {failed} failed.")
+    states = {e.event for e in backends.values()}
+    for name, e in backends.items():
+        if e.event == "unavailable":
+            notes.append(f"{name} does not run here: {e.text}")
+        elif e.event == "unloadable":
+            head = f"FAILED: the {name} backend cannot run. `opgen check` may say why."
+            notes.append(f"{head}\n{textwrap.indent(e.text, '  ')}")
+    idle = states == {"unavailable"} and not compiled and not failed
+    notes.append(
+        "FAILED: nothing was tested." if idle else f"{counted(len(ops), 'op')}, {failed} failed."
+    )
     typer.echo("".join(f"\n{note}\n" for note in notes), nl=False)
-    return not failed
+    return not (failed or idle or "unloadable" in states)
+
+
+def _width(backend: Event) -> int:
+    return max(
+        len(backend.backend), len(_COMPILED if backend.event == "unavailable" else "pending")
+    )
 
 
 def _test_path(tree: Tree, op: Op) -> str:
@@ -77,25 +99,32 @@ def _unfit(tree: Tree, op: Op) -> Event | None:
 
 
 def _run_in_batches(
-    tree: Tree, ops: Sequence[Op], all_dtypes: bool
+    tree: Tree, ops: Sequence[Op], all_dtypes: bool, backends: Sequence[str]
 ) -> Iterator[tuple[Sequence[Op], list[Event]]]:
     unfit = {op: event for op in ops if (event := _unfit(tree, op))}
 
     def run(batch: Sequence[Op]) -> tuple[Sequence[Op], list[Event]]:
         paths = [_test_path(tree, op) for op in batch if op not in unfit]
-        events = run_tests(tree.root, paths, all_dtypes)
+        events = run_tests(tree.root, paths, all_dtypes, backends)
         return batch, [*events, *(unfit[op] for op in batch if op in unfit)]
 
     size = max(_MIN_BATCH, math.ceil(len(ops) / (_BATCHES_PER_CORE * core_count())))
     with ThreadPoolExecutor(core_count()) as pool:
-        yield from pool.map(run, [ops[start : start + size] for start in range(0, len(ops), size)])
+        try:
+            yield from pool.map(run, [ops[at : at + size] for at in range(0, len(ops), size)])
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
-def _cell(events: Sequence[Event], backend: str) -> str:
-    """A test that names no backend counts against them all, and for none."""
-    if any(e.event == "failed" and e.backend in (backend, "") for e in events):
+def _cell(events: Sequence[Event], backend: Event) -> str:
+    """A test that names no backend counts against all that run, and for none."""
+    seen = {e.event for e in events if e.backend == backend.backend}
+    if "failed" in seen or backend.event == "unloadable":
         return "FAILED"
-    seen = {e.event for e in events if e.backend == backend}
+    if backend.event == "unavailable":
+        return _COMPILED if "compiled" in seen else "not run"
+    if any(e.event == "failed" and not e.backend for e in events):
+        return "FAILED"
     return "pending" if "pending" in seen else "ok" if "passed" in seen else "-"
 
 

@@ -9,14 +9,17 @@ from __future__ import annotations
 import importlib
 import json
 import os
+import runpy
 import sys
 import traceback
 import warnings
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
 import pytest
+
+_BACKENDS = "FRAMEWORK_TEST_BACKENDS"
 
 
 class Log:
@@ -80,13 +83,49 @@ def _explain(error: BaseException) -> str:
     return text
 
 
-def _load_backends(log: Log) -> None:
+def _load_backends(log: Log) -> tuple[list[str], list[str]]:
+    """The names of the backends to test, and of those that do not run on this machine."""
     registry = importlib.import_module("framework.trait.registry")
-    for name in registry.backend_names():
+    named = os.environ.get(_BACKENDS, "").replace(",", " ").split()
+    running, absent = [], []
+    for name in named or registry.backend_names():
         try:
-            registry.get_backend(name)
+            running.append(registry.get_backend(name).name)
+            log.add("available", backend=running[-1])
         except registry.BackendUnavailableError as error:
+            absent.append(name)
             log.add("unavailable", backend=name, text=str(error))
+        except registry.UnknownBackendError as error:
+            log.add("unknown", backend=name, text=str(error))
+            return [], []
+        except Exception as error:
+            log.add("unloadable", backend=name, text=_explain(error))
+    if named:
+        os.environ[_BACKENDS] = ",".join(running)
+    else:  # the harness adds backends that wrap these
+        for name in importlib.import_module("framework.testing.selection").backends_under_test():
+            log.add("available", backend=name)
+    return running, absent
+
+
+def _compile(log: Log, backend: str, tests: Sequence[str]) -> None:
+    """Compile the ops' kernels, if the backend offers to do so where it cannot run them."""
+    registry = importlib.import_module("framework.trait.registry")
+    name = backend.partition(":")[0]
+    if name not in registry.backend_names() or not hasattr(
+        importlib.import_module(f"framework.backends.{name}"), "compile_kernels"
+    ):
+        return
+    rehearsal = importlib.import_module("framework.testing.rehearsal")
+    for path in tests:
+        try:
+            op = runpy.run_path(path).get("OP")
+            if op is not None and name not in op.pending and rehearsal.compile_ops([op], name):
+                log.add("compiled", path, backend=backend)
+        except registry.BackendUnavailableError:  # there is no compiler either
+            return
+        except Exception as error:
+            log.add("failed", path, backend=backend, text=_explain(error))
 
 
 def main(log_path: str, *tests: str) -> None:
@@ -94,12 +133,16 @@ def main(log_path: str, *tests: str) -> None:
     with open(log_path, "w", encoding="utf-8") as file:
         log = Log(file)
         try:
-            _load_backends(log)
+            running, absent = _load_backends(log)
         except Exception as error:
             log.add("broken", text=_explain(error))
             return
-        options = ["-q", "--tb=no", "-p", "no:cacheprovider", "--continue-on-collection-errors"]
-        status = pytest.main([*options, f"--rootdir={os.getcwd()}", *tests], plugins=[log])
+        for backend in absent:
+            _compile(log, backend, tests)
+        status: int = pytest.ExitCode.NO_TESTS_COLLECTED
+        if running and tests:
+            options = ["-q", "--tb=no", "-p", "no:cacheprovider", "--continue-on-collection-errors"]
+            status = pytest.main([*options, f"--rootdir={os.getcwd()}", *tests], plugins=[log])
         log.add("ended", text=pytest.ExitCode(status).name)
 
 

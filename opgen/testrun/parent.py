@@ -16,9 +16,20 @@ _CHILD = Path(__file__).with_name("child.py")
 
 
 class Event(msgspec.Struct, frozen=True):
-    # "broken" says that no test can run; "unavailable" that those of one backend cannot.
     event: Literal[
-        "started", "passed", "pending", "failed", "warning", "unavailable", "broken", "ended"
+        "started",
+        "passed",
+        "pending",
+        "failed",
+        "warning",
+        "compiled",  # an op's kernels, for a backend that does not run here
+        # Each backend is one of these four.
+        "available",
+        "unavailable",  # this machine lacks its library or its device
+        "unloadable",  # its code is at fault
+        "unknown",
+        "broken",  # no test can run
+        "ended",
     ]
     path: str = ""
     test: str = ""
@@ -26,13 +37,14 @@ class Event(msgspec.Struct, frozen=True):
     text: str = ""
 
 
-def run_tests(root: Path, paths: Sequence[str], all_dtypes: bool) -> list[Event]:
+def run_tests(
+    root: Path, paths: Sequence[str], all_dtypes: bool, backends: Sequence[str] = ()
+) -> list[Event]:
     """A kernel that kills the process fails its own test, and the later files still run."""
-    if not paths:
-        return []
     # The user's pytest options could leave tests out, or move them to other processes.
     environment = os.environ | {"PYTEST_ADDOPTS": ""}
     environment |= {"FRAMEWORK_TEST_DTYPES": "all"} if all_dtypes else {}
+    environment |= {"FRAMEWORK_TEST_BACKENDS": ",".join(backends)} if backends else {}
     with tempfile.NamedTemporaryFile(prefix="opgen-verify-") as log:
         done = subprocess.run(
             [sys.executable, "-P", str(_CHILD), log.name, *paths],
@@ -52,6 +64,7 @@ def run_tests(root: Path, paths: Sequence[str], all_dtypes: bool) -> list[Event]
         cause = f"signal {-done.returncode}" if done.returncode < 0 else f"status {done.returncode}"
         text = f"the process died with {cause} in {last.test}"
         crash = msgspec.structs.replace(last, event="failed", text=text)
-        return [*events, crash, *run_tests(root, paths[paths.index(last.path) + 1 :], all_dtypes)]
+        later = paths[paths.index(last.path) + 1 :]
+        return [*events, crash, *run_tests(root, later, all_dtypes, backends)]
     output = "\n".join((done.stdout + done.stderr).strip().splitlines()[-20:])
     return [*events, Event("broken", text=f"pytest stopped early:\n{output}")]

@@ -40,6 +40,7 @@ OPS = {
     "truly_large": {"forward": "exp(x)", "reference": "np.exp(x)"},
     "has_a_pole": {"forward": "log(x * x)", "reference": "2 * np.log(np.abs(x))"},
 }
+BOTH = ("--backend", "numba", "--backend", "numpy")
 FAST, PLAIN = NUMBA.format("probes"), NUMPY.format("probes")
 
 
@@ -69,7 +70,7 @@ def probes(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def report(probes):
-    result = probes.opgen("verify", *OPS)
+    result = probes.opgen("verify", *OPS, *BOTH)
     assert result.status == 1
     return result.output
 
@@ -152,6 +153,14 @@ def test_a_backend_that_cannot_run_is_named(probes, tmp_path, monkeypatch):
     delete(tree, PLAIN, "naive")
     result = tree.opgen("verify", "sound")
     assert result.status == 1 and "cannot run" in result.output and "naive" in result.output
+
+
+def test_backends_can_be_chosen(probes, monkeypatch):
+    result = probes.opgen("verify", "off_by_one", "--backend", "numpy")
+    assert result.status == 0 and row(result.output, "op") == ["numpy"]
+    monkeypatch.setenv("FRAMEWORK_TEST_BACKENDS", "nmupy")
+    result = probes.opgen("verify", "sound")
+    assert result.status == 2 and "no backend 'nmupy'; choose from numba, numpy" in result.output
 
 
 def test_an_unknown_op_is_bad_input(probes):

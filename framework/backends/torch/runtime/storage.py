@@ -9,7 +9,7 @@ import torch
 
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DTYPES, Array, DType, Shape
-from framework.trait.registry import BackendUnavailableError
+from framework.trait.registry import BackendUnavailableError, UnknownBackendError
 
 TorchTensor: TypeAlias = torch.Tensor
 
@@ -67,7 +67,7 @@ def device_of(backend: Backend[Any]) -> torch.device:
 def _gpu_index(device: str) -> int:
     form = re.fullmatch(r"cuda(?::([0-9]+))?", device)
     if form is None:
-        raise ValueError(
+        raise UnknownBackendError(
             f"the torch backend has no device {device!r}; use torch, torch:cuda or torch:cuda:N"
         )
     if not torch.backends.cuda.is_built():

@@ -1,0 +1,124 @@
+"""One call of an op, made ready to time: on a backend, in NumPy and in PyTorch."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from framework.testing.bench.timing import Work
+from framework.testing.description import Description
+from framework.testing.subject import Subject
+from framework.testing.trials import Trial, as_list
+from framework.trait.dtypes import Shape
+
+
+@dataclass(frozen=True)
+class Contender:
+    forward: Work
+    with_backward: Work | None = None  # the forward pass again, and then the gradients
+
+
+def tracked_inputs(op: Description, trial: Trial) -> list[str]:
+    arrays = {name: as_list(trial.arrays[name]) for name in op.differentiable}
+    return [name for name, given in arrays.items() if given and given[0].dtype.kind == "f"]
+
+
+def on_backend(subject: Subject, trial: Trial) -> Contender:
+    op, backend = subject.op, subject.backend
+    attrs = {**trial.attrs, **({} if op.inputs else {"backend": backend})}
+
+    def arguments(tracked: list[str]) -> dict[str, Any]:
+        tensors = subject.tensors(trial, tracked).items()
+        return {k: x for k, x in tensors if x is not None or k not in op.defaults} | attrs
+
+    names = tracked_inputs(op, trial)
+    plain, tracked = arguments([]), arguments(names)
+    leaves = [leaf for name in names for leaf in as_list(tracked[name])]
+
+    # A lazy backend computes only the results that are still held when it is synchronised.
+    def forward() -> object:
+        return op.function(**plain), backend.synchronize()
+
+    results = as_list(op.function(**plain))
+    first = next((i for i, x in enumerate(results) if x.dtype.kind == "f"), None)
+    if first is None or not leaves:
+        return Contender(forward)
+    slope = subject.tensor(np.ones(results[first].shape, results[first].dtype))
+
+    def with_backward() -> object:
+        result = as_list(op.function(**tracked))[first]
+        gradients = result.backward(slope)
+        return result, [gradients[leaf] for leaf in leaves], backend.synchronize()
+
+    return Contender(forward, with_backward)
+
+
+def in_numpy(op: Description, trial: Trial) -> Contender:
+    """The spec's reference, on arrays of the dtype that the backends get."""
+    reference, arguments = op.reference, {**op.defaults, **trial.mapped(np.copy).arrays}
+    assert reference is not None
+    arguments |= trial.attrs
+    return Contender(lambda: reference(**arguments))
+
+
+def in_pytorch(
+    op: Description, trial: Trial, adapters: Mapping[str, Any], shapes: list[Shape], device: str
+) -> Contender | None:
+    """PyTorch's function of the op's name, if one takes the call and gives results of `shapes`."""
+    import torch
+
+    if op.name in adapters.get("NOT_IN_TORCH", ()) or op.name.startswith("_"):
+        return None
+    places = (torch.nn.functional, torch, torch.linalg, torch.Tensor)
+    for function in (adapters.get(op.name), *(getattr(p, op.name, None) for p in places)):
+        if not callable(function):
+            continue
+        try:
+            contender = _pytorch_contender(op, trial, function, device)
+            if [tuple(x.shape) for x in as_list(contender.forward())] == shapes:
+                return contender
+        except (TypeError, ValueError, RuntimeError, IndexError, AttributeError):
+            continue  # another function of that name, or one that lacks the dtype
+    return None
+
+
+def _pytorch_contender(op: Description, trial: Trial, function: Any, device: str) -> Contender:
+    import torch
+
+    def caller(tracked: list[str]) -> tuple[Work, list[Any]]:
+        tensors = trial.mapped(lambda x: torch.tensor(x, device=device)).arrays
+        leaves = [leaf.requires_grad_() for name in tracked for leaf in as_list(tensors[name])]
+        keywords = {k: x for k, x in tensors.items() if x is not None} | dict(trial.attrs)
+        if op.dtype_argument and keywords.get(op.dtype_argument):
+            keywords[op.dtype_argument] = getattr(torch, keywords[op.dtype_argument])
+        keywords |= {} if op.inputs else {"device": device}
+        # Our tensors have names of their own, so the leading ones go by position.
+        leading = []
+        for name, parameter in inspect.signature(op.function).parameters.items():
+            if tensors.get(name) is not None:
+                leading.append(keywords.pop(name))
+            elif parameter.kind is not parameter.VAR_POSITIONAL:
+                break
+        return lambda: function(*leading, **keywords), leaves
+
+    def finished(result: Any) -> Any:
+        if device != "cpu":
+            torch.cuda.synchronize()
+        return result
+
+    (plain, _), (tracked, leaves) = caller([]), caller(tracked_inputs(op, trial))
+    results = as_list(tracked())
+    first = next((i for i, x in enumerate(results) if x.requires_grad), None)
+    if first is None:
+        return Contender(lambda: finished(plain()))
+    slope = torch.ones_like(results[first])
+
+    def with_backward() -> object:
+        result = as_list(tracked())[first]
+        return finished(torch.autograd.grad(result, leaves, slope, allow_unused=True))
+
+    return Contender(lambda: finished(plain()), with_backward)
