@@ -1,4 +1,8 @@
+import os
+
 import pytest
+
+CHOSEN = os.environ.get("FRAMEWORK_TEST_BACKENDS", "").replace(",", " ").split()
 
 
 @pytest.fixture
@@ -9,11 +13,13 @@ def tree(tmp_path):
     return Scratch(tmp_path / "tree")
 
 
-@pytest.fixture(params=["numpy", "numba"])
+@pytest.fixture(params=CHOSEN or ["numpy", "numba", pytest.param("torch", marks=pytest.mark.peer)])
 def backend(request):
-    """Each CPU backend in turn, as the default one."""
+    """Each CPU backend in turn, or each that FRAMEWORK_TEST_BACKENDS names, as the default one."""
     import framework as fw
 
+    if not CHOSEN and request.param not in fw.available_backends():
+        pytest.skip(f"needs the {request.param} extra")
     before = fw.get_backend()
     fw.set_default_backend(request.param)
     yield request.param

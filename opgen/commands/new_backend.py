@@ -24,8 +24,9 @@ from opgen.tree import Tree
 from opgen.validate import validate
 
 _START = "templates/new_backend/start.toml"
+_CONFIG = "templates/backends/{name}/backend.toml"
 _LICENCE = "licence_header.py.jinja"
-_LONGEST_NAME = 24  # so that the first lines of its files need no wrapping
+_LONGEST_NAME = 16  # so that the first lines of its files need no wrapping
 
 
 class Start(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,10 +46,8 @@ class _SitePlanner(Planner):
 def plan_backend(tree: Tree, name: str) -> Plan:
     _check_name(tree, name)
     files = _starting_files(tree, name)
-    config = files[PurePosixPath("templates/backends", name, "backend.toml")]
+    config = files[PurePosixPath(_CONFIG.format(name=name))]
     tree.backends[name] = msgspec.convert(tomllib.loads(config.decode()), BackendConfig)
-    if name in (sites := _sites_beside(tree)):
-        raise OpgenError(f"{name!r} is taken by a site ({', '.join(sites)}). Choose another name.")
     for path, content in files.items():
         tree.assume(path, content)
     site, planner = sites_of(tree)[name], _SitePlanner(tree)
@@ -67,12 +66,6 @@ def plan_backend(tree: Tree, name: str) -> Plan:
     return Plan(before, after, plan.outcomes)
 
 
-def _sites_beside(tree: Tree) -> list[str]:
-    """The sites that are no backend, whose names head the same columns and lock entries."""
-    bare = Tree(tree.root)
-    return [site.name for site in sites_of(bare).values() if not site.is_backend]
-
-
 def _check_name(tree: Tree, name: str) -> None:
     if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or len(name) > _LONGEST_NAME:
         raise OpgenError(
@@ -83,6 +76,9 @@ def _check_name(tree: Tree, name: str) -> None:
         raise OpgenError(f"{name!r} is a Python keyword. Choose another name.")
     if name in tree.backends:
         raise OpgenError(f"there is a backend {name!r} already. Choose another name.")
+    # A tree's sites are cached, and this one's are about to change.
+    if name in sites_of(Tree(tree.root)):
+        raise OpgenError(f"{name!r} is taken by a site, in opgen.lock. Choose another name.")
     package = f"framework/backends/{name}"
     for path in (package, f"{package}.py", f"templates/backends/{name}", f"framework/{name}"):
         place = tree.root / path
@@ -108,9 +104,13 @@ def _starting_files(tree: Tree, name: str) -> dict[PurePosixPath, bytes]:
     for pattern, template in start.rendered.items():
         header = licence if pattern.endswith(".py") else ""
         texts[pattern] = header + templates.render(f"new_backend/{template}", **context)
+    primitive = tomllib.loads(texts[_CONFIG])["primitive"]
     its_name = re.compile(rf"(backends[./]| an? |[Tt]he ){re.escape(start.like)}\b")
     for pattern in start.copied:
-        texts[pattern] = its_name.sub(rf"\g<1>{name}", _text(tree, pattern.format(name=start.like)))
+        text = its_name.sub(rf"\g<1>{name}", _text(tree, pattern.format(name=start.like)))
+        if pattern.startswith("templates/"):
+            text = re.sub(rf"\b{tree.backends[start.like].primitive}\b", primitive, text)
+        texts[pattern] = text
     return {PurePosixPath(path.format(name=name)): text.encode() for path, text in texts.items()}
 
 
