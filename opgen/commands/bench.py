@@ -103,7 +103,7 @@ def bench(
     if as_json:
         bare = [{k: v for k, v in msgspec.to_builtins(r).items() if k != "type"} for r in results]
         report = {"version": JSON_VERSION, "size": size, "ops": bare, "not_run": not_run}
-        typer.echo(msgspec.json.encode(report))
+        typer.echo(msgspec.json.encode(report).decode())
     else:
         notes = [f"{name} does not run here: {reason}" for name, reason in not_run.items()]
         typer.echo("\n".join([*_legend(results), *notes]))
