@@ -74,7 +74,8 @@ class Fusion(_EveryOp):  # type: ignore[misc]
             methods["cast"] = _first_of(deferrer.cast, methods["cast"])
             methods["_reshape"] = _first_of(deferrer.reshape, methods["_reshape"])
             methods["_expand"] = deferrer.expand
-        vars(self).update(methods)
+        for name, method in methods.items():
+            setattr(self, name, method)
 
     def _forwarding(self, name: str) -> Method:
         kernel = getattr(self.inner, name)

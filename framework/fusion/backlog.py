@@ -51,7 +51,8 @@ class Backlog:
         node.work, node.thread = work, threading.get_ident()
         if work.fold is not None:
             node.domain = work.operands[0].shape
-        steps, arrays = {node.serial}, set()
+        steps = {node.serial}
+        arrays: set[int] = set()
         for operand in work.operands:
             if type(operand) is not Node:
                 continue

@@ -83,7 +83,7 @@ class Deferrer:
         self, function: Any, operands: Sequence[Any], dtype: DType | None = None
     ) -> Value | None:
         """`dtype` is the result's, if it is to keep more digits than it would be stored with."""
-        given = []
+        given: list[Any] = []
         forms: tuple[Any, ...] = ()
         for x in operands:
             if type(x) is not Value:

@@ -85,7 +85,7 @@ def plan(group: Group) -> Launch:
 def _worn(needed: Reach, stored: set[Node]) -> set[Node]:
     """The held values whose work keeps being repeated, as a running average's would be."""
     worn: set[Node] = set()
-    found = set()
+    found: set[Node] = set()
     for node, work in needed.steps.items():
         repeated = worn and any(type(each) is Node and each in worn for each in work.operands)
         if (node.runs >= _FREE_RUNS or repeated) and node not in stored:
