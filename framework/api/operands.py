@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVarTuple, cast, overload
 
 import numpy as np
 
-from framework.api import check
+from framework.api import check, donation
 from framework.api import functional as F
 from framework.api import tensor as tensor_module  # still loading: it binds the ops that use this
 from framework.trait.dtypes import DType, Scalar, scalar_array
@@ -49,6 +49,9 @@ def unify(
         key += (x.backend, x.dtype, x.shape) if type(x) is tensor_type else (type(x),)
     plan = _plans.get(key)
     if plan is None:
+        if any(type(getattr(x, "backend", None)) is donation.Offer for x in operands):
+            gifts = donation.take_offers(operands)
+            return donation.pass_on(gifts, unify(op, kinds, *operands, optional=optional))
         if len(_plans) > _MAX_PLANS:
             _plans.clear()
         plan = _plan(op, kinds, operands, optional)
@@ -128,10 +131,13 @@ def align(
     groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
     dtypes: dict[type[Kind], DType] = {}
     tensors = []
+    gifts = []
     for position, operand in enumerate(operands):
         if operand is None and position in optional:
             continue
         for x in operand if isinstance(operand, Several) else (operand,):
+            if type(getattr(x, "backend", None)) is donation.Offer:
+                gifts += donation.take_offers([x])
             _join_group(op, x, groups[position], dtypes)
             tensors.append(x)
     backend = _newest_backend(op, tensors)
@@ -145,7 +151,8 @@ def align(
             found.append([settle(x, group) for x in operand])
         else:
             found.append(None if operand is None else settle(operand, group))
-    return cast("tuple[*Inputs]", tuple(found))
+    ready = donation.pass_on(gifts, found) if gifts and lift else found
+    return cast("tuple[*Inputs]", tuple(ready))
 
 
 def broadcast_together(op: str, *inputs: *Inputs) -> tuple[*Inputs]:

@@ -7,8 +7,10 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic
 
-from framework.api import functional as F
-from framework.api import indexing, interop, operators, printing, tracking
+from framework.api import functional as F  # first: the others are among what the ops import
+
+# isort: split
+from framework.api import donation, indexing, interop, operators, printing, tracking
 from framework.api.kinds import Bool, Float, Int, Kind
 from framework.api.operators import augmented, reflected
 from framework.api.ops import (
@@ -109,7 +111,7 @@ class Tensor(Generic[K]):
     def clone(self) -> Tensor[K]:
         """A new tensor with the same values, through which gradients flow. No data is copied."""
         if self.backend.recorder is None:
-            return Tensor(self.backend, self.primitive)
+            return Tensor(self.backend.base, self.primitive)
         passed_on: Tensor[K] = self.backend.recorder.clone(self)
         return passed_on
 
@@ -166,6 +168,7 @@ class Tensor(Generic[K]):
     detach = tracking.detach
     backward = tracking.backward
     to_backend = tracking.to_backend
+    donate = donation.donate
 
     # Python, NumPy and other libraries.
     numpy = interop.to_numpy

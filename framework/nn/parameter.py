@@ -10,6 +10,7 @@ from typing import Any, TypeGuard
 from weakref import WeakValueDictionary
 
 from framework.api import check
+from framework.api.donation import lend
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked
@@ -68,6 +69,15 @@ def assign(parameter: Tensor[Any], values: Tensor[Any]) -> None:
         parameter.primitive = Tracked(values.detach(), parameter.primitive.node)
     else:
         _become(parameter, values.require_grad())
+
+
+def lend_values(parameter: Tensor[Float]) -> Tensor[Float]:
+    """A parameter's values, which the next op may overwrite. `assign` must follow that op.
+
+    A graph or a snapshot that still holds the old values keeps them.
+    """
+    assign(parameter, parameter)  # lets go of the inner Tensor, which a graph may share
+    return lend(parameter.primitive.value if parameter.requires_grad else parameter)
 
 
 def set_requires_grad(parameter: Tensor[Float], requires_grad: bool) -> None:

@@ -9,13 +9,14 @@ from typing import Any, ClassVar, TypeAlias
 
 from framework.api import check
 from framework.api import functional as F
+from framework.api.donation import lend
 from framework.api.interop import tensor
 from framework.api.kinds import Float
 from framework.api.precision import working_dtype
 from framework.api.tensor import Tensor
 from framework.autodiff.gradients import Gradients
 from framework.nn.module import Module
-from framework.nn.parameter import assign, is_parameter
+from framework.nn.parameter import assign, is_parameter, lend_values
 
 Group: TypeAlias = dict[str, Any]
 State: TypeAlias = dict[str, Any]
@@ -128,8 +129,8 @@ class Optimizer(ABC):
         used = {name: first for name, first in slots.items() if first is not None}
         for name, first in used.items():
             state[name] = _beside(parameter, state.get(name), first)
-        inputs = [state[name] if name in used else None for name in slots]
-        values, *new = type(self).rule(parameter.detach(), gradient, *inputs, **attributes)
+        inputs = [lend(state[name]) if name in used else None for name in slots]
+        values, *new = type(self).rule(lend_values(parameter), gradient, *inputs, **attributes)
         state.update(zip(used, new, strict=True), step=state["step"] + 1)
         assign(parameter, values.cast(parameter.dtype))
 
@@ -206,7 +207,7 @@ def _beside(parameter: Tensor[Float], held: Tensor[Float] | None, first: float) 
     if held is None:
         return F.full(parameter.shape, first, dtype=dtype, backend=backend)
     if held.backend is backend and held.dtype == dtype:
-        return held
+        return held.clone()  # whoever kept the old object now counts as seeing its memory
     return held.cast(dtype).to_backend(backend)
 
 

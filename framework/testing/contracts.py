@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from framework.api.tensor import Tensor
 from framework.testing import trials as t
 from framework.testing.subject import RefusedError, Subject
-from framework.testing.trials import Standing, Trial
+from framework.testing.trials import Standing, Trial, map_arrays
 from framework.testing.verdict import judge
 from framework.trait.dtypes import DTYPES
+
+_DONATED_TRIALS = 6
 
 
 def _first_trial(subject: Subject) -> Trial | None:
@@ -60,6 +64,15 @@ def check_scalars(subject: Subject) -> None:
         if has_peer and got[0].dtype != expected[0].dtype:
             subject.fail(single, f"a number for {name} changed the dtype to {got[0].dtype}")
         judge(subject, single, got, expected, f"differs with a Python number for {name}")
+
+
+def check_donation(subject: Subject) -> None:
+    """A kernel that writes over donated inputs gives the bits that it gives otherwise."""
+    for trial, expected in islice(subject.accepted(), _DONATED_TRIALS):
+        given = {name: map_arrays(Tensor.donate, x) for name, x in subject.tensors(trial).items()}
+        for result, array in zip(subject.apply(trial, given), expected, strict=True):
+            if result.numpy().tobytes() != array.tobytes():
+                subject.fail(trial, f"with donated inputs it gives {result.numpy()}, not {array}")
 
 
 def check_seeding(subject: Subject) -> None:

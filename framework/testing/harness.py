@@ -13,6 +13,7 @@ from framework.testing.description import Description, codes_of
 from framework.testing.selection import backend_to_test, backends_under_test, named_backends
 from framework.testing.subject import Subject
 from framework.testing.trials import example_trial
+from framework.trait.core import Core
 from framework.trait.dtypes import DTYPES, DType
 
 _USUAL_DTYPES = ("float32", "float64", "int64", "bool")
@@ -43,6 +44,10 @@ class Case:
 
     def __str__(self) -> str:
         return f"{self.subject.backend.name}-{self.subject.dtype}-{self.aspect}"
+
+
+def _reuses_memory(subject: Subject) -> bool:
+    return type(subject.backend).is_sole_holder is not Core.is_sole_holder
 
 
 class Op(Description):
@@ -97,6 +102,8 @@ class Op(Description):
             yield "refusals", contracts.check_refusals
             if not is_oracle and not self.random:
                 yield "special_values", values.check_special_values
+            if _reuses_memory(subject):
+                yield "donation", contracts.check_donation
             if subject.backend.large_size:
                 yield "large", large.check_large_inputs
         if self.elementwise and len(self.inputs) > 1:

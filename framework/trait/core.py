@@ -47,8 +47,8 @@ class Core(ABC, Generic[P]):
     """A backend's storage. `P` is its primitive: whatever it keeps inside a Tensor.
 
     Kernels get arguments that the API has checked: tensors of one backend with promoted dtypes,
-    and axes that are in range and not negative. A kernel never writes into an input, and may
-    return a view of one.
+    and axes that are in range and not negative. A kernel may return a view of an input, and
+    writes into one only if `ownership.claim` lets it.
     """
 
     name: str
@@ -81,6 +81,14 @@ class Core(ABC, Generic[P]):
 
     def synchronize(self) -> None:
         """Wait until all the work that was asked for is done. Reading values never needs this."""
+
+    def is_sole_holder(self, tensor: Any) -> bool:
+        """Whether nothing but this Tensor can see its memory, and a kernel could write there."""
+        return False
+
+    def run_with_offer(self, op: str, arguments: tuple[Any, ...]) -> Any:
+        """Run an op's kernel while some of its arguments may be claimed."""
+        return getattr(self, op)(*arguments)
 
     def default_dtype(self, kind: type[Kind]) -> DType:
         """The dtype that Python numbers of this kind take."""

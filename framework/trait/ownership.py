@@ -6,6 +6,9 @@ from __future__ import annotations
 offered: set[int] = set()
 
 
-def is_offered(primitive: object) -> bool:
-    """Whether the kernel that got this as an argument may use its memory for a result."""
-    return id(primitive) in offered
+def claim(primitive: object) -> bool:
+    """Whether the kernel that got this argument may use its memory for a result. True at most once."""
+    if id(primitive) not in offered:
+        return False
+    offered.remove(id(primitive))
+    return True

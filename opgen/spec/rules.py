@@ -123,7 +123,8 @@ def _check_gradients(op: Op) -> None:
     error = op.source.error
     names = [parameter.name for parameter in op.differentiable_inputs]
     missing = list(names)
-    for key, name in [(key, name) for key in op.grads for name in inputs_of(key)]:
+    given = [(key, name) for key in op.grads for name in inputs_of(key)]
+    for key, name in given:
         if not op.spec.differentiable:
             raise error(f"grad.{key}", "contradicts `differentiable = false`. Remove one of them.")
         if name not in names:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from framework.backends.host import HostStorage
+from framework.backends.numba import reuse
 from framework.backends.numba.activation import ActivationKernels
 from framework.backends.numba.arithmetic import ArithmeticKernels
 from framework.backends.numba.attention import AttentionKernels
@@ -84,6 +87,9 @@ class NumbaBackend(
 
     name = "numba"
     large_size = LARGE_SIZE
+
+    def is_sole_holder(self, tensor: Any) -> bool:
+        return reuse.is_sole_holder(tensor)
 
     def fuser(self) -> NumbaFuser:
         """What lets `fw.Fusion` run chains of these kernels as one."""

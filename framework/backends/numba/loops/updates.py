@@ -13,7 +13,7 @@ from framework.backends.numba.runtime.threads import parallel_for
 from framework.backends.numba.vmath.basic import maximum, sqrt
 from framework.backends.numba.vmath.emit import Value, where
 from framework.trait.dtypes import Array
-from framework.trait.ownership import is_offered
+from framework.trait.ownership import claim
 
 _COST_PER_ELEMENT = 4
 
@@ -111,4 +111,4 @@ def update(
 
 def _writable(x: Array) -> Array:
     dtype = computed_in(x.dtype)
-    return x if x.dtype == dtype and is_offered(x) else copied(x, dtype)
+    return x if x.dtype == dtype and claim(x) else copied(x, dtype)

@@ -1,0 +1,149 @@
+"""`x.donate()`: handing a tensor's buffer to the next op.
+
+A donated tensor has an `Offer` in place of its backend, so ops on all other tensors pay nothing.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+
+from framework.api import operands
+from framework.api.kinds import KindT
+from framework.trait import ownership
+from framework.trait.core import Core
+
+if TYPE_CHECKING:
+    from framework.api.tensor import Tensor
+    from framework.trait.backend import Backend
+
+# A primitive that may be overwritten, with the tensor that must not be used once it has been.
+Gift: TypeAlias = "tuple[Any, weakref.ref[Tensor[Any]]]"
+
+
+def donate(x: Tensor[KindT]) -> Tensor[KindT]:
+    """This tensor, for one last op, which may write its result into the same memory.
+
+    It does so only if nothing else can see that memory, so no result changes. Using `x` afterwards
+    is an error.
+    """
+    if x.backend.recorder is not None and x.backend.recorder.is_leaf(x):
+        raise ValueError("donate: cannot donate a tracked leaf, whose gradient is read by it")
+    given = lend(x)
+    _spend(x)
+    return given
+
+
+def lend(x: Tensor[KindT]) -> Tensor[KindT]:
+    """As `donate`, for a caller that gives `x` new contents once the op is done."""
+    home = x.backend if x.backend.recorder else x.backend.base
+    is_spare = home.recorder is None and home.is_sole_holder(x)
+    given: Tensor[KindT] = operands.wrap(home, x.primitive)
+    if is_spare:
+        Offer(home, [given], [(given.primitive, weakref.ref(given))], checked=False)
+    return given
+
+
+def _spend(x: Tensor[Any]) -> None:
+    x.backend, x.primitive = _Spent(x.backend), None  # type: ignore[assignment]
+
+
+class _Spent:
+    """The backend of a tensor whose memory was given away."""
+
+    def __init__(self, home: Backend[Any]) -> None:
+        self._home = home
+
+    @property
+    def recorder(self) -> _Spent:
+        return self
+
+    def lower(self, primitive: Any) -> Tensor[Any]:
+        """The op that overwrote a tensor has still to wrap its result."""
+        return operands.wrap(self._home, primitive)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise RuntimeError(
+            "this tensor was donated, and may have been overwritten; use the result of the op "
+            "that it was donated to, or leave out .donate()"
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.base)
+
+
+class Offer:
+    """Stands in for the backend of some tensors until it is first used.
+
+    If that use is a kernel of the op that they were passed to, the kernel may claim the gifts.
+    """
+
+    recorder = None
+
+    def __init__(
+        self, home: Backend[Any], tensors: Sequence[Tensor[Any]], gifts: list[Gift], checked: bool
+    ) -> None:
+        self._home, self._gifts, self._checked = home, gifts, checked
+        self._tensors = [weakref.ref(x) for x in tensors]
+        for x in tensors:
+            x.backend = self  # type: ignore[assignment]
+
+    def withdraw(self) -> list[Gift]:
+        """Make the tensors ordinary ones, and give what was on offer."""
+        for watch in self._tensors:
+            if (x := watch()) is not None:
+                x.backend = self._home
+        gifts, self._gifts, self._tensors = self._gifts, [], []
+        return gifts
+
+    def take(self) -> list[Gift]:
+        """As `withdraw`, for an op that has not checked its inputs yet."""
+        gifts = self.withdraw()
+        return [] if self._checked else gifts
+
+    def __bool__(self) -> bool:
+        # Each op asks this once, to check its input. A second time, it is an op within a
+        # composite, whose body may need the input again.
+        if self._checked:
+            self.withdraw()
+        self._checked = True
+        return True
+
+    def __getattr__(self, name: str) -> Any:
+        home, gifts = self._home, self.withdraw()
+        found = getattr(home, name)
+        if not gifts or hasattr(Core, name) or not callable(found):
+            return found
+
+        def kernel(*arguments: Any) -> Any:
+            # An input that appears twice may be a composite's own doing, as in `x * x`.
+            ids = [id(argument) for argument in arguments]
+            spare = {id(primitive) for primitive, _ in gifts if ids.count(id(primitive)) == 1}
+            ownership.offered.update(spare)
+            try:
+                return home.run_with_offer(name, arguments)
+            finally:
+                claimed = spare - ownership.offered
+                ownership.offered.difference_update(spare)
+                for primitive, watch in gifts:
+                    if id(primitive) in claimed and (x := watch()) is not None:
+                        _spend(x)
+
+        return kernel
+
+
+def take_offers(inputs: Sequence[Any]) -> list[Gift]:
+    """Make an op's donated inputs ordinary tensors, and give what they offered."""
+    offers = [getattr(x, "backend", None) for x in inputs]
+    return [gift for offer in offers if type(offer) is Offer for gift in offer.take()]
+
+
+def pass_on(gifts: list[Gift], inputs: Sequence[Any]) -> Sequence[Any]:
+    """An op's inputs, which are ready for its kernel, as tensors that offer these gifts."""
+    present = [x for x in inputs if x is not None]
+    if not gifts or any(isinstance(x, list) or x.backend.recorder for x in present):
+        return inputs
+    carriers = [x if x is None else x.clone() for x in inputs]
+    Offer(present[0].backend, [x for x in carriers if x is not None], gifts, checked=True)
+    return carriers
