@@ -83,7 +83,7 @@ def _shape_of(pattern: str) -> tuple[int, tuple[int, ...]]:
     flat = pattern
     while (shorter := re.sub(r"\([^()]*\)", "", flat)) != flat:
         flat = shorter
-    return _ATOM if re.fullmatch(r"[\w.{}]*", flat) else _LOOSE, needs
+    return _ATOM if re.fullmatch(r"([\w.{}]|::)*", flat) else _LOOSE, needs
 
 
 def fill(pattern: str, **operands: Text) -> Text:

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from opgen.render.kernel import kernel_context
+from opgen.render.spelling import Text, fill
 from opgen.tree import Tree
 
 FOREIGN = """
@@ -54,3 +55,8 @@ def test_keywords_get_other_names(spell):
     assert not {first, third, local} & {"new", "new_", "default", "switch"}
     assert (value, function.result) == (f"{first} * {third}", f"{local} * {local} + {second}")
     assert function.numbers == ("default",)
+
+
+def test_a_call_in_a_namespace_needs_no_brackets():
+    call = fill("op::exp({x})", x=Text("x"))
+    assert fill("{x} * {y}", x=call, y=call).code == "op::exp(x) * op::exp(x)"
