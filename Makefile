@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test test-published demo lint format bench torch
+.PHONY: test test-published demo lint format bench nvrtc torch
 
 test: $(VENV)/.installed
 	$(BIN)/python -m pytest -q -n auto --dist loadgroup $(PYTEST_FLAGS)
@@ -27,6 +27,12 @@ $(VENV)/.torch: $(VENV)/.installed
 	touch $@
 
 torch: $(VENV)/.torch
+
+$(VENV)/.nvrtc: $(VENV)/.installed
+	$(BIN)/python -m pip install -q -e ".[nvrtc]"
+	touch $@
+
+nvrtc: $(VENV)/.nvrtc
 
 # Downloads ResNet-18 and GPT-2, 600 MB in all.
 test-published: torch

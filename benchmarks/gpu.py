@@ -1,0 +1,194 @@
+"""The cuda backend against PyTorch on the same card, in float32 without TF32.
+
+Both run in one process, in turns, through their public functions. Each time is that of many calls
+and one wait at the end, so it is the GPU's for large work, and Python's for small.
+The formulas are not in the catalogue: they are added to a scratch tree, and get no tuning.
+"""
+
+from __future__ import annotations
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+import framework as fw
+from benchmarks.elementwise import FORMULAS, SINGLE, _generate, _inputs
+from benchmarks.pairs import Timing
+from framework import nn, optim
+
+LARGE, SMALL = 64 << 20, 1000
+ROUNDS, _ROUND_SECONDS = 7, 0.02
+CHEAP = ["x + y", "x * y", "x * 2.0", "x.relu()", "x.abs()", "-x"]
+ACTIVATIONS = ["F.gelu(x)", "F.silu(x)", "F.mish(x)", "x.sigmoid()"]
+ROWS = [
+    ("x.sum()", (LARGE,)),
+    *((f"x.sum({dim})", shape) for shape in [(8192, 8192), (131072, 512)] for dim in (0, 1)),
+    *(
+        ("x.softmax(-1)", shape)
+        for shape in [(524288, 128), (65536, 1024), (8192, 8192), (1024, 50257)]
+    ),
+    *(
+        ("F.layer_norm(x, x.shape[-1:], w, w)", shape)
+        for shape in [(131072, 512), (65536, 768), (16384, 4096)]
+    ),
+    *((f"x.cumsum({dim})", (8192, 8192)) for dim in (0, 1)),
+]
+LAYERS, WIDTH, HEADS, VOCABULARY = 6, 512, 8, 8192
+BATCHES = [(32, 256), (32, 128), (8, 128)]
+Work = Callable[[], object]
+
+
+def _seconds(work: Work, calls: int) -> float:
+    torch.cuda.synchronize()
+    start = time.perf_counter()
+    for _ in range(calls):
+        work()
+    torch.cuda.synchronize()
+    return (time.perf_counter() - start) / calls
+
+
+def compare(ours: Work, theirs: Work) -> Timing:
+    for work in (ours, theirs):
+        _seconds(work, 3)  # compiles, and fills the pools
+    calls = max(5, int(_ROUND_SECONDS / _seconds(theirs, 5)))
+    rounds = [(_seconds(ours, calls), _seconds(theirs, calls)) for _ in range(ROUNDS)]
+    own, peer = (statistics.median(column) for column in zip(*rounds, strict=True))
+    return Timing(own, peer, statistics.median(a / b for a, b in rounds))
+
+
+class Operands:
+    """The same random `x` and `y`, and a row `w`, in both libraries."""
+
+    def __init__(self, shape: tuple[int, ...], low: float = -4) -> None:
+        shapes = {"x": shape, "y": shape, "w": shape[-1:] if len(shape) > 1 else (2,)}
+        made = {
+            name: torch.empty(each, device="cuda").uniform_(low, 4) for name, each in shapes.items()
+        }
+        self.theirs = {**vars(torch), **made, "F": torch.nn.functional}
+        self.ours = {name: fw.tensor(x.cpu().numpy()) for name, x in made.items()} | {"F": fw}
+
+    def time(self, code: str, their_code: str | None = None) -> Timing:
+        ours, theirs = (
+            eval(f"lambda: {code}", self.ours),
+            eval(f"lambda: {their_code or code}", self.theirs),
+        )
+        got, expected = (
+            ours().reshape(-1)[-4096:].numpy(),
+            theirs().reshape(-1)[-4096:].cpu().numpy(),
+        )
+        np.testing.assert_allclose(got, expected, rtol=1e-2, atol=1e-2, err_msg=code)
+        return compare(ours, theirs)
+
+
+def _head(title: str, *more: str, unit: str = "us") -> None:
+    columns = [title, f"ours, {unit}", f"PyTorch, {unit}", "ratio", *more]
+    print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+
+
+def _row(label: str, timing: Timing, *more: str, scale: float = 1e6) -> None:
+    cells = [f"{timing.ours * scale:.1f}", f"{timing.theirs * scale:.1f}", f"{timing.ratio:.2f}"]
+    print(f"| {' | '.join([label, *cells, *more])} |", flush=True)
+
+
+def elementwise() -> None:
+    large, positive, small = Operands((LARGE,)), Operands((LARGE,), 0.01), Operands((SMALL,), 0.01)
+    target = torch.empty_like(large.theirs["x"])
+    copying = partial(target.copy_, large.theirs["x"])
+    bandwidth = 8 * LARGE / compare(copying, copying).theirs
+    print(f"\nA copy on the device reads and writes {bandwidth / 1e12:.2f} TB/s.")
+    _head("64M elements", "of copy bandwidth", "1k elements: ours, us", "ratio")
+    for code in dict.fromkeys([*CHEAP, *SINGLE, *ACTIVATIONS]):
+        timing, tiny = (positive if "log" in code else large).time(code), small.time(code)
+        moved = 4 * LARGE * (len(_inputs(code)) + 1)
+        share = f"{moved / timing.ours / bandwidth:.0%}"
+        _row(f"`{code}`", timing, share, f"{tiny.ours * 1e6:.1f}", f"{tiny.ratio:.2f}")
+    _head("formula on 64M, against eager mode")
+    ratios = []
+    for name, formula in FORMULAS.items():
+        timing = large.time(f"F.{name}({', '.join(_inputs(formula))})", formula)
+        ratios.append(timing.ratio)
+        _row(f"`{formula}`", timing)
+    print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} |")
+
+
+def rows() -> None:
+    _head("op and shape")
+    for code, shape in ROWS:
+        _row(f"`{code}` on {shape}", Operands(shape).time(code))
+
+
+def _model(layers: Any) -> Any:
+    """A causal language model of either library's layers."""
+    block = layers.TransformerEncoderLayer(
+        WIDTH, HEADS, 4 * WIDTH, 0.1, "gelu", batch_first=True, norm_first=True
+    )
+    stack = layers.TransformerEncoder(block, LAYERS, layers.LayerNorm(WIDTH), False)
+    return layers.ModuleList(
+        [layers.Embedding(VOCABULARY, WIDTH), stack, layers.Linear(WIDTH, VOCABULARY)]
+    )
+
+
+def _loss(model: Any, functions: Any, tokens: Any, targets: Any, mask: Any) -> Any:
+    embed, stack, head = model
+    logits = head(stack(embed(tokens), mask=mask, is_causal=True))
+    return functions.cross_entropy(logits.reshape(-1, VOCABULARY), targets.reshape(-1))
+
+
+def our_step(tokens: Any, targets: Any) -> Work:
+    model = _model(nn)
+    optimizer = optim.AdamW(model.parameters())
+    batch = fw.tensor(tokens), fw.tensor(targets)
+    return lambda: optimizer.step(_loss(model, fw, *batch, None).backward())
+
+
+def their_step(tokens: Any, targets: Any) -> Work:
+    model = _model(torch.nn).cuda()
+    optimizer = torch.optim.AdamW(model.parameters())
+    batch = torch.tensor(tokens).cuda(), torch.tensor(targets).cuda()
+    mask = torch.nn.Transformer.generate_square_subsequent_mask(tokens.shape[1], device="cuda")
+
+    def step() -> None:
+        optimizer.zero_grad()
+        _loss(model, torch.nn.functional, *batch, mask).backward()
+        optimizer.step()
+
+    return step
+
+
+def training() -> None:
+    _head(f"a step of AdamW on {LAYERS} layers of width {WIDTH}", unit="ms")
+    for shape in BATCHES:
+        batch = np.random.default_rng(0).integers(VOCABULARY, size=(2, *shape))
+        timing = compare(our_step(*batch), their_step(*batch))
+        _row(f"{shape[0]} sequences of {shape[1]} tokens", timing, scale=1e3)
+
+
+PARTS = {part.__name__: part for part in (elementwise, rows, training)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=list(PARTS))
+    chosen = parser.parse_args().only
+    if "elementwise" in chosen and not all(hasattr(fw, name) for name in FORMULAS):
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, "-m", "benchmarks.gpu", "--only", *chosen]
+            sys.exit(subprocess.run(command, cwd=_generate(Path(folder))).returncode)
+    fw.set_default_backend("cuda")
+    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
+    for name in chosen:
+        PARTS[name]()
+
+
+if __name__ == "__main__":
+    main()

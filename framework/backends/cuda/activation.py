@@ -1,0 +1,257 @@
+"""The cuda kernels for the activation ops."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.elementwise import elementwise
+from framework.trait.backend import Backend
+from framework.trait.dtypes import kind_of
+from framework.trait.kinds import Float
+
+
+@elementwise
+def celu_scalar() -> str:
+    return """
+    Real celu_scalar(Real x, Real alpha) {
+        return op::where(x > Real(0.0), x, alpha * op::expm1(x / alpha));
+    }"""
+
+
+@elementwise
+def elu_scalar() -> str:
+    return """
+    Real elu_scalar(Real x, Real alpha) {
+        return op::where(x > Real(0.0), x, alpha * op::expm1(x));
+    }"""
+
+
+@elementwise
+def gelu_scalar() -> str:
+    return """
+    Real gelu_scalar(Real x) {
+        return Real(0.5) * x * (Real(1.0) + op::erf(x * Real(0.7071067811865476)));
+    }"""
+
+
+@elementwise
+def gelu_scalar_tanh() -> str:
+    return """
+    Real gelu_scalar_tanh(Real x) {
+        auto inner = Real(0.7978845608028654) * (x + Real(0.044715) * x * x * x);
+        return Real(0.5) * x * (Real(1.0) + op::tanh(inner));
+    }"""
+
+
+@elementwise
+def hardshrink_scalar() -> str:
+    return """
+    Real hardshrink_scalar(Real x, Real lambd) {
+        return op::where(op::abs(x) <= lambd, Real(0.0), x);
+    }"""
+
+
+@elementwise
+def hardsigmoid_scalar() -> str:
+    return """
+    Real hardsigmoid_scalar(Real x) {
+        return op::minimum(op::maximum(x + Real(3.0), Real(0.0)), Real(6.0)) / Real(6.0);
+    }"""
+
+
+@elementwise
+def hardswish_scalar() -> str:
+    return """
+    Real hardswish_scalar(Real x) {
+        return x * (op::minimum(op::maximum(x + Real(3.0), Real(0.0)), Real(6.0)) / Real(6.0));
+    }"""
+
+
+@elementwise
+def hardtanh_scalar() -> str:
+    return """
+    Real hardtanh_scalar(Real x, Real min_val, Real max_val) {
+        return op::minimum(op::maximum(x, min_val), max_val);
+    }"""
+
+
+@elementwise
+def leaky_relu_scalar() -> str:
+    return """
+    Real leaky_relu_scalar(Real x, Real negative_slope) {
+        return op::where(x > Real(0.0), x, x * negative_slope);
+    }"""
+
+
+@elementwise
+def logsigmoid_scalar() -> str:
+    return """
+    Real logsigmoid_scalar(Real x) {
+        return op::minimum(x, Real(0.0)) - op::log1p(op::exp(-op::abs(x)));
+    }"""
+
+
+@elementwise
+def mish_scalar() -> str:
+    return """
+    Real mish_scalar(Real x) {
+        return x * op::tanh(op::where(x > Real(20.0), x, op::log1p(op::exp(x))));
+    }"""
+
+
+@elementwise
+def relu_scalar() -> str:
+    return """
+    Integer relu_scalar(Integer x) {
+        return op::maximum(x, Integer(0));
+    }"""
+
+
+@elementwise
+def relu_scalar_float() -> str:
+    return """
+    Real relu_scalar_float(Real x) {
+        return op::maximum(x, Real(0.0));
+    }"""
+
+
+@elementwise
+def relu6_scalar() -> str:
+    return """
+    Real relu6_scalar(Real x) {
+        return op::minimum(op::maximum(x, Real(0.0)), Real(6.0));
+    }"""
+
+
+@elementwise
+def selu_scalar() -> str:
+    return """
+    Real selu_scalar(Real x) {
+        return Real(1.0507009873554805) * op::where(x > Real(0.0), x, Real(1.6732632423543772) * op::expm1(x));
+    }"""
+
+
+@elementwise
+def sigmoid_scalar() -> str:
+    return """
+    Real sigmoid_scalar(Real x) {
+        return Real(1.0) / (Real(1.0) + op::exp(-x));
+    }"""
+
+
+@elementwise
+def silu_scalar() -> str:
+    return """
+    Real silu_scalar(Real x) {
+        return x / (Real(1.0) + op::exp(-x));
+    }"""
+
+
+@elementwise
+def softplus_scalar() -> str:
+    return """
+    Real softplus_scalar(Real x, Real beta, Real threshold) {
+        auto scaled = x * beta;
+        return op::where(scaled > threshold, x, op::log1p(op::exp(scaled)) / beta);
+    }"""
+
+
+@elementwise
+def softshrink_scalar() -> str:
+    return """
+    Real softshrink_scalar(Real x, Real lambd) {
+        return op::where(op::abs(x) <= lambd, Real(0.0), x - op::copysign(lambd, x));
+    }"""
+
+
+@elementwise
+def softsign_scalar() -> str:
+    return """
+    Real softsign_scalar(Real x) {
+        return x / (Real(1.0) + op::abs(x));
+    }"""
+
+
+@elementwise
+def tanhshrink_scalar() -> str:
+    return """
+    Real tanhshrink_scalar(Real x) {
+        return x - op::tanh(x);
+    }"""
+
+
+@elementwise
+def threshold_scalar() -> str:
+    return """
+    Real threshold_scalar(Real x, Real threshold, Real value) {
+        return op::where(x <= threshold, value, x);
+    }"""
+
+
+class ActivationKernels(Backend[DeviceArray]):
+    """The cuda backend's share of the trait for these ops."""
+
+    def celu(self, x: DeviceArray, alpha: float) -> DeviceArray:
+        return celu_scalar(x, alpha)
+
+    def elu(self, x: DeviceArray, alpha: float) -> DeviceArray:
+        return elu_scalar(x, alpha)
+
+    def gelu(self, x: DeviceArray, approximate: Literal["none", "tanh"]) -> DeviceArray:
+        if approximate == "tanh":
+            return gelu_scalar_tanh(x)
+        return gelu_scalar(x)
+
+    def hardshrink(self, x: DeviceArray, lambd: float) -> DeviceArray:
+        return hardshrink_scalar(x, lambd)
+
+    def hardsigmoid(self, x: DeviceArray) -> DeviceArray:
+        return hardsigmoid_scalar(x)
+
+    def hardswish(self, x: DeviceArray) -> DeviceArray:
+        return hardswish_scalar(x)
+
+    def hardtanh(self, x: DeviceArray, min_val: float, max_val: float) -> DeviceArray:
+        return hardtanh_scalar(x, min_val, max_val)
+
+    def leaky_relu(self, x: DeviceArray, negative_slope: float) -> DeviceArray:
+        return leaky_relu_scalar(x, negative_slope)
+
+    def logsigmoid(self, x: DeviceArray) -> DeviceArray:
+        return logsigmoid_scalar(x)
+
+    def mish(self, x: DeviceArray) -> DeviceArray:
+        return mish_scalar(x)
+
+    def relu(self, x: DeviceArray) -> DeviceArray:
+        if kind_of(x.dtype) is Float:
+            return relu_scalar_float(x)
+        return relu_scalar(x)
+
+    def relu6(self, x: DeviceArray) -> DeviceArray:
+        return relu6_scalar(x)
+
+    def selu(self, x: DeviceArray) -> DeviceArray:
+        return selu_scalar(x)
+
+    def sigmoid(self, x: DeviceArray) -> DeviceArray:
+        return sigmoid_scalar(x)
+
+    def silu(self, x: DeviceArray) -> DeviceArray:
+        return silu_scalar(x)
+
+    def softplus(self, x: DeviceArray, beta: float, threshold: float) -> DeviceArray:
+        return softplus_scalar(x, beta, threshold)
+
+    def softshrink(self, x: DeviceArray, lambd: float) -> DeviceArray:
+        return softshrink_scalar(x, lambd)
+
+    def softsign(self, x: DeviceArray) -> DeviceArray:
+        return softsign_scalar(x)
+
+    def tanhshrink(self, x: DeviceArray) -> DeviceArray:
+        return tanhshrink_scalar(x)
+
+    def threshold(self, x: DeviceArray, threshold: float, value: float) -> DeviceArray:
+        return threshold_scalar(x, threshold, value)

@@ -1,0 +1,19 @@
+"""The cuda kernels for the axes ops."""
+
+from __future__ import annotations
+
+from framework.backends.cuda.runtime import views
+from framework.backends.cuda.runtime.array import DeviceArray
+from framework.trait.backend import Backend
+
+
+class AxesKernels(Backend[DeviceArray]):
+    """The cuda backend's share of the trait for these ops."""
+
+    def _flip(self, x: DeviceArray, dims: tuple[int, ...]) -> DeviceArray:
+        for dim in dims if x.shape else ():
+            x = views.take(x, dim, x.shape[dim] - 1, x.shape[dim], -1)
+        return x
+
+    def _permute(self, x: DeviceArray, dims: tuple[int, ...]) -> DeviceArray:
+        return views.permute(x, dims)

@@ -1,0 +1,180 @@
+"""The cuda kernels for the comparison ops."""
+
+from __future__ import annotations
+
+from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.elementwise import elementwise
+from framework.trait.backend import Backend
+from framework.trait.dtypes import kind_of
+from framework.trait.kinds import Float, Int
+
+
+@elementwise
+def eq_scalar() -> str:
+    return """
+    bool eq_scalar(Number x, Number y) {
+        return x == y;
+    }"""
+
+
+@elementwise
+def ge_scalar() -> str:
+    return """
+    bool ge_scalar(Number x, Number y) {
+        return x >= y;
+    }"""
+
+
+@elementwise
+def gt_scalar() -> str:
+    return """
+    bool gt_scalar(Number x, Number y) {
+        return x > y;
+    }"""
+
+
+@elementwise
+def isclose_scalar() -> str:
+    return """
+    bool isclose_scalar(Real x, Real y, Real atol, Real rtol) {
+        auto gap = op::abs(x - y);
+        auto both = op::bit_and(op::abs(gap) < Real(op::inf()), gap <= atol + rtol * op::abs(y));
+        return op::bit_or(x == y, both);
+    }"""
+
+
+@elementwise
+def isclose_scalar_equal_nan() -> str:
+    return """
+    bool isclose_scalar_equal_nan(Real x, Real y, Real atol, Real rtol) {
+        auto gap = op::abs(x - y);
+        auto both = op::bit_and(op::abs(gap) < Real(op::inf()), gap <= atol + rtol * op::abs(y));
+        auto close = op::bit_or(x == y, both);
+        return op::bit_or(close, op::bit_and(x != x, y != y));
+    }"""
+
+
+@elementwise
+def isfinite_scalar() -> str:
+    return """
+    bool isfinite_scalar(bool x) {
+        return true;
+    }"""
+
+
+@elementwise
+def isfinite_scalar_int() -> str:
+    return """
+    bool isfinite_scalar_int(Integer x) {
+        return true;
+    }"""
+
+
+@elementwise
+def isfinite_scalar_float() -> str:
+    return """
+    bool isfinite_scalar_float(Real x) {
+        return op::abs(x) < Real(op::inf());
+    }"""
+
+
+@elementwise
+def isinf_scalar() -> str:
+    return """
+    bool isinf_scalar(bool x) {
+        return false;
+    }"""
+
+
+@elementwise
+def isinf_scalar_int() -> str:
+    return """
+    bool isinf_scalar_int(Integer x) {
+        return false;
+    }"""
+
+
+@elementwise
+def isinf_scalar_float() -> str:
+    return """
+    bool isinf_scalar_float(Real x) {
+        return op::abs(x) == Real(op::inf());
+    }"""
+
+
+@elementwise
+def isnan_scalar() -> str:
+    return """
+    bool isnan_scalar(Number x) {
+        return x != x;
+    }"""
+
+
+@elementwise
+def le_scalar() -> str:
+    return """
+    bool le_scalar(Number x, Number y) {
+        return x <= y;
+    }"""
+
+
+@elementwise
+def lt_scalar() -> str:
+    return """
+    bool lt_scalar(Number x, Number y) {
+        return x < y;
+    }"""
+
+
+@elementwise
+def ne_scalar() -> str:
+    return """
+    bool ne_scalar(Number x, Number y) {
+        return x != y;
+    }"""
+
+
+class ComparisonKernels(Backend[DeviceArray]):
+    """The cuda backend's share of the trait for these ops."""
+
+    def eq(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return eq_scalar(x, y)
+
+    def ge(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return ge_scalar(x, y)
+
+    def gt(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return gt_scalar(x, y)
+
+    def isclose(
+        self, x: DeviceArray, y: DeviceArray, rtol: float, atol: float, equal_nan: bool
+    ) -> DeviceArray:
+        if equal_nan:
+            return isclose_scalar_equal_nan(x, y, atol, rtol)
+        return isclose_scalar(x, y, atol, rtol)
+
+    def isfinite(self, x: DeviceArray) -> DeviceArray:
+        if kind_of(x.dtype) is Float:
+            return isfinite_scalar_float(x)
+        if kind_of(x.dtype) is Int:
+            return isfinite_scalar_int(x)
+        return isfinite_scalar(x)
+
+    def isinf(self, x: DeviceArray) -> DeviceArray:
+        if kind_of(x.dtype) is Float:
+            return isinf_scalar_float(x)
+        if kind_of(x.dtype) is Int:
+            return isinf_scalar_int(x)
+        return isinf_scalar(x)
+
+    def isnan(self, x: DeviceArray) -> DeviceArray:
+        return isnan_scalar(x)
+
+    def le(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return le_scalar(x, y)
+
+    def lt(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return lt_scalar(x, y)
+
+    def ne(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return ne_scalar(x, y)

@@ -1,0 +1,92 @@
+"""The cuda kernels for the dispersion ops."""
+
+from __future__ import annotations
+
+from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.elementwise import elementwise
+from framework.backends.cuda.runtime.folds import Step, fold
+from framework.trait.backend import Backend
+
+
+@elementwise
+def _power_norm_scalar_map() -> str:
+    return """
+    Real _power_norm_scalar_map(Real x, Real ord) {
+        return op::pow(op::abs(x), ord);
+    }"""
+
+
+@elementwise
+def _power_norm_scalar_map_ord_1() -> str:
+    return """
+    Real _power_norm_scalar_map_ord_1(Real x) {
+        return op::abs(x);
+    }"""
+
+
+@elementwise
+def _power_norm_scalar_map_ord_2() -> str:
+    return """
+    Real _power_norm_scalar_map_ord_2(Real x) {
+        return x * x;
+    }"""
+
+
+@elementwise
+def _power_norm_scalar_combine() -> str:
+    return """
+    Real _power_norm_scalar_combine(Real lhs, Real rhs) {
+        return lhs + rhs;
+    }"""
+
+
+@elementwise
+def _power_norm_scalar_finish() -> str:
+    return """
+    Real _power_norm_scalar_finish(Real acc, Real inverse_ord) {
+        return op::pow(acc, inverse_ord);
+    }"""
+
+
+@elementwise
+def _power_norm_scalar_finish_ord_2() -> str:
+    return """
+    Real _power_norm_scalar_finish_ord_2(Real acc) {
+        return op::sqrt(acc);
+    }"""
+
+
+class DispersionKernels(Backend[DeviceArray]):
+    """The cuda backend's share of the trait for these ops."""
+
+    def _power_norm(
+        self, x: DeviceArray, ord: float, dim: tuple[int, ...], keepdim: bool
+    ) -> DeviceArray:
+        if ord == 2:
+            return fold(
+                [x],
+                dim,
+                keepdim,
+                map=Step(_power_norm_scalar_map_ord_2),
+                combine=Step(_power_norm_scalar_combine),
+                finish=Step(_power_norm_scalar_finish_ord_2),
+                init=0,
+            )
+        if ord == 1:
+            return fold(
+                [x],
+                dim,
+                keepdim,
+                map=Step(_power_norm_scalar_map_ord_1),
+                combine=Step(_power_norm_scalar_combine),
+                init=0,
+            )
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_power_norm_scalar_map, ord),
+            combine=Step(_power_norm_scalar_combine),
+            finish=Step(_power_norm_scalar_finish, 1 / ord),
+            init=0,
+        )

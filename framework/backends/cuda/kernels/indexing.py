@@ -1,0 +1,82 @@
+"""Reading and writing at the positions that an index gives."""
+
+from __future__ import annotations
+
+import math
+
+from framework.backends.cuda.kernels.sorting import sort
+from framework.backends.cuda.runtime.array import DeviceArray, allocate, empty
+from framework.backends.cuda.runtime.copies import bits_of, contiguous, convert, copy, in_memory
+from framework.backends.cuda.runtime.elementwise import Elementwise
+from framework.backends.cuda.runtime.launch import Launch, instance, run, source_file
+from framework.backends.cuda.runtime.layout import Layout, axes_of, dense, planned, walk
+from framework.trait.dtypes import DTYPES
+
+_SOURCE = source_file("indexing.cu")
+_INDEX = DTYPES["int64"]
+_ON_BOOL = {"sum": "amax", "prod": "amin"}
+
+_clamped = Elementwise("""
+    Integer clamped(Integer index, Integer last) {
+        return op::minimum(op::maximum(index, Integer(0)), last);
+    }""")
+
+
+def _places(x: Layout, dim: int, index: Layout, *others: Layout) -> tuple[int, tuple[int, ...]]:
+    beside = [0 if axis == dim else stride for axis, stride in enumerate(x.strides)]
+    strides = [beside, index.strides, *[other.strides for other in others]]
+    return walk(axes_of(index.shape, *strides), len(strides))
+
+
+@planned
+def _gatherer(x: Layout, dim: int, index: Layout) -> tuple[Launch, Layout]:
+    rank, places = _places(x, dim, index)
+    kernel = instance(_SOURCE, "gather", bits_of(x.dtype), index.dtype, rank)
+    launch = Launch(kernel, index.size, "QQQ", index.size, places, x.shape[dim], x.strides[dim])
+    return launch, dense(x.dtype, index.shape)
+
+
+def gather(x: DeviceArray, dim: int, index: DeviceArray) -> DeviceArray:
+    x, index = in_memory(x), in_memory(index)
+    launch, layout = _gatherer(x.layout, dim, index.layout)
+    out = allocate(layout)
+    launch(out.word, x.word, index.word)
+    return out
+
+
+@planned
+def _scatterer(out: Layout, dim: int, index: Layout, src: Layout, reduce: str) -> Launch:
+    rank, places = _places(out, dim, index, src)
+    kernel = instance(_SOURCE, "scatter", out.dtype, index.dtype, rank, reduce.upper())
+    return Launch(kernel, index.size, "QQQ", index.size, places, out.shape[dim], out.strides[dim])
+
+
+def scatter_reduce(
+    x: DeviceArray, dim: int, index: DeviceArray, src: DeviceArray, reduce: str
+) -> DeviceArray:
+    # Atomic operations take 4 or 8 bytes.
+    wide = (
+        x.dtype if x.dtype.itemsize >= 4 else DTYPES["float32" if x.dtype.kind == "f" else "int32"]
+    )
+    reduce = _ON_BOOL.get(reduce, reduce) if x.dtype.kind == "b" else reduce
+    out, index, src = copy(x, wide), in_memory(index), in_memory(convert(src, wide))
+    _scatterer(out.layout, dim, index.layout, src.layout, reduce)(out.word, index.word, src.word)
+    return convert(out, x.dtype)
+
+
+def index_add(x: DeviceArray, dim: int, index: DeviceArray, source: DeviceArray) -> DeviceArray:
+    """Slices for one position are added in order, so an embedding's gradient is repeatable."""
+    out = copy(x)
+    if source.size:
+        positions, order = sort(_clamped(convert(index, _INDEX), x.shape[dim] - 1), False)
+        sizes = (source.size, index.size, x.shape[dim], math.prod(x.shape[dim + 1 :]))
+        kernel = instance(_SOURCE, "add_slices", x.dtype)
+        run(kernel, source.size, out, contiguous(source), positions, order, *sizes)
+    return out
+
+
+def true_positions(counts: DeviceArray, total: int) -> DeviceArray:
+    """Where the running sum of a mask goes up. It ends at `total`."""
+    out = empty((total,), _INDEX)
+    run(instance(_SOURCE, "true_positions"), counts.size, out, counts, counts.size)
+    return out

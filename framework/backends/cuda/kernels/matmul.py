@@ -1,0 +1,98 @@
+"""Matrix products: cuBLAS reads Float operands where they lie, and a plain kernel does Int."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from framework.backends.cuda.runtime import device, views
+from framework.backends.cuda.runtime.array import DeviceArray, allocate
+from framework.backends.cuda.runtime.copies import copy, filled
+from framework.backends.cuda.runtime.device import Matrices, Product
+from framework.backends.cuda.runtime.launch import Launch, instance, source_file
+from framework.backends.cuda.runtime.layout import Layout, axes_of, dense, merged, planned, walk
+from framework.trait.dtypes import Shape
+
+_BLAS_LIMIT = 2**31
+
+
+class _Plan(NamedTuple):
+    out: Layout
+    multiply: Callable[[int, int, int], None] | None = None  # None if there is nothing to add up
+    # For each operand that has to be copied first, the shape to copy it in.
+    copies: tuple[Shape | None, Shape | None] | None = None
+
+
+def _matrices(x: Layout, batch: Shape, transposed: bool) -> Matrices | None:
+    """None unless cuBLAS can read them."""
+    *outer, down, across = x.strides_for((*batch, 0, 0))
+    stack, (rows, columns) = merged(axes_of(batch, outer)), x.shape[-2:]
+    stride = stack[0][1][0] if stack else 0
+    if x.phase is None or len(stack) > 1 or stride < 0:
+        return None
+    if (across == 1 or columns == 1) and (down >= columns or rows == 1):
+        return Matrices(transposed, max(down, columns), stride)
+    if (down == 1 or rows == 1) and (across >= rows or columns == 1):
+        return Matrices(not transposed, max(across, rows), stride)
+    return None
+
+
+def _copy_shape(x: Layout, batch: Shape) -> Shape:
+    """One matrix serves a whole batch; a stack that is repeated in part is written out."""
+    return x.shape if math.prod(x.shape[:-2]) == 1 else (*batch, *x.shape[-2:])
+
+
+def _plain(product: Product) -> Launch:
+    dtype, count, rows, columns, depth, a, b = product
+    (a_down, a_across), (b_down, b_across) = (
+        (1, x.pitch) if x.by_columns else (x.pitch, 1) for x in (a, b)
+    )
+    axes = axes_of((count, rows, columns), (a.stride, a_down, 0), (b.stride, 0, b_across))
+    rank, places = walk(axes, 2)
+    size = count * rows * columns
+    kernel = instance(source_file("matmul.cu"), "multiply", dtype, rank)
+    return Launch(kernel, size, "QQQ", size, places, depth, a_across, b_down)
+
+
+@planned
+def _plan(a: Layout, b: Layout, transpose_a: bool, transpose_b: bool) -> _Plan:
+    rows, depth = a.shape[:-3:-1] if transpose_a else a.shape[-2:]
+    columns = b.shape[-2 if transpose_b else -1]
+    batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
+    out = dense(a.dtype, (*batch, rows, columns))
+    if out.size == 0 or depth == 0:
+        return _Plan(out)
+    left, right = _matrices(a, batch, transpose_a), _matrices(b, batch, transpose_b)
+    if left is None or right is None:
+        copies = None if left else _copy_shape(a, batch), None if right else _copy_shape(b, batch)
+        return _Plan(out, copies=copies)
+    product = Product(a.dtype, math.prod(batch), rows, columns, depth, left, right)
+    sizes = (product.batch, rows, columns, depth, left.pitch, right.pitch)
+    for_blas = a.dtype.kind == "f" and max(sizes) < _BLAS_LIMIT
+    return _Plan(out, device.current.multiplier(product) if for_blas else _plain(product))
+
+
+def matmul(a: DeviceArray, b: DeviceArray, transpose_a: bool, transpose_b: bool) -> DeviceArray:
+    layout, multiply, copies = _plan(a.layout, b.layout, transpose_a, transpose_b)
+    if copies:
+        a, b = _copied(a, copies[0]), _copied(b, copies[1])
+        layout, multiply, _ = _plan(a.layout, b.layout, transpose_a, transpose_b)
+    if multiply is None:
+        return filled(layout.shape, 0, layout.dtype)
+    out = allocate(layout)
+    multiply(a.word, b.word, out.word)
+    return out
+
+
+def _copied(x: DeviceArray, shape: Shape | None) -> DeviceArray:
+    if shape is None:
+        return x
+    x = views.expand(x, shape)
+    if x.layout.strides[-2] != 1:
+        return copy(x)
+    # Transposed matrices stay so, which lets the copy read along their columns.
+    swapped = (*range(x.ndim - 2), x.ndim - 1, x.ndim - 2)
+    return views.permute(copy(views.permute(x, swapped)), swapped)

@@ -1,0 +1,105 @@
+// Sliding windows, with the geometry of framework/trait/windows.py. Every array is in C order.
+#include "access.cuh"
+
+template <int RANK> struct Windows {
+    Index shape[RANK], size[RANK], kernel[RANK], stride[RANK], padding[RANK], dilation[RANK];
+    Index area, count, taps;  // the products of the first three
+};
+
+template <int RANK> struct Point {
+    Index along[RANK];
+
+    Point(Index position, const Index (&sizes)[RANK]) {
+#pragma unroll
+        for (int axis = RANK - 1; axis > 0; axis--) {
+            along[axis] = position % sizes[axis];
+            position /= sizes[axis];
+        }
+        along[0] = position;
+    }
+    void advance(const Index (&sizes)[RANK]) {
+#pragma unroll
+        for (int axis = RANK - 1; axis >= 0; axis--) {
+            if (++along[axis] < sizes[axis]) return;
+            along[axis] = 0;
+        }
+    }
+};
+
+// Where in a plane a tap of a window reads, or -1 for padding.
+template <int RANK>
+Index place_of(const Windows<RANK>& w, const Point<RANK>& window, const Point<RANK>& tap) {
+    Index place = 0;
+#pragma unroll
+    for (int axis = 0; axis < RANK; axis++) {
+        Index along = window.along[axis] * w.stride[axis] + tap.along[axis] * w.dilation[axis] - w.padding[axis];
+        if (along < 0 || along >= w.shape[axis]) return -1;
+        place = place * w.shape[axis] + along;
+    }
+    return place;
+}
+
+// The window whose tap reads a place, or -1 if there is none.
+template <int RANK>
+Index window_of(const Windows<RANK>& w, const Point<RANK>& place, const Point<RANK>& tap) {
+    Index window = 0;
+#pragma unroll
+    for (int axis = 0; axis < RANK; axis++) {
+        Index reach = place.along[axis] + w.padding[axis] - tap.along[axis] * w.dilation[axis];
+        if (reach < 0) return -1;
+        Index along = w.stride[axis] == 1 ? reach : reach / w.stride[axis];
+        if (along * w.stride[axis] != reach || along >= w.size[axis]) return -1;
+        window = window * w.size[axis] + along;
+    }
+    return window;
+}
+
+// From (batch, channels, area) to (channels, taps, batch, count).
+template <class T, int RANK>
+__global__ void patches(T* out, const T* x, Index batch, Index channels, Windows<RANK> w) {
+    Index item = thread_index(), columns = batch * w.count;
+    if (item >= channels * columns) return;
+    Index channel = item / columns, column = item % columns;
+    Point<RANK> window(column % w.count, w.size), tap(0, w.kernel);
+    x += (column / w.count * channels + channel) * w.area;
+    out += channel * w.taps * columns + column;
+    for (Index turn = 0; turn < w.taps; turn++, tap.advance(w.kernel)) {
+        Index place = place_of(w, window, tap);
+        out[turn * columns] = place < 0 ? T(0) : x[place];
+    }
+}
+
+// The transpose of `patches`. Each thread adds up one place, so the sums are repeatable.
+template <class T, int RANK>
+__global__ void fold_patches(T* out, const T* patches, Index batch, Index channels, Windows<RANK> w) {
+    Index item = thread_index(), columns = batch * w.count;
+    if (item >= batch * channels * w.area) return;
+    Index plane = item / w.area;
+    Point<RANK> place(item % w.area, w.shape), tap(0, w.kernel);
+    patches += plane % channels * w.taps * columns + plane / channels * w.count;
+    Computed<T> total(0);
+    for (Index turn = 0; turn < w.taps; turn++, tap.advance(w.kernel)) {
+        Index window = window_of(w, place, tap);
+        if (window >= 0) total = total + Computed<T>(patches[turn * columns + window]);
+    }
+    out[item] = convert<T>(total);
+}
+
+// The first of equal elements wins, or the last NaN. Every window holds some element.
+template <class T, int RANK>
+__global__ void max_pool(T* values, Index* places, const T* x, Index planes, Windows<RANK> w) {
+    Index item = thread_index();
+    if (item >= planes * w.count) return;
+    Point<RANK> window(item % w.count, w.size), tap(0, w.kernel);
+    x += item / w.count * w.area;
+    Index best = -1;
+    Computed<T> peak(0);
+    for (Index turn = 0; turn < w.taps; turn++, tap.advance(w.kernel)) {
+        Index place = place_of(w, window, tap);
+        if (place < 0) continue;
+        Computed<T> value(x[place]);
+        if (best < 0 || value > peak || value != value) best = place, peak = value;
+    }
+    values[item] = convert<T>(peak);
+    places[item] = best;
+}

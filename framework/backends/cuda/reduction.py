@@ -1,0 +1,151 @@
+"""The cuda kernels for the reduction ops."""
+
+from __future__ import annotations
+
+import math
+
+from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.elementwise import elementwise
+from framework.backends.cuda.runtime.folds import Step, fold
+from framework.trait.backend import Backend
+from framework.trait.dtypes import kind_of
+from framework.trait.kinds import Bool
+from framework.trait.shapes import reduced_count
+
+
+@elementwise
+def all_scalar_map() -> str:
+    return """
+    bool all_scalar_map(Number x) {
+        return bool(x);
+    }"""
+
+
+@elementwise
+def all_scalar_combine() -> str:
+    return """
+    bool all_scalar_combine(bool lhs, bool rhs) {
+        return op::bit_and(lhs, rhs);
+    }"""
+
+
+@elementwise
+def amax_scalar_combine() -> str:
+    return """
+    Number amax_scalar_combine(Number lhs, Number rhs) {
+        return op::maximum(lhs, rhs);
+    }"""
+
+
+@elementwise
+def amin_scalar_combine() -> str:
+    return """
+    Number amin_scalar_combine(Number lhs, Number rhs) {
+        return op::minimum(lhs, rhs);
+    }"""
+
+
+@elementwise
+def any_scalar_map() -> str:
+    return """
+    bool any_scalar_map(Number x) {
+        return bool(x);
+    }"""
+
+
+@elementwise
+def any_scalar_combine() -> str:
+    return """
+    bool any_scalar_combine(bool lhs, bool rhs) {
+        return op::bit_or(lhs, rhs);
+    }"""
+
+
+@elementwise
+def logsumexp_scalar_combine() -> str:
+    return """
+    Real logsumexp_scalar_combine(Real lhs, Real rhs) {
+        auto exp_term = op::exp(-op::where(lhs == rhs, Real(0.0), op::abs(lhs - rhs)));
+        return op::maximum(lhs, rhs) + op::log1p(exp_term);
+    }"""
+
+
+@elementwise
+def mean_scalar_combine() -> str:
+    return """
+    Real mean_scalar_combine(Real lhs, Real rhs) {
+        return lhs + rhs;
+    }"""
+
+
+@elementwise
+def mean_scalar_finish() -> str:
+    return """
+    Real mean_scalar_finish(Real acc, Real count) {
+        return acc / count;
+    }"""
+
+
+@elementwise
+def prod_scalar_combine() -> str:
+    return """
+    Number prod_scalar_combine(Number lhs, Number rhs) {
+        return lhs * rhs;
+    }"""
+
+
+@elementwise
+def sum_scalar_combine() -> str:
+    return """
+    Number sum_scalar_combine(Number lhs, Number rhs) {
+        return lhs + rhs;
+    }"""
+
+
+class ReductionKernels(Backend[DeviceArray]):
+    """The cuda backend's share of the trait for these ops."""
+
+    def all(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        if kind_of(x.dtype) is Bool:
+            return fold([x], dim, keepdim, combine=Step(all_scalar_combine), init=True)
+        return fold(
+            [x], dim, keepdim, map=Step(all_scalar_map), combine=Step(all_scalar_combine), init=True
+        )
+
+    def amax(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        return fold([x], dim, keepdim, combine=Step(amax_scalar_combine))
+
+    def amin(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        return fold([x], dim, keepdim, combine=Step(amin_scalar_combine))
+
+    def any(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        if kind_of(x.dtype) is Bool:
+            return fold([x], dim, keepdim, combine=Step(any_scalar_combine), init=False)
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(any_scalar_map),
+            combine=Step(any_scalar_combine),
+            init=False,
+        )
+
+    def logsumexp(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        return fold([x], dim, keepdim, combine=Step(logsumexp_scalar_combine), init=-math.inf)
+
+    def mean(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        count = reduced_count(x.shape, dim)
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            combine=Step(mean_scalar_combine),
+            finish=Step(mean_scalar_finish, count),
+            init=0,
+        )
+
+    def prod(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        return fold([x], dim, keepdim, combine=Step(prod_scalar_combine), init=1)
+
+    def sum(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        return fold([x], dim, keepdim, combine=Step(sum_scalar_combine), init=0)

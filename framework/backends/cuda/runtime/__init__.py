@@ -1,0 +1,1 @@
+"""What the cuda kernels are built from."""

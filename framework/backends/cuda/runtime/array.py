@@ -1,0 +1,81 @@
+"""The backend's primitive: a view of memory from CuPy's pool."""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any
+
+from framework.backends.cuda.runtime import device
+from framework.backends.cuda.runtime.layout import (
+    VECTOR_BYTES,
+    Layout,
+    dense,
+    immediate,
+    strided,
+)
+from framework.trait.dtypes import Array, DType, Shape
+
+
+class DeviceArray:
+    """Unlike a CuPy array, it names its whole layout in one object, and may be a bare number.
+
+    `word` is what a kernel gets: the first element's address, or an immediate number's bits.
+    """
+
+    __slots__ = ("dtype", "layout", "memory", "shape", "word")
+
+    def __init__(self, layout: Layout, word: int, memory: Any) -> None:
+        self.layout = layout
+        self.dtype = layout.dtype
+        self.shape = layout.shape
+        self.word = word
+        self.memory = memory
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return self.layout.size
+
+    @property
+    def address(self) -> int:
+        if self.layout.phase is None:
+            raise TypeError("this array is a number on the host; pass it through `contiguous`")
+        return self.word
+
+    def view(self, layout: Layout, offset: int = 0) -> DeviceArray:
+        """The same memory, from `offset` bytes further on."""
+        return DeviceArray(layout, self.word + offset, self.memory)
+
+    def as_cupy(self) -> Any:
+        """A CuPy array over the same memory, for a hand-written kernel. It must be contiguous."""
+        if not self.layout.is_contiguous:
+            raise TypeError("only a contiguous array can go to CuPy; pass it through `contiguous`")
+        cupy = importlib.import_module("cupy")
+        memory = cupy.cuda.UnownedMemory(self.word, self.layout.nbytes, self.memory, 0)
+        return cupy.ndarray(self.shape, self.dtype, cupy.cuda.MemoryPointer(memory, 0))
+
+    @staticmethod
+    def from_cupy(array: Any) -> DeviceArray:
+        """A view of a CuPy array, which nobody may write to afterwards."""
+        strides = [stride // array.itemsize for stride in array.strides]
+        layout = strided(array.dtype, array.shape, strides, array.data.ptr % VECTOR_BYTES)
+        return DeviceArray(layout, array.data.ptr, array)
+
+
+def allocate(layout: Layout) -> DeviceArray:
+    """A new array, for a layout that has no gaps."""
+    memory = device.current.allocate(layout.nbytes)
+    return DeviceArray(layout, memory.ptr, memory)
+
+
+def empty(shape: Shape, dtype: DType) -> DeviceArray:
+    return allocate(dense(dtype, shape))
+
+
+def number(value: Array, shape: Shape = ()) -> DeviceArray:
+    """An immediate array with the one element of `value` everywhere."""
+    bits = int.from_bytes(value.tobytes(), "little")
+    return DeviceArray(immediate(value.dtype, shape), bits, None)

@@ -1,0 +1,139 @@
+"""From CUDA C++ to machine code with NVRTC, kept on disk in files named after all that went in."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from framework.trait.registry import BackendUnavailableError
+
+INCLUDE = Path(__file__).parents[1] / "include"
+# CuPy's own compiler flushes denormals to zero. Contracting `a * b + c` would make a fused chain
+# round otherwise than its ops do one by one.
+_OPTIONS = ("--std=c++17", "--device-as-default-execution-space", "--fmad=false")
+_INCLUDE_LINE = re.compile(r"^[ \t]*#include.*$", re.MULTILINE)
+_DIGEST_SIZE = hashlib.sha256().digest_size
+
+
+class CompileError(RuntimeError):
+    """NVRTC refused a kernel."""
+
+
+class Kernel(NamedTuple):
+    """A `__global__` function in `source`, with the arguments of its template if it is one."""
+
+    source: str
+    name: str
+    arguments: tuple[str, ...] = ()
+
+    @property
+    def expression(self) -> str:
+        return f"{self.name}<{', '.join(self.arguments)}>" if self.arguments else self.name
+
+
+@functools.cache
+def _nvrtc() -> Any:
+    try:
+        from cupy.cuda import nvrtc
+
+        nvrtc.getVersion()
+    except (ImportError, RuntimeError) as error:
+        raise BackendUnavailableError(
+            "the cuda backend needs NVRTC to compile its kernels. Run "
+            '`pip install "cupy-cuda13x[ctk]"`, or `pip install ".[nvrtc]"` only to compile them.'
+        ) from error
+    return nvrtc
+
+
+def version() -> tuple[int, int]:
+    found: tuple[int, int] = _nvrtc().getVersion()
+    return found
+
+
+@functools.cache
+def _headers() -> list[tuple[bytes, bytes]]:
+    """The text and the name of each."""
+    return [(path.read_bytes(), path.name.encode()) for path in sorted(INCLUDE.glob("*.cuh"))]
+
+
+@contextlib.contextmanager
+def _compiled(source: str, entry: str | None, target: str) -> Iterator[int]:
+    nvrtc = _nvrtc()
+    program = nvrtc.createProgram(source, "kernel.cu", *zip(*_headers(), strict=True))
+    try:
+        if entry:
+            nvrtc.addNameExpression(program, entry)
+        try:
+            nvrtc.compileProgram(program, [*_OPTIONS, f"--gpu-architecture={target}"])
+        except nvrtc.NVRTCError:
+            log = nvrtc.getProgramLog(program).strip("\0\n")
+            raise CompileError(f"cuda: cannot compile {entry or 'a kernel'}:\n{log}") from None
+        yield program
+    finally:
+        nvrtc.destroyProgram(program)
+
+
+def _compile(kernel: Kernel, architecture: int) -> tuple[str, bytes]:
+    nvrtc = _nvrtc()
+    # A GPU that is newer than the compiler gets portable code, which its driver finishes.
+    known = nvrtc.getSupportedArchs()
+    portable = architecture not in known and architecture > min(known)
+    older = [each for each in known if each < architecture]
+    target = f"compute_{max(older)}" if portable else f"sm_{architecture}"
+    with _compiled(kernel.source, kernel.expression, target) as program:
+        image = nvrtc.getPTX(program) if portable else nvrtc.getCUBIN(program)
+        return nvrtc.getLoweredName(program, kernel.expression), image
+
+
+def cache_folder() -> Path:
+    """Nothing in it can go stale, so trees and processes share it, and it is safe to delete."""
+    chosen = os.environ.get("FRAMEWORK_CACHE_DIR")
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(chosen or Path(home, "framework"), "cuda")
+
+
+def binary(kernel: Kernel, architecture: int) -> tuple[str, bytes]:
+    """The kernel's name in machine code, and that code. 90 is compute capability 9.0."""
+    recipe = repr((kernel, architecture, version(), _OPTIONS, _headers()))
+    path = cache_folder() / hashlib.sha256(recipe.encode()).hexdigest()
+    with contextlib.suppress(OSError):
+        stored = path.read_bytes()
+        # The driver takes the code's length from the code, and would read past a cut file's end.
+        if stored[:_DIGEST_SIZE] == hashlib.sha256(stored[_DIGEST_SIZE:]).digest():
+            label, _, image = stored[_DIGEST_SIZE:].partition(b"\0")
+            return label.decode(), image
+    name, image = _compile(kernel, architecture)
+    contents = name.encode() + b"\0" + image
+    with contextlib.suppress(OSError):  # a cache that cannot be written only costs time
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+            file.write(hashlib.sha256(contents).digest() + contents)
+        os.replace(file.name, path)
+    return name, image
+
+
+def check(kernels: Sequence[Kernel]) -> None:
+    """Compile kernels as one program, for the oldest GPU, only to see that they compile."""
+    by_source: dict[str, list[str]] = {}
+    for kernel in kernels:
+        by_source.setdefault(kernel.source, []).append(f"(void*){kernel.expression}")
+    includes = {line.strip() for source in by_source for line in _INCLUDE_LINE.findall(source)}
+    parts = [
+        f"namespace part{number} {{\n{_INCLUDE_LINE.sub('', source)}\n"
+        f"__device__ void* used[] = {{{', '.join(entries)}}};\n}}"
+        for number, (source, entries) in enumerate(by_source.items())
+    ]
+    oldest = min(_nvrtc().getSupportedArchs())
+    try:
+        with _compiled("\n".join([*sorted(includes), *parts]), None, f"sm_{oldest}"):
+            pass
+    except CompileError:
+        for kernel in kernels:  # alone, each gives a message with its own name and lines
+            _compile(kernel, oldest)

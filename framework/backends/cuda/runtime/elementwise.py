@@ -1,0 +1,167 @@
+"""From a function of scalars to a kernel over arrays of any layout."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from framework.backends.cuda.runtime.array import DeviceArray, allocate
+from framework.backends.cuda.runtime.launch import WORD_MASK, Launch, instance
+from framework.backends.cuda.runtime.layout import (
+    MAX_PLANS,
+    VECTOR_BYTES,
+    Layout,
+    axes_of,
+    dense,
+    dense_strides,
+    merged,
+    strided,
+    walk,
+)
+from framework.backends.cuda.runtime.scalar import ScalarFunction, computed_in
+from framework.trait.dtypes import DType, Shape
+from framework.trait.shapes import broadcast_pair
+
+# An array's layout, or the dtype that a Python number is computed in.
+Form: TypeAlias = Layout | DType
+# The launch, the results' layouts, and the positions of the operands that are Python ints.
+_Plan: TypeAlias = tuple[Launch, list[Layout], list[int]]
+
+_SOURCE = """#include "elementwise.cuh"
+{definitions}
+struct {name}_call {{
+    static constexpr bool returns = {returns};
+    template <class... Values> static auto on(Values&... values) {{ return formula::{name}(values...); }}
+}};
+"""
+
+
+def number_code(dtype: DType) -> str:
+    """How a Python number is packed for `Plain`, in include/numbers.cuh."""
+    return "d" if dtype.kind == "f" else "Q"
+
+
+def result_layout(dtype: DType, shape: Shape, inputs: Sequence[Form]) -> Layout:
+    """C order, unless all the large inputs are transposed alike: then reading in their order is faster."""
+    orders = {
+        tuple(sorted(range(len(shape)), key=lambda axis: -abs(x.strides[axis])))
+        for x in inputs
+        if isinstance(x, Layout) and x.shape == shape and x.phase is not None
+        if all(stride or size == 1 for size, stride in zip(shape, x.strides, strict=True))
+    }
+    long_axes = [[axis for axis in order if shape[axis] > 1] for order in orders]
+    if len(orders) != 1 or not long_axes[0] or long_axes[0][-1] == max(long_axes[0]):
+        return dense(dtype, shape)
+    (order,) = orders
+    strides = dict(zip(order, dense_strides([shape[axis] for axis in order]), strict=True))
+    return strided(dtype, shape, [strides[axis] for axis in range(len(shape))])
+
+
+def plan_launch(
+    name: str, definitions: str, returns: bool, inputs: Sequence[Form], outputs: Sequence[Layout]
+) -> Launch:
+    """The launch of `formula::name`, which `definitions` holds. It takes the inputs, then the outputs."""
+    shape, forms = outputs[0].shape, [*inputs, *outputs]
+    arrays = [x for x in forms if isinstance(x, Layout) and x.phase is not None]
+    axes = axes_of(shape, *[x.strides_for(shape) for x in arrays])
+    axes = merged(sorted(axes, key=lambda axis: -abs(axis[1][-1])))
+    *outer, (length, steps) = axes or [(1, (0,) * len(arrays))]
+    # A thread takes as many neighbours as make one wide load, if rows divide into such runs.
+    width = min(VECTOR_BYTES // max(x.dtype.itemsize for x in arrays), 8)
+    width = 1 if outer and length % width else width
+
+    def access(position: int, phase: int, size: int) -> str:
+        aligned = phase % (width * size) == 0 and all(
+            strides[position] % width == 0 for _, strides in outer
+        )
+        return "Wide" if width == 1 or (aligned and steps[position] == 1) else "Stepped"
+
+    operands, position = [], 0
+    for place, x in enumerate(forms):
+        if not isinstance(x, Layout):
+            operands.append(f"Given<{x.name}>")
+        elif x.phase is None:
+            operands.append(f"Immediate<{x.dtype.name}>")
+        else:
+            role = "Input" if place < len(inputs) else "Output"
+            way = access(position, x.phase, x.dtype.itemsize)
+            operands.append(f"{role}<{x.dtype.name}, {position}, {way}>")
+            position += 1
+    rank, places = walk(axes, len(arrays))
+    source = _SOURCE.format(name=name, definitions=definitions, returns=str(returns).lower())
+    sizes = (rank, len(arrays), width)
+    kernel = instance(source, "elementwise", f"{name}_call", *sizes, operands[-1], *operands[:-1])
+    codes = ["Q" if isinstance(x, Layout) else number_code(x) for x in forms]
+    return Launch(kernel, -(-outputs[0].size // width), codes, outputs[0].size, places)
+
+
+class Elementwise(ScalarFunction):
+    """A scalar function applied to arrays, which broadcast, and to Python numbers."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._plans: dict[tuple[Any, ...], _Plan] = {}
+
+    def __call__(self, *operands: Any, dtype: DType | None = None) -> DeviceArray:
+        """The only result, stored as `dtype` if one is given."""
+        key: list[Any] = [dtype]
+        words = []
+        for x in operands:
+            if type(x) is DeviceArray:
+                key.append(x.layout)
+                words.append(x.word)
+            else:
+                key.append(None)
+                words.append(x)
+        launch, (layout,), wholes = self._plans.get(tuple(key)) or self._plan(*key)
+        for position in wholes:
+            words[position] = int(words[position]) & WORD_MASK
+        out = allocate(layout)
+        launch(*words, out.word)
+        return out
+
+    def results(self, *operands: Any) -> tuple[DeviceArray, ...]:
+        """The results of a function that has several."""
+        key: tuple[Any, ...] = (
+            None,
+            *[x.layout if type(x) is DeviceArray else None for x in operands],
+        )
+        launch, layouts, wholes = self._plans.get(key) or self._plan(*key)
+        words = [x.word if type(x) is DeviceArray else x for x in operands]
+        for position in wholes:
+            words[position] = int(words[position]) & WORD_MASK
+        outs = tuple([allocate(layout) for layout in layouts])
+        launch(*words, *[out.word for out in outs])
+        return outs
+
+    def _plan(self, dtype: DType | None, *layouts: Any) -> _Plan:
+        types = self.types_for([x and x.dtype for x in layouts])
+        forms = [
+            x or computed_in(types[name]) for name, x in zip(self.inputs, layouts, strict=True)
+        ]
+        shape: Shape = functools.reduce(_broadcast, [x.shape for x in layouts if x], ())
+        outputs = [
+            result_layout(types[name] if dtype is None else dtype, shape, forms)
+            for name in self.outputs
+        ]
+        definition = self.in_namespace("formula", types)
+        launch = plan_launch(self.name, definition, self.returns, forms, outputs)
+        wholes = [i for i, x in enumerate(forms) if not isinstance(x, Layout) and x.kind != "f"]
+        if len(self._plans) > MAX_PLANS:
+            self._plans.clear()
+        plan = self._plans[dtype, *layouts] = launch, outputs, wholes
+        return plan
+
+
+def _broadcast(first: Shape, second: Shape) -> Shape:
+    # The kernel trusts the shapes, and a hand-written method may call with any.
+    shape = broadcast_pair(first, second)
+    if shape is None:
+        raise ValueError(f"cannot broadcast {first} and {second}")
+    return shape
+
+
+def elementwise(definition: Callable[[], str]) -> Elementwise:
+    """The kernel for the scalar function whose text `definition` returns."""
+    return Elementwise(definition())

@@ -1,0 +1,151 @@
+"""The first visible GPU, through CuPy's memory pool and its bindings of CUDA and cuBLAS."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import cupy
+import numpy as np
+from cupy.cuda import driver, runtime
+
+from framework.backends.cuda.runtime import compiler
+from framework.backends.cuda.runtime.compiler import Kernel
+from framework.backends.cuda.runtime.device import Device, Memory, Product
+from framework.trait.dtypes import Array
+from framework.trait.registry import BackendUnavailableError
+
+Result = TypeVar("Result")
+
+_STREAM = 0  # the default one, which CuPy and PyTorch use too
+_DRIVER_OUT_OF_MEMORY = 2
+_FLOAT32_SUMS = 16  # CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION; TF32 stays off
+
+
+class Gpu(Device):
+    def __init__(self) -> None:
+        compiler.version()
+        try:
+            self._architecture = int(cupy.cuda.Device(0).compute_capability)
+        except runtime.CUDARuntimeError as error:
+            raise BackendUnavailableError(
+                f"the cuda backend cannot use the GPU: {error}. With a driver older than 580, "
+                'install "cupy-cuda12x[ctk]" in place of cupy-cuda13x.'
+            ) from error
+        self._pool = cupy.get_default_memory_pool()
+        self._functions: dict[Kernel, int] = {}
+
+    def allocate(self, size: int) -> Memory:
+        try:
+            memory: Memory = self._pool.malloc(size)
+        except (MemoryError, OverflowError):
+            raise self._out_of_memory(f"{size / 2**20:,.0f} MiB") from None
+        return memory
+
+    def _out_of_memory(self, wanted: str) -> MemoryError:
+        free, total = runtime.memGetInfo()
+        limit = self._pool.get_limit()
+        return MemoryError(
+            f"cuda: out of GPU memory for {wanted}: tensors hold "
+            f"{self._pool.used_bytes() / 2**20:,.0f} MiB"
+            + (f" of the {limit / 2**20:,.0f} MiB that CuPy's pool may take" if limit else "")
+            + f", and {free / 2**20:,.0f} of the GPU's {total / 2**20:,.0f} MiB are free. "
+            "Delete tensors that you no longer need, or use a smaller batch."
+        )
+
+    def upload(self, address: int, array: Array) -> None:
+        # From ordinary memory, this returns once the driver has a copy of its own.
+        kind = runtime.memcpyHostToDevice
+        runtime.memcpyAsync(address, array.ctypes.data, array.nbytes, kind, _STREAM)
+
+    def download(self, array: Array, address: int) -> None:
+        runtime.memcpy(array.ctypes.data, address, array.nbytes, runtime.memcpyDeviceToHost)
+
+    def synchronize(self) -> None:
+        runtime.deviceSynchronize()
+
+    def _try_again(self, action: Callable[[], Result]) -> Result:
+        """Mend what can make a sound call fail: a new thread has no context, and the pool hoards."""
+        runtime.setDevice(0)
+        runtime.free(0)
+        if runtime.memGetInfo()[0] < 2**30:
+            self._pool.free_all_blocks()
+        try:
+            return action()
+        except driver.CUDADriverError as error:
+            if error.status == _DRIVER_OUT_OF_MEMORY:
+                raise self._out_of_memory("a kernel") from None
+            raise
+
+    def _function(self, kernel: Kernel) -> int:
+        if kernel not in self._functions:
+            name, image = compiler.binary(kernel, self._architecture)
+            self._functions[kernel] = self._try_again(
+                lambda: driver.moduleGetFunction(driver.moduleLoadData(image), name)
+            )
+        return self._functions[kernel]
+
+    def launcher(
+        self, kernel: Kernel, blocks: int, threads: int, parameters: int
+    ) -> Callable[[], None]:
+        start, failure = driver.launchKernel, driver.CUDADriverError
+        arguments = (self._function(kernel), blocks, 1, 1, threads, 1, 1, 0, _STREAM, parameters, 0)
+
+        def launch() -> None:
+            try:
+                start(*arguments)
+            except failure:
+                self._try_again(lambda: start(*arguments))
+
+        return launch
+
+    @functools.cached_property
+    def _blas(self) -> tuple[Any, int]:
+        """The library, which is slow to load, and a handle that no other code has set modes on."""
+        blas = cupy.cuda.cublas
+        handle = self._with_room(blas, blas.create)
+        blas.setMathMode(handle, _FLOAT32_SUMS)
+        return blas, handle
+
+    def _with_room(self, blas: Any, action: Callable[[], Result]) -> Result:
+        """cuBLAS has several words for a lack of memory, so see whether there is one."""
+        try:
+            return self._try_again(action)
+        except blas.CUBLASError:
+            if runtime.memGetInfo()[0] < 2**28:
+                raise self._out_of_memory("cuBLAS") from None
+            raise
+
+    def multiplier(self, product: Product) -> Callable[[int, int, int], None]:
+        blas, handle = self._blas
+        dtype, count, rows, columns, depth, left, right = product
+        code = {2: runtime.CUDA_R_16F, 4: runtime.CUDA_R_32F, 8: runtime.CUDA_R_64F}[dtype.itemsize]
+        wide = dtype.itemsize == 8
+        compute = blas.CUBLAS_COMPUTE_64F if wide else blas.CUBLAS_COMPUTE_32F
+        one, zero = _FACTORS[wide].ctypes.data, _FACTORS[wide][1:].ctypes.data
+        # cuBLAS goes by columns, so it is asked for the transpose: that of b times that of a.
+        head = (handle, right.by_columns, left.by_columns, columns, rows, depth, one)
+        tail = (compute, blas.CUBLAS_GEMM_DEFAULT)
+
+        def single(a: int, b: int, out: int) -> None:
+            inputs = (b, code, right.pitch, a, code, left.pitch)
+            blas.gemmEx(*head, *inputs, zero, out, code, columns, *tail)
+
+        def stacked(a: int, b: int, out: int) -> None:
+            inputs = (b, code, right.pitch, right.stride, a, code, left.pitch, left.stride)
+            result = (out, code, columns, rows * columns)
+            blas.gemmStridedBatchedEx(*head, *inputs, zero, *result, count, *tail)
+
+        start = single if count == 1 else stacked
+
+        def multiply(a: int, b: int, out: int) -> None:
+            try:
+                start(a, b, out)
+            except blas.CUBLASError:
+                self._with_room(blas, lambda: start(a, b, out))
+
+        return multiply
+
+
+_FACTORS = (np.array([1, 0], np.float32), np.array([1, 0], np.float64))

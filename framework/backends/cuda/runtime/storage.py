@@ -1,0 +1,97 @@
+"""How the cuda backend keeps a tensor, and moves one to and from the host."""
+
+from __future__ import annotations
+
+import importlib
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from framework.backends.cuda.runtime import device
+from framework.backends.cuda.runtime.array import DeviceArray, empty, number
+from framework.backends.cuda.runtime.copies import contiguous
+from framework.backends.cuda.runtime.fuser import CudaFuser
+from framework.trait.backend import Backend
+from framework.trait.dtypes import Array, DType, Shape
+
+_SMALL_BYTES = 2**16
+_MIRRORED_BYTES = 2**23
+
+
+class _Mirrored(NamedTuple):
+    """Memory whose contents are still on the host, so that checking indices waits for nothing."""
+
+    memory: device.Memory
+    contents: Array
+
+
+def _span(array: Array) -> tuple[Array, int] | None:
+    """All the memory that a view lies in, and where it starts there, unless that is too much."""
+    if array.flags.c_contiguous:
+        return array.reshape(-1), 0
+    if any(stride % array.itemsize for stride in array.strides):
+        return None
+    reaches = [
+        (size - 1) * step // array.itemsize
+        for size, step in zip(array.shape, array.strides, strict=True)
+    ]
+    length = sum(map(abs, reaches)) + 1
+    if length * array.itemsize > max(array.nbytes, _SMALL_BYTES):
+        return None
+    forwards = array[tuple(slice(None, None, -1 if reach < 0 else 1) for reach in reaches)]
+    start = -sum(reach for reach in reaches if reach < 0)
+    return as_strided(forwards, (length,), (array.itemsize,)), start
+
+
+class CudaStorage(Backend[DeviceArray]):
+    has_array_attributes = True
+    # Beyond one pass of a reduction or a scan, and beyond the rows that fit in registers.
+    large_size = 2**17
+
+    def __init__(self) -> None:
+        super().__init__()
+        if device.current is None:
+            device.current = importlib.import_module("framework.backends.cuda.runtime.gpu").Gpu()
+
+    def from_host(self, array: Array) -> DeviceArray:
+        if array.size == 1:
+            return number(array, array.shape)
+        if array.size == 0:
+            return empty(array.shape, array.dtype)
+        span = _span(array)
+        if span is None:
+            return self.from_host(np.ascontiguousarray(array))
+        contents, start = span
+        whole = empty(contents.shape, array.dtype)
+        device.current.upload(whole.word, contents)
+        if array.dtype.kind in "iu" and contents.nbytes <= _MIRRORED_BYTES:
+            whole.memory = _Mirrored(whole.memory, contents)
+        strides = [stride // array.itemsize for stride in array.strides]
+        return whole.view(whole.layout.view(array.shape, strides, start), start * array.itemsize)
+
+    def to_host(self, x: DeviceArray) -> Array:
+        size = x.dtype.itemsize
+        if x.size == 0:
+            return np.empty(x.shape, x.dtype)
+        if x.layout.phase is None:
+            value = np.frombuffer(x.word.to_bytes(size, "little"), x.dtype)
+            return np.broadcast_to(value.reshape(()), x.shape)
+        if type(x.memory) is _Mirrored:
+            first = x.memory.contents[(x.word - x.memory.memory.ptr) // size :]
+            return as_strided(first, x.shape, [step * size for step in x.layout.strides])
+        array, x = np.empty(x.shape, x.dtype), contiguous(x)
+        device.current.download(array, x.word)
+        return array
+
+    def shape_of(self, x: DeviceArray) -> Shape:
+        return x.shape
+
+    def dtype_of(self, x: DeviceArray) -> DType:
+        return x.dtype
+
+    def synchronize(self) -> None:
+        device.current.synchronize()
+
+    def fuser(self) -> CudaFuser:
+        return CudaFuser()

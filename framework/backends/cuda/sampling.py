@@ -1,0 +1,21 @@
+"""The cuda kernels for the sampling ops."""
+
+from __future__ import annotations
+
+from framework.backends.cuda.kernels.sequences import draw, draw_whole
+from framework.backends.cuda.runtime.array import DeviceArray
+from framework.trait.backend import Backend
+from framework.trait.dtypes import DType
+
+
+class SamplingKernels(Backend[DeviceArray]):
+    """The cuda backend's share of the trait for these ops."""
+
+    def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> DeviceArray:
+        return draw_whole(low, high, size, dtype)
+
+    def rand(self, size: tuple[int, ...], dtype: DType) -> DeviceArray:
+        return draw(size, dtype, normal=False)
+
+    def randn(self, size: tuple[int, ...], dtype: DType) -> DeviceArray:
+        return draw(size, dtype, normal=True)

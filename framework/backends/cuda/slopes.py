@@ -1,0 +1,139 @@
+"""The cuda kernels for the slopes ops."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.elementwise import elementwise
+from framework.backends.cuda.runtime.folds import Step, fold
+from framework.trait.backend import Backend
+
+
+@elementwise
+def _count_true_scalar_map() -> str:
+    return """
+    Integer _count_true_scalar_map(bool mask) {
+        return op::where(mask, Integer(1), Integer(0));
+    }"""
+
+
+@elementwise
+def _count_true_scalar_combine() -> str:
+    return """
+    Integer _count_true_scalar_combine(Integer lhs, Integer rhs) {
+        return lhs + rhs;
+    }"""
+
+
+@elementwise
+def _extreme_backward_scalar() -> str:
+    return """
+    Real _extreme_backward_scalar(Real slope, bool chosen, Real ties) {
+        return slope * (op::where(chosen, Real(1.0), Real(0.0)) / ties);
+    }"""
+
+
+@elementwise
+def _gelu_backward_scalar() -> str:
+    return """
+    Real _gelu_backward_scalar(Real slope, Real x) {
+        auto below = Real(0.5) * (Real(1.0) + op::erf(x * Real(0.7071067811865476)));
+        auto density = op::exp(Real(-0.5) * x * x) * Real(0.3989422804014327);
+        return slope * (below + x * density);
+    }"""
+
+
+@elementwise
+def _gelu_backward_scalar_tanh() -> str:
+    return """
+    Real _gelu_backward_scalar_tanh(Real slope, Real x) {
+        auto bend = op::tanh(Real(0.7978845608028654) * (x + Real(0.044715) * x * x * x));
+        auto below = Real(0.5) * (Real(1.0) + bend);
+        auto rough_density = (Real(1.0) - bend * bend) * (Real(1.0) + Real(0.134145) * x * x) / Real(2.5066282746310002);
+        return slope * (below + x * rough_density);
+    }"""
+
+
+@elementwise
+def _leaky_relu_backward_scalar() -> str:
+    return """
+    Real _leaky_relu_backward_scalar(Real slope, Real x, Real negative_slope) {
+        return op::where(x > Real(0.0), slope, slope * negative_slope);
+    }"""
+
+
+@elementwise
+def _relu_backward_scalar() -> str:
+    return """
+    Real _relu_backward_scalar(Real slope, Real result) {
+        return op::where(result <= Real(0.0), Real(0.0), slope);
+    }"""
+
+
+@elementwise
+def _sigmoid_backward_scalar() -> str:
+    return """
+    Real _sigmoid_backward_scalar(Real slope, Real result) {
+        return slope * result * (Real(1.0) - result);
+    }"""
+
+
+@elementwise
+def _silu_backward_scalar() -> str:
+    return """
+    Real _silu_backward_scalar(Real slope, Real x) {
+        auto gate = Real(1.0) / (Real(1.0) + op::exp(-x));
+        return slope * gate * (Real(1.0) + x * (Real(1.0) - gate));
+    }"""
+
+
+@elementwise
+def _tanh_backward_scalar() -> str:
+    return """
+    Real _tanh_backward_scalar(Real slope, Real result) {
+        return slope * (Real(1.0) - result * result);
+    }"""
+
+
+class SlopesKernels(Backend[DeviceArray]):
+    """The cuda backend's share of the trait for these ops."""
+
+    def _count_true(self, mask: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        return fold(
+            [mask],
+            dim,
+            keepdim,
+            map=Step(_count_true_scalar_map),
+            combine=Step(_count_true_scalar_combine),
+            init=0,
+        )
+
+    def _extreme_backward(
+        self, slope: DeviceArray, chosen: DeviceArray, ties: DeviceArray
+    ) -> DeviceArray:
+        return _extreme_backward_scalar(slope, chosen, ties)
+
+    def _gelu_backward(
+        self, slope: DeviceArray, x: DeviceArray, approximate: Literal["none", "tanh"]
+    ) -> DeviceArray:
+        if approximate == "tanh":
+            return _gelu_backward_scalar_tanh(slope, x)
+        return _gelu_backward_scalar(slope, x)
+
+    def _leaky_relu_backward(
+        self, slope: DeviceArray, x: DeviceArray, negative_slope: float
+    ) -> DeviceArray:
+        return _leaky_relu_backward_scalar(slope, x, negative_slope)
+
+    def _relu_backward(self, slope: DeviceArray, result: DeviceArray) -> DeviceArray:
+        return _relu_backward_scalar(slope, result)
+
+    def _sigmoid_backward(self, slope: DeviceArray, result: DeviceArray) -> DeviceArray:
+        return _sigmoid_backward_scalar(slope, result)
+
+    def _silu_backward(self, slope: DeviceArray, x: DeviceArray) -> DeviceArray:
+        return _silu_backward_scalar(slope, x)
+
+    def _tanh_backward(self, slope: DeviceArray, result: DeviceArray) -> DeviceArray:
+        return _tanh_backward_scalar(slope, result)

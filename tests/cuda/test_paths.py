@@ -1,0 +1,147 @@
+"""Sizes and layouts that pick each form of the tuned kernels, against the numpy backend."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework.backends.cuda.runtime import device
+from framework.backends.cuda.runtime.elementwise import Elementwise
+from framework.backends.cuda.runtime.folds import Step, fold, scan
+from framework.testing import assert_close
+
+pytestmark = pytest.mark.usefixtures("gpu")
+
+# Each is a view: unaligned, transposed, stepped backwards, or repeated.
+VIEWS = {
+    "whole": lambda x: x,
+    "offset": lambda x: x[1:, 1:],
+    "inner": lambda x: x[:, 4:-4],
+    "transposed": lambda x: x.T,
+    "backwards": lambda x: x.flip(0, 1)[::2],
+    "repeated": lambda x: x[:1].expand(5, -1),
+}
+
+
+def agree(function, *shapes, dtype="float32"):
+    """The results and the gradients are those on the host, where float32 is run in float64."""
+    random = np.random.default_rng(0)
+    arrays = [random.normal(size=shape).astype(dtype) for shape in shapes]
+    found = []
+    for backend, width in (("cuda", dtype), ("numpy", dtype.replace("32", "64"))):
+        inputs = [fw.tensor(array, width, backend).require_grad() for array in arrays]
+        result = function(*inputs)
+        slope = np.random.default_rng(1).normal(size=result.shape).astype(dtype)
+        grads = result.backward(fw.tensor(slope, width, backend))
+        found.append([result.numpy(), *[grads[x].numpy() for x in inputs]])
+    for got, expected in zip(*found, strict=True):
+        relative = {"float16": 4e-3, "float32": 1e-5, "float64": 1e-10}[dtype]
+        assert_close(got, expected, rtol=relative, atol=relative * np.abs(expected).max())
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize("view", VIEWS)
+def test_views(view, dtype):
+    view = VIEWS[view]
+    agree(lambda x, y: view(x) * view(y) + view(x)[0], (40, 48), (40, 48), dtype=dtype)
+    agree(lambda x, y: view(x) @ view(y).T, (40, 48), (40, 48), dtype=dtype)
+    for dim in (0, 1, None):
+        agree(lambda x, dim=dim: view(x).sum(dim), (300, 4200), dtype=dtype)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize("length", [3, 64, 250, 768, 2048, 8191, 16384, 16392, 50257])
+def test_rows(length, dtype):
+    agree(lambda x: x.softmax(-1), (5, length), dtype=dtype)
+    agree(lambda x: x[1:].log_softmax(-1), (5, length), dtype=dtype)
+    shapes = (5, length), (length,), (length,)
+    agree(lambda x, w, b: fw.layer_norm(x, (length,), w, b), *shapes, dtype=dtype)
+
+
+def test_layer_norm_keeps_a_small_spread_beside_a_large_mean():
+    x = (np.random.default_rng(0).normal(size=(3, 1000)) + 1e5).astype(np.float32)
+    assert_close(
+        fw.layer_norm(fw.tensor(x), (1000,)),
+        fw.layer_norm(fw.tensor(x, "float64", "numpy"), (1000,)),
+    )
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        ((2, 3, 8, 5), (2, 3, 5, 7)),
+        ((2, 1, 8, 5), (3, 5, 7)),
+        ((8, 5), (4, 5, 1)),
+        ((4, 1, 5), (4, 5, 1)),
+        ((3, 6, 1), (3, 1, 6)),
+    ],
+)
+def test_stacked_products(shapes):
+    agree(lambda a, b: a @ b, *shapes)
+    agree(lambda a, b: (b.mT @ a.mT).flip(0), *shapes)
+
+
+@pytest.mark.parametrize(
+    ("shape", "dim"),
+    [((5_000_003,), 0), ((3, 9001), 1), ((700, 20), 1), ((9001, 3), 0), ((4100, 4100), 1)],
+)
+def test_folds_keep_the_order_of_a_combine_that_does_not_commute(shape, dim):
+    latest = Step(Elementwise("Integer latest(Integer a, Integer b) { return b ? b : a; }"))
+    random = np.random.default_rng(0)
+    array = random.integers(1, 99, shape, np.int32) * (random.random(shape) < 3 / shape[dim])
+    places = np.maximum.accumulate(np.indices(shape)[dim] * (array != 0), dim)
+    expected, x = np.take_along_axis(array, places, dim), fw.tensor(array)
+    assert_close(x.wrap(scan([x.primitive], dim, latest)), expected)
+    assert_close(x.wrap(fold([x.primitive], dim, False, latest)), expected.take(-1, dim))
+
+
+def test_a_long_sum_loses_little():
+    assert_close(fw.full((2**26,), 0.1).sum(), np.float32(0.1) * 2**26, rtol=1e-6)
+
+
+@pytest.mark.parametrize("length", [128, 129, 1000, 70001])
+@pytest.mark.parametrize("descending", [False, True])
+def test_sorting_is_stable(length, descending):
+    array = np.random.default_rng(0).choice([-1, -0.0, 0, 2, np.inf, np.nan], (3, length))
+    got, expected = (
+        fw.tensor(array, backend=name).argsort(descending=descending) for name in ("cuda", "numpy")
+    )
+    assert_close(got, expected)
+
+
+def test_an_embeddings_gradient_is_right_and_repeatable():
+    tokens = np.random.default_rng(0).zipf(1.5, 5000) % 300
+    agree(lambda w: fw.embedding(fw.tensor(tokens, backend=w.backend.base), w), (300, 33))
+    weight, slope = fw.randn(300, 33).require_grad(), fw.randn(5000, 33)
+    first, second = (fw.embedding(fw.tensor(tokens), weight).backward(slope)[weight] for _ in "ab")
+    assert first.tolist() == second.tolist()
+
+
+@pytest.mark.parametrize("size", [17, 70])
+def test_factorizations_of_matrices_larger_than_a_warp(size):
+    def regular(x):
+        return x @ x.mT / size + fw.eye(size, dtype=x.dtype, backend=x.backend.base)
+
+    shape = (3, size, size)
+    agree(lambda x: fw.det(regular(x).flip(-1)), shape, dtype="float64")
+    agree(lambda x: fw.cholesky(regular(x)), shape, dtype="float64")
+    agree(lambda x, b: fw.solve(regular(x).flip(-1), b), shape, (3, size, 2), dtype="float64")
+    agree(lambda x: fw.cat(list(fw.qr(x)), -2), (3, 2 * size, size), dtype="float64")
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32"])
+def test_fusion_gives_the_same_bits_in_one_kernel(dtype, monkeypatch):
+    def chain(x, y):
+        kept = (x * 2.5 + y).tanh()
+        return kept, fw.where(kept > 0, (x * 9).int() % 3, 7)
+
+    arrays = [
+        np.random.default_rng(0).normal(size=shape).astype(dtype) for shape in ((300, 301), 301)
+    ]
+    expected = [x.tolist() for x in chain(*map(fw.tensor, arrays))]
+    fused = [fw.tensor(array, backend=fw.Fusion("cuda")) for array in arrays]
+    allocated, real = [], device.current.allocate
+    monkeypatch.setattr(
+        device.current, "allocate", lambda size: allocated.append(size) or real(size)
+    )
+    assert [x.tolist() for x in chain(*fused)] == expected
+    assert len(allocated) == 2
