@@ -30,8 +30,8 @@ class Backlog:
     def pending(self) -> list[Node]:
         """The nodes that someone may yet ask for, oldest first."""
         values = [reference() for reference in self._pending.copy()]
-        nodes = [value.node for value in values if value is not None and value.node is not None]
-        return sorted(nodes, key=by_age)
+        nodes = [value.node for value in values if value is not None]
+        return sorted(filter(None, nodes), key=by_age)
 
     def input(self, value: Value) -> Node:
         """The node for a value that has its data."""

@@ -108,7 +108,7 @@ def _same_distribution(
         if ours.shape != theirs.shape:
             subject.fail(trial, f"got shape {ours.shape}, expected {theirs.shape}")
         samples = (x.astype(ours.dtype).astype(float).ravel() for x in (ours, theirs))
-        if ours.size > 1 and scipy.stats.ks_2samp(*samples).pvalue < 1e-6:
+        if ours.size > 1 and scipy.stats.ks_2samp(*samples, method="asymp").pvalue < 1e-6:
             subject.fail(trial, "the values are not distributed as the reference's are")
 
 

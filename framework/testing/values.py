@@ -80,11 +80,16 @@ def _nan_has_no_one_result(subject: Subject, trial: Trial) -> bool:
 
 def check_special_values(subject: Subject) -> None:
     """The backends agree at NaN, the infinities, the zeros and an integer type's limits."""
-    for usual, _ in _usual_trials(subject, 12):
-        for trial in special_trials(subject.op, usual):
+    op = subject.op
+    for usual, results in _usual_trials(subject, 12):
+        # NaN and the infinities have no agreed value as an Int.
+        casts = bool(op.dtype_argument or op.result_dtype) and results[0].dtype.kind in "iu"
+        for trial in special_trials(op, usual):
+            if casts and not all(np.isfinite(x).all() for x in trial.flat()):
+                continue
             if _nan_has_no_one_result(subject, trial):
                 message = "with NaN, `combine` depends on the grouping, so backends may differ"
-                warnings.warn(f"{subject.op.name}: {message}", stacklevel=1)
+                warnings.warn(f"{op.name}: {message}", stacklevel=1)
                 continue
             try:
                 got = subject.run(trial)
