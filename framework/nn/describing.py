@@ -14,7 +14,7 @@ from framework.autodiff.levels import no_grad
 if TYPE_CHECKING:
     from framework.nn.module import Module
 
-_PLAIN = (bool, int, float, str)
+_PLAIN = (bool, int, float, str, type(None))
 
 
 def options(module: Module) -> str:
@@ -26,11 +26,12 @@ def options(module: Module) -> str:
         value = vars(module)[name]
         if isinstance(argument.default, bool) and isinstance(value, Tensor | None):
             value = value is not None  # as with `bias`
-        items = value if isinstance(value, tuple) else (value,)
-        if all(isinstance(item, _PLAIN) or item is None for item in items):
-            default = argument.default
-            if isinstance(default, Tensor) or any(item != default for item in items):
-                shown.append(f"{name}={value!r}")
+        items = value if isinstance(value, tuple | list) else (value,)
+        if not all(isinstance(item, _PLAIN) for item in items):
+            continue
+        default = repr(argument.default)  # which stands for a tuple of it too
+        if repr(value) != default and set(map(repr, items)) != {default}:
+            shown.append(f"{name}={value!r}")
     return ", ".join(shown)
 
 

@@ -116,7 +116,7 @@ class Module:
 
     def _own_buffers(self) -> list[tuple[str, Tensor[Any]]]:
         held = vars(self)
-        return [(name, held[name]) for name in self._buffers if held[name] is not None]
+        return [(name, held[name]) for name in self._buffers if held.get(name) is not None]
 
     def _own_children(self) -> list[tuple[str, Module]]:
         return [(name, value) for name, value in self._members() if isinstance(value, Module)]

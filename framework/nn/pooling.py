@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from framework.api import check
 from framework.api import functional as F
+from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.nn.arguments import Sizes
 from framework.nn.module import Module
@@ -108,6 +110,7 @@ class _AdaptivePool(Module):
     output_size: int | Sequence[int | None]
 
     def forward(self, x: Tensor) -> Tensor:
+        check.kind(type(self).__name__, x, Float)
         size = self.output_size
         if isinstance(size, Sequence) and None in size and len(size) <= x.ndim:
             size = [

@@ -202,6 +202,14 @@ LSTM(2, 3)(x(4, 5, 2), x(1, 5, 3)) -> ValueError: hx needs shape (1, 5, 3) and (
 GRU(2, 3)(x(0, 5, 2)) -> ValueError: at least one step
 GRU(2, 3)(x(4, 5, 2), lengths=x(4).int()) -> ValueError: lengths of shape (5,)
 GRUCell(2, 3)(x(5, 2), x(1, 3)) -> ValueError: hx needs shape (5, 3), got (1, 3)
+functional.max_pool3d(x(2, 2, 2), 2) -> ValueError: max_pool3d: expected 5 axes
+functional.avg_pool3d(x(1, 2, 2, 2), 3) -> ValueError: avg_pool3d: a window of (3, 3, 3) does not fit
+functional.adaptive_max_pool2d(x(1, 2, 2), 0) -> ValueError: adaptive_max_pool2d: output_size must be
+functional.adaptive_avg_pool1d(x(1, 0), 1) -> ValueError: adaptive_avg_pool1d: only the batch axis
+functional.binary_cross_entropy(x(2, 1), x(2)) -> ValueError: shape of x, (2, 1), got (2,)
+functional.smooth_l1_loss(x(2), x(3)) -> ValueError: smooth_l1_loss: cannot broadcast (2,) and (3,)
+functional.rotate_pairs(x(3), x(1), x(1)) -> ValueError: rotate_pairs: needs shapes
+functional.rotate_pairs(x(2), x(3, 1), x(3, 1)) -> ValueError: (3, 1) do not fit shape (2,)
 init.xavier_normal_(x(3)) -> ValueError: at least 2 axes
 init.kaiming_normal_(x(3, 3), mode="in") -> ValueError: mode must be one of
 init.calculate_gain("gelu") -> ValueError: nonlinearity must be one of

@@ -12,6 +12,8 @@ import framework as fw
 from framework import nn
 from framework.testing import assert_close
 
+ONES = np.ones(2)
+
 
 class Model(nn.Module):
     def __init__(self):  # with no call of super().__init__()
@@ -240,6 +242,14 @@ def test_repr_shows_the_options_that_were_set():
         "  )",
         ")",
     ]
+
+
+def test_repr_of_a_users_module_shows_its_plain_arguments():
+    class Mine(nn.Module):
+        def __init__(self, widths, table, scale=ONES, kernel=(1, 2)):
+            self.widths, self.table, self.scale, self.kernel = widths, table, scale, kernel
+
+    assert repr(Mine([1, 2], ONES, 0.5)) == "Mine(widths=[1, 2], scale=0.5)"
 
 
 def test_summary_counts_a_tied_weight_once_and_leaves_the_model_alone():
