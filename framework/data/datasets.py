@@ -1,0 +1,98 @@
+"""Datasets: anything with a length that gives a sample for an index."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import Any, Protocol
+
+import numpy as np
+
+from framework.api.interop import tensor
+from framework.api.tensor import Tensor
+from framework.trait.dtypes import Array
+from framework.trait.seeding import generator
+
+
+class Dataset(Protocol):
+    """A list will do. A sample is a tensor, an array or a number, or a tuple or dict of them."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int, /) -> Any: ...
+
+
+class TensorDataset(Dataset):
+    """Tensors or arrays whose first axes are equally long. A sample is a row of each.
+
+    Arrays are not copied, so a memory map stays on disk. A loader takes a whole batch at once.
+    """
+
+    def __init__(self, *tensors: Any) -> None:
+        self.tensors = tuple(map(_column, tensors))
+        shapes = [column.shape for column in self.tensors]
+        if len({shape[:1] for shape in shapes}) != 1 or not shapes[0]:
+            raise ValueError(f"TensorDataset: needs equally long first axes, got shapes {shapes}")
+
+    def __len__(self) -> int:
+        return len(self.tensors[0])
+
+    def __getitem__(self, index: int | Array) -> tuple[Any, ...]:
+        return tuple(column[index] for column in self.tensors)
+
+
+def _column(data: Any) -> Tensor[Any] | Array:
+    if isinstance(data, Tensor):
+        return data.detach()
+    return data if isinstance(data, np.ndarray) else tensor(data, backend="numpy").numpy()
+
+
+class Subset(Dataset):
+    """The samples of a dataset at some indices."""
+
+    def __init__(self, dataset: Dataset, indices: Sequence[int] | Array | Tensor[Any]) -> None:
+        chosen, size = np.asarray(indices), len(dataset)
+        if chosen.ndim != 1 or (chosen.size and chosen.dtype.kind not in "iu"):
+            raise TypeError(f"Subset: expected a list of ints, got {chosen.dtype} {chosen.shape}")
+        for index in chosen[(chosen < -size) | (chosen >= size)][:1]:
+            raise IndexError(f"Subset: index {index} is out of range for {size} samples")
+        self.dataset, self.indices = dataset, chosen.astype(np.int64)
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def __getitem__(self, index: int) -> Any:
+        return self.dataset[int(self.indices[index])]
+
+
+def random_split(
+    dataset: Dataset, lengths: Sequence[int] | Sequence[float], seed: int | None = None
+) -> list[Subset]:
+    """Subsets that share no sample, given their sizes, or fractions that add up to 1.
+
+    Args:
+        seed: Fixes the split. Without one, `fw.manual_seed` does.
+    """
+    size = len(dataset)
+    sizes = [int(length) for length in lengths]
+    if any(isinstance(length, float) for length in lengths) and math.isclose(sum(lengths), 1):
+        sizes = [math.floor(size * fraction) for fraction in lengths]
+        for spare in range(size - sum(sizes)):
+            sizes[spare % len(sizes)] += 1
+    if sum(sizes) != size or min(lengths, default=0) < 0:
+        raise ValueError(
+            f"random_split: the lengths must add up to {size}, or as fractions to 1; got {lengths}"
+        )
+    order = (generator() if seed is None else np.random.default_rng(seed)).permutation(size)
+    return [Subset(dataset, order[a:b]) for a, b in pairwise(accumulate(sizes, initial=0))]
+
+
+def rows_at(dataset: Dataset, indices: Array) -> tuple[Any, ...] | None:
+    """A batch in one step, or None if each sample must be asked for, as in a subclass."""
+    lookup: object = type(dataset).__getitem__
+    if isinstance(dataset, Subset) and lookup is Subset.__getitem__:
+        return rows_at(dataset.dataset, dataset.indices[indices])
+    if isinstance(dataset, TensorDataset) and lookup is TensorDataset.__getitem__:
+        return dataset[indices]
+    return None
