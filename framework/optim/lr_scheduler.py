@@ -24,7 +24,7 @@ class LRScheduler(ABC):
             raise TypeError(f"{self._name}: expected an optimizer, got {type(optimizer).__name__}")
         if any(part.optimizer is not optimizer for part in parts):
             raise ValueError(f"{self._name}: all of the schedules must have the same optimizer")
-        self.optimizer = optimizer
+        self.optimizer: Optimizer = optimizer
         self.last_epoch = 0  # PyTorch's name for the number of steps so far
         self._parts = list(parts)
         self._applied = 1.0
@@ -107,7 +107,7 @@ class LambdaLR(LRScheduler):
     def _move_to(self, step: int) -> None:
         factor = float(self._factor(step))
         for group in self.optimizer.param_groups:
-            initial = group.setdefault("initial_lr", group["lr"])
+            initial: float = group.setdefault("initial_lr", group["lr"])
             # Nothing is left to scale after a factor of 0.
             rate, applied = (group["lr"], self._applied) if self._applied else (initial, 1.0)
             if factor != applied:

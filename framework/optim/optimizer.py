@@ -27,6 +27,10 @@ Parameters: TypeAlias = (
     | Iterable[Mapping[str, Any]]
 )
 
+_FLAGS = {"amsgrad", "centered", "decoupled_weight_decay", "maximize", "nesterov"}
+_AMOUNTS = {"alpha", "dampening", "eps", "initial_accumulator_value", "lr", "lr_decay"}
+_AMOUNTS |= {"momentum", "weight_decay"}
+
 
 class Optimizer(ABC):
     """Gives parameters new values, as `optimizer.step(loss.backward())`.
@@ -58,11 +62,11 @@ class Optimizer(ABC):
         """The rule's keyword arguments. `state["step"]` counts the parameter's earlier steps."""
 
     def check_options(self, group: Group) -> None:
-        """Raise if a group's options are not valid. Here, no number may be negative."""
-        for name, default in self.defaults.items():
-            if isinstance(default, bool):
+        """Raise if a group's options are not valid."""
+        for name in self.defaults:
+            if name in _FLAGS:
                 check.flag(self._name, name, group[name])
-            elif not isinstance(default, tuple | None):
+            elif name in _AMOUNTS:
                 value = check.number(self._name, name, group[name])
                 check.holds(self._name, value >= 0, f"{name} >= 0", **{name: value})
 

@@ -1,0 +1,142 @@
+"""`fw.checkpoint` gives what the plain call gives, in less memory."""
+
+import copy
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import nn
+from framework.testing import assert_close
+from tests.training import toy
+
+
+def directly(function, *args, **kwargs):
+    return function(*args, **kwargs)
+
+
+def closed_over(call, x, w, v):
+    shared = w * v
+    return call(lambda x: (x * shared).sin() * w, x) * shared
+
+
+def several_results(call, x, w, v):
+    def function(pair, *, scale):
+        return {"used": [pair[0] * w, pair[1], pair[0].argmax()], "unused": (v.log(), scale)}
+
+    out = call(function, (x, x * x), scale=2)
+    return out["used"][0] * out["used"][1] * out["unused"][1]
+
+
+def nested(call, x, w, v):
+    return call(lambda x: call(lambda y: (fw.dropout(y * w), v * y), x.exp())[0] * x, x * 2)
+
+
+def one_result_twice(call, x, w, v):
+    first, second = call(lambda: (x * w,) * 2)
+    return first * second.exp()
+
+
+def named_results(call, x, w, v):
+    return call(fw.sort, x * w).values * v
+
+
+def arguments_that_change(call, x, w, v):
+    def function(y):
+        y[0] = y[1] * w[0]
+        return y * y
+
+    y = x * v
+    out = call(function, y)
+    y[1] = 0
+    return out * y
+
+
+def a_gradient_inside(call, x, w, v):
+    return call(fw.grad(lambda y: (y * y * w).sin().sum()), x)
+
+
+def a_leaf_inside(call, x, w, v):
+    return call(lambda: fw.ones(6).require_grad() * w)
+
+
+CASES = [closed_over, several_results, nested, one_result_twice, named_results]
+CASES += [arguments_that_change, a_gradient_inside, a_leaf_inside]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_gradients_are_the_same(case):
+    leaves = [fw.randn(6).require_grad() for _ in range(3)]
+    found = []
+    for call in (directly, fw.checkpoint):
+        fw.manual_seed(1)
+        loss = (case(call, *leaves) * fw.rand(6)).sum()
+        loss.backward(retain_graph=True)
+        with fw.no_grad():
+            found.append((loss, loss.backward(), fw.get_rng_state()))
+    (expected, wanted, random), (loss, grads, after) = found
+    assert loss.item() == expected.item() and after == random
+    for leaf in leaves:
+        assert (leaf in grads) == (leaf in wanted)
+        assert_close(grads[leaf], wanted[leaf])
+
+
+def test_higher_derivatives_go_through_it():
+    w = fw.tensor(2.0).require_grad()
+    second = fw.grad(fw.grad(lambda x: fw.checkpoint(lambda y: w * y**3, x)))(fw.tensor(5.0))
+    assert second.item() == 60 and second.backward()[w].item() == 30
+
+
+@pytest.mark.parametrize("wrap", [directly, fw.checkpoint], ids=["once", "nested"])
+def test_dropout_is_replayed_and_statistics_move_once(wrap):
+    x, first, found = fw.randn(16, 4), toy.noisy_model(), []
+    for call in (directly, fw.checkpoint):
+        model = copy.deepcopy(first)
+        fw.manual_seed(1)
+        loss = sum(call(lambda m, x: wrap(m, x), model, part).square().sum() for part in (x, x + 1))
+        # What changes before the backward pass must not reach the second run, nor be lost.
+        nn.assign(model.eval()[0].weight, fw.zeros(8, 4))
+        grads = loss.backward()
+        found.append([toy.bits(model), model[3].training, [grads[p] for p in model.parameters()]])
+    assert found[0][:2] == found[1][:2] and model[1].num_batches_tracked.item() == 2
+    for expected, gradient in zip(found[0][2], found[1][2], strict=True):
+        assert_close(gradient, expected)
+
+
+def test_it_keeps_less_memory():
+    w, x = fw.ones(1).require_grad(), fw.randn(50_000)
+
+    def block(x):
+        for _ in range(8):
+            x = (x * w).sin()
+        return x
+
+    def measure(call):
+        tracemalloc.start()
+        out = x
+        for _ in range(8):
+            out = call(block, out)
+        kept = tracemalloc.get_traced_memory()[0]
+        out.sum().backward()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return np.array([kept, peak])
+
+    kept, peak = measure(fw.checkpoint) / measure(directly)
+    assert kept < 0.1 and peak < 0.3
+
+
+def test_with_nothing_tracked_it_is_a_plain_call():
+    w = fw.ones(2).require_grad()
+    with fw.no_grad():
+        assert not fw.checkpoint(lambda: w * 2).requires_grad
+    assert fw.checkpoint(lambda: "text") == "text"
+
+
+def test_a_lambda_that_sees_a_later_layer_is_refused():
+    x = fw.ones(1, 2)
+    for layer in (nn.Linear(2, 2), nn.Linear(2, 2)):
+        x = fw.checkpoint(lambda x: layer(x), x)  # noqa: B023
+    with pytest.raises(RuntimeError, match="last value of the loop's variable"):
+        x.sum().backward()
