@@ -44,6 +44,7 @@ bench: torch
 	$(BIN)/python -m benchmarks.chains
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.generator
+	$(BIN)/python -m benchmarks.mnist
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
