@@ -105,11 +105,10 @@ def _first_call(case: Case) -> tuple[float, float]:
 
 
 def _first_calls(cases: list[Case]) -> list[tuple[float, ...]]:
-    """With an empty cache, but for what all chains share: the drivers, and sums of partial sums."""
+    """With an empty cache, but for the drivers that all chains share."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ["FRAMEWORK_CACHE_DIR"] = folder
-        for chain in ("(x - b).mean()", "(x - b).sum(1)"):
-            _first_call(cases[0]._replace(chain=chain))
+        _first_call(cases[0]._replace(chain="(x / b).mean()"))
         # Negating x makes a chain that is new, of ops that have all been met.
         again = [
             case._replace(chain=re.sub(r"\bx\b", "(-x)", case.chain, count=1)) for case in cases

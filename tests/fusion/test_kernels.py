@@ -8,7 +8,7 @@ import pytest
 
 import framework as fw
 from framework.backends.numba.backend import NumbaBackend
-from framework.backends.numba.fusing import assembly, fuser, machine, scalars
+from framework.backends.numba.fusing import assembly, launch, machine, scalars
 from framework.backends.numba.reduction import sum_scalar_combine
 from framework.backends.numba.runtime import cache
 from framework.backends.numba.runtime.elementwise import elementwise
@@ -29,7 +29,7 @@ def compiled(monkeypatch, tmp_path, make):
     """The loops that LLVM compiles during the test, which starts with none in any cache."""
     (make() + 1).sum().item()  # the drivers stay in their usual cache
     monkeypatch.setenv("FRAMEWORK_CACHE_DIR", str(tmp_path))
-    fuser._loop_for.cache_clear()
+    launch._loop_for.cache_clear()
     texts, compile_object = [], machine.compile_object
     monkeypatch.setattr(
         machine, "compile_object", lambda *given: texts.append(given[0]) or compile_object(*given)
@@ -57,7 +57,7 @@ def test_the_disk_cache_is_used_and_survives_damage(make, compiled, tmp_path):
     x = make()
 
     def run_afresh():
-        fuser._loop_for.cache_clear()
+        launch._loop_for.cache_clear()
         scalars.scalar_code.cache_clear()
         assert_same(x * x + x, x.numpy() * x.numpy() + x.numpy())
         return len(compiled)
@@ -100,11 +100,11 @@ def test_the_disk_cache_drops_what_was_used_longest_ago(monkeypatch, tmp_path):
 
 
 def test_loaded_code_is_bounded_and_may_be_dropped(make):
-    assert fuser._loop_for.cache_info().maxsize == fuser.MAX_LOADED
+    assert launch._loop_for.cache_info().maxsize == launch.MAX_LOADED
     x = make()
     for _ in range(3):
         assert_same(x + x + x, x.numpy() + x.numpy() + x.numpy())
-        fuser._loop_for.cache_clear()
+        launch._loop_for.cache_clear()
 
 
 def test_float16_is_rounded_after_each_op(fused):
