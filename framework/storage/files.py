@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import secrets
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -33,7 +32,7 @@ def write(path: PathLike, arrays: Mapping[str, Array], header: Mapping[str, Any]
     if target.is_dir():
         raise IsADirectoryError(f"{path} is a folder; give the name of a file")
     target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{secrets.token_hex(8)}.partial")
+    partial = target.with_name(f".{os.urandom(8).hex()}.partial")
     try:
         partial.touch(exist_ok=False)
         # safetensors makes files that only their owner can read.

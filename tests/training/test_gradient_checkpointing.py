@@ -53,6 +53,11 @@ def arguments_that_change(call, x, w, v):
     return out * y
 
 
+def donated_arguments(call, x, w, v):
+    constants = fw.full((6,), 2.0).donate(), fw.full((6,), 3.0)
+    return call(lambda a, b, y: (a + 1) * (b.donate() + 1) * y * w, *constants, (x * v).donate())
+
+
 def a_gradient_inside(call, x, w, v):
     return call(fw.grad(lambda y: (y * y * w).sin().sum()), x)
 
@@ -62,7 +67,7 @@ def a_leaf_inside(call, x, w, v):
 
 
 CASES = [closed_over, several_results, nested, one_result_twice, named_results]
-CASES += [arguments_that_change, a_gradient_inside, a_leaf_inside]
+CASES += [arguments_that_change, donated_arguments, a_gradient_inside, a_leaf_inside]
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -140,3 +145,11 @@ def test_a_lambda_that_sees_a_later_layer_is_refused():
         x = fw.checkpoint(lambda x: layer(x), x)  # noqa: B023
     with pytest.raises(RuntimeError, match="last value of the loop's variable"):
         x.sum().backward()
+
+
+def test_a_step_before_the_backward_pass_does_not_reach_it(backend):
+    """The optimizer writes into a parameter's buffer when nothing else holds that."""
+    w, x = nn.Parameter(fw.full((4096,), 2.0)), fw.ones(4096).require_grad()
+    loss = fw.checkpoint(lambda x: x * w, x).sum()
+    fw.optim.SGD([w], 1.0).step(fw.Gradients.from_dict({w: fw.ones(4096)}))
+    assert set(loss.backward()[x].tolist()) == {2} and set(w.tolist()) == {1}

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -82,3 +83,13 @@ def test_mpi_is_needed_only_under_a_launcher(monkeypatch):
     monkeypatch.setenv("PMI_RANK", "1")
     with pytest.raises(ImportError, match="needs mpi4py"):
         init()
+
+
+def test_a_launcher_of_another_mpi_is_named(monkeypatch):
+    """Each process would otherwise train alone, as rank 0, and all would write one file."""
+    alone = SimpleNamespace(COMM_WORLD=SimpleNamespace(Get_size=lambda: 1))
+    monkeypatch.setitem(sys.modules, "mpi4py", SimpleNamespace(MPI=alone))
+    monkeypatch.setenv("OMPI_COMM_WORLD_RANK", "1")
+    monkeypatch.setenv("OMPI_COMM_WORLD_SIZE", "2")
+    with pytest.raises(RuntimeError, match="2 processes were launched, but MPI sees 1"):
+        fw.distributed.init.__wrapped__()
