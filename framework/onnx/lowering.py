@@ -17,6 +17,7 @@ from framework.onnx.errors import ModelError, UnsupportedError
 from framework.onnx.naming import shown
 from framework.onnx.node import Node, Subgraph
 from framework.onnx.program import Block, Value, constant, recording, signature
+from framework.trait.dtypes import Array
 
 OLDEST_OPSET = 7
 # The Float inputs that are statistics or settings, where an initializer is no parameter.
@@ -310,7 +311,12 @@ def _shortest(
         folded = folding.fold(lambda: _process(process, node))
         if folded is not None:
             return folded
-    shortcut = sizes.lower(node)
+
+    def evaluate(of_constants: Node) -> Array | None:
+        folded = folding.fold(lambda: _process(process, of_constants))
+        return folded[0].constant if folded and folded[0] is not None else None
+
+    shortcut = sizes.lower(node, evaluate)
     if shortcut is None:
         shortcut = rewrites.lower(node)
     results: list[Value | None] = _process(process, node) if shortcut is None else [shortcut]

@@ -129,7 +129,7 @@ class Value:
         if self.constant is not None:
             return self.constant.tolist()
         if self.items is not None:
-            return list(self.items) if self.static_shape else self.items[0]
+            return nested(self.items, self.shape)
         return record("{}.tolist()", (self,), {})
 
     def item(self) -> Any:
@@ -202,6 +202,14 @@ def number(value: Value) -> Value:
     """Mark a value as a Python number."""
     value.is_number = True
     return value
+
+
+def nested(items: list[Any], shape: tuple[int, ...]) -> Any:
+    """A flat list as `tolist` would give it for this shape."""
+    if not shape:
+        return items[0]
+    step = len(items) // max(shape[0], 1)
+    return [nested(items[row * step : (row + 1) * step], shape[1:]) for row in range(shape[0])]
 
 
 def _with_constants(argument: Any) -> Any:

@@ -7,42 +7,42 @@ tensor is built only if something needs it as one.
 from __future__ import annotations
 
 import functools
+import math
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from framework.api.interop import tensor
 from framework.onnx.node import Node
-from framework.onnx.program import SIZE, StaticShape, Value, call, constant, number
+from framework.onnx.program import SIZE, StaticShape, Value, call, constant, nested, number
 from framework.onnx.runtime.integers import choose, quotient, remainder
-from framework.trait.dtypes import DTYPES, DType, holds_value
+from framework.trait.dtypes import DTYPES, Array, DType, Shape, holds_value
 
 _INT64, _BOOL = DTYPES["int64"], DTYPES["bool"]
 _INTEGERS = (_INT64, DTYPES["int32"])
 _LONGEST = 64
+_MOVES = ("Flatten", "Gather", "Reshape", "Slice", "Squeeze", "Transpose", "Unsqueeze")
 
 
-def _held(items: list[Any], vector: bool, dtype: DType = _INT64) -> Value | None:
+def _held(items: list[Any], shape: Shape, dtype: DType = _INT64) -> Value | None:
     if not all(isinstance(item, Value) or holds_value(dtype, item) for item in items):
         return None  # the tensors' arithmetic wraps round
-    data = items if vector else items[0]
     if not any(isinstance(item, Value) for item in items):
-        return constant(np.array(data, dtype))
-    value = call(tensor, data, dtype.name)
-    value.static_dtype, value.static_shape = dtype, (len(items),) if vector else ()
+        return constant(np.array(items, dtype).reshape(shape))
+    value = call(tensor, nested(items, shape), dtype.name)
+    value.static_dtype, value.static_shape = dtype, shape
     value.items = [number(item) if isinstance(item, Value) else item for item in items]
     return value
 
 
-def _items(x: Value | None) -> list[Any] | None:
-    if x is None:
-        return None
+def _items(x: Value) -> list[Any] | None:
     if x.constant is None:
         return x.items
-    short = x.constant.ndim <= 1 and x.constant.size <= _LONGEST
-    return x.constant.reshape(-1).tolist() if short and x.constant.dtype.kind in "ib" else None
+    short = x.constant.size <= _LONGEST and x.constant.dtype.kind in "ib"
+    return x.constant.reshape(-1).tolist() if short else None
 
 
 def _applied(function: Callable[..., Any], *operands: Any) -> Any:
@@ -83,64 +83,68 @@ _COMPARISONS: dict[str, Callable[..., Any]] = {
 }
 
 
-def lower(node: Node) -> Value | None:
-    """The node's result, if it is such arithmetic."""
+def lower(node: Node, evaluate: Callable[[Node], Array | None]) -> Value | None:
+    """The node's result, if it is such arithmetic. `evaluate` computes a node of constants."""
     first = node.inputs[0] if node.inputs else None
     if first is None or first.static_shape is None:
         return None
     if node.operator == "Shape":
-        return _held(list(first.shape[node["start"] : node["end"]]), vector=True)
+        sizes = list(first.shape[node["start"] : node["end"]])
+        return _held(sizes, (len(sizes),))
     if node.operator == "Size":
-        return _held([functools.reduce(operator.mul, first.shape or (1,))], vector=False)
+        return _held([functools.reduce(operator.mul, first.shape or (1,))], ())
     given = [x for x in node.inputs if x is not None]
     operands = [items for x in given if (items := _items(x)) is not None]
     if len(operands) < len(given) or all(x.items is None for x in given):
         return None
     if node.operator in _ARITHMETIC or node.operator in _COMPARISONS:
         return _elementwise(node, given, operands)
-    if node.operator == "Concat" and all(x.static_shape for x in given):
-        return _held([item for items in operands for item in items], True, first.dtype)
-    if first.dtype in _INTEGERS and all(x.constant is not None for x in given[1:]):
-        return _rearranged(node, first, operands[0])
+    if node.operator == "Cast":
+        dtype = node.dtype("to")
+        if dtype is not None and dtype in _INTEGERS and first.dtype in _INTEGERS:
+            return _held(operands[0], first.shape, dtype)
+    if node.operator == "Concat":
+        return _moved(node, given, operands, evaluate)
+    if node.operator in _MOVES and all(x.constant is not None for x in given[1:]):
+        return _moved(node, given[:1], operands[:1], evaluate)
     return None
 
 
 def _elementwise(node: Node, given: list[Value], operands: list[list[Any]]) -> Value | None:
-    count = max(map(len, operands))
     if node["fmod"] or given[-1].dtype not in _INTEGERS:
         return None
     if node.operator in ("Max", "Min") and len(given) != 2:
         return None
-    if any(len(items) not in (1, count) for items in operands):
+    try:
+        places = np.broadcast_arrays(*(_positions(x, 0) for x in given))
+    except ValueError:
         return None
     function = (_ARITHMETIC | _COMPARISONS)[node.operator]
-    rows = zip(*(items * (count // len(items)) for items in operands), strict=True)
+    columns = ([items[i] for i in at.flat] for items, at in zip(operands, places, strict=True))
     dtype = _BOOL if node.operator in _COMPARISONS else given[-1].dtype
-    return _held([function(*row) for row in rows], any(x.static_shape for x in given), dtype)
+    return _held([function(*row) for row in zip(*columns, strict=True)], places[0].shape, dtype)
 
 
-def _rearranged(node: Node, x: Value, items: list[Any]) -> Value | None:
-    others: list[Any] = [None if each is None else each.tolist() for each in node.inputs[1:]]
-    match node.operator, bool(x.static_shape), others:
-        case "Cast", vector, _ if (dtype := node.dtype("to")) and dtype in _INTEGERS:
-            return _held(items, vector, dtype)
-        case "Gather", True, [indices]:
-            listed = indices if isinstance(indices, list) else [indices]
-            if all(-len(items) <= index < len(items) for index in listed):
-                return _held([items[index] for index in listed], indices is listed, x.dtype)
-        case "Slice", True, [[start], [end]] | [[start], [end], _] | [[start], [end], _, [1]]:
-            return _held(items[start:end], True, x.dtype)
-        case "Slice", True, []:
-            return _held(items[node["starts"][0] : node["ends"][0]], True, x.dtype)
-        case "Unsqueeze", False, _ if len(others[0] if others else node["axes"]) == 1:
-            return _held(items, True, x.dtype)
-        case "Squeeze", True, [] | [[_]] if len(items) == 1:
-            return _held(items, False, x.dtype)
-        case "Reshape", _, [[size]] if size in (-1, len(items)):
-            return _held(items, True, x.dtype)
-        case "Reshape", _, [[]] if len(items) == 1:
-            return _held(items, False, x.dtype)
-    return None
+def _positions(x: Value, start: int) -> Array:
+    return np.arange(start, start + math.prod(x.shape), dtype=np.int64).reshape(x.shape)
+
+
+def _moved(
+    node: Node,
+    data: list[Value],
+    operands: list[list[Any]],
+    evaluate: Callable[[Node], Array | None],
+) -> Value | None:
+    """Where a node puts its elements is seen by running it on their positions."""
+    items: list[Any] = []
+    inputs = list(node.inputs)
+    for index, x in enumerate(data):
+        inputs[index] = constant(_positions(x, len(items)))
+        items += operands[index]
+    places = evaluate(replace(node, inputs=inputs))
+    if places is None or places.size > _LONGEST:
+        return None
+    return _held([items[i] for i in places.flat], places.shape, data[0].dtype)
 
 
 def result_shape(node: Node) -> StaticShape | None:

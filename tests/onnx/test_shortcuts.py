@@ -75,6 +75,7 @@ def test_attention_with_a_mask_keeps_the_formulas_broadcasting_and_nan():
 
 
 INTS = {
+    "square": [2, 2],
     "i0": 0,
     "i1": 1,
     "minus": -3,
@@ -90,6 +91,7 @@ INTS = {
     "nodes",
     [
         "t = Gather(s, pair)",
+        "a = Concat<axis = 0>(s, pair)  b = Reshape(a, square)  c = Transpose(b)  d = Add(c, s)  t = Gather(d, i1)",
         "a = Size(x)  b = Cast<to = 6>(a)  c = Unsqueeze(b, v0)  d = Concat<axis = 0>(c, c)  t = Cast<to = 7>(d)",
         "a = Slice(s, v1, v2)  t = Concat<axis = 0>(last, a)",
         "a = Slice(s, last, v2, v0, v1)  b = Squeeze(a)  c = Unsqueeze(b, v0)  t = Concat<axis = 0>(c, last)",
