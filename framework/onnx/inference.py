@@ -36,6 +36,8 @@ def infer(
         for name, x in given.items()
         if x.constant is not None and x.constant.size <= _LONGEST_DATA
     }
+    if schema.name in ("GreaterOrEqual", "LessOrEqual"):
+        schema = onnx.defs.get_schema(schema.name)  # the first versions infer no shape
     imports = [helper.make_opsetid(*opset) for opset in opsets.items()]
 
     def attempt(with_shapes: bool) -> dict[str, onnx.TypeProto]:
@@ -52,7 +54,29 @@ def infer(
             found = attempt(with_shapes=False)
         except _FAILURES:
             raise ModelError(str(error)) from None
-    return {name: protos.value_of(declared) for name, declared in found.items() if name}
+    return {
+        name: _trusted(protos.value_of(each), proto, schema) for name, each in found.items() if name
+    }
+
+
+def _trusted(value: Value, proto: onnx.NodeProto, schema: onnx.defs.OpSchema) -> Value:
+    """An inferred type, less what ONNX is known to get wrong. A Shape node would repeat the error."""
+    attributes = {each.name: each for each in proto.attribute}
+    if "output_shape" in attributes:
+        return Value(value.static_dtype)
+    if schema.name == "Attention":
+        return loosened(value)
+    if schema.name == "Squeeze" and "axes" in attributes:
+        axes = list(attributes["axes"].ints)
+        if axes != sorted(axes):
+            return Value(value.static_dtype)
+    rounds_up = "ceil_mode" in attributes and attributes["ceil_mode"].i
+    if value.static_shape and rounds_up:
+        value.static_shape = (*value.static_shape[:2], *[None] * (value.ndim - 2))
+    elif value.static_shape:
+        # A rule may take an unknown size for 0.
+        value.static_shape = tuple(size or None for size in value.static_shape)
+    return value
 
 
 def _check_arity(schema: onnx.defs.OpSchema, inputs: list[Value | None]) -> None:

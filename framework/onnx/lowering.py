@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-import inspect
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
 import onnx
 from onnx import AttributeProto, FunctionProto, GraphProto, NodeProto
 
-from framework.onnx import folding, functions, inference, protos, registry, rewrites, sizes
+from framework.onnx import (
+    functions,
+    inference,
+    processing,
+    protos,
+    registry,
+)
 from framework.onnx.errors import ModelError, UnsupportedError
 from framework.onnx.naming import shown
 from framework.onnx.node import Node, Subgraph
-from framework.onnx.program import Block, Value, constant, recording, signature
-from framework.trait.dtypes import Array
+from framework.onnx.program import Block, Value, constant, recording
 
 OLDEST_OPSET = 7
-# The Float inputs that are statistics or settings, where an initializer is no parameter.
-_UNTRAINED = {
-    "BatchNormalization": (3, 4),
-    "DequantizeLinear": (1,),
-    "QuantizeLinear": (1,),
-    "Resize": (1, 2),
-    "RotaryEmbedding": (1, 2),
-    "Upsample": (1,),
-}
 
 
 class _Located(ModelError):
@@ -137,7 +131,7 @@ class Lowering:
                 follows_unknown = True
             if schema:
                 inferred = inference.infer(proto, schema, inputs, scope.opsets)
-            _mark_fixed(schema, inputs)
+            processing.mark_fixed(schema, inputs)
             with recording(scope.block, origin):
                 results = self._results(proto, schema, inputs, scope, origin, inferred)
         except UnsupportedError as error:
@@ -210,9 +204,9 @@ class Lowering:
             )
             try:
                 if schema is None or registry.is_added(*key):
-                    return _process(process, node)
+                    return processing.apply(process, node)
                 types = [inferred.get(name) for name in proto.output]
-                return _shortest(process, node, types)
+                return processing.shortest(process, node, types)
             except UnsupportedError as error:
                 refusal = error
         if schema is not None and (body := functions.body_of(schema, proto, inputs, opset)):
@@ -293,57 +287,3 @@ def _schema(domain: str, operator: str, opset: int) -> onnx.defs.OpSchema | None
             f"model to opset {OLDEST_OPSET}"
         )
     return schema
-
-
-def _mark_fixed(schema: onnx.defs.OpSchema | None, inputs: list[Value | None]) -> None:
-    for position, x in enumerate(inputs):
-        if schema and x is not None and position in _UNTRAINED.get(schema.name, ()):
-            (x if x.default is None else x.default).is_fixed = True
-
-
-def _shortest(
-    process: registry.Processor,
-    node: Node,
-    types: list[Value | None],
-) -> list[Value | None]:
-    """Lower a standard operator, to less work than its processor's where that is possible."""
-    if folding.applies(node, types):
-        folded = folding.fold(lambda: _process(process, node))
-        if folded is not None:
-            return folded
-
-    def evaluate(of_constants: Node) -> Array | None:
-        folded = folding.fold(lambda: _process(process, of_constants))
-        return folded[0].constant if folded and folded[0] is not None else None
-
-    shortcut = sizes.lower(node, evaluate)
-    if shortcut is None:
-        shortcut = rewrites.lower(node)
-    results: list[Value | None] = _process(process, node) if shortcut is None else [shortcut]
-    first = results[0] if results else None
-    if first is not None and first.source is None and first not in set(node.inputs):
-        first.source = node
-        inference.learn(first, Value(shape=sizes.result_shape(node)))
-    return results
-
-
-def _process(process: registry.Processor, node: Node) -> list[Value | None]:
-    """Call a processor, and refuse whatever it left out of account."""
-    inputs = list(node.inputs)
-    while inputs and inputs[-1] is None:
-        inputs.pop()
-    _, *parameters = signature(process).parameters.values()
-    positional = [each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
-    variadic = any(each.kind is each.VAR_POSITIONAL for each in parameters)
-    if len(inputs) > len(positional) and not variadic:
-        node.refuse(f"input {len(inputs) - 1} is not supported")
-    required = sum(each.default is inspect.Parameter.empty for each in positional)
-    returned = process(node, *inputs, *[None] * (required - len(inputs)))
-    for name, value in node.attributes.items():
-        if name not in node.read and not np.array_equal(value, node.defaults.get(name, ())):
-            node.refuse(f"the attribute {shown(name)}={value!r:.60} is not supported")
-    results = list(returned) if isinstance(returned, list | tuple) else [returned]
-    results = [constant(each) if isinstance(each, np.ndarray) else each for each in results]
-    if not all(each is None or isinstance(each, Value) for each in results):
-        raise TypeError(f"the processor of {node.operator} must return Values, not {returned!r}")
-    return results

@@ -39,7 +39,7 @@ def scalar(x: Value | None) -> float | None:
     """A 0-d Float constant as a Python number."""
     if x is None or x.constant is None or x.constant.ndim or x.constant.dtype.kind != "f":
         return None
-    return shortest(x.constant[()])
+    return shortest(x.constant.flat[0])
 
 
 def shortest(number: np.floating[Any]) -> float:

@@ -15,6 +15,7 @@ from framework.onnx.matching import Bindings, Pattern, matches, op, scalar
 from framework.onnx.node import Node
 from framework.onnx.program import Value, call, fw
 from framework.onnx.runtime.patterns import masked_attention
+from framework.onnx.runtime.reductions import log_softmax
 
 
 def _product(a: Pattern, b: Pattern, c: Pattern) -> Pattern:
@@ -44,17 +45,32 @@ _PRODUCTS = op("MatMul", "query", "key", name="products")
 _SCORES: Pattern = [op("Div", _PRODUCTS, "divisor"), op("Mul", _PRODUCTS, "factor"), _PRODUCTS]
 _WEIGHTS = op("Softmax", [op("Add", _SCORES, "mask"), _SCORES], name="weights")
 
+_SHIFTED = op("Sub", "x", op("ReduceMax", "x", name="peak"))
+_LOG_TOTAL = op("Log", op("ReduceSum", op("Exp", _SHIFTED), name="total"))
 
-def _averaged_axes(mean: Value) -> int | None:
-    """How many axes a ReduceMean takes, if they are the last ones and it keeps them."""
-    node = mean.source
+
+def _kept_axes(reduced: Value) -> list[int] | None:
+    """The axes of a reduction, counted from the end, if it keeps them."""
+    node = reduced.source
     assert node is not None
     x, given = (*node.inputs, None)[:2]
     axes = node["axes"] if given is None else None if given.constant is None else given.tolist()
     if x is None or not x.static_shape or not axes or not node["keepdims"]:
         return None
-    last = sorted(axis + x.ndim if axis < 0 else axis for axis in axes)
-    return len(axes) if last == list(range(x.ndim - len(axes), x.ndim)) else None
+    return sorted(axis if axis < 0 else axis - x.ndim for axis in axes)
+
+
+def _averaged_axes(mean: Value) -> int | None:
+    """How many axes a mean takes, if they are the last ones."""
+    axes = _kept_axes(mean)
+    return len(axes) if axes and axes == list(range(-len(axes), 0)) else None
+
+
+def _log_softmax(found: Bindings) -> Value | None:
+    axes = _kept_axes(found["peak"])
+    if axes is None or len(axes) != 1 or axes != _kept_axes(found["total"]):
+        return None
+    return call(log_softmax, found["x"], axes[0])
 
 
 def _norm(function: Callable[..., Value], found: Bindings) -> Value | None:
@@ -92,6 +108,8 @@ def _attention(found: Bindings) -> Value | None:
     query, key, value, weights = (found[name] for name in ("query", "key", "value", "weights"))
     if any(len(x.static_shape or ()) < 2 for x in (query, key, value, weights)):
         return None
+    if query.dtype == "float16":
+        return None  # the op would not round the scores and the weights, as the graph does
     assert weights.source is not None
     if weights.source["axis"] not in (-1, weights.ndim - 1):
         return None
@@ -122,6 +140,7 @@ _RULES: list[tuple[Pattern, Callable[[Bindings], Value | None]]] = [
     (op("Mul", "x", op("Sigmoid", "x")), lambda found: fw.silu(found["x"])),
     (op("Add", op("MatMul", "x", "weight", name="product"), "bias"), _linear),
     (op("MatMul", _WEIGHTS, "value"), _attention),
+    (op("Sub", _SHIFTED, _LOG_TOTAL), _log_softmax),
     (op("Pow", "x", 2.0), lambda found: fw.square(found["x"])),
 ]
 _ARITHMETIC: dict[str, Callable[[Any, Any], Value]] = {

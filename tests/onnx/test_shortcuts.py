@@ -26,6 +26,11 @@ def attention(scores="Div(p, two)", axis=-1):
         a = Softmax<axis = {axis}>(s)  y = MatMul(a, x)"""
 
 
+def log_softmax(axis):
+    return f"""p = ReduceMax<axes = [{axis}]>(x)  s = Sub(x, p)  e = Exp(s)
+        at = Constant<value_ints = [1]>()  t = ReduceSum(e, at)  l = Log(t)  y = Sub(s, l)"""
+
+
 TANH_GELU = """c = Pow(x, three)  k = Mul(c, cubic)  s = Add(x, k)  i = Mul(s, slope)  t = Tanh(i)
     p = Add(one, t)  h = Mul(x, half)  y = Mul(h, p)"""
 RMS = """s = Mul(x, x)  v = ReduceMean<axes = [2]>(s)  e = Add(v, eps)  r = Sqrt(e)  i = Div(one, r)
@@ -50,6 +55,8 @@ RMS = """s = Mul(x, x)  v = ReduceMean<axes = [2]>(s)  e = Add(v, eps)  r = Sqrt
         ("t = Transpose(m)  p = MatMul(x, t)  y = Add(p, b)", "fw.linear(x, self.m, self.b)", True),
         ("p = MatMul(x, m)  y = Add(p, wide)", "linear", False),
         ("p = MatMul(x, m)  q = Add(p, b)  y = Mul(p, q)", "linear", False),
+        (log_softmax(1), "log_softmax(x, -2)", True),
+        (log_softmax(2), "log_softmax", False),
         (attention(), "fw.scaled_dot_product_attention(x, x, x, scale=0.5)", True),
         (attention(axis=1), "attention", False),
         (attention("Div(p, p)"), "attention", False),
@@ -109,6 +116,25 @@ def test_arithmetic_on_sizes_reads_no_tensor(nodes):
     proto = model(text, zero=np.zeros((1, 1, 1), "float32"), **constants)
     assert "tolist" not in source(proto) and "item" not in source(proto)
     assert_as_peer(proto, (floats(2, 7),), (floats(5, 1),))
+
+
+@pytest.mark.parametrize(
+    ("opset", "shape", "node"),
+    [
+        (
+            13,
+            (2, 2, 6),
+            "MaxPool<kernel_shape = [2], pads = [0, 1], strides = [3], ceil_mode = 1>(x)",
+        ),
+        (9, (1, 3, 1), "Squeeze<axes = [2, 0]>(x)"),
+    ],
+)
+def test_sizes_that_onnx_infers_wrongly_are_not_believed(opset, shape, node):
+    proto = model(
+        f"g (float{list(shape)} x) => (float[] h, int64[N] y) {{ h = {node}  y = Shape(h) }}", opset
+    )
+    result, sizes = fw.onnx.load(proto, "numpy")(floats(*shape))
+    assert tuple(sizes.tolist()) == result.shape
 
 
 def test_stale_declared_sizes_are_not_believed():
