@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
+from framework.fusion import donating
 from framework.fusion.deferring import Deferrer
 from framework.fusion.graph import Value
 from framework.trait.backend import Backend
@@ -64,32 +65,24 @@ class Fusion(_EveryOp):  # type: ignore[misc]
         self.name = f"fusion:{inner.name}"
         self.dtypes, self.large_size = inner.dtypes, inner.large_size
         self._deferrer = None
-        methods = {name: self._forwarding(name) for name in _OPS}
+        # A composite that has no kernel here runs its body, which may extend its inputs' chains.
+        own: dict[str, Method] = {name: _no_kernel for name in _OPS if not _has_kernel(inner, name)}
         if hasattr(inner, "fuser"):
             fuser = inner.fuser()
             deferrer = self._deferrer = Deferrer(inner, fuser, min_size or fuser.min_size)
             for name in _OPS:
                 if trace := traceable(getattr(inner, name), fuser):
-                    methods[name] = self._fusing(name, trace, deferrer)
-            methods["cast"] = _first_of(deferrer.cast, methods["cast"])
-            methods["_reshape"] = _first_of(deferrer.reshape, methods["_reshape"])
-            methods["_expand"] = deferrer.expand
-        for name, method in methods.items():
-            setattr(self, name, method)
+                    own[name] = self._fusing(name, trace, deferrer)
+            own["cast"] = _first_of(deferrer.cast, self._forwarding("cast"))
+            own["_reshape"] = _first_of(deferrer.reshape, self._forwarding("_reshape"))
+            own["_expand"] = deferrer.expand
+        self._forwarded = set(_OPS) - own.keys()
+        for name in _OPS:
+            setattr(self, name, own.get(name) or self._forwarding(name))
 
     def _forwarding(self, name: str) -> Method:
         kernel = getattr(self.inner, name)
-        if getattr(kernel, "__func__", None) is getattr(Backend, name):
-            # A composite that has no kernel here. Its body may extend its inputs' chains.
-            return lambda *arguments: None
-
-        def forward(*arguments: Any) -> Any:
-            result = kernel(*self._unwrap(arguments))
-            if isinstance(result, _SEQUENCES):
-                return type(result)(map(self._wrap, result))
-            return None if result is None else self._wrap(result)
-
-        return forward
+        return lambda *arguments: self._wrap(kernel(*self._unwrap(arguments)))
 
     def _fusing(self, name: str, trace: Method, deferrer: Deferrer) -> Method:
         forward, min_size = self._forwarding(name), deferrer.min_size
@@ -110,7 +103,11 @@ class Fusion(_EveryOp):  # type: ignore[misc]
 
         return method
 
-    def _wrap(self, data: Any) -> Value:
+    def _wrap(self, data: Any) -> Any:
+        if data is None:
+            return None
+        if isinstance(data, _SEQUENCES):
+            return tuple(map(self._wrap, data))
         inner = self.inner
         if inner.has_array_attributes:
             return Value(data, data.shape, data.dtype)
@@ -145,8 +142,19 @@ class Fusion(_EveryOp):  # type: ignore[misc]
             self._deferrer.backlog.compute(self._deferrer.backlog.pending())
         self.inner.synchronize()
 
+    def is_sole_holder(self, tensor: Any) -> bool:
+        return donating.is_sole_holder(self.inner, tensor)
+
+    def run_with_offer(self, op: str, arguments: tuple[Any, ...]) -> Any:
+        """A deferred op claims nothing: it just keeps its inputs until it has run."""
+        if op not in self._forwarded:
+            return getattr(self, op)(*arguments)
+        unwrapped = tuple(self._unwrap(arguments))
+        with donating.offers_passed_on(arguments):
+            return self._wrap(self.inner.run_with_offer(op, unwrapped))
+
     def from_host(self, array: Array) -> Value:
-        return self._wrap(self.inner.from_host(array))
+        return cast(Value, self._wrap(self.inner.from_host(array)))
 
     def to_host(self, x: Value) -> Array:
         return self.inner.to_host(*self._unwrap([x]))
@@ -156,6 +164,14 @@ class Fusion(_EveryOp):  # type: ignore[misc]
 
     def dtype_of(self, x: Value) -> DType:
         return x.dtype
+
+
+def _has_kernel(backend: Backend[Any], op: str) -> bool:
+    return getattr(getattr(backend, op), "__func__", None) is not getattr(Backend, op)
+
+
+def _no_kernel(*arguments: Any) -> None:
+    return None
 
 
 def _are_small(arguments: tuple[Any, ...], min_size: int) -> bool:

@@ -15,6 +15,7 @@ import framework as fw
 from framework import testing
 from framework.backends.numba.backend import NumbaBackend
 from framework.backends.numba.runtime.elementwise import elementwise
+from framework.backends.numba.runtime.pool import POOL
 from framework.testing import assert_close
 from framework.trait.seeding import generator
 from framework.trait.tracing import traceable
@@ -82,6 +83,33 @@ def test_a_later_assignment_does_not_reach_deferred_work(fused):
     x += 1
     assert x.tolist() == [1, 1, 2, 3, 4]
     assert doubled.tolist() == [0, 2, 4, 6, 8]
+
+
+def test_a_donated_chain_gives_the_same_values(make):
+    x = make(1 << 15)
+    expected, waiting = x.numpy(), x * 2
+    out = (x.donate() + 1).donate() * 3
+    assert_close((out, waiting), ((expected + 1) * 3, expected * 2))
+
+
+def test_an_optimizer_works_in_place_unless_deferred_work_needs_the_old_values(make):
+    weight = fw.nn.Parameter(make(1 << 15))
+    optimizer = fw.optim.Adam([weight], lr=0.5)
+
+    def allocations_of_a_step():
+        gradients = (weight * weight).sum().backward()
+        gradients[weight].numpy()
+        before = POOL.requests
+        optimizer.step(gradients)
+        return POOL.requests - before
+
+    allocations_of_a_step()
+    assert allocations_of_a_step() == 0
+    # Of another shape, so that it is not computed along with the gradient.
+    old, waiting = weight.numpy(), weight.detach() * fw.ones(2, 1, backend=weight.backend)
+    assert allocations_of_a_step() == 1
+    assert_close(waiting, [old, old])
+    assert not np.allclose(weight.numpy(), old)
 
 
 def test_draws_are_neither_merged_nor_repeated(fused):
