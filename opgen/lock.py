@@ -1,12 +1,16 @@
-"""opgen.lock: the fingerprint of each piece as the generator last wrote it."""
+"""opgen.lock: the fingerprint of each piece as the generator last wrote it, and each op's seal."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
 
 from opgen.errors import OpgenError
 from opgen.tree import LOCK_FILE, Tree
 
 VERSION = 1
 Fingerprints = dict[tuple[str, str], str]  # by op and site
+# Seals sort last. They change often, and beside a fingerprint they would drag it into git's conflicts.
+_SEAL = "~seal"
 
 
 def read_lock(tree: Tree) -> Fingerprints:
@@ -25,6 +29,8 @@ def parse_lock(text: str) -> tuple[Fingerprints, set[tuple[str, ...]]]:
     overridden: set[tuple[str, ...]] = set()
     for number, line in enumerate(lines, 2):
         match line.split():
+            case [mark, _, _] if mark == _SEAL:
+                pass
             case [op, site, digest]:
                 if (first := fingerprints.get((op, site))) is not None:
                     overridden.add((op, site, first))
@@ -37,6 +43,13 @@ def parse_lock(text: str) -> tuple[Fingerprints, set[tuple[str, ...]]]:
     return fingerprints, overridden
 
 
-def format_lock(fingerprints: Fingerprints, newline: str = "\n") -> str:
+def parse_seals(text: str) -> set[tuple[str, str]]:
+    """Each op with its seal, or with several after a merge."""
+    rows = (line.split() for line in text.splitlines() if line.startswith(_SEAL))
+    return {(row[1], row[2]) for row in rows if len(row) == 3}
+
+
+def format_lock(fingerprints: Fingerprints, seals: Iterable[tuple[str, str]], newline: str) -> str:
     lines = sorted([f"{op} {site} {digest}" for (op, site), digest in fingerprints.items()])
+    lines += sorted(f"{_SEAL} {op} {seal}" for op, seal in seals)
     return newline.join([f"version {VERSION}", *lines, ""])

@@ -16,9 +16,10 @@ from opgen.decide import Action, Edits, decide
 from opgen.edit.formatter import format_pieces
 from opgen.edit.outline import BOM, Outline, newline_of
 from opgen.edit.scope import defined_names, free_names
-from opgen.lock import format_lock, parse_lock
+from opgen.lock import format_lock, parse_lock, parse_seals
 from opgen.pieces import Files, Piece, piece_in
 from opgen.render.renderer import Renderer
+from opgen.seal import Sealer
 from opgen.sites import Site, sites_of
 from opgen.spec.op import Op
 from opgen.strays import categories_on_disk
@@ -64,16 +65,33 @@ class Planner:
         self.texts: dict[PurePosixPath, str | None] = {}  # whole files, such as specs
         # Pieces, by op and site, that are known to have no hand edit, whatever the lock says.
         self.unedited: set[tuple[str, str]] = set()
+        # What gets sealed. For a held piece it differs from the lock, so its seal will not hold.
+        self._rendered: dict[Op, dict[str, str]] = {}
         self._categories: dict[tuple[Site, str], None] = {}
         self._edits: dict[tuple[Site, PurePosixPath], FileEdit] = {}
 
     def generate(self, op: Op, edits: Edits | None = None, came_from: str | None = None) -> None:
-        """Bring each of an op's pieces up to date, and over from the category that it came from."""
+        """Bring each of an op's pieces up to date, and over from the category that it came from.
+
+        The op must have been validated: its seal will vouch for that.
+        """
+        done = len(self.outcomes)
         for site in sites_of(self.tree).values():
             rendered = self.renderer.piece(site, op) if site.applies(op) else None
             moving = came_from not in (None, op.category) and site.per_category
             if not (came_from and moving and self._move(site, op, came_from, rendered, edits)):
                 self._reconcile(site, op.category, op.name, rendered, edits)
+        outcomes = self.outcomes[done:]
+        self._rendered[op] = {o.site.name: o.wanted.fingerprint for o in outcomes if o.wanted}
+
+    def reseal(self, op: Op) -> None:
+        """Renew a validated op's seal, and change none of its pieces."""
+        self._rendered[op] = {
+            site.name: piece.fingerprint
+            for site in sites_of(self.tree).values()
+            if site.applies(op)
+            and (piece := piece_in(self.renderer.piece(site, op), site, op.category, op.name))
+        }
 
     def remove(self, name: str, category: str) -> None:
         for site in sites_of(self.tree).values():
@@ -216,8 +234,15 @@ class Planner:
 
     def _lock_text(self) -> str:
         old = self.tree.text(LOCK_FILE) or ""
-        new = BOM * old.startswith(BOM) + format_lock(self.lock, newline_of(old))
+        new = BOM * old.startswith(BOM) + format_lock(self.lock, self._seals(old), newline_of(old))
         return new.rstrip() if old and not old.endswith("\n") else new
+
+    def _seals(self, old: str) -> set[tuple[str, str]]:
+        staying = {name for name, _ in self.lock} - {op.name for op in self._rendered}
+        sealer = Sealer(self.renderer)
+        fresh = {(op.name, sealer.seal(op, pieces)) for op, pieces in self._rendered.items()}
+        kept = {(name, seal) for name, seal in parse_seals(old) if name in staying}
+        return kept | {(name, seal) for name, seal in fresh if seal}
 
     def _after(self, assembler: Assembler, outcome: Outcome) -> Piece | None:
         piece, edit = outcome.found, self._edits.get((outcome.site, outcome.path))

@@ -127,13 +127,15 @@ class Strays:
             if digest != self.lock[name, site]:
                 message = f"{name}: there are two entries for {site}."
                 yield Finding(str(LOCK_FILE), lines[name, site], "lock", message, SYNC, name, site)
-        for (name, site), line in lines.items():
+        for name, site in self.lock:
             gone = (
                 f"op {name}" if name not in names else f"site {site}" if site not in sites else ""
             )
             if gone and gone not in seen:
                 seen.add(gone)
-                yield Finding(str(LOCK_FILE), line, "lock", f"there is no {gone}.", SYNC)
+                yield Finding(
+                    str(LOCK_FILE), lines[name, site], "lock", f"there is no {gone}.", SYNC
+                )
 
 
 def lock_lines(tree: Tree) -> dict[tuple[str, str], int]:

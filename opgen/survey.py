@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,15 +16,16 @@ from opgen.edit import slots
 from opgen.edit.outline import Outline
 from opgen.errors import OpgenError, SpecError
 from opgen.findings import SYNC, Finding, Kind, unreadable
-from opgen.lock import Fingerprints, read_lock
+from opgen.lock import Fingerprints, parse_seals, read_lock
 from opgen.pieces import Files, Piece, piece_in
 from opgen.render.renderer import Renderer
+from opgen.seal import Sealer
 from opgen.sites import Site, sites_of
 from opgen.spec.op import Op
 from opgen.strays import Strays, categories_on_disk, lock_lines
 from opgen.stubs import is_stub
 from opgen.tree import LOCK_FILE, Tree
-from opgen.validate import validate_before_rendering
+from opgen.validate import refuse_cycle, validate_before_rendering
 from opgen.workers import forked_map
 
 State = Literal[
@@ -97,9 +99,12 @@ class Surveyor:
         self.files = Files(tree)
         self.renderer = Renderer(tree)
         self.findings: list[Finding] = []
+        self.sealer = Sealer(self.renderer)
         self.lock: Fingerprints = {}
+        self.seals: set[tuple[str, str]] = set()
         try:
             self.lock = read_lock(tree)
+            self.seals = parse_seals(tree.text(LOCK_FILE) or "")
         except OpgenError as error:
             self.findings.append(unreadable(error, LOCK_FILE))
         if tree.names() and not self.lock and not self.findings:
@@ -112,9 +117,13 @@ class Surveyor:
         try:
             op = self.tree.find(name)
             assert op is not None
-            validate_before_rendering(self.tree, op)
             sites = [site for site in self.sites.values() if site.applies(op)]
-            rendered = {site: self.renderer.piece(site, op) for site in sites}
+            if self._is_sealed(op):
+                refuse_cycle(self.tree, op)  # which may lead through specs that no seal covers
+                rendered = {site: self._as_sealed(site, op) for site in sites}
+            else:
+                validate_before_rendering(self.tree, op)
+                rendered = {site: self.renderer.piece(site, op) for site in sites}
             cells = {site: self._cell(site, op, rendered.get(site)) for site in self.sites.values()}
         except OpgenError as error:
             spec = f"specs/{row.category}/{name}.toml"
@@ -128,6 +137,18 @@ class Surveyor:
                 row.cells[site.name] = Cell("fallback", body.path, body.line)
         return row
 
+    def _is_sealed(self, op: Op) -> bool:
+        locked = {site: mark for site in self.sites if (mark := self.lock.get((op.name, site)))}
+        return (op.name, self.sealer.seal(op, locked)) in self.seals
+
+    def _as_sealed(self, site: Site, op: Op) -> Piece | Outline:
+        """The piece in the tree, if the lock shows it to be what rendering would give."""
+        with contextlib.suppress(OpgenError):  # `_cell` reports a file that cannot be read
+            found = self.files.piece(site, op.category, op.name)
+            if found and found.fingerprint == self.lock.get((op.name, site.name)):
+                return found
+        return self.renderer.piece(site, op)
+
     def _first_cause(self, error: OpgenError) -> OpgenError:
         """A spec that cannot be parsed is to blame, and not each op whose gradient needs it."""
         cause = error.__context__
@@ -140,7 +161,7 @@ class Surveyor:
             cause = cause.__context__
         return error
 
-    def _cell(self, site: Site, op: Op, rendered: Outline | None) -> Cell | None:
+    def _cell(self, site: Site, op: Op, rendered: Piece | Outline | None) -> Cell | None:
         path = str(site.path(op.category, op.name))
         try:
             found = self.files.piece(site, op.category, op.name)
@@ -149,7 +170,9 @@ class Surveyor:
             return Cell("missing", path, 1)
         locked = self.lock.get((op.name, site.name))
         wanted = None
-        if rendered is not None:
+        if isinstance(rendered, Piece):
+            found = wanted = rendered
+        elif rendered is not None:
             # Most pieces need no formatting, and then there is no need to parse both.
             same = found is not None and found.fills(rendered)
             wanted = found if same else piece_in(rendered, site, op.category, op.name)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import builtins
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -13,52 +12,58 @@ from opgen.edit.outline import Outline
 from opgen.edit.scope import defined_names, free_names
 from opgen.edit.slots import scalar_owner
 from opgen.errors import OpgenError
+from opgen.formula.calls import is_plain_call
 from opgen.plan import Planner
 from opgen.sites import sites_of
+from opgen.spec.op import Op
 from opgen.tree import Tree
 from opgen.validate import uses
 
 _LIBRARIES = ("np", "numpy", "math", "scipy", "builtins", "operator", "torch", "cupy", "vmath")
 
 
-def syntax_ops(tree: Tree) -> set[str]:
-    """The ops that a formula or its derivative can use without naming them."""
-    language = tree.language
-    roles = (getattr(language.roles, role) for role in language.roles.__struct_fields__)
-    return {*language.operators.values(), *roles}
-
-
 def _pattern(names: Collection[str], suffix: str = "") -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(map(re.escape, names))}){suffix}\b")
 
 
-def direct_users(tree: Tree, names: Collection[str]) -> list[str]:
-    """The ops whose formulas call one of these. Only the specs that mention one are parsed."""
-    mention, found = _pattern(names), []
-    by_operator = not syntax_ops(tree).isdisjoint(names)
+def _mentioning(tree: Tree, names: Collection[str]) -> Iterator[Op]:
+    """The other ops that may use one of these. No more specs than theirs are parsed."""
+    mention = _pattern(names)
+    by_operator = not tree.language.syntax_ops.isdisjoint(names)
     for other in sorted(tree.names()):
-        if other in names or not (by_operator or mention.search(tree.source(other).text)):
-            continue
-        if (op := tree.find(other)) and not uses(tree, op).isdisjoint(names):
-            found.append(other)
-    return found
+        if other not in names and (by_operator or mention.search(tree.source(other).text)):
+            if op := tree.find(other):
+                yield op
+
+
+def direct_users(tree: Tree, names: Collection[str]) -> list[str]:
+    """The ops whose formulas call one of these."""
+    return [op.name for op in _mentioning(tree, names) if not uses(tree, op).isdisjoint(names)]
 
 
 def affected_by(tree: Tree, names: Collection[str]) -> list[str]:
-    """The ops whose code may hold something of these: formulas and gradients are inlined."""
+    """The ops whose code or seal may hold something of these: elementwise ops are inlined."""
     reached, latest = set(names), list(names)
     while latest:
-        if not syntax_ops(tree).isdisjoint(latest):
+        if not tree.language.syntax_ops.isdisjoint(latest):
             return sorted(set(tree.names()) - set(names))
-        latest = [name for name in direct_users(tree, latest) if name not in reached]
-        reached.update(latest)
+        callers = [op for op in _mentioning(tree, latest) if not op.callees.isdisjoint(latest)]
+        latest = [op.name for op in callers if op.family == "elementwise"]
+        latest = [name for name in latest if name not in reached]
+        reached.update(op.name for op in callers)
     return sorted(reached - set(names))
 
 
 def hidden_by(tree: Tree, name: str, category: str) -> list[str]:
     """The ops whose code steps round this one's name, as a builtin's or as their category's."""
-    categories = {name, category} if hasattr(builtins, name) else {name}
+    categories = {name, category} if is_plain_call(name) else {name}
     return [other for other in tree.names() if tree.category_of(other) in categories]
+
+
+def namesakes(tree: Tree, names: Collection[str]) -> list[str]:
+    """The ops that may call one of these names whether or not it is an op's, as in `max(a, b)`."""
+    plain = [name for name in names if is_plain_call(name) or name in tree.language.plain]
+    return affected_by(tree, plain)
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,7 @@ class Reference:
 
 def refuse_if_used(planner: Planner, homes: dict[str, str], force: bool) -> None:
     """`homes` has the category of each op that is about to go."""
-    for name in sorted(syntax_ops(planner.tree) & homes.keys()):
+    for name in sorted(planner.tree.language.syntax_ops & homes.keys()):
         raise OpgenError(
             f"{name} is part of the formula language: templates/language.toml names it, and "
             "formulas and derived gradients use it. It cannot be removed."

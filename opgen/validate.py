@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import functools
-import re
 from collections.abc import Callable, Set
 
 from opgen.formula import values as v
@@ -19,7 +18,7 @@ from opgen.tree import Tree
 def validate(tree: Tree, op: Op) -> None:
     check_spec(op, tree.backends.keys(), tree.reserved)
     uses(tree, op)
-    _refuse_cycle(tree, op)
+    refuse_cycle(tree, op)
 
 
 def validate_before_rendering(tree: Tree, op: Op) -> None:
@@ -27,7 +26,7 @@ def validate_before_rendering(tree: Tree, op: Op) -> None:
     check_spec(op, tree.backends.keys(), tree.reserved)
     if op.family in FORMULA_FAMILIES:
         forward_uses(tree, op)
-    _refuse_cycle(tree, op)
+    refuse_cycle(tree, op)
 
 
 def _known(op: Op) -> dict[str, Value]:
@@ -68,11 +67,10 @@ def uses(tree: Tree, op: Op) -> set[str]:
     return (used | setting.used_ops) - {op.name}
 
 
-@functools.lru_cache(maxsize=4096)
 def _called_words(op: Op) -> frozenset[str]:
-    """Every name that the forward calls, and more: a plain `max(a, b)` or a word in a comment."""
+    """Every op that the forward calls by name, and more, such as a plain `max(a, b)`."""
     codes = [*([op.forward] if op.forward else []), *op.fold.values()]
-    return frozenset(word for code in codes for word in re.findall(r"(\w+)\s*\(", code.text))
+    return frozenset().union(*(code.callees for code in codes))
 
 
 def _cycle(tree: Tree, op: Op, callees: Callable[[Op], Set[str]]) -> list[str] | None:
@@ -89,7 +87,7 @@ def _cycle(tree: Tree, op: Op, callees: Callable[[Op], Set[str]]) -> list[str] |
     return None
 
 
-def _refuse_cycle(tree: Tree, op: Op) -> None:
+def refuse_cycle(tree: Tree, op: Op) -> None:
     # Reading the text rules out nearly all ops, at far less cost than translating it.
     suspect = op.name in tree.language.operators.values() or _cycle(tree, op, _called_words)
     if suspect and (cycle := _cycle(tree, op, functools.partial(forward_uses, tree))):

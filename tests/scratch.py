@@ -1,12 +1,14 @@
 """A throwaway copy of the working tree, for tests that run opgen."""
 
 import contextlib
+import functools
 import io
 import json
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,34 +34,29 @@ class Scratch:
 
     def __init__(self, root, source=ROOT, whole=False):
         self.root = root
-        known = {path.name for path in source.glob("templates/backends/*")}
-        left_out = known - {"numba", "numpy"} if source == ROOT and not whole else set()
+        if source == ROOT and not whole:
+            source = Path(_with_two_backends().name)
         for path in tree_files(source):
-            if not any(path.parts[1:3] == ("backends", name) for name in left_out):
-                (root / path).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source / path, root / path)
-        if left_out:
-            self._forget("|".join(left_out))
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / path, root / path)
 
-    def _forget(self, names):
-        """Take backends out of the lock and the specs, which is quicker than a sync."""
-        lock = self.root / "opgen.lock"
-        lock.write_text(re.sub(rf"(?m)^\w+ +({names}) .*\n", "", lock.read_text()))
+    def forget(self, backends):
+        for backend in backends:
+            for layer in ("framework", "templates"):
+                shutil.rmtree(self.root / layer / "backends" / backend)
+        names = "|".join(backends)
 
         def kernels(line):
             kept = [name for name in json.loads(line[1]) if not re.fullmatch(names, name)]
             return f"kernels = {json.dumps(kept)}"
 
-        needs_sync = False
         for path in self.root.glob("specs/*/*.toml"):
             before = path.read_text(encoding="utf-8")
             text = re.sub(r"(?m)^kernels = (.*)", kernels, before)
             text = re.sub(rf"(?m)^(shared|on_host|pending)\.({names}) = .*\n", "", text)
             if text != before:
                 path.write_text(text, encoding="utf-8")
-                needs_sync |= "kernels = []" in text
-        if needs_sync:
-            self.ok("sync")
+        self.ok("sync")
 
     def opgen(self, *args):
         """Run a command in this process, which saves importing the generator each time."""
@@ -117,3 +114,14 @@ class Scratch:
             for path in paths
             if not caches.intersection(path.parts)
         }
+
+
+@functools.cache
+def _with_two_backends():
+    """A folder that lasts as long as the process."""
+    folder = tempfile.TemporaryDirectory()
+    others = {path.name for path in ROOT.glob("templates/backends/*")} - {"numba", "numpy"}
+    tree = Scratch(Path(folder.name), whole=True)
+    if others:
+        tree.forget(others)
+    return folder

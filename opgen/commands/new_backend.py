@@ -60,6 +60,8 @@ def plan_backend(tree: Tree, name: str) -> Plan:
         planner.renderer.templates = Templates(Path(staging))
         for op in filter(site.applies, tree.ops()):
             planner.generate_at(site, op)
+        for op in tree.ops():
+            planner.reseal(op)  # the new templates would break every seal
         plan = planner.finish()
     after = dict(sorted({**files, **plan.after}.items()))
     before = {path: None if path in files else plan.before[path] for path in after}

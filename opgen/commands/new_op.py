@@ -8,14 +8,15 @@ from pathlib import Path
 from opgen.commands.held import refuse_held
 from opgen.decide import Edits
 from opgen.errors import OpgenError, SpecError
+from opgen.lock import read_lock
 from opgen.naming import generate_checked
 from opgen.onnx.vetting import vet_processors
 from opgen.plan import Plan, Planner
 from opgen.spec.op import Op, parse_op
 from opgen.spec.schema import decode
 from opgen.spec.source import Source
-from opgen.tree import Tree
-from opgen.users import affected_by, hidden_by
+from opgen.tree import LOCK_FILE, Tree
+from opgen.users import affected_by, hidden_by, namesakes
 from opgen.validate import validate
 
 
@@ -39,15 +40,20 @@ def plan_new_ops(
             planner.generate(op)
         else:
             generate_checked(planner, op, home)
+            neighbours += hidden_by(tree, op.name, op.category)
             neighbours += hidden_by(tree, op.name, home) if home else []
     # A spec that was edited where it is stored is an update too, with or without the flag.
     changed = {each.op for each in planner.outcomes if each.action not in ("present", "edited")}
     updated = [name for name in ops if not planner.is_new(name) and (update or name in changed)]
-    if updated:
-        _regenerate_users(planner, updated, {*_affected(tree, updated), *neighbours} - ops.keys())
+    neighbours += namesakes(tree, [name for name in ops if planner.is_new(name)])
+    users = {*_affected(tree, updated), *neighbours} - ops.keys()
+    _regenerate_users(planner, updated or list(ops), users)
     vet_processors(planner)
     refuse_held(planner)
-    return planner.finish(), list(ops.values())
+    plan = planner.finish()
+    if plan.after.keys() == {LOCK_FILE} and planner.lock == read_lock(tree):
+        plan = Plan({}, {}, plan.outcomes)  # a stale seal is no reason to change a byte
+    return plan, list(ops.values())
 
 
 def _store(planner: Planner, op: Op, update: bool) -> None:

@@ -8,7 +8,8 @@ from opgen.commands.held import refuse_held
 from opgen.errors import OpgenError, suggestion
 from opgen.plan import Plan, Planner
 from opgen.tree import Tree
-from opgen.users import direct_users, hidden_by, refuse_if_used
+from opgen.users import direct_users, hidden_by, namesakes, refuse_if_used
+from opgen.validate import validate
 
 
 def plan_removal(tree: Tree, names: Sequence[str], force: bool = False) -> Plan:
@@ -29,7 +30,9 @@ def plan_removal(tree: Tree, names: Sequence[str], force: bool = False) -> Plan:
             planner.texts[tree.spec_file(name)] = None
             tree.drop(name)
     refuse_held(planner)
-    for other in sorted({each for name in homes for each in hidden_by(tree, name, homes[name])}):
+    neighbours = {each for name in homes for each in hidden_by(tree, name, homes[name])}
+    for other in sorted({*neighbours, *namesakes(tree, homes)}):
         if (op := tree.find(other)) and planner.home_of(other) == op.category:
+            validate(tree, op)
             planner.generate(op, "hold")
     return planner.finish()

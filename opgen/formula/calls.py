@@ -25,6 +25,11 @@ PAIRWISE = {"max": "maximum", "min": "minimum"}
 CONVERSIONS = {"float": FLOAT, "int": INT, "bool": BOOL}
 
 
+def is_plain_call(name: str) -> bool:
+    """Whether a formula can call this name with no op behind it."""
+    return name in _BUILTINS or name in _PLAIN_METHODS
+
+
 @dataclass
 class Call:
     """A call whose arguments are rewritten already."""

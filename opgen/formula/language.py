@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Literal, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from opgen.spec.op import Op
 
@@ -41,6 +41,11 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True):
     plain: dict[str, str]
     nouns: dict[str, list[str]]
     functions: dict[str, Function]
+
+    @property
+    def syntax_ops(self) -> set[str]:
+        """The ops that a formula or its derivative can use without naming them."""
+        return {*self.operators.values(), *structs.astuple(self.roles)}
 
 
 class Vocabulary(Protocol):

@@ -62,11 +62,11 @@ class Templates:
             auto_reload=False,
         )
         self._environment.filters.update(py=python_literal, doc=docstring_text, cell=table_cell)
-        self._root = root
+        self.folder = root / "templates"
         self._loaded: dict[str, jinja2.Template] = {}
 
     def exists(self, name: str) -> bool:
-        return (self._root / "templates" / name).is_file()
+        return (self.folder / name).is_file()
 
     def render(self, template: str, /, **context: Any) -> str:
         try:

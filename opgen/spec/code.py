@@ -85,6 +85,12 @@ class Code:
         nodes = (node for statement in self.body for node in ast.walk(statement))
         return frozenset(node.id for node in nodes if isinstance(node, ast.Name))
 
+    @cached_property
+    def callees(self) -> frozenset[str]:
+        nodes = (node for statement in self.body for node in ast.walk(statement))
+        called = (node.func for node in nodes if isinstance(node, ast.Call))
+        return frozenset(getattr(node, "id", getattr(node, "attr", "")) for node in called) - {""}
+
 
 def names_in(node: ast.AST) -> list[str]:
     """Every name under `node`, once each, in the order written."""

@@ -122,6 +122,11 @@ class Op:
         optional = [code for code in (self.forward, self.dtype) if code is not None]
         return [*optional, *self.fold.values(), *self.requires, *self.grads.values()]
 
+    @cached_property
+    def callees(self) -> frozenset[str]:
+        """Every name that the formulas call, whether an op's, a builtin's or a plain method's."""
+        return frozenset().union(*(code.callees for code in self.formulas()))
+
 
 def inputs_of(key: str) -> list[str]:
     """The inputs whose gradients a key of `[grad]` gives."""

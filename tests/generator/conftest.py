@@ -4,7 +4,6 @@ import pytest
 
 from opgen.plan import Planner
 from opgen.tree import Tree
-from opgen.users import syntax_ops
 from opgen.validate import uses
 from opgen.write import write
 from tests.scratch import Scratch
@@ -17,7 +16,10 @@ def small_source(tmp_path_factory):
         if folder.name != "ops":
             shutil.rmtree(folder)
     tree = Tree(root)
-    kept, waiting = set(), [*syntax_ops(tree) - {"matmul"}, "abs", "cos", "exp", "relu", "sigmoid"]
+    kept, waiting = (
+        set(),
+        [*tree.language.syntax_ops - {"matmul"}, "abs", "cos", "exp", "relu", "sigmoid"],
+    )
     while waiting:
         kept.add(name := waiting.pop())
         waiting += uses(tree, tree.find(name)) - kept
