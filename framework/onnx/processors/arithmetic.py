@@ -59,9 +59,8 @@ def mean(node: Node, *tensors: Value) -> Value:
 
 @processor("Clip")
 def clip_by_attributes(node: Node, x: Value) -> Value:
-    # Without a bound, the default is float32's limit, which float16 cannot hold.
-    node.ignore("min", "max")
-    low, high = node.attributes.get("min"), node.attributes.get("max")
+    # No bound is spelled as float32's limit, which float16 cannot hold.
+    low, high = (node[name] if abs(node[name]) < 3.4e38 else None for name in ("min", "max"))
     return x if low is None and high is None else fw.clamp(x, low, high)
 
 
@@ -91,7 +90,7 @@ def is_inf(node: Node, x: Value) -> Value:
 def selu(node: Node, x: Value) -> Value:
     if not node.attributes:
         return fw.selu(x)
-    return fw.elu(x, node["alpha"]) * node["gamma"]
+    return fw.elu(x, node["alpha"]) * float(node["gamma"])
 
 
 @processor("HardSigmoid")

@@ -117,11 +117,11 @@ def _interpolated(x: AnyTensor, places: AnyTensor) -> AnyTensor:
             sides.append((F.where(inside, near, 0.0).int(), F.where(inside, share, 0.0)))
         axes.append(sides)
     images, pixels = positions(len(x), x).unsqueeze(1), x.movedim(1, -1)
-    terms = []
+    terms: list[AnyTensor] = []
     for corner in itertools.product(*axes):
         coordinates, shares = zip(*corner, strict=True)
         terms.append(pixels[(images, *coordinates)] * reduce(F.mul, shares).unsqueeze(2))
-    return reduce(F.add, terms).mT
+    return sum(terms[1:], terms[0]).mT
 
 
 def deform_conv(

@@ -26,7 +26,7 @@ def _fields(data: AnyTensor, bits: int, run: int) -> AnyTensor:
     """Each `run` of bytes gives all its lowest fields of `bits`, then all the next, and so on."""
     runs = data.unflatten(1, (data.shape[1] // run, 1, run))
     shifts = table(np.arange(0, 8, bits)[:, None], data)
-    return ((runs >> shifts) & (2**bits - 1)).flatten(1)
+    return F.bitwise_and(runs >> shifts, (1 << bits) - 1).flatten(1)
 
 
 def _look_up(levels: Sequence[float], codes: AnyTensor) -> AnyTensor:

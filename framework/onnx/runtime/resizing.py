@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from framework.api import functional as F
 from framework.api.kinds import Float
@@ -37,8 +38,9 @@ class _Axis(NamedTuple):
 def _sources(axis: _Axis, transformation: str, dtype: type[np.floating]) -> Array:
     """The place in the old axis that each new element stands for."""
     old, new = axis.old, axis.new
-    scale, start, end = dtype(axis.scale), dtype(axis.start), dtype(axis.end)
-    places = np.arange(new, dtype=dtype)
+    # Python numbers take the precision of the array beside them.
+    scale, start, end = float(dtype(axis.scale)), axis.start, axis.end
+    places: NDArray[np.floating] = np.arange(new, dtype=dtype)
     match transformation:
         case "asymmetric":
             return places / scale
