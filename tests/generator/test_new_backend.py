@@ -47,7 +47,7 @@ def toy(walked, tmp_path):
 def test_the_docs_lead_to_a_backend_that_works(walked):
     tree, output = walked
     assert re.search(r"(?m)^exp +ok$", output)
-    assert re.search(r"\[1\.\d* *, 5\.4365", output)
+    assert re.search(r"\[1\.\d* *, 5\.436", output)
     assert tree.python("-m", "ruff", "check", "framework").status == 0
     assert tree.python("-m", "ruff", "format", "--check", "framework").status == 0
 

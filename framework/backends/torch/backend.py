@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from framework.backends.torch.activation import ActivationKernels
 from framework.backends.torch.arithmetic import ArithmeticKernels
+from framework.backends.torch.attention import AttentionKernels
 from framework.backends.torch.axes import AxesKernels
 from framework.backends.torch.batch_statistics import BatchStatisticsKernels
 from framework.backends.torch.comparison import ComparisonKernels
@@ -40,6 +41,7 @@ from framework.backends.torch.trigonometric import TrigonometricKernels
 class TorchBackend(
     ActivationKernels,
     ArithmeticKernels,
+    AttentionKernels,
     AxesKernels,
     BatchStatisticsKernels,
     ComparisonKernels,

@@ -4,13 +4,31 @@ from __future__ import annotations
 
 import torch
 
-from framework.backends.torch.runtime.kernel import kernel
+from framework.backends.torch.runtime.kernel import is_ordinary, kernel
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
 
 class NormalizationKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
+
+    @kernel
+    def _layer_norm_backward(
+        self, slope: TorchTensor, x: TorchTensor, rank: int, eps: float, weight: TorchTensor | None
+    ) -> tuple[TorchTensor, TorchTensor, TorchTensor] | None:
+        shape = x.shape[-rank:]
+        weight = x.new_ones(shape) if weight is None else weight
+        if not (x.numel() and all(map(is_ordinary, (slope, x, weight)))):
+            return None
+        _, mean, scale = torch.native_layer_norm(x, shape, None, None, eps)
+        # PyTorch's kernel loses the digits that the mean has beyond the spread.
+        x, mean = x - mean, torch.zeros_like(mean)
+        # Of the bias only the shape is read, so the weight stands in for it.
+        return tuple(
+            torch.ops.aten.native_layer_norm_backward(
+                slope, x, shape, mean, scale, weight, weight, [True] * 3
+            )
+        )
 
     @kernel
     def layer_norm(

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+import torch
+
 from framework.backends.torch.runtime import windows
 from framework.backends.torch.runtime.kernel import is_ordinary, kernel
 from framework.backends.torch.runtime.storage import TorchTensor
@@ -12,6 +14,30 @@ from framework.trait.backend import Backend
 
 class PatchesKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
+
+    @kernel
+    def _convolve(
+        self,
+        x: TorchTensor,
+        weight: TorchTensor,
+        size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+        groups: int,
+        bias: TorchTensor | None,
+    ) -> TorchTensor | None:
+        options = stride, padding, dilation
+        if not (
+            x.numel()
+            and weight.numel()
+            and windows.is_native(x.shape[2:], size, weight.shape[2:], *options)
+        ):
+            return None
+        if any(padding) and not is_ordinary(weight):
+            return None
+        with windows.full_precision(x):
+            return torch.convolution(x, weight, bias, *options, False, [0] * len(size), groups)
 
     @kernel
     def _convolve_transposed(

@@ -28,8 +28,7 @@ class SamplingKernels(Backend[TorchTensor]):
         device = device_of(self)
         if _draws_on_host(device):
             return self.from_host(get_backend("numpy")._randint(low, high, size, dtype))
-        drawn = torch.empty(size, dtype=torch.int64, device=device)
-        drawn.random_(low, None if high == 2**63 else high, generator=_fresh(device))
+        drawn = torch.randint(low, high, size, generator=_fresh(device), device=device)
         return drawn.to(TORCH_DTYPES[dtype])
 
     def rand(self, size: tuple[int, ...], dtype: DType) -> TorchTensor:

@@ -1,0 +1,34 @@
+"""The torch kernels for the attention ops."""
+
+from __future__ import annotations
+
+import torch
+
+from framework.backends.torch.runtime.kernel import is_ordinary, kernel
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.backend import Backend
+
+
+class AttentionKernels(Backend[TorchTensor]):
+    """The torch backend's share of the trait for these ops."""
+
+    @kernel
+    def _attention(
+        self,
+        query: TorchTensor,
+        key: TorchTensor,
+        value: TorchTensor,
+        scale: float,
+        is_causal: bool,
+        mask: TorchTensor | None,
+    ) -> TorchTensor | None:
+        inputs = query, key, value
+        if not all(x.numel() and is_ordinary(x) for x in inputs) or scale <= 0:
+            return None
+        if mask is not None:
+            if not is_ordinary(mask.clamp(min=0)):  # -inf is what a mask is made of
+                return None
+            mask = mask.expand(*query.shape[:-1], key.shape[-2])
+        return torch.nn.functional.scaled_dot_product_attention(
+            *inputs, mask, is_causal=is_causal, scale=scale
+        )
