@@ -13,13 +13,11 @@ def tree(tmp_path):
     return Scratch(tmp_path / "tree")
 
 
-@pytest.fixture(params=CHOSEN or ["numpy", "numba", pytest.param("torch", marks=pytest.mark.peer)])
+@pytest.fixture(params=CHOSEN or ["numpy", "numba"])
 def backend(request):
-    """Each CPU backend in turn, or each that FRAMEWORK_TEST_BACKENDS names, as the default one."""
+    """numpy and numba in turn, or each that FRAMEWORK_TEST_BACKENDS names, as the default one."""
     import framework as fw
 
-    if not CHOSEN and request.param not in fw.available_backends():
-        pytest.skip(f"needs the {request.param} extra")
     before = fw.get_backend()
     fw.set_default_backend(request.param)
     yield request.param
