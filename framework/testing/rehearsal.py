@@ -40,5 +40,10 @@ def compile_ops(ops: Sequence[Op], backend: str) -> int:
 def _calls(subject: Subject) -> Iterator[t.Trial]:
     op, dtype = subject.op, subject.dtype
     examples = filter(None, (t.example_trial(op, example, dtype) for example in op.examples))
-    for trial in itertools.chain(examples, t.trials(op, dtype)):
+    # An elementwise op's code depends on its attributes and on which inputs it gets, not on shapes.
+    trials = list(t.trials(op, dtype))
+    if op.elementwise:
+        first = {(str(x.attrs), *[y is None for y in x.arrays.values()]): x for x in trials[::-1]}
+        trials = list(first.values())
+    for trial in itertools.chain(examples, trials):
         yield t.Trial(trial.arrays, trial.attrs, t.Standing.GUESSED)

@@ -53,8 +53,19 @@ def test_views(view, dtype):
 def test_rows(length, dtype):
     agree(lambda x: x.softmax(-1), (5, length), dtype=dtype)
     agree(lambda x: x[1:].log_softmax(-1), (5, length), dtype=dtype)
+    labels = [0, length - 1, -100, 1, 2]
+    agree(
+        lambda x: fw.cross_entropy(x, fw.tensor(labels, backend=x.backend.base)),
+        (5, length),
+        dtype=dtype,
+    )
     shapes = (5, length), (length,), (length,)
     agree(lambda x, w, b: fw.layer_norm(x, (length,), w, b), *shapes, dtype=dtype)
+
+
+@pytest.mark.parametrize("rows", [33, 4100, 17000])
+def test_layer_norms_gradients_over_many_rows(rows):
+    agree(lambda x, w, b: fw.layer_norm(x, (3, 4), w, b), (rows, 3, 4), (3, 4), (3, 4))
 
 
 def test_layer_norm_keeps_a_small_spread_beside_a_large_mean():

@@ -6,6 +6,7 @@ from framework.backends.cuda.activation import ActivationKernels
 from framework.backends.cuda.arithmetic import ArithmeticKernels
 from framework.backends.cuda.axes import AxesKernels
 from framework.backends.cuda.batch_statistics import BatchStatisticsKernels
+from framework.backends.cuda.classification import ClassificationKernels
 from framework.backends.cuda.comparison import ComparisonKernels
 from framework.backends.cuda.creation import CreationKernels
 from framework.backends.cuda.criteria import CriteriaKernels
@@ -42,6 +43,7 @@ class CudaBackend(
     ArithmeticKernels,
     AxesKernels,
     BatchStatisticsKernels,
+    ClassificationKernels,
     ComparisonKernels,
     CreationKernels,
     CriteriaKernels,

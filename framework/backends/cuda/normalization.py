@@ -10,6 +10,11 @@ from framework.trait.backend import Backend
 class NormalizationKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
 
+    def _layer_norm_backward(
+        self, slope: DeviceArray, x: DeviceArray, rank: int, eps: float, weight: DeviceArray | None
+    ) -> tuple[DeviceArray, DeviceArray, DeviceArray] | None:
+        return rows.layer_norm_backward(slope, x, rank, eps, weight)
+
     def layer_norm(
         self,
         x: DeviceArray,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
@@ -11,9 +12,10 @@ from framework.backends.cuda.backend import CudaBackend
 from framework.backends.cuda.runtime import compiler, device
 from framework.backends.cuda.runtime.compiler import Kernel
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DTYPES, Array
+from framework.trait.dtypes import Array
 
 _BATCH = 64  # kernels to a program; they share the time that NVRTC takes to start
+_OPERAND = re.compile(r"(Input|Output|Given|Immediate)<(\w+)(?:, \d+, (\w+))?>")
 
 
 class StandIn(device.Device):
@@ -44,16 +46,26 @@ class StandIn(device.Device):
         pass
 
 
-def _aspects(kernel: Kernel) -> set[object]:
-    """A kernel is new if its code is new to its dtypes, or its template to one of its other arguments."""
-    types = tuple(argument for argument in kernel.arguments if _names_type(argument))
-    shapes = tuple(argument for argument in kernel.arguments if not _names_type(argument))
-    code = (kernel.source, kernel.name, tuple(sorted(set(types) & DTYPES.keys())))
-    return {code, (kernel.name, shapes), *((kernel.name, each) for each in types)}
+def _forms(kernel: Kernel) -> set[tuple[str, str]]:
+    """What picks a path through a kernel's template: each of its arguments, less an operand's place."""
+    found = set()
+    for position, argument in enumerate(kernel.arguments):
+        operand = _OPERAND.fullmatch(argument)
+        found.add(
+            (kernel.name, "".join(operand.groups("")) if operand else f"{position} {argument}")
+        )
+    return {form for form in found if not form[1].endswith("_call")}
 
 
-def _names_type(argument: str) -> bool:
-    return any(name in argument for name in DTYPES)
+def _simplest(kernel: Kernel) -> Kernel:
+    """An elementwise kernel with the least code around its formula, which compiles far sooner."""
+    if kernel.name != "elementwise":
+        return kernel
+    operands = [
+        f"Output<{found[2]}, 0, Wide>" if found[1] == "Output" else f"Immediate<{found[2]}>"
+        for found in filter(None, map(_OPERAND.fullmatch, kernel.arguments))
+    ]
+    return kernel._replace(arguments=(kernel.arguments[0], "1", "1", "1", *operands))
 
 
 def rehearse(exercise: Callable[[Backend[Any]], None]) -> int:
@@ -69,9 +81,13 @@ def rehearse(exercise: Callable[[Backend[Any]], None]) -> int:
     exercise(CudaBackend())
     covered, waiting = set(stand_in.covered), []
     for kernel in stand_in.asked:
-        if not covered >= (aspects := _aspects(kernel)):
-            covered |= aspects
+        # Each text and each path is compiled, but not every pairing of the two.
+        text, forms = (kernel.source, kernel.name), _forms(kernel)
+        if not covered >= forms:
             waiting.append(kernel)
+        elif text not in covered:
+            waiting.append(_simplest(kernel))
+        covered |= {text, *forms}
     for start in range(0, len(waiting), _BATCH):
         compiler.check(waiting[start : start + _BATCH])
     stand_in.covered = covered

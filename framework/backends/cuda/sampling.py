@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from framework.backends.cuda.kernels.sequences import draw, draw_whole
+from framework.backends.cuda.kernels.sequences import draw, draw_flags, draw_whole
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType
@@ -10,6 +10,9 @@ from framework.trait.dtypes import DType
 
 class SamplingKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _bernoulli(self, size: tuple[int, ...], p: float) -> DeviceArray | None:
+        return draw_flags(size, p)
 
     def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> DeviceArray:
         return draw_whole(low, high, size, dtype)

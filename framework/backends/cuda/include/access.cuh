@@ -7,6 +7,11 @@ constexpr unsigned ALL_LANES = 0xffffffff;
 
 inline Index thread_index() { return Index(blockIdx.x) * blockDim.x + threadIdx.x; }
 
+// Whatever an index holds, no kernel leaves the axis.
+template <class I> Index clamped(I entry, Index size) {
+    return op::minimum(op::maximum(Index(entry), Index(0)), size - 1);
+}
+
 template <int ARRAYS> struct Offsets {
     Index of[ARRAYS];
     Index operator[](int array) const { return of[array]; }

@@ -37,9 +37,9 @@ template <int THREADS, int WIDTH_, int SLOTS_, bool RESIDENT_> struct Team {
 
     // Calls `visit(element of each row...)`.
     template <class Visit, class... Rows> void read(Visit visit, Rows&... rows) const {
-        sweep([&](int slot, Place) {
+        sweep([&](int slot, Place place) {
 #pragma unroll
-            for (int i = 0; i < WIDTH; i++) visit(rows.at(slot, i)...);
+            for (int i = 0; i < WIDTH; i++) visit(rows.at(slot, i, place)...);
         }, rows...);
     }
 
@@ -49,7 +49,7 @@ template <int THREADS, int WIDTH_, int SLOTS_, bool RESIDENT_> struct Team {
         sweep([&](int slot, Place place) {
             Pack<T, WIDTH> pack;
 #pragma unroll
-            for (int i = 0; i < WIDTH; i++) pack[i] = T(result(rows.at(slot, i)...));
+            for (int i = 0; i < WIDTH; i++) pack[i] = T(result(rows.at(slot, i, place)...));
             store<Wide>(out + start + place, pack);
         }, rows...);
     }
@@ -92,5 +92,13 @@ template <class T, class Team, bool OPTIONAL = false> struct Row {
             held[slot] = load<Team::WIDTH, Wide>(data + place);
         });
     }
-    Computed<T> at(int slot, int i) { return OPTIONAL && !data ? absent : Computed<T>(held[slot][i]); }
+    Computed<T> at(int slot, int i, Index) {
+        return OPTIONAL && !data ? absent : Computed<T>(held[slot][i]);
+    }
+};
+
+// In place of a row: each element's position in it.
+struct Columns {
+    template <class Team> void fetch(const Team&, Index) {}
+    Index at(int, int i, Index place) { return place + i; }
 };

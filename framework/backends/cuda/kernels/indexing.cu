@@ -1,10 +1,5 @@
 #include "access.cuh"
 
-// Whatever an index holds, no kernel leaves the axis.
-template <class I> Index clamped(I entry, Index size) {
-    return op::minimum(op::maximum(Index(entry), Index(0)), size - 1);
-}
-
 // The walk goes over the index's shape. Its arrays are x, less its indexed axis, and the index.
 template <class T, class I, int RANK>
 __global__ void gather(T* out, const T* x, const I* index, Index count, Walk<RANK, 2> walk,

@@ -6,13 +6,19 @@ import math
 
 from framework.backends.cuda.runtime import views
 from framework.backends.cuda.runtime.array import DeviceArray, allocate
-from framework.backends.cuda.runtime.copies import copy
+from framework.backends.cuda.runtime.copies import convert, copy
+from framework.backends.cuda.runtime.elementwise import Elementwise
+from framework.backends.cuda.runtime.folds import Step, fold
 from framework.backends.cuda.runtime.launch import Launch, instance, source_file
-from framework.backends.cuda.runtime.layout import VECTOR_BYTES, Layout, planned
+from framework.backends.cuda.runtime.layout import VECTOR_BYTES, Layout, dense, planned
+from framework.backends.cuda.runtime.scalar import computed_in
 
 _HELD = 16  # elements of a row in each thread's registers
 _MOST_THREADS = 1024
 _SMALLEST_BLOCK = 128
+_SHORT_RUN = 32  # rows that a thread adds up for the gradients of a weight and a bias
+
+ADD = Step(Elementwise("Number add(Number x, Number y) { return x + y; }"))
 
 
 @planned
@@ -56,3 +62,28 @@ def layer_norm(
     launch = row_launch("layer_norm", x.layout, rank, "QQQQd")
     launch(out.word, x.word, weight.word if weight else 0, bias.word if bias else 0, eps)
     return out
+
+
+@planned
+def _affine_slopes(x: Layout, rank: int) -> tuple[Launch, Layout, Layout]:
+    """The launch, and the layouts of the rows' moments and of the partial sums."""
+    rows, columns = math.prod(x.shape[:-rank]), math.prod(x.shape[-rank:])
+    length = _SHORT_RUN if rows <= _SHORT_RUN * 128 else 4 * _SHORT_RUN
+    runs, wide = -(-rows // length), computed_in(x.dtype)
+    kernel = instance(source_file("rows.cu"), "affine_slopes", x.dtype)
+    launch = Launch(kernel, runs * columns, "QQQQ", rows, columns, length)
+    return launch, dense(wide, (rows, 3)), dense(wide, (runs, 2, *x.shape[-rank:]))
+
+
+def layer_norm_backward(
+    slope: DeviceArray, x: DeviceArray, rank: int, eps: float, weight: DeviceArray | None
+) -> tuple[DeviceArray, DeviceArray, DeviceArray]:
+    slope, x, weight = as_rows(slope), as_rows(x), weight and as_rows(weight)
+    add_runs, *layouts = _affine_slopes(x.layout, rank)
+    out, moments, partial = map(allocate, (x.layout, *layouts))
+    launch = row_launch("layer_norm_backward", x.layout, rank, "QQQQQd")
+    launch(out.word, moments.word, slope.word, x.word, weight.word if weight else 0, eps)
+    add_runs(partial.word, moments.word, slope.word, x.word)
+    sums = convert(fold([partial], 0, False, ADD, init=0), x.dtype)
+    of_weight, of_bias = (views.reshape(views.take(sums, 0, i, 1), x.shape[-rank:]) for i in (0, 1))
+    return out, of_weight, of_bias

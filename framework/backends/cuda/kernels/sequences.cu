@@ -60,3 +60,14 @@ template <class T> __global__ void draw_whole(T* out, Word key, Word low, Word s
     uint64 drawn = low + (span ? __umul64hi(bits.pair(0), span) + carry : bits.pair(0));
     out[item] = is_float<T> ? convert<T>(int64(drawn)) : convert<T>(drawn);
 }
+
+// Each is true if 32 random bits, as a number, are below `threshold`.
+__global__ void draw_flags(bool* out, Word key, Word threshold, Index count) {
+    Index first = thread_index() * 4;
+    if (first >= count) return;
+    Bits bits(key, thread_index());
+    Pack<bool, 4> pack;
+#pragma unroll
+    for (int i = 0; i < 4; i++) pack[i] = bits.words[i] < threshold;
+    store<Wide>(out + first, pack, count - first);
+}

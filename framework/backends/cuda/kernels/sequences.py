@@ -5,7 +5,7 @@ from __future__ import annotations
 from framework.backends.cuda.runtime.array import DeviceArray, empty
 from framework.backends.cuda.runtime.launch import Launch, instance, run, source_file
 from framework.backends.cuda.runtime.layout import Layout, planned
-from framework.trait.dtypes import DType, Scalar, Shape
+from framework.trait.dtypes import DTYPES, DType, Scalar, Shape
 from framework.trait.seeding import generator
 
 _SOURCE = source_file("sequences.cu")
@@ -42,4 +42,15 @@ def draw(size: Shape, dtype: DType, normal: bool) -> DeviceArray:
 def draw_whole(low: int, high: int, size: Shape, dtype: DType) -> DeviceArray:
     out = empty(size, dtype)
     run(instance(_SOURCE, "draw_whole", dtype), out.size, out, _key(), low, high - low, out.size)
+    return out
+
+
+@planned
+def _flag_drawer(count: int) -> Launch:
+    return Launch(instance(_SOURCE, "draw_flags"), -(-count // 4), "QQQ", count)
+
+
+def draw_flags(size: Shape, chance: float) -> DeviceArray:
+    out = empty(size, DTYPES["bool"])
+    _flag_drawer(out.size)(out.word, _key(), round(chance * 2**32))
     return out

@@ -1,0 +1,127 @@
+"""What needs no GPU: NVRTC compiles every kernel, and refuses a broken one."""
+
+import importlib.util
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import framework as fw
+from framework.backends import cuda
+from framework.backends.cuda.runtime import compiler
+from framework.backends.cuda.runtime.compiler import CompileError, Kernel
+from framework.trait import registry
+from tests.scratch import Scratch
+
+ROOT = Path(__file__).parents[2]
+COMPILE = """
+import runpy, sys
+from framework.testing.rehearsal import compile_ops
+print(compile_ops([runpy.run_path(path)["OP"] for path in sys.argv[1:]], "cuda"))
+"""
+DOUBLE = Kernel("template <class T> __global__ void twice(T* x) { *x *= 2; }", "twice", ("int",))
+
+
+@pytest.fixture
+def nvrtc(tmp_path, monkeypatch):
+    monkeypatch.setenv("FRAMEWORK_CACHE_DIR", str(tmp_path))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")  # for child processes
+    try:
+        compiler.version()
+    except registry.BackendUnavailableError as error:
+        pytest.skip(str(error))
+
+
+def has_own_kernel(path):
+    spec = tomllib.loads(path.read_text(encoding="utf-8"))
+    return spec.get("family") != "composite" or "cuda" in spec.get("kernels", [])
+
+
+def test_every_ops_kernels_are_compiled_not_run(nvrtc):
+    specs = sorted(filter(has_own_kernel, ROOT.glob("specs/*/*.toml")))
+    tests = [f"tests/ops/{path.parent.name}/test_{path.stem}.py" for path in specs]
+    done = subprocess.run(
+        [sys.executable, "-c", COMPILE, *tests],
+        cwd=ROOT,
+        env={**os.environ, "FRAMEWORK_TEST_BACKENDS": "numpy"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert int(done.stdout) > len(specs)
+
+
+def test_verify_compiles_a_new_op_and_fails_a_broken_kernel(nvrtc, tmp_path):
+    tree = Scratch(tmp_path / "tree", whole=True)
+    spec = """
+        signature = "blend(new: Float, exp: Float, default: float = 0.5) -> Float"
+        doc = "Its names mean something else in C++."
+        forward = "where(new > -inf, new.exp() * default, 0) + exp"
+        test.reference = "np.exp(new) * default + exp"
+    """
+    tree.ok("new-op", tree.spec(spec))
+    assert "compiled, not run" in tree.ok("verify", "blend", "--backend", "cuda")
+    tree.edit("framework/backends/cuda/misc.py", "op::exp(", "op::epx(")
+    tree.edit("framework/backends/cuda/kernels/sorting.cu", "own + low]", "own + lwo]")
+    result = tree.opgen("verify", "blend", "_argsort", "--backend", "cuda")
+    assert result.status == 1
+    assert 'no member "epx"' in result.output
+    assert '"lwo" is undefined' in result.output
+
+
+def test_a_fused_chain_compiles(nvrtc):
+    script = """if True:
+        import framework as fw
+        from framework.backends import cuda
+
+        def chain(backend):
+            x = fw.randn(300, 300, dtype="float16", backend=fw.Fusion(backend))
+            fw.where(x.exp() > 2, x.int(), 3).numpy()
+
+        print(cuda.compile_kernels(chain))
+    """
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout.strip() == "2", done.stderr
+
+
+def test_the_disk_cache_spares_the_compiler_and_survives_damage(nvrtc, monkeypatch):
+    first = compiler.binary(DOUBLE, 90)
+    (path,) = compiler.cache_folder().iterdir()
+    path.write_bytes(path.read_bytes()[:-100])
+    assert compiler.binary(DOUBLE, 90) == first
+    assert compiler.binary(DOUBLE, 80) != first
+    monkeypatch.delattr(compiler, "_compile")
+    assert compiler.binary(DOUBLE, 90) == first
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(nvrtc, tmp_path):
+    (tmp_path / "cuda").write_text("a file in the folder's place")
+    assert compiler.binary(DOUBLE, 90)[1].startswith(b"\x7fELF")
+
+
+def test_a_gpu_newer_than_the_compiler_gets_portable_code(nvrtc):
+    assert b".entry" in compiler.binary(DOUBLE, 990)[1]
+
+
+def test_a_compile_error_names_the_kernel_and_the_line(nvrtc):
+    broken = Kernel("\n__global__ void bad(int* x) { *x = y; }", "bad")
+    with pytest.raises(CompileError, match=r'(?s)cannot compile bad.*\(2\).*"y" is undefined'):
+        compiler.check([DOUBLE, broken])
+
+
+@pytest.mark.parametrize(
+    ("installed", "message"),
+    [
+        (None, r'pip install "cupy-cuda13x\[ctk\]"'),
+        (True, "needs an NVIDIA GPU, and there is none"),
+    ],
+)
+def test_asking_for_the_backend_says_what_is_missing(installed, message, monkeypatch):
+    monkeypatch.setattr(registry, "_loaded", {})
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: installed)
+    monkeypatch.setattr(cuda, "_obstacle", lambda: "there is none")
+    with pytest.raises(registry.BackendUnavailableError, match=message):
+        fw.get_backend("cuda")
