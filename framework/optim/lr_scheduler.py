@@ -107,9 +107,9 @@ class LambdaLR(LRScheduler):
     def _move_to(self, step: int) -> None:
         factor = float(self._factor(step))
         for group in self.optimizer.param_groups:
-            initial: float = group.setdefault("initial_lr", group["lr"])
+            group.setdefault("initial_lr", group["lr"])
             # Nothing is left to scale after a factor of 0.
-            rate, applied = (group["lr"], self._applied) if self._applied else (initial, 1.0)
+            rate, applied = group["lr" if self._applied else "initial_lr"], self._applied or 1.0
             if factor != applied:
                 rate = self._floor + (rate - self._floor) * (factor / applied)
             group["lr"] = rate

@@ -10,7 +10,6 @@ import pytest
 import safetensors.numpy
 
 import framework as fw
-from framework.trait.dtypes import DTYPES
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def write_raw(path, code, shape, data):
 
 def test_every_dtype_and_layout_comes_back(path, backend):
     grid = np.arange(6).reshape(2, 3)
-    saved = {name: fw.tensor(grid, name) for name in DTYPES} | {
+    saved = {dtype.name: fw.tensor(grid, dtype) for dtype in fw.get_backend().dtypes} | {
         "transposed": fw.tensor(grid).T,
         "expanded": fw.tensor([1.0]).expand(4),
         "0-d": fw.tensor(2.5),
