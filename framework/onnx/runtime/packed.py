@@ -19,7 +19,7 @@ _FLOAT4 = (0, 0.5, 1, 1.5, 2, 3, 4, 6, 0, -0.5, -1, -1.5, -2, -3, -4, -6)
 def _half(blocks: AnyTensor, at: int) -> AnyTensor:
     """The float16 in two bytes of each block, as a column."""
     low, high = blocks[:, at : at + 2].split(1, 1)
-    return bit_cast((low + high * 256).cast("uint16"), "float16").float()
+    return bit_cast((low + high * 256).cast("int16"), "float16").float()
 
 
 def _fields(data: AnyTensor, bits: int, run: int) -> AnyTensor:
