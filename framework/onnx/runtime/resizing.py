@@ -49,7 +49,7 @@ def _sources(axis: _Axis, transformation: str, dtype: type[np.floating]) -> Arra
         case "align_corners":
             return places * (old - 1) / max(new - 1, 1)
         case "tf_crop_and_resize" if new > 1:
-            return places * (end - start) * (old - 1) / (new - 1) + start * (old - 1)
+            return np.asarray(start * (old - 1) + places * (end - start) * (old - 1) / (new - 1))
         case "tf_crop_and_resize":
             return places + (start + end) * (old - 1) / 2
         case "pytorch_half_pixel" if new == 1:
