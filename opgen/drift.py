@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import copy
 import re
 from collections.abc import Iterator
 
@@ -74,14 +73,14 @@ def _arguments(given: ast.arguments) -> Iterator[ast.arg]:
     return filter(None, every)
 
 
-def _call_form(function: ast.FunctionDef, with_defaults: bool) -> str:
+def _call_form(function: ast.FunctionDef, with_defaults: bool) -> list[list[str | None]]:
     """The arguments' names, order and stars. Below the API, every argument is always passed."""
-    arguments = copy.deepcopy(function.args)
-    for argument in _arguments(arguments):
-        argument.annotation = None
-    if not with_defaults:
-        arguments.defaults, arguments.kw_defaults = [], [None] * len(arguments.kwonlyargs)
-    return ast.unparse(arguments)
+    given = function.args
+    groups = (given.posonlyargs, given.args, [given.vararg], given.kwonlyargs, [given.kwarg])
+    form = [[each.arg if each else None for each in group] for group in groups]
+    for defaults in (given.defaults, given.kw_defaults) if with_defaults else ():
+        form.append([ast.unparse(each) if each else None for each in defaults])
+    return form
 
 
 def _header(function: ast.FunctionDef) -> str:

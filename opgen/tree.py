@@ -46,7 +46,8 @@ class Tree:
         """A file as it was when first read; None if it does not exist."""
         if path not in self._files:
             try:
-                self._files[path] = (self.root / path).read_bytes()
+                with open(f"{self.root}/{path}", "rb", buffering=0) as file:
+                    self._files[path] = file.read()
             except FileNotFoundError:
                 self._files[path] = None
             except OSError as error:

@@ -8,6 +8,7 @@ import re
 import textwrap
 import tokenize
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,6 +26,7 @@ class Code:
     key: str
     text: str
     body: list[ast.stmt]
+    nodes: list[ast.AST]  # all that are in it
 
     @classmethod
     def parse(cls, source: Source, key: str, text: str, offset: int = 0) -> Code:
@@ -44,11 +46,12 @@ class Code:
             raise source.error_in(key, message, shown, start, start + 1) from None
         except (RecursionError, MemoryError):
             raise source.error(key, too_deep) from None
-        if 2 * len(text) > MAX_DEPTH and _depth(module) > MAX_DEPTH:
+        levels = list(_levels(module.body))
+        if len(levels) + 2 > MAX_DEPTH:
             raise source.error(key, too_deep)
         if not module.body:
             raise source.error(key, "is empty. Write it, or leave the key out.")
-        return cls(source, key, text, module.body)
+        return cls(source, key, text, module.body, [node for level in levels for node in level])
 
     def error(self, node: ast.AST, message: str) -> SpecError:
         if not isinstance(node, ast.expr | ast.stmt | ast.arg | ast.keyword):
@@ -82,13 +85,11 @@ class Code:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        nodes = (node for statement in self.body for node in ast.walk(statement))
-        return frozenset(node.id for node in nodes if isinstance(node, ast.Name))
+        return frozenset(node.id for node in self.nodes if isinstance(node, ast.Name))
 
     @cached_property
     def callees(self) -> frozenset[str]:
-        nodes = (node for statement in self.body for node in ast.walk(statement))
-        called = (node.func for node in nodes if isinstance(node, ast.Call))
+        called = (node.func for node in self.nodes if isinstance(node, ast.Call))
         return frozenset(getattr(node, "id", getattr(node, "attr", "")) for node in called) - {""}
 
 
@@ -99,9 +100,14 @@ def names_in(node: ast.AST) -> list[str]:
     return list(dict.fromkeys(name.id for name in found))
 
 
-def _depth(root: ast.AST) -> int:
-    depth, level = 0, [root]
+def _levels(body: list[ast.stmt]) -> Iterator[list[ast.AST]]:
+    """The nodes at each depth. `check` walks every spec, and this is quicker than `ast.walk`."""
+    level: list[ast.AST] = [*body]
     while level:
-        depth += 1
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-    return depth
+        yield level
+        below: list[object] = []
+        for node in level:
+            if type(node) not in (ast.Name, ast.Constant):
+                for value in vars(node).values():
+                    below += value if type(value) is list else (value,)
+        level = [each for each in below if isinstance(each, ast.AST)]
