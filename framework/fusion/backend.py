@@ -37,9 +37,10 @@ class Fusion(_EveryOp):  # type: ignore[misc]
     """
 
     has_array_attributes = True
-    inner: Backend[Any]
-    _deferrer: Deferrer | None
-    _instances: ClassVar[dict[tuple[Backend[Any], int | None], Fusion]] = {}
+    # Private names are mangled, since any plain one, such as `inner`, may become the name of an op.
+    __inner: Backend[Any]
+    __deferrer: Deferrer | None
+    __instances: ClassVar[dict[tuple[Backend[Any], int | None], Fusion]] = {}
 
     def __new__(cls, backend: BackendLike | None = None, *, min_size: int | None = None) -> Fusion:
         if min_size is not None and (type(min_size) is not int or min_size < 2):
@@ -48,44 +49,44 @@ class Fusion(_EveryOp):  # type: ignore[misc]
         if isinstance(inner, Fusion):
             if min_size is None:
                 return inner
-            inner = inner.inner
-        if (inner, min_size) not in cls._instances:
+            inner = inner.__inner
+        if (inner, min_size) not in cls.__instances:
             made: Fusion = super().__new__(cls)
-            made._set_up(inner, min_size)
+            made.__set_up(inner, min_size)
             # Two threads may get here together; both must end up with the same instance.
-            cls._instances.setdefault((inner, min_size), made)
-        return cls._instances[inner, min_size]
+            cls.__instances.setdefault((inner, min_size), made)
+        return cls.__instances[inner, min_size]
 
     def __init__(self, backend: BackendLike | None = None, *, min_size: int | None = None) -> None:
         """Python calls this on a known instance too, so `__new__` does the work."""
 
-    def _set_up(self, inner: Backend[Any], min_size: int | None) -> None:
+    def __set_up(self, inner: Backend[Any], min_size: int | None) -> None:
         super().__init__()
-        self.inner = inner
+        self.__inner = inner
         self.name = f"fusion:{inner.name}"
         self.dtypes, self.large_size = inner.dtypes, inner.large_size
-        self._deferrer = None
+        self.__deferrer = None
         # A composite that has no kernel here runs its body, which may extend its inputs' chains.
         own: dict[str, Method] = {name: _no_kernel for name in _OPS if not _has_kernel(inner, name)}
         if hasattr(inner, "fuser"):
             fuser = inner.fuser()
-            deferrer = self._deferrer = Deferrer(inner, fuser, min_size or fuser.min_size)
+            deferrer = self.__deferrer = Deferrer(inner, fuser, min_size or fuser.min_size)
             for name in _OPS:
                 if trace := traceable(getattr(inner, name), fuser):
-                    own[name] = self._fusing(name, trace, deferrer)
-            own["cast"] = _first_of(deferrer.cast, self._forwarding("cast"))
-            own["_reshape"] = _first_of(deferrer.reshape, self._forwarding("_reshape"))
+                    own[name] = self.__fusing(name, trace, deferrer)
+            own["cast"] = _first_of(deferrer.cast, self.__forwarding("cast"))
+            own["_reshape"] = _first_of(deferrer.reshape, self.__forwarding("_reshape"))
             own["_expand"] = deferrer.expand
-        self._forwarded = set(_OPS) - own.keys()
+        self.__forwarded = set(_OPS) - own.keys()
         for name in _OPS:
-            setattr(self, name, own.get(name) or self._forwarding(name))
+            setattr(self, name, own.get(name) or self.__forwarding(name))
 
-    def _forwarding(self, name: str) -> Method:
-        kernel = getattr(self.inner, name)
-        return lambda *arguments: self._wrap(kernel(*self._unwrap(arguments)))
+    def __forwarding(self, name: str) -> Method:
+        kernel = getattr(self.__inner, name)
+        return lambda *arguments: self.__wrap(kernel(*self.__unwrap(arguments)))
 
-    def _fusing(self, name: str, trace: Method, deferrer: Deferrer) -> Method:
-        forward, min_size = self._forwarding(name), deferrer.min_size
+    def __fusing(self, name: str, trace: Method, deferrer: Deferrer) -> Method:
+        forward, min_size = self.__forwarding(name), deferrer.min_size
 
         def method(*arguments: Any) -> Any:
             if _are_small(arguments, min_size):
@@ -103,31 +104,31 @@ class Fusion(_EveryOp):  # type: ignore[misc]
 
         return method
 
-    def _wrap(self, data: Any) -> Any:
+    def __wrap(self, data: Any) -> Any:
         if data is None:
             return None
         if isinstance(data, _SEQUENCES):
-            return tuple(map(self._wrap, data))
-        inner = self.inner
+            return tuple(map(self.__wrap, data))
+        inner = self.__inner
         if inner.has_array_attributes:
             return Value(data, data.shape, data.dtype)
         return Value(data, inner.shape_of(data), inner.dtype_of(data))
 
-    def _unwrap(self, arguments: Any) -> list[Any]:
+    def __unwrap(self, arguments: Any) -> list[Any]:
         found = []
         for x in arguments:
             if type(x) is Value:
                 if x.data is None:
-                    self._settle(arguments)
+                    self.__settle(arguments)
                 x = x.data
             elif isinstance(x, _SEQUENCES) and x and type(x[0]) is Value:
-                x = self._unwrap(x)
+                x = self.__unwrap(x)
             found.append(x)
         return found
 
-    def _settle(self, arguments: Any) -> None:
-        if self._deferrer is not None:
-            self._deferrer.settle([x for x in arguments if type(x) is Value])
+    def __settle(self, arguments: Any) -> None:
+        if self.__deferrer is not None:
+            self.__deferrer.settle([x for x in arguments if type(x) is Value])
 
     def compute(self, *tensors: Tensor[Any]) -> None:
         """Compute these now, in as few kernels as they fit in. Reading values never needs this."""
@@ -135,29 +136,29 @@ class Fusion(_EveryOp):  # type: ignore[misc]
             if getattr(getattr(x, "backend", None), "base", None) is not self:
                 found = f"one on {x.backend.base}" if hasattr(x, "backend") else type(x).__name__
                 raise TypeError(f"compute: expected tensors on {self}, got {found}")
-        self._settle([x.detach().primitive for x in tensors])
+        self.__settle([x.detach().primitive for x in tensors])
 
     def synchronize(self) -> None:
-        if self._deferrer is not None:
-            self._deferrer.backlog.compute(self._deferrer.backlog.pending())
-        self.inner.synchronize()
+        if self.__deferrer is not None:
+            self.__deferrer.backlog.compute(self.__deferrer.backlog.pending())
+        self.__inner.synchronize()
 
     def is_sole_holder(self, tensor: Any) -> bool:
-        return donating.is_sole_holder(self.inner, tensor)
+        return donating.is_sole_holder(self.__inner, tensor)
 
     def run_with_offer(self, op: str, arguments: tuple[Any, ...]) -> Any:
         """A deferred op claims nothing: it just keeps its inputs until it has run."""
-        if op not in self._forwarded:
+        if op not in self.__forwarded:
             return getattr(self, op)(*arguments)
-        unwrapped = tuple(self._unwrap(arguments))
+        unwrapped = tuple(self.__unwrap(arguments))
         with donating.offers_passed_on(arguments):
-            return self._wrap(self.inner.run_with_offer(op, unwrapped))
+            return self.__wrap(self.__inner.run_with_offer(op, unwrapped))
 
     def from_host(self, array: Array) -> Value:
-        return cast(Value, self._wrap(self.inner.from_host(array)))
+        return cast(Value, self.__wrap(self.__inner.from_host(array)))
 
     def to_host(self, x: Value) -> Array:
-        return self.inner.to_host(*self._unwrap([x]))
+        return self.__inner.to_host(*self.__unwrap([x]))
 
     def shape_of(self, x: Value) -> Shape:
         return x.shape
