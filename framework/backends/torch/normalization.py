@@ -18,7 +18,7 @@ class NormalizationKernels(Backend[TorchTensor]):
     ) -> tuple[TorchTensor, TorchTensor, TorchTensor] | None:
         shape = x.shape[-rank:]
         weight = x.new_ones(shape) if weight is None else weight
-        if not (x.numel() and all(map(is_ordinary, (slope, x, weight)))):
+        if shape.numel() < 2 or not (x.numel() and all(map(is_ordinary, (slope, x, weight)))):
             return None
         _, mean, scale = torch.native_layer_norm(x, shape, None, None, eps)
         # PyTorch's kernel loses the digits that the mean has beyond the spread.

@@ -146,7 +146,7 @@ def _serve(request: dict[str, Any]) -> Iterator[dict[str, Any]]:
         jobs.append((op, _dtype_for(op, request["dtype"]), job["adapters"]))
     yield {"type": "Machine", "not_run": absent}
     for op, dtype, adapters in jobs:
-        result = {"type": "Result", "op": op.name, "dtype": dtype.name}
+        result: dict[str, Any] = {"type": "Result", "op": op.name, "dtype": dtype.name}
         if trial := workload(op, dtype, request["size"]):
             bench = Bench(op, dtype, request["size"], trial)
             result |= describe(trial) | {"rows": list(bench.rows(backends, adapters))}

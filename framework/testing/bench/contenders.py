@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from framework.testing.bench.timing import Work
+from framework.testing.bench.timing import Work, finish
 from framework.testing.description import Description
 from framework.testing.subject import Subject
 from framework.testing.trials import Trial, as_list
@@ -39,9 +39,8 @@ def on_backend(subject: Subject, trial: Trial) -> Contender:
     plain, tracked = arguments([]), arguments(names)
     leaves = [leaf for name in names for leaf in as_list(tracked[name])]
 
-    # A lazy backend computes only the results that are still held when it is synchronised.
-    def forward() -> object:
-        return op.function(**plain), backend.synchronize()
+    def forward() -> None:
+        finish(backend, op.function(**plain))
 
     results = as_list(op.function(**plain))
     first = next((i for i, x in enumerate(results) if x.dtype.kind == "f"), None)
@@ -49,10 +48,10 @@ def on_backend(subject: Subject, trial: Trial) -> Contender:
         return Contender(forward)
     slope = subject.tensor(np.ones(results[first].shape, results[first].dtype))
 
-    def with_backward() -> object:
+    def with_backward() -> None:
         result = as_list(op.function(**tracked))[first]
         gradients = result.backward(slope)
-        return result, [gradients[leaf] for leaf in leaves], backend.synchronize()
+        finish(backend, result, [gradients[leaf] for leaf in leaves])
 
     return Contender(forward, with_backward)
 

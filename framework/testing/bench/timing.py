@@ -40,6 +40,11 @@ def seconds(work: Work) -> float:
     return statistics.median([once(work, calls) for _ in range(rounds)] or [first])
 
 
+def finish(backend: Backend[Any], *results: object) -> None:
+    """Wait for the results. A lazy backend computes only those that something still holds."""
+    backend.synchronize()
+
+
 def is_on_host(backend: Backend[Any]) -> bool:
     x = backend.from_host(np.zeros(4, np.float32))
     return np.shares_memory(backend.to_host(x), backend.to_host(x))
@@ -58,4 +63,4 @@ def host_bandwidth(nbytes: int) -> float:
 def device_bandwidth(backend: Backend[Any], nbytes: int) -> float:
     """The trait has no plain copy, so the cheapest op stands in for one."""
     x = tensor(np.ones(max(nbytes // 4, 1), np.float32), backend=backend)
-    return 8 * x.numel() / seconds(lambda: (-x, backend.synchronize()))
+    return 8 * x.numel() / seconds(lambda: finish(backend, -x))
