@@ -91,6 +91,15 @@ def test_float16_is_rounded_once(on):
     assert fw.lerp(on([-6e4], "float16"), on([6e4], "float16"), 0.5).tolist() == [0]
 
 
+def test_a_long_row_of_float16_does_not_overflow(on):
+    assert_close(on(np.zeros(100_000), "float16").log_softmax(0)[0], -np.log(100_000))
+
+
+def test_running_out_of_memory_is_a_memory_error(on):
+    with pytest.raises(MemoryError, match="^exp: "):
+        on(0.0).expand(2**55).exp()
+
+
 def test_a_0d_operand_promotes_like_any_other(on):
     result = on([1.0]) + on(1e-12, "float64")
     assert result.dtype == "float64" and result.item() > 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -9,6 +10,7 @@ from framework.trait.backend import Backend
 class AxesKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
 
+    @allocating
     def _flip(self, x: TorchTensor, dims: tuple[int, ...]) -> TorchTensor:
         return x.flip(dims) if dims else x
 

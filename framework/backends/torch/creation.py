@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import torch
 
+from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor, device_of
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType, Scalar, scalar_array
@@ -12,9 +13,11 @@ from framework.trait.dtypes import DType, Scalar, scalar_array
 class CreationKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
 
+    @allocating
     def cast(self, x: TorchTensor, dtype: DType) -> TorchTensor:
         return x.to(TORCH_DTYPES[dtype])
 
+    @allocating
     def full(self, size: tuple[int, ...], fill_value: Scalar, dtype: DType) -> TorchTensor:
         # Rounded first, as PyTorch refuses a float that is too large for the dtype.
         value = scalar_array(fill_value, dtype).item()

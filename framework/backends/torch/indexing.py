@@ -6,7 +6,7 @@ from typing import Literal
 
 import torch
 
-from framework.backends.torch.runtime.kernel import elementwise, kernel
+from framework.backends.torch.runtime.kernel import allocating, elementwise, kernel
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -19,6 +19,7 @@ def _clamped(index: TorchTensor, size: int) -> TorchTensor:
 class IndexingKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
 
+    @allocating
     def _gather(self, x: TorchTensor, dim: int, index: TorchTensor) -> TorchTensor:
         if not index.numel():
             return x.new_empty(index.shape)
@@ -30,6 +31,7 @@ class IndexingKernels(Backend[TorchTensor]):
     ) -> TorchTensor | None:
         return x.index_add(dim, _clamped(index, x.shape[dim]), source) if source.numel() else x
 
+    @allocating
     def _index_select(self, x: TorchTensor, dim: int, index: TorchTensor) -> TorchTensor | None:
         return x.index_select(dim, _clamped(index, x.shape[dim]))
 
@@ -50,6 +52,7 @@ class IndexingKernels(Backend[TorchTensor]):
         extreme = "amax" if reduce in ("sum", "amax") else "amin"
         return x.byte().scatter_reduce(dim, places, src.byte(), extreme).bool()
 
+    @allocating
     def _set_slices(
         self, x: TorchTensor, src: TorchTensor, starts: tuple[int, ...], steps: tuple[int, ...]
     ) -> TorchTensor | None:
@@ -61,6 +64,7 @@ class IndexingKernels(Backend[TorchTensor]):
         place.copy_(src)
         return result
 
+    @allocating
     def _true_positions(self, mask: TorchTensor) -> TorchTensor | None:
         return mask.reshape(-1).nonzero().squeeze(1)
 

@@ -7,7 +7,7 @@ import math
 import torch
 
 from framework.backends.torch.runtime import windows
-from framework.backends.torch.runtime.kernel import is_ordinary, kernel
+from framework.backends.torch.runtime.kernel import allocating, is_ordinary, kernel
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -99,6 +99,7 @@ class PatchesKernels(Backend[TorchTensor]):
             x.transpose(0, 1)[..., *places].add_(tap[..., *present])
         return x
 
+    @allocating
     def _patches(
         self,
         x: TorchTensor,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import torch
 
+from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor, device_of
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType, Scalar
@@ -17,6 +18,7 @@ def _wrapped(value: int) -> int:
 class RangesKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
 
+    @allocating
     def _progression(self, start: Scalar, step: Scalar, length: int, dtype: DType) -> TorchTensor:
         counts = torch.arange(length, device=device_of(self))
         if dtype.kind != "f" and isinstance(start, int) and isinstance(step, int):

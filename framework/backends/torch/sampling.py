@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import torch
 
+from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor, device_of
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType
@@ -24,6 +25,7 @@ def _fresh(device: torch.device) -> torch.Generator:
 class SamplingKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
 
+    @allocating
     def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> TorchTensor:
         device = device_of(self)
         if _draws_on_host(device):
@@ -31,12 +33,14 @@ class SamplingKernels(Backend[TorchTensor]):
         drawn = torch.randint(low, high, size, generator=_fresh(device), device=device)
         return drawn.to(TORCH_DTYPES[dtype])
 
+    @allocating
     def rand(self, size: tuple[int, ...], dtype: DType) -> TorchTensor:
         device = device_of(self)
         if _draws_on_host(device):
             return self.from_host(get_backend("numpy").rand(size, dtype))
         return torch.rand(size, generator=_fresh(device), dtype=TORCH_DTYPES[dtype], device=device)
 
+    @allocating
     def randn(self, size: tuple[int, ...], dtype: DType) -> TorchTensor:
         device = device_of(self)
         if _draws_on_host(device):

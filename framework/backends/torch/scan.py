@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 
 from framework.backends.torch.runtime.folds import scan
-from framework.backends.torch.runtime.kernel import kernel
+from framework.backends.torch.runtime.kernel import allocating, kernel
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -19,6 +19,7 @@ class ScanKernels(Backend[TorchTensor]):
             return scan(x, torch.maximum, dim)
         return scan(x, torch.minimum, dim)
 
+    @allocating
     def _running_extreme_index(self, x: TorchTensor, dim: int, largest: bool) -> TorchTensor | None:
         return (x.cummax(dim) if largest else x.cummin(dim)).indices
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -12,5 +13,6 @@ class ShapeKernels(Backend[TorchTensor]):
     def _expand(self, x: TorchTensor, size: tuple[int, ...]) -> TorchTensor:
         return x.expand(size)
 
+    @allocating
     def _reshape(self, x: TorchTensor, shape: tuple[int, ...]) -> TorchTensor:
         return x.reshape(shape)

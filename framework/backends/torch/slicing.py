@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -15,6 +16,7 @@ class SlicingKernels(Backend[TorchTensor]):
     def _split(self, x: TorchTensor, sizes: tuple[int, ...], dim: int) -> tuple[TorchTensor, ...]:
         return tuple(x.split_with_sizes(sizes, dim))
 
+    @allocating
     def _unslice(self, x: TorchTensor, dim: int, start: int, step: int, size: int) -> TorchTensor:
         result = x.new_zeros((*x.shape[:dim], size, *x.shape[dim + 1 :]))
         self._slice(result, dim, start, min(start + x.shape[dim] * step, size), step).copy_(x)

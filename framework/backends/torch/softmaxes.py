@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import torch
 
-from framework.backends.torch.runtime.kernel import kernel
+from framework.backends.torch.runtime.kernel import allocating, kernel
 from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType
+
+
+def _in_dtype(
+    function: Callable[..., TorchTensor], x: TorchTensor, dim: int, dtype: DType
+) -> TorchTensor:
+    """In float16, PyTorch's sum of a long row overflows."""
+    x = x.to(TORCH_DTYPES[dtype])
+    return function(x.float(), dim).half() if x.dtype is torch.float16 else function(x, dim)
 
 
 class SoftmaxesKernels(Backend[TorchTensor]):
@@ -25,8 +35,10 @@ class SoftmaxesKernels(Backend[TorchTensor]):
     ) -> TorchTensor | None:
         return torch.ops.aten._softmax_backward_data(slope, result, dim, result.dtype)
 
+    @allocating
     def log_softmax(self, x: TorchTensor, dim: int, dtype: DType) -> TorchTensor | None:
-        return torch.log_softmax(x.to(TORCH_DTYPES[dtype]), dim)
+        return _in_dtype(torch.log_softmax, x, dim, dtype)
 
+    @allocating
     def softmax(self, x: TorchTensor, dim: int, dtype: DType) -> TorchTensor | None:
-        return torch.softmax(x.to(TORCH_DTYPES[dtype]), dim)
+        return _in_dtype(torch.softmax, x, dim, dtype)

@@ -6,6 +6,7 @@ import math
 
 import torch
 
+from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -13,11 +14,13 @@ from framework.trait.backend import Backend
 class SortingKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
 
+    @allocating
     def _argsort(self, x: TorchTensor, dim: int, descending: bool, count: int) -> TorchTensor:
         keys = x.view(torch.uint8) if x.dtype is torch.bool else x
         order = torch.argsort(keys, dim=dim, descending=descending, stable=True)
         return order.narrow(dim, 0, count).contiguous()
 
+    @allocating
     def _bisect(self, rows: TorchTensor, values: TorchTensor, right: bool) -> TorchTensor | None:
         rows, values = rows.contiguous(), values.contiguous()
         if not rows.is_floating_point():

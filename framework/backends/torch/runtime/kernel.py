@@ -51,8 +51,24 @@ def _narrow(result: Any) -> Any:
     return result.half() if result is not None and result.is_floating_point() else result
 
 
+def allocating(method: Method) -> Method:
+    """Running out of memory is a MemoryError, as on the other backends."""
+
+    @functools.wraps(method)
+    def run(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return method(*args, **kwargs)
+        except RuntimeError as error:
+            # On the CPU it has no class of its own.
+            if isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error):
+                raise MemoryError(f"{method.__name__.lstrip('_')}: {error}") from None
+            raise
+
+    return cast(Method, run)
+
+
 def kernel(method: Method) -> Method:
-    """Compute float16 in float32: PyTorch would round after every step, or has no kernel."""
+    """As `allocating`, with float16 in float32: PyTorch would round each step, or has no kernel."""
 
     @functools.wraps(method)
     def run(self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -61,7 +77,7 @@ def kernel(method: Method) -> Method:
         named = dict(zip(kwargs, map(_widen, kwargs.values()), strict=True))
         return _narrow(method(self, *map(_widen, args), **named))
 
-    return cast(Method, run)
+    return cast(Method, allocating(run))
 
 
 def elementwise(method: Method) -> Method:
