@@ -18,7 +18,7 @@ import onnx
 from onnx import AttributeProto, defs, helper, numpy_helper
 
 from framework.api.tensor import Tensor
-from framework.onnx import ModelError, UnsupportedError, functions, load, protos, registry
+from framework.onnx import ModelError, UnsupportedError, functions, load, registry
 from framework.onnx.lowering import OLDEST_OPSET
 from framework.testing.compare import assert_close, show
 from framework.testing.description import Description, codes_of
@@ -222,9 +222,9 @@ def _attribute(
         value = as_list(value)
     elif form is not None and isinstance(value, tuple):
         raise _InexpressibleError
-    if stated is not None and np.array_equal(protos.python_of(stated), value):
-        return []
-    return [helper.make_attribute(name, float(value) if form == AttributeProto.FLOAT else value)]
+    made = helper.make_attribute(name, float(value) if form == AttributeProto.FLOAT else value)
+    read = helper.get_attribute_value
+    return [] if stated is not None and read(stated) == read(made) else [made]
 
 
 def _constant(
