@@ -139,14 +139,15 @@ def main() -> None:
         )
     dtypes = FLOATS if LONG_DOUBLE_IS_WIDER else FLOATS[:1]
     backends = ("numba", "numpy")
-    print(" " * 10, *(f"{backend} {dtype}".rjust(14) for dtype in dtypes for backend in backends))
+    columns = ["op", *(f"{backend} {dtype}" for dtype in dtypes for backend in backends)]
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     for name in options.names:
         errors = []
         for dtype in dtypes:
             inputs = arguments(name, dtype, options.points)
             exact = reference(name, *inputs)
             errors += [worst(name, backend, inputs, exact)[0] for backend in backends]
-        print(name.ljust(10), *(f"{error:14.2f}" for error in errors), flush=True)
+        print(f"| {name} |", *(f"{error:.2f} |" for error in errors), flush=True)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import platform
 import statistics
 import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -34,6 +34,23 @@ class Timing:
     theirs: float
     ratio: float  # the median of each round's ratio
 
+    @classmethod
+    def of(cls, rounds: Sequence[Sequence[float]]) -> Timing:
+        ours, theirs = (statistics.median(column) for column in zip(*rounds, strict=True))
+        return cls(ours, theirs, statistics.median(a / b for a, b in rounds))
+
+
+def milliseconds(timing: Timing) -> str:
+    return ", ".join(f"{t * 1e3:.{0 if t > 0.1 else 2}f}" for t in (timing.ours, timing.theirs))
+
+
+def against(figure: float, target: float | None) -> str:
+    """A figure beside its target, in bold if it misses. The chart is drawn from such cells."""
+    if target is None:
+        return f"{figure:.2f}"
+    cell = f"{figure:.2f} (≤ {target:g})"
+    return cell if round(figure, 2) <= target else f"**{cell}**"
+
 
 def processor() -> str:
     info = Path("/proc/cpuinfo")
@@ -46,7 +63,7 @@ def _serve(prepare: Prepare, pipe: Connection) -> None:
     while (case := pipe.recv()) is not None:
         timer = timeit.Timer(prepare(case))
         timer.timeit(3)  # compiles, and fills the allocator's pools
-        calls = max(3, int(_ROUND_SECONDS * 10 / timer.timeit(10)))
+        calls = max(2, int(_ROUND_SECONDS * 3 / timer.timeit(3)))
         pipe.send(None)
         for _ in range(ROUNDS):
             pipe.recv()
@@ -60,6 +77,8 @@ class Pair:
     def __init__(self, ours: Prepare, theirs: Prepare) -> None:
         for name in ("FRAMEWORK_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
             os.environ[name] = str(THREADS)
+        for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would hold NumPy's BLAS back
+            os.environ.pop(name, None)
         context = multiprocessing.get_context("spawn")
         self._pipes = []
         for prepare in (ours, theirs):
@@ -84,6 +103,4 @@ class Pair:
 
     def time(self, case: object) -> Timing:
         self._ask_each(case)
-        rounds = [self._ask_each("go") for _ in range(ROUNDS)]
-        ours, theirs = (statistics.median(column) for column in zip(*rounds, strict=True))
-        return Timing(ours, theirs, statistics.median(a / b for a, b in rounds))
+        return Timing.of([self._ask_each("go") for _ in range(ROUNDS)])

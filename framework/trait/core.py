@@ -82,6 +82,9 @@ class Core(ABC, Generic[P]):
     def synchronize(self) -> None:
         """Wait until all the work that was asked for is done. Reading values never needs this."""
 
+    def release_memory(self) -> None:
+        """Give the buffers that are kept for reuse back to the system."""
+
     def is_sole_holder(self, tensor: Any) -> bool:
         """Whether nothing but this Tensor can see its memory, and a kernel could write there."""
         return False

@@ -35,6 +35,30 @@ def test_a_donated_tensor_cannot_be_used(backend, use):
         fw.ones(3) * x
 
 
+@pytest.mark.parametrize("dtype", ["float32", "int64"])
+def test_a_donated_chain_allocates_nothing(dtype):
+    x, y = fresh(dtype).reshape(-1, 4), fw.ones(4, dtype=dtype, backend="numba")
+    expected, place = 7 - fw.maximum(y, (x * 3 + y).neg()), address(x)
+    count, got = requests(
+        lambda: 7 - fw.maximum(y, ((x.donate() * 3).donate() + y).donate().neg().donate()).donate()
+    )
+    assert count == 0 and address(got) == place
+    fw.testing.assert_close(got, expected)
+
+
+def test_a_result_of_another_form_gets_its_own_memory():
+    assert (fresh().donate() > 1).sum().item() == SIZE - 1
+    assert (fresh().donate() + fw.zeros(2, 1, backend="numba")).shape == (2, SIZE)
+    assert (fresh().donate() + fresh("float64")).amax().item() == 2 * SIZE
+
+
+def test_an_overwritten_tensor_cannot_be_used_again():
+    given = fresh().donate()
+    given.exp()
+    with pytest.raises(RuntimeError, match="was donated"):
+        given.exp()
+
+
 def test_an_expanded_view_is_not_written_into(backend):
     source = fw.tensor([[1], [2]])
     assert (source.expand(2, 3).donate() + 1).tolist() == [[2, 2, 2], [3, 3, 3]]

@@ -31,6 +31,7 @@ from framework.backends.numba.pooling import PoolingKernels
 from framework.backends.numba.ranges import RangesKernels
 from framework.backends.numba.reduction import ReductionKernels
 from framework.backends.numba.rounding import RoundingKernels
+from framework.backends.numba.runtime import pool
 from framework.backends.numba.runtime.threads import LARGE_SIZE
 from framework.backends.numba.sampling import SamplingKernels
 from framework.backends.numba.scan import ScanKernels
@@ -90,6 +91,12 @@ class NumbaBackend(
 
     def is_sole_holder(self, tensor: Any) -> bool:
         return reuse.is_sole_holder(tensor)
+
+    def run_with_offer(self, op: str, arguments: tuple[Any, ...]) -> Any:
+        return reuse.run(getattr(self, op), NumbaFuser, arguments)
+
+    def release_memory(self) -> None:
+        pool.POOL.release()
 
     def fuser(self) -> NumbaFuser:
         """What lets `fw.Fusion` run chains of these kernels as one."""

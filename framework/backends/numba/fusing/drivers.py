@@ -14,7 +14,7 @@ import numpy as np
 
 from framework.backends.numba.fusing.assembly import LANES
 from framework.backends.numba.runtime.jit import inline, kernel
-from framework.backends.numba.runtime.native import call_address, pointer, stack_space
+from framework.backends.numba.runtime.native import call, pointer, stack_space
 from framework.backends.numba.runtime.sweep import (
     BLOCK,
     DATA,
@@ -111,7 +111,7 @@ def _evaluate(frame: _Frame, first: int, total: int) -> None:
                 address = scratch if count < LANES else _data(objects, slot) + (first + done) * size
             pointer(addresses, np.intp)[slot] = address
             place += _PLACE
-        call_address(word(table, _LOOP), count, addresses)
+        call(word(table, _LOOP), (count, addresses))
         done += count
     for slot in range(inputs, folded if total < LANES else 0):
         size = word(table, _SIZES + slot)
@@ -119,24 +119,24 @@ def _evaluate(frame: _Frame, first: int, total: int) -> None:
 
 
 @inline
-def _fold_of(frame: _Frame, call: int, fold: int) -> tuple[int, int, int, int, int]:
-    """A fold's two loops, its item size, its buffer and its results. Its numbers go in `call`."""
+def _fold_of(frame: _Frame, arguments: int, fold: int) -> tuple[int, int, int, int, int]:
+    """A fold's two loops, its item size, its buffer and its results. Its numbers go in `arguments`."""
     objects, table, _, _, buffers, _ = frame
     folded = word(table, _INPUTS) + word(table, _STORES)
     entry = table + (_SIZES + folded + word(table, _FOLDS) + _FOLD_WORDS * fold) * WORD
     for index in range(word(entry, _NUMBERS)):
         number = _data(objects, word(entry, _FIRST_NUMBER) + index)
-        pointer(call, np.intp)[_CALL_WORDS + index] = number
+        pointer(arguments, np.intp)[_CALL_WORDS + index] = number
     size, out = word(table, _SIZES + folded + fold), _data(objects, folded + fold)
     return word(entry, _PAIRING), word(entry, _MERGING), size, buffers + fold * _BUFFER, out
 
 
 @inline
-def _combine(loop: int, call: int, rows: int, words: tuple[int, ...]) -> None:
+def _combine(loop: int, arguments: int, rows: int, words: tuple[int, ...]) -> None:
     """`words` are the start of the table of `assembly.combining_loop`."""
     for index in range(_CALL_WORDS):
-        pointer(call, np.intp)[index] = words[index]
-    call_address(loop, rows, call)
+        pointer(arguments, np.intp)[index] = words[index]
+    call(loop, (rows, arguments))
 
 
 @kernel
@@ -148,7 +148,7 @@ def along_rows(arrays: int, rows: int, count: int, start: int, stop: int) -> Non
     addresses = stack_space((word(table, _INPUTS) + word(table, _STORES) + folds) * WORD)
     places, buffers = stack_space(_streams(table) * _PLACE), stack_space(folds * _BUFFER)
     frame = (objects, table, addresses, places, buffers, _plan(objects, table, addresses, places))
-    call = stack_space((_CALL_WORDS + word(table, _MOST_NUMBERS)) * WORD)
+    arguments = stack_space((_CALL_WORDS + word(table, _MOST_NUMBERS)) * WORD)
     spare = stack_space(_BUFFER // 2)
     blocks, together = (count + SPAN - 1) // SPAN, max(SPAN // count, 1)
     for item in range(start, stop):
@@ -156,16 +156,16 @@ def along_rows(arrays: int, rows: int, count: int, start: int, stop: int) -> Non
         height, width = min(together, rows - row), min(SPAN, count - block * SPAN)
         _evaluate(frame, row * count + block * SPAN, height * width)
         for fold in range(folds):
-            pairing, merging, size, values, out = _fold_of(frame, call, fold)
+            pairing, merging, size, values, out = _fold_of(frame, arguments, fold)
             target, length = spare, width
             while length > 1:
                 half = length // 2
                 if length % 2:
-                    _combine(pairing, call, height, (half, target, values, 0, half, length, 0))
+                    _combine(pairing, arguments, height, (half, target, values, 0, half, length, 0))
                     last, odd = target + (half - 1) * size, values + (length - 1) * size
-                    _combine(merging, call, height, (1, last, last, odd, half, half, length))
+                    _combine(merging, arguments, height, (1, last, last, odd, half, half, length))
                 else:  # no pair straddles two rows
-                    _combine(pairing, call, 1, (height * half, target, values, 0, 0, 0, 0))
+                    _combine(pairing, arguments, 1, (height * half, target, values, 0, 0, 0, 0))
                 values, target, length = target, values, half
             _copy(out + (row * blocks + block) * size, values, height * size)
 
@@ -179,7 +179,7 @@ def down_columns(arrays: int, count: int, inner: int, tile: int, start: int, sto
     addresses = stack_space((word(table, _INPUTS) + word(table, _STORES) + folds) * WORD)
     places, buffers = stack_space(_streams(table) * _PLACE), stack_space(folds * _BUFFER)
     frame = (objects, table, addresses, places, buffers, _plan(objects, table, addresses, places))
-    call = stack_space((_CALL_WORDS + word(table, _MOST_NUMBERS)) * WORD)
+    arguments = stack_space((_CALL_WORDS + word(table, _MOST_NUMBERS)) * WORD)
     blocks, tiles = (count + COLUMN_BLOCK - 1) // COLUMN_BLOCK, (inner + tile - 1) // tile
     together = SPAN // inner if tiles == 1 else 1
     for item in range(start, stop):
@@ -190,10 +190,10 @@ def down_columns(arrays: int, count: int, inner: int, tile: int, start: int, sto
             height = min(together, bottom - row)
             _evaluate(frame, (part // blocks * count + row) * inner + left, height * width)
             for fold in range(folds):
-                _, merging, size, values, out = _fold_of(frame, call, fold)
+                _, merging, size, values, out = _fold_of(frame, arguments, fold)
                 totals, rest = out + (part * inner + left) * size, height
                 if row == top:
                     _copy(totals, values, width * size)
                     values, rest = values + width * size, height - 1
                 if rest:
-                    _combine(merging, call, rest, (width, totals, totals, values, 0, 0, width))
+                    _combine(merging, arguments, rest, (width, totals, totals, values, 0, 0, width))

@@ -10,14 +10,16 @@ import numba
 import numpy as np
 
 from framework.backends.numba.loops import products
-from framework.backends.numba.loops.products import aligned, as_factor, data_of, keep, product
+from framework.backends.numba.loops.products import aligned, as_factor, keep, product
 from framework.backends.numba.loops.rows import dot, fill, rescale
 from framework.backends.numba.loops.softmax import exponentials, softmax_slopes
-from framework.backends.numba.loops.vectors import Lanes, over_rows
 from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import contiguous, store_as
 from framework.backends.numba.runtime.native import pointer
+from framework.backends.numba.runtime.sweep import data_of
 from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.runtime.transposing import origins_of
+from framework.backends.numba.runtime.vectors import Lanes, over_rows
 from framework.backends.numba.vmath.emit import Value
 from framework.trait.dtypes import Array, Shape
 
@@ -138,7 +140,7 @@ def _layout(*forms: tuple[Shape, Shape]) -> Array:
     """For each array's shape and strides: its two last strides, then each head's offset."""
     batch = forms[0][0][:-2]
     return np.array(
-        [[*strides[-2:], *products.origins_of(batch, shape, strides)] for shape, strides in forms]
+        [[*strides[-2:], *origins_of(batch, shape, strides)] for shape, strides in forms]
     )
 
 

@@ -10,10 +10,10 @@ from framework.backends.numba import vmath
 from framework.backends.numba.loops.gathering import around
 from framework.backends.numba.loops.layer_norm import deviations, standardise
 from framework.backends.numba.loops.rows import COST_PER_ELEMENT, as_row, empty_like, total_of
-from framework.backends.numba.loops.vectors import Lanes, over_rows
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.elementwise import store_as
 from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.runtime.vectors import Lanes, over_rows
 from framework.backends.numba.vmath.emit import Value
 from framework.trait.dtypes import Array
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from framework.backends.numba.loops import copying, direct, products, windows
 from framework.backends.numba.loops.direct import Windows
-from framework.backends.numba.loops.vectors import VECTOR_BYTES
 from framework.backends.numba.runtime.elementwise import contiguous
 from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.runtime.vectors import VECTOR_BYTES
 from framework.trait.dtypes import Array, Shape
 
 _BLOCK_ELEMENTS = 1 << 19

@@ -13,11 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from framework.backends.numba.loops import products
-from framework.backends.numba.loops.products import aligned, data_of, keep, product
+from framework.backends.numba.loops.products import ITEM_SIZE, TRANSPOSE, aligned, keep, product
 from framework.backends.numba.loops.rows import fill
-from framework.backends.numba.loops.tiles import ITEM_SIZE, PANEL_BYTES, TRANSPOSE, call
+from framework.backends.numba.loops.tiles import PANEL_BYTES
 from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import computed_in, contiguous
+from framework.backends.numba.runtime.native import call
+from framework.backends.numba.runtime.sweep import data_of
 from framework.backends.numba.runtime.threads import parallel_for, threads_for
 from framework.trait.dtypes import Array, Shape
 

@@ -13,10 +13,10 @@ from framework.backends.numba.loops.rows import (
     fill,
     total_of,
 )
-from framework.backends.numba.loops.vectors import Lanes, over_rows
 from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import store_as
 from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.runtime.vectors import Lanes, over_rows
 from framework.backends.numba.vmath.emit import Value
 from framework.trait.dtypes import Array
 

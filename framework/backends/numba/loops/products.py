@@ -15,12 +15,14 @@ import numba
 import numpy as np
 
 from framework.backends.numba.loops import tiles
-from framework.backends.numba.loops.tiles import ITEM_SIZE, MULTIPLY, PANEL_BYTES, TRANSPOSE, call
-from framework.backends.numba.loops.vectors import VECTOR_BYTES
+from framework.backends.numba.loops.tiles import PANEL_BYTES
 from framework.backends.numba.runtime import jit, pool
-from framework.backends.numba.runtime.elementwise import computed_in, contiguous, copy, store_as
-from framework.backends.numba.runtime.native import pointer, prefer_wide_vectors
+from framework.backends.numba.runtime.elementwise import computed_in, contiguous, copy_of, store_as
+from framework.backends.numba.runtime.native import call, pointer, prefer_wide_vectors
+from framework.backends.numba.runtime.sweep import data_of
 from framework.backends.numba.runtime.threads import parallel_for, threads_for
+from framework.backends.numba.runtime.transposing import origins_of, transposer
+from framework.backends.numba.runtime.vectors import VECTOR_BYTES
 from framework.trait.dtypes import Array, DType, Shape
 from framework.trait.shapes import broadcast_pair
 
@@ -34,15 +36,8 @@ _FAR = 1024  # in bytes: rows this far apart fall into few sets of the cache
 # Multiply-adds that take as long as a simple kernel takes for one element.
 PRODUCTS_PER_ELEMENT = 16
 _SMALL = 1 << 18  # multiply-adds
-_DATA = object.__basicsize__
-PRODUCT = TRANSPOSE + 1  # one more word among the routines
-
-
-@jit.inline
-def data_of(array: int) -> int:
-    """The address of the data of the array with this `id`. Numba would compile for its type."""
-    address: int = pointer(array + _DATA, np.intp)[0]
-    return address
+# The words of what `routines_for` gives.
+ITEM_SIZE, MULTIPLY, TRANSPOSE, PRODUCT = range(4)
 
 
 @jit.inline
@@ -152,13 +147,14 @@ def _product(
 
 @functools.cache
 def _compiled_product() -> Any:
-    return jit.callback(_product, *[numba.intp] * _product.__code__.co_argcount)  # type: ignore[arg-type]
+    return jit.callback(_product, *[numba.intp] * _product.__code__.co_argcount)
 
 
 @functools.cache
 def routines_for(dtype: DType) -> Array:
-    """What compiled code needs to call `product` for float32 or float64."""
-    return np.append(tiles.routines_for(dtype), _compiled_product().address)
+    """The item size of float32 or float64, and the addresses of the routines for it."""
+    routines = tiles.multiplier(dtype), transposer(dtype.itemsize), _compiled_product()
+    return np.array([dtype.itemsize, *[routine.address for routine in routines]])
 
 
 @jit.inline
@@ -192,14 +188,6 @@ def _multiply_stacks(
     keep(room)
 
 
-def origins_of(batch: Shape, shape: Shape, strides: Shape) -> Array:
-    """The offset in bytes of each matrix of a stack, when that is broadcast to `batch`."""
-    offsets = np.zeros(batch, np.intp)
-    for back, (size, stride) in enumerate(zip(shape[-3::-1], strides[-3::-1], strict=True)):
-        offsets += (np.arange(size) * stride).reshape(size, *[1] * back)
-    return offsets.ravel()
-
-
 @functools.lru_cache(maxsize=256)
 def _plan(
     a_shape: Shape, a_strides: Shape, b_shape: Shape, b_strides: Shape, threads: int, size: int
@@ -224,7 +212,7 @@ def _plan(
 def as_factor(x: Array) -> Array:
     """A stack of matrices whose rows or columns are contiguous, in the dtype it is computed in."""
     x = x.astype(computed_in(x.dtype), copy=False)
-    return x if x.itemsize in x.strides[-2:] else copy(x)
+    return x if x.itemsize in x.strides[-2:] else copy_of(x)
 
 
 def is_finite(x: Array) -> bool:

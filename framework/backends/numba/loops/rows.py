@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from framework.backends.numba.loops.vectors import Lanes, over_rows
 from framework.backends.numba.runtime import pool
 from framework.backends.numba.runtime.elementwise import computed_in, contiguous
+from framework.backends.numba.runtime.vectors import Lanes, over_rows
 from framework.backends.numba.vmath.emit import Value
 from framework.trait.dtypes import Array, DType
 

@@ -15,10 +15,10 @@ from framework.backends.numba.loops.rows import (
     rescale,
     total_of,
 )
-from framework.backends.numba.loops.vectors import Lanes, over_rows
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.elementwise import store_as
 from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.runtime.vectors import Lanes, over_rows
 from framework.backends.numba.vmath.emit import Value
 from framework.backends.numba.vmath.exponential import exp
 from framework.trait.dtypes import Array

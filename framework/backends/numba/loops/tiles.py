@@ -1,7 +1,7 @@
-"""The two routines under every matrix product: multiplying a block, and transposing one.
+"""The routine under every matrix product, which multiplies a block a tile at a time.
 
-Each is compiled once for a dtype and called by address. They take raw addresses and strides in
-bytes, so the loops around them serve every dtype and layout.
+It is compiled once for a dtype and called by address. It takes raw addresses and strides in bytes,
+so the loops around it serve every dtype and layout.
 """
 
 from __future__ import annotations
@@ -10,40 +10,24 @@ import functools
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from framework.backends.numba.loops.vectors import REGISTERS, VECTOR_BYTES, Vectors
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.native import intrinsic, prefer_wide_vectors
+from framework.backends.numba.runtime.vectors import REGISTERS, VECTOR_BYTES, Vectors
 from framework.backends.numba.vmath import emit
-from framework.trait.dtypes import Array, DType
+from framework.trait.dtypes import DType
 
 # A tile is some rows by some vectors of the result, all kept in registers.
 PANEL_VECTORS = REGISTERS // 8
 PANEL_BYTES = PANEL_VECTORS * VECTOR_BYTES
 _ROWS_BY_VECTORS = {1: 10, 2: 10, 3: 8, 4: 6} if REGISTERS == 32 else {1: 10, 2: 6}
-# The words of what `routines_for` gives.
-ITEM_SIZE, MULTIPLY, TRANSPOSE = range(3)
 
-# `jit.bind` gives these their meaning in each copy of the routines.
+# `jit.bind` gives these their meaning in each copy of the routine.
 real: Any = None
 ITEM_BYTES = 0
-
-
-@intrinsic
-def call(typing: Any, address: Any, words: Any) -> Any:
-    """Call a C function that takes this tuple of integers, and has no result."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        form = ir.FunctionType(ir.VoidType(), [args[0].type] * len(words))
-        function = builder.inttoptr(args[0], form.as_pointer())
-        builder.call(function, cgutils.unpack_tuple(builder, args[1]))
-        return context.get_dummy_value()
-
-    return types.void(types.intp, types.UniTuple(types.intp, len(words))), generate
 
 
 def _word_at(table: emit.Value, index: emit.Value) -> emit.Value:
@@ -139,49 +123,6 @@ def _multiply(
 
 
 @intrinsic
-def _transpose_square(typing: Any, element: Any, words: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vectors = Vectors(builder, context.get_value_type(element.instance_type))
-        target, target_stride, source, source_stride, rows, columns = [
-            emit.Value(builder, word) for word in cgutils.unpack_tuple(builder, args[1])
-        ]
-        lanes, half = vectors.lanes, vectors.lanes // 2
-        mask = vectors.first_lanes(columns.llvm)
-        lines = [emit.where(rows > row, row, rows - 1) for row in range(lanes)]
-        square = [vectors.load((source + line * source_stride).llvm, mask) for line in lines]
-        # Riffling the two halves together, as often as a row number has bits, transposes.
-        riffle = [index for low in range(lanes) for index in (low, lanes + low)]
-        for _ in range(lanes.bit_length() - 1):
-            square = [
-                vectors.shuffle(square[row], square[half + row], order)
-                for row in range(half)
-                for order in (riffle[:lanes], riffle[lanes:])
-            ]
-        mask = vectors.first_lanes(rows.llvm)
-        for column, vector in enumerate(square):
-            with builder.if_then((columns > column).llvm, likely=True):
-                vectors.store(vector, (target + target_stride * column).llvm, mask)
-        return context.get_dummy_value()
-
-    return types.void(element, words), generate
-
-
-def _transpose(
-    target: int, target_stride: int, source: int, source_stride: int, rows: int, columns: int
-) -> None:
-    """`target = source.T`, for a source of this many contiguous rows and columns."""
-    prefer_wide_vectors()
-    size = ITEM_BYTES
-    lanes = VECTOR_BYTES // size
-    for row in range(0, rows, lanes):
-        for column in range(0, columns, lanes):
-            to = target + column * target_stride + row * size
-            origin = source + row * source_stride + column * size
-            counts = min(rows - row, lanes), min(columns - column, lanes)
-            _transpose_square(real, (to, target_stride, origin, source_stride, *counts))
-
-
-@intrinsic
 def copy_panel_row(typing: Any, target: Any, source: Any) -> Any:
     """Copy `PANEL_BYTES`, with none of a loop's tests."""
 
@@ -196,18 +137,7 @@ def copy_panel_row(typing: Any, target: Any, source: Any) -> Any:
 
 
 @functools.cache
-def _compiled(routine: Any, dtype: DType) -> Any:
-    words = [numba.intp] * routine.__code__.co_argcount
-    return jit.callback(jit.bind(routine, real=dtype.type, ITEM_BYTES=dtype.itemsize), *words)
-
-
-def transposer(dtype: DType) -> int:
-    """The address of `_transpose` for float32 or float64. It moves any bits unchanged."""
-    address: int = _compiled(_transpose, dtype).address
-    return address
-
-
-@functools.cache
-def routines_for(dtype: DType) -> Array:
-    """The item size of float32 or float64, and the routines' addresses."""
-    return np.array([dtype.itemsize, _compiled(_multiply, dtype).address, transposer(dtype)])
+def multiplier(dtype: DType) -> Any:
+    """`_multiply` for float32 or float64."""
+    routine = jit.bind(_multiply, real=dtype.type, ITEM_BYTES=dtype.itemsize)
+    return jit.callback(routine, *[numba.intp] * routine.__code__.co_argcount)

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from framework.backends.numba.loops.copying import copied
-from framework.backends.numba.loops.vectors import Lanes, over_slices
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.elementwise import computed_in, contiguous, store_as
 from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.runtime.vectors import Lanes, over_slices
 from framework.backends.numba.vmath.basic import maximum, sqrt
 from framework.backends.numba.vmath.emit import Value, where
 from framework.trait.dtypes import Array

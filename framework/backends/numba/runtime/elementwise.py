@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 import numba
@@ -12,13 +12,15 @@ import numpy as np
 
 from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.native import (
-    interleave_loops_above,
+    independent_loops_above,
     pointer,
     prefer_wide_vectors,
 )
 from framework.backends.numba.runtime.sweep import compiled_sweep, sweep
-from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
+from framework.backends.numba.runtime.threads import parallel_for
+from framework.backends.numba.runtime.transposing import transpose_into, transposed_axis
 from framework.trait.dtypes import DTYPES, Array, DType, Shape, scalar_array
+from framework.trait.ownership import claim
 from framework.trait.shapes import broadcast_pair
 
 _HALF, _SINGLE = DTYPES["float16"], DTYPES["float32"]
@@ -34,7 +36,7 @@ def loop(count, addresses):
     {arrays}, = {pointers},
     for index in range(count):
         array0[index] = scalar({elements})
-    interleave_loops_above()
+    independent_loops_above()
 """
 
 
@@ -56,7 +58,9 @@ class _Loop:
             for slot, dtype in enumerate(slots)
         }
         names.update(scalar=scalar, pointer=pointer, prefer_wide_vectors=prefer_wide_vectors)
-        names.update(interleave_loops_above=interleave_loops_above, intp=np.intp, __name__=__name__)
+        names.update(
+            independent_loops_above=independent_loops_above, intp=np.intp, __name__=__name__
+        )
         exec(source, names)
         self._compiled = jit.callback(names["loop"], numba.intp, numba.intp)
         sizes = [dtype.itemsize for dtype in slots]
@@ -99,13 +103,25 @@ class Elementwise:
         for operand in operands:
             key += (operand.dtype, operand.shape) if type(operand) is _ndarray else (None,)
         loop, shape, size, changes, stored = self._launches.get(key) or self._plan(key, operands)
-        out = (_empty if size < pool.LEAST_SIZE else pool.empty)(shape, loop.result)
-        arrays = (loop.table, out, *(_changed(operands, changes) if changes else operands))
-        if size < THREADED_SIZE:
+        given = _changed(operands, changes) if changes else operands
+        if size < pool.LEAST_SIZE:
+            out = _empty(shape, loop.result)
+            arrays = (loop.table, out, *given)
             loop.sweep(id(arrays), 0, size)
         else:
-            _sweep_in_threads(loop, arrays, size)
+            out = _large_result(loop, given, shape)
         return out if stored is None else store_as(out, stored)
+
+    def over_a_claim(self, *operands: Any) -> Array:
+        """As a call, but the result takes the place of an operand that may be claimed, if one fits."""
+        key = tuple([x for operand in operands for x in _form(operand)])
+        loop, shape, _, changes, stored = self._launches.get(key) or self._plan(key, operands)
+        for x in operands if stored is None else ():
+            if _form(x) == (loop.result, shape) and claim(x):
+                out: Array = x
+                _fill(loop, out, _changed(operands, changes))
+                return out
+        return self(*operands)
 
     def _plan(self, key: tuple[Any, ...], operands: tuple[Any, ...]) -> _Launch:
         dtypes, stored = self.dtypes_for(*operands)
@@ -179,8 +195,38 @@ def _changed(operands: tuple[Any, ...], changes: list[tuple[int, DType]]) -> lis
     return arrays
 
 
-def _sweep_in_threads(loop: _Loop, arrays: tuple[Array, ...], size: int) -> None:
-    parallel_for(sweep, size, 1, id(arrays))
+def _form(operand: Any) -> tuple[Any, ...]:
+    return (operand.dtype, operand.shape) if type(operand) is _ndarray else (None,)
+
+
+def _fill(loop: _Loop, out: Array, operands: Sequence[Array]) -> None:
+    arrays = (loop.table, out, *map(_untransposed, operands))
+    parallel_for(sweep, out.size, 1, id(arrays))
+
+
+def _untransposed(x: Array) -> Array:
+    if x.flags.c_contiguous or (axis := transposed_axis(x)) is None:
+        return x
+    out = pool.empty(x.shape, x.dtype)
+    transpose_into(out, x, axis)
+    return out
+
+
+def _large_result(loop: _Loop, operands: Sequence[Array], shape: Shape) -> Array:
+    """If the first operand of the full shape is transposed, so is the result: that moves nothing."""
+    first = next((x for x in operands if x.shape == shape and 0 not in x.strides), None)
+    if first is None or first.flags.c_contiguous or transposed_axis(first) is None:
+        out = pool.empty(shape, loop.result)
+        _fill(loop, out, operands)
+        return out
+    order = sorted(range(len(shape)), key=lambda axis: -abs(first.strides[axis]))
+    out = pool.empty(tuple([shape[axis] for axis in order]), loop.result)
+    _fill(
+        loop,
+        out,
+        [x[(None,) * (len(shape) - x.ndim)].transpose(order) if x.ndim else x for x in operands],
+    )
+    return out.transpose(np.argsort(order))
 
 
 def _group_name(annotation: Any) -> str:
@@ -210,10 +256,16 @@ def copy(x: jit.Number) -> jit.Number:
     return x
 
 
+def copy_of(x: Array) -> Array:
+    """`x` as a new array in C order."""
+    moved = _untransposed(x)
+    return copy(x) if moved is x else moved
+
+
 def contiguous(x: Array) -> Array:
     """`x` in C order, in the dtype that it is computed in; a copy only if it has to be."""
     x = x.astype(computed_in(x.dtype), copy=False)
     if not x.flags.c_contiguous:
-        return copy(x)
+        return copy_of(x)
     # Numba would compile a kernel a second time for a read-only array.
     return x if x.flags.writeable else x.copy()

@@ -41,10 +41,10 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def callback(function: FunctionType, *argument_types: Any) -> Any:
+def callback(function: Callable[..., None], *argument_types: Any) -> Any:
     """A function with no result that compiled code calls by its `address`. Keep it alive."""
     compiled: Any = CFunc(function, (argument_types, numba.void), {}, {**OPTIONS, "nopython": True})
-    compiled._cache = KernelCache(function, OPTIONS)
+    compiled._cache = KernelCache(cast(FunctionType, function), OPTIONS)
     compiled.compile()
     return compiled
 

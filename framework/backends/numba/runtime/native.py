@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils
 
 
 def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
@@ -39,16 +40,16 @@ def stack_space(typing: Any, size: Any) -> Any:
 
 
 @intrinsic
-def call_address(typing: Any, address: Any, first: Any, second: Any) -> Any:
-    """Call a C function of two integers that has no result."""
+def call(typing: Any, address: Any, words: Any) -> Any:
+    """Call a C function that takes this tuple of integers, and has no result."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        word = args[0].type
-        function = ir.FunctionType(ir.VoidType(), [word, word])
-        builder.call(builder.inttoptr(args[0], function.as_pointer()), args[1:])
+        form = ir.FunctionType(ir.VoidType(), [args[0].type] * len(words))
+        function = builder.inttoptr(args[0], form.as_pointer())
+        builder.call(function, cgutils.unpack_tuple(builder, args[1]))
         return context.get_dummy_value()
 
-    return types.void(types.intp, types.intp, types.intp), generate
+    return types.void(types.intp, types.UniTuple(types.intp, len(words))), generate
 
 
 @intrinsic
@@ -64,21 +65,38 @@ def prefer_wide_vectors(typing: Any) -> Any:
     return types.void(), generate
 
 
-@intrinsic
-def interleave_loops_above(typing: Any) -> Any:
-    """Have the loops before this call work on two vectors at a time.
+class _AccessGroup(ir.MDValue):  # type: ignore[misc]
+    """A `distinct` node, which llvmlite has no way to ask for."""
 
-    A polynomial is one long chain of dependent steps; a second chain fills the gaps between them.
+    def descr(self, text: list[str]) -> None:
+        text.append("distinct !{}\n")
+
+
+@intrinsic
+def independent_loops_above(typing: Any) -> Any:
+    """Promise that in the loops before this call, no turn reads what another writes.
+
+    They then stay vectorised when a result overwrites an input. They also work on two vectors at a
+    time: a polynomial is one long chain of dependent steps, and a second chain fills the gaps.
     """
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         module, blocks = builder.module, builder.function.blocks
         hint = module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(2)])
+        group = _AccessGroup(module, [], name=str(len(module.metadata)))
+        promise = module.add_metadata(["llvm.loop.parallel_accesses", group])
         for position, block in enumerate(blocks):
+            for instruction in block.instructions:
+                if isinstance(instruction, ir.LoadInstr | ir.StoreInstr):
+                    instruction.set_metadata("llvm.access.group", group)
             branch = block.terminator
             if isinstance(branch, ir.Branch) and branch.operands[0] in blocks[1:position]:
                 loop = module.add_metadata([block.name, hint])
-                loop.operands = (loop, hint)  # LLVM knows a loop's node by its naming itself
+                loop.operands = (
+                    loop,
+                    hint,
+                    promise,
+                )  # LLVM knows a loop's node by its naming itself
                 branch.set_metadata("llvm.loop", loop)
         return context.get_dummy_value()
 

@@ -16,7 +16,7 @@ from numba import types
 from numba.core import cgutils
 
 from framework.backends.numba.runtime.jit import callback, inline, kernel
-from framework.backends.numba.runtime.native import call_address, intrinsic, pointer, stack_space
+from framework.backends.numba.runtime.native import call, intrinsic, pointer, stack_space
 
 # The words of the board. `UNCLAIMED` has the first piece in its high half and the end in its low.
 POSTED, UNCLAIMED, AWAKE, CLOSING, YIELD, BOARD_WORDS = range(6)
@@ -168,5 +168,5 @@ def launch(share: int, board: int, address: int, count: int, pieces: int, argume
     job = pointer(space, np.intp)
     job[FUNCTION], job[CLOSURE] = _close_over(address, arguments)
     job[COUNT], job[PIECES], job[FINISHED], job[FAILED] = count, pieces, 0, 0
-    call_address(share, board, space)
+    call(share, (board, space))
     return _read(space, FAILED)  # type: ignore[no-any-return]

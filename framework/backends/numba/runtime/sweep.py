@@ -17,7 +17,7 @@ import numba
 import numpy as np
 
 from framework.backends.numba.runtime.jit import inline, kernel
-from framework.backends.numba.runtime.native import call_address, pointer, stack_space
+from framework.backends.numba.runtime.native import call, pointer, stack_space
 
 BLOCK = 512
 WORD = np.dtype(np.intp).itemsize
@@ -36,6 +36,12 @@ WALK = 3 + 3 * _MAX_RANK
 def word(address: int, index: int = 0) -> int:
     value: int = pointer(address, np.intp)[index]
     return value
+
+
+@inline
+def data_of(array: int) -> int:
+    """The address of the data of the array with this `id`."""
+    return word(array + DATA)
 
 
 @inline
@@ -60,7 +66,7 @@ def plan_walk(walk_address: int, array: int, out: int, itemsize: int) -> None:
             walk[3 * axes + 1] = stride
     if axes == 0:
         axes, walk[3], walk[4] = 1, 1, itemsize
-    walk[0], walk[1], walk[2] = word(array + DATA), itemsize, axes
+    walk[0], walk[1], walk[2] = data_of(array), itemsize, axes
 
 
 @inline
@@ -145,7 +151,7 @@ def sweep(arrays: int, start: int, stop: int) -> None:
             if position == start or word(walk, 2) > 1 or word(walk, 4) != 0:
                 space = scratch + slot * BLOCK * WIDEST
                 pointer(addresses, np.intp)[slot] = block_address(walk, space, position, count)
-        call_address(word(table), count, addresses)
+        call(word(table), (count, addresses))
         position += count
 
 

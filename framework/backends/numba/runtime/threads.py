@@ -32,10 +32,14 @@ _PIECES_PER_THREAD = 8
 _Piece = ctypes.CFUNCTYPE(ctypes.c_int, *[ctypes.c_ssize_t] * 3)
 
 
-def _yield_address() -> int | None:
+def _c_address(function: Any) -> int:
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+def _yield_address() -> int:
     if sys.platform == "win32":
-        return ctypes.cast(ctypes.windll.kernel32.SwitchToThread, ctypes.c_void_p).value
-    return ctypes.cast(ctypes.CDLL(None).sched_yield, ctypes.c_void_p).value
+        return _c_address(ctypes.windll.kernel32.SwitchToThread)
+    return _c_address(ctypes.CDLL(None).sched_yield)
 
 
 class _Team:
@@ -133,7 +137,7 @@ def _share_python(
 ) -> None:
     outcomes: list[BaseException | int] = []
     job = np.zeros(sharing.JOB_WORDS, np.intp)
-    job[:4] = _PYTHON_PIECE, id(job), count, pieces
+    job[:4] = _c_address(_PYTHON_PIECE), id(job), count, pieces
     share = sharing.compiled_share().ctypes
     _python_jobs[id(job)] = work, args, outcomes
     try:
@@ -152,7 +156,6 @@ def _share_python(
 _python_jobs: dict[int, tuple[Callable[..., object], tuple[Any, ...], list[Any]]] = {}
 
 
-@_Piece
 def _python_piece(job: int, start: int, stop: int) -> int:
     work, args, outcomes = _python_jobs[job]
     try:
@@ -163,4 +166,4 @@ def _python_piece(job: int, start: int, stop: int) -> int:
     return 0
 
 
-_PYTHON_PIECE = ctypes.cast(_python_piece, ctypes.c_void_p).value
+_PYTHON_PIECE = _Piece(_python_piece)

@@ -122,7 +122,7 @@ class _Pass:
             for x in self.operands
         ]
 
-    def at(self, index: Any, mask: Any = None) -> list[Value]:
+    def at(self, index: Any, mask: Any = None) -> list[Any]:
         offset = self.builder.mul(index, index.type(self.vectors.size))
         return [
             x

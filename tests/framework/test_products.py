@@ -1,0 +1,88 @@
+"""The numba backend's own matrix products, at sizes that cross its tiles and blocks."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+
+TOLERANCE = {"float32": 2e-4, "float64": 1e-11}
+
+
+def in_some_layout(chance, shape, dtype):
+    x = chance.standard_normal(shape).astype(dtype)
+    layouts = [
+        x,
+        x.mT.copy().mT,
+        x[..., ::-1, :],
+        x[..., ::-1],
+        np.broadcast_to(x[..., :1, :], shape),
+    ]
+    return layouts[chance.integers(len(layouts))]
+
+
+def on(backend, array):
+    return fw.Tensor(fw.get_backend(backend), array)
+
+
+@pytest.mark.parametrize("dtype", TOLERANCE)
+def test_products_of_any_size_and_layout(dtype, monkeypatch):
+    chance = np.random.default_rng(0)
+    for _ in range(150):
+        m, n, k = (int(chance.integers(1, chance.choice([20, 140, 700]))) for _ in range(3))
+        batches = [(), (), (3,), (2, 1)]
+        a = in_some_layout(chance, (*batches[chance.integers(4)], m, k), dtype)
+        b = in_some_layout(chance, (*batches[chance.integers(4)], k, n), dtype)
+        results = []
+        for threads in (1, 3):
+            monkeypatch.setattr("framework.trait.threads._count", threads)
+            results.append((on("numba", a) @ on("numba", b)).numpy())
+        np.testing.assert_array_equal(*results)
+        np.testing.assert_allclose(results[0], a.astype(float) @ b, rtol=0, atol=TOLERANCE[dtype])
+
+
+def values_and_gradients(function, arrays, backend):
+    leaves = [on(backend, array).require_grad() for array in arrays]
+    out = function(*leaves)
+    slope = np.random.default_rng(1).standard_normal(out.shape).astype(out.dtype)
+    grads = out.backward(on(backend, slope))
+    return [out.numpy(), *[grads[leaf].numpy() for leaf in leaves]]
+
+
+def attend(**options):
+    return lambda *x: fw.scaled_dot_product_attention(
+        *[t.transpose(1, 2) for t in x[:3]], *x[3:], **options
+    )
+
+
+HEADS = [(2, 400, 2, 20), (2, 370, 2, 20), (2, 370, 2, 70)]
+LAYERS = {
+    "linear": (fw.linear, [(3, 90, 333), (270, 333), (270,)]),
+    "deep": (lambda *x: fw.conv2d(*x, padding=1), [(3, 70, 9, 11), (140, 70, 3, 3), (140,)]),
+    "wide": (lambda *x: fw.conv2d(*x, padding=(2, 0), dilation=2), [(2, 18, 41, 37), (20, 18, 3, 2)]),
+    "strided": (lambda *x: fw.conv2d(*x, stride=2, padding=3), [(20, 3, 40, 45), (33, 3, 7, 7)]),
+    "pointwise": (lambda x, w: fw.conv2d(x.mT, w), [(2, 40, 30, 19), (17, 40, 1, 1)]),
+    "grouped": (lambda *x: fw.conv3d(*x, padding=1, groups=2), [(2, 32, 4, 5, 6), (38, 16, 2, 3, 3), (38,)]),
+    "transposed": (lambda *x: fw.conv_transpose1d(*x, padding=1), [(3, 20, 50), (20, 24, 4)]),
+    "attention": (attend(), HEADS),
+    "masked": (attend(), [*HEADS, (2, 1, 1, 370)]),
+    "causal": (attend(is_causal=True), HEADS),
+    "causal with more keys": (attend(is_causal=True), [(1, 200, 2, 20), (1, 370, 2, 20), (1, 370, 2, 9)]),
+    "transposed operands": (lambda x, y, z: x.permute(2, 0, 1) * y.mT + z, [(30, 70, 41), (41, 70, 30), (70,)]),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", LAYERS)
+@pytest.mark.parametrize("dtype", TOLERANCE)
+def test_a_large_layer_agrees_with_numpy_on_any_number_of_threads(name, dtype, monkeypatch):
+    function, shapes = LAYERS[name]
+    arrays = [np.random.default_rng(0).standard_normal(shape).astype(dtype) for shape in shapes]
+    expected = values_and_gradients(function, [x.astype(float) for x in arrays], "numpy")
+    results = []
+    for threads in (1, 3):
+        monkeypatch.setattr("framework.trait.threads._count", threads)
+        results.append(values_and_gradients(function, arrays, "numba"))
+    for alone, shared, exact in zip(*results, expected, strict=True):
+        np.testing.assert_array_equal(alone, shared)
+        np.testing.assert_allclose(
+            alone, exact, rtol=0, atol=TOLERANCE[dtype] / 20 * abs(exact).max()
+        )
