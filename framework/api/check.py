@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_INT_LIMIT = 2**63
 _CONVERSIONS = {"f": ".float()", "i": ".int()", "b": ".bool()"}
 _PYTHON_TYPES: dict[object, type[Kind]] = {float: Float, int: Int, bool: Bool}
 
@@ -72,7 +73,7 @@ def integer(op: str, name: str, value: Any) -> int:
         if not hasattr(value, "backend") or value.shape or value.dtype.kind not in Int.codes:
             _wrong_type(op, name, "an int", value)
         value = value.item()
-    if not -(2**63) <= value < 2**63:
+    if not -_INT_LIMIT <= value < _INT_LIMIT:
         raise ValueError(f"{op}: {name} = {value} does not fit in 64 bits")
     return operator.index(value)
 
@@ -141,6 +142,12 @@ def choice(op: str, name: str, value: T, *options: object) -> T:
 
 
 def integers(op: str, name: str, value: Any) -> tuple[int, ...]:
+    if type(value) is tuple:  # as one op passes them to another
+        for item in value:
+            if type(item) is not int or not -_INT_LIMIT <= item < _INT_LIMIT:
+                break
+        else:
+            return value
     if not isinstance(value, tuple | list | range):
         _wrong_type(op, name, "a sequence of ints", value)
     return tuple([integer(op, name, item) for item in value])
@@ -204,6 +211,8 @@ def dims(op: str, value: Any, ndim: int) -> tuple[int, ...]:
 
 def dtype(op: str, value: Any, backend: Backend[Any], expected: type[Kind] = Kind) -> DType:
     """A dtype that the backend has. A kind, such as `Int`, means its default dtype there."""
+    if isinstance(value, np.dtype) and value.kind in expected.codes and value in backend.dtypes:
+        return value
     if isinstance(value, type):
         value = _PYTHON_TYPES.get(value, value)
         if value in (Float, Int, Bool):
@@ -211,12 +220,12 @@ def dtype(op: str, value: Any, backend: Backend[Any], expected: type[Kind] = Kin
     if type(value) is str:
         name = value
     elif isinstance(value, np.dtype):
-        name = value.name if value not in backend.dtypes else ""
+        name = value.name
     elif isinstance(value, type) and issubclass(value, np.generic):
         name = np.dtype(value).name
     else:
         _wrong_type(op, "dtype", 'a dtype or its name, such as "float32"', value)
-    found: DType | None = DTYPES.get(name) if name or type(value) is str else value
+    found = DTYPES.get(name)
     if found is None:
         raise TypeError(f"{op}: there is no dtype {name!r}; choose from {', '.join(DTYPES)}")
     if found not in backend.dtypes:

@@ -128,6 +128,8 @@ def align(
     of tracking, which is all that a composite needs.
     """
     operands: tuple[Any, ...] = inputs
+    if _are_aligned(kinds, operands, optional):
+        return inputs
     groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
     dtypes: dict[type[Kind], DType] = {}
     tensors = []
@@ -153,6 +155,25 @@ def align(
             found.append(None if operand is None else settle(operand, group))
     ready = donation.pass_on(gifts, found) if gifts and lift else found
     return cast("tuple[*Inputs]", tuple(ready))
+
+
+def _are_aligned(kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, ...]) -> bool:
+    """The commonest case by far: tensors of one backend and level, and one dtype for each kind."""
+    tensor_type, first = tensor_module.Tensor, operands[0]
+    if type(first) is not tensor_type or type(backend := first.backend) is donation.Offer:
+        return False
+    groups = kinds if type(kinds) is tuple else (kinds,) * len(operands)
+    dtypes: dict[Any, DType] = {}
+    for position, x in enumerate(operands):
+        if type(x) is tensor_type:
+            group = groups[position]
+            if x.backend is not backend or x.dtype is not dtypes.setdefault(group, x.dtype):
+                return False
+            if x.dtype.kind not in group.codes:
+                return False
+        elif x is not None or position not in optional:
+            return False
+    return True
 
 
 def broadcast_together(op: str, *inputs: *Inputs) -> tuple[*Inputs]:

@@ -16,7 +16,7 @@ def valid_shape(op: str, sizes: Sequence[int]) -> Shape:
     shape = tuple(sizes)
     if len(shape) > MAX_RANK:
         raise ValueError(f"{op}: a tensor has at most {MAX_RANK} axes, not {len(shape)}")
-    if min(shape, default=0) < 0:
+    if shape and min(shape) < 0:
         raise ValueError(f"{op}: a size cannot be negative, got {shape}")
     # An empty tensor has strides too, and they span its other axes.
     if math.prod(filter(None, shape)) >= MAX_ELEMENTS:
@@ -29,7 +29,7 @@ def fitted_shape(op: str, sizes: Sequence[int], old: Shape) -> Shape:
     count, shape = math.prod(old), tuple(sizes)
     if shape.count(-1) == 1 and (known := -math.prod(shape)) > 0:
         shape = tuple([count // known if size == -1 else size for size in shape])
-    if math.prod(shape) != count or min(shape, default=0) < 0:
+    if math.prod(shape) != count or (shape and min(shape) < 0):
         raise ValueError(
             f"{op}: cannot put the {count} elements of shape {old} into {tuple(sizes)}"
         )
