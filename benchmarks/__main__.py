@@ -16,6 +16,7 @@ ON_THE_CPU = (
     "chains",
     "kernels",
     "training",
+    "mnist",
     "onnx_models",
     "accuracy",
     "generator",

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.pairs import THREADS, Pair, processor
+from benchmarks.pairs import THREADS, Pair, against, processor
 
 COLUMNS = 1024
 # x, y and z are matrices; w and b are rows that broadcast against them.
@@ -118,7 +118,7 @@ def _first_calls(cases: list[Case]) -> list[tuple[float, ...]]:
 
 
 def _steps_table(cases: dict[str, Case]) -> None:
-    print("\n| chain | ours, ms | eager, ms | ratio | `torch.compile`, ms | ratio |")
+    print("\n| chain | ours, ms | eager, ms | over eager | compiled, ms | over `torch.compile` |")
     print("|---|---|---|---|---|---|")
     ratios = []
     with Pair(_ours, _theirs) as pair:
@@ -129,7 +129,7 @@ def _steps_table(cases: dict[str, Case]) -> None:
             cells += [compiled.theirs * 1e3, compiled.ratio]
             print(f"| {name} | {' | '.join(f'{cell:.2f}' for cell in cells)} |", flush=True)
     first, second = map(statistics.geometric_mean, zip(*ratios, strict=True))
-    print(f"| geometric mean | | | {first:.2f} | | {second:.2f} |")
+    print(f"| ten chains, geometric mean | | | {against(first, 0.35)} | | {against(second, 1)} |")
 
 
 def _first_calls_table(cases: dict[str, Case]) -> None:

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.pairs import THREADS, Pair, Timing, processor
+from benchmarks.pairs import THREADS, Pair, Timing, against, processor
 
 LARGE, SMALL = 4 << 20, 1000
 FORMULAS = {
@@ -101,7 +101,9 @@ def _generate(folder: Path) -> Path:
     return tree
 
 
-def _table(pair: Pair, tree: Path, rows: list[tuple[str, str]]) -> None:
+def _table(
+    pair: Pair, tree: Path, rows: list[tuple[str, str]], name: str, target: float | None
+) -> None:
     print("\n| PyTorch runs | 4M: ours, ms | PyTorch, ms | ratio | 1k: ratio | 1k tracked: ratio |")
     print("|---|---|---|---|---|---|")
     timings: list[list[Timing]] = []
@@ -113,10 +115,11 @@ def _table(pair: Pair, tree: Path, rows: list[tuple[str, str]]) -> None:
             f"| `{theirs}` | {large.ours * 1e3:.2f} | {large.theirs * 1e3:.2f} | {ratios} |",
             flush=True,
         )
-    means = (
+    at_4m, *at_1k = (
         statistics.geometric_mean(t.ratio for t in column) for column in zip(*timings, strict=True)
     )
-    print(f"| geometric mean | | | {' | '.join(f'{mean:.2f}' for mean in means)} |")
+    means = [against(at_4m, target), *(f"{mean:.2f}" for mean in at_1k)]
+    print(f"| {name}, geometric mean | | | {' | '.join(means)} |")
 
 
 def main() -> None:
@@ -126,8 +129,8 @@ def main() -> None:
         calls = [
             (f"fw.{name}({', '.join(_inputs(text))})", text) for name, text in FORMULAS.items()
         ]
-        _table(pair, tree, calls)
-        _table(pair, tree, [(code, code) for code in SINGLE])
+        _table(pair, tree, calls, "generated formulas", 0.5)
+        _table(pair, tree, [(code, code) for code in SINGLE], "single ops", None)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.pairs import THREADS, Pair, processor
+from benchmarks.pairs import THREADS, Pair, against, processor
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 SIZES = ("8x128", "1x128", "1x16")
@@ -51,11 +51,12 @@ def main() -> None:
     sizes = parser.parse_args().sizes
     path = hf_hub_download(MODEL, "onnx/model.onnx")
     print(f"{MODEL}: our time over ONNX Runtime's; {THREADS} threads of {processor()}.\n")
-    print("| batch x tokens | ours, ms | ONNX Runtime, ms | ratio |\n|---|---|---|---|")
+    print("| batch x tokens | ours, ms | ONNX Runtime, ms | over ONNX Runtime |\n|---|---|---|---|")
     with Pair(_ours, _theirs) as pair:
         for size in sizes:
             ours, theirs, ratio = astuple(pair.time(Case(path, *map(int, size.split("x")))))
-            print(f"| {size} | {ours * 1e3:.1f} | {theirs * 1e3:.1f} | {ratio:.2f} |", flush=True)
+            cell = against(ratio, 1.5 if size == SIZES[0] else None)
+            print(f"| MiniLM {size} | {ours * 1e3:.1f} | {theirs * 1e3:.1f} | {cell} |", flush=True)
 
 
 if __name__ == "__main__":

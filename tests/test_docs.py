@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.scratch import ROOT
+from tests.scratch import ROOT, Scratch
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 # A fenced block, with the line of prose before it.
@@ -20,7 +20,8 @@ def blocks(page):
     return BLOCK.findall(page.read_text(encoding="utf-8"))
 
 
-def test_contributing_takes_a_newcomer_to_a_commit(tree):
+def test_contributing_takes_a_newcomer_to_a_commit(tmp_path):
+    tree = Scratch(tmp_path / "tree", whole=True)
     variables = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     }

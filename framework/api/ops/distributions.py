@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from framework.api import check
 from framework.api import functional as F
 from framework.api.precision import working_dtype
+from framework.api.sizes import valid_shape
 from framework.trait.kinds import Float, Int
 
 if TYPE_CHECKING:
@@ -50,6 +51,13 @@ def multinomial(x: Tensor[Float], num_samples: int, replacement: bool = False) -
             f"multinomial: expected a vector or a matrix of weights, got shape {x.shape}"
         )
     check.holds("multinomial", num_samples > 0, "num_samples > 0", num_samples=num_samples)
+    check.holds(
+        "multinomial",
+        valid_shape("multinomial", (*x.shape[:-1], num_samples)),
+        "valid_shape((*x.shape[:-1], num_samples))",
+        x=x,
+        num_samples=num_samples,
+    )
     if not (replacement or num_samples <= x.shape[-1]):
         raise ValueError(
             f"multinomial: cannot draw {num_samples} of {x.shape[-1]} without replacement"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from framework.api import check
 from framework.api import functional as F
 from framework.api.precision import working_dtype
+from framework.api.sizes import valid_shape
 from framework.trait.dtypes import DTypeLike
 from framework.trait.kinds import Float
 from framework.trait.registry import BackendLike, get_backend
@@ -42,6 +43,12 @@ def blackman_window(
     dtype = check.dtype("blackman_window", (Float) if dtype is None else dtype, backend, Float)
     check.holds(
         "blackman_window", window_length >= 0, "window_length >= 0", window_length=window_length
+    )
+    check.holds(
+        "blackman_window",
+        valid_shape("blackman_window", (window_length,)),
+        "valid_shape((window_length,))",
+        window_length=window_length,
     )
     # In terms of the Hann window nothing cancels, so the ends are exactly 0.
     hann = F.hann_window(window_length, periodic, dtype=working_dtype(dtype), backend=backend)
@@ -81,6 +88,12 @@ def hamming_window(
     check.holds(
         "hamming_window", window_length >= 0, "window_length >= 0", window_length=window_length
     )
+    check.holds(
+        "hamming_window",
+        valid_shape("hamming_window", (window_length,)),
+        "valid_shape((window_length,))",
+        window_length=window_length,
+    )
     if window_length < 2:
         return F.ones((window_length,), dtype=dtype, backend=backend)
     step = 2 * math.pi / (window_length if periodic else window_length - 1)
@@ -114,5 +127,11 @@ def hann_window(
     dtype = check.dtype("hann_window", (Float) if dtype is None else dtype, backend, Float)
     check.holds(
         "hann_window", window_length >= 0, "window_length >= 0", window_length=window_length
+    )
+    check.holds(
+        "hann_window",
+        valid_shape("hann_window", (window_length,)),
+        "valid_shape((window_length,))",
+        window_length=window_length,
     )
     return F.hamming_window(window_length, periodic, 0.5, 0.5, dtype=dtype, backend=backend)

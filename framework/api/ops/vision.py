@@ -10,6 +10,7 @@ from framework.api import check, index_checks
 from framework.api import functional as F
 from framework.api.kinds import KindT
 from framework.api.precision import working_dtype
+from framework.api.sizes import valid_shape
 from framework.trait.kinds import Float, Kind
 
 if TYPE_CHECKING:
@@ -50,6 +51,12 @@ def affine_grid(
         raise ValueError(
             f"affine_grid: theta needs shape {(size[0], len(size) - 2, len(size) - 1)} for size {size}, got {theta.shape}"
         )
+    check.holds(
+        "affine_grid",
+        valid_shape("affine_grid", (size[0], *size[2:], len(size))),
+        "valid_shape((size[0], *size[2:], len(size)))",
+        size=size,
+    )
     wide, sides = (theta.cast(working_dtype(theta.dtype)), size[2:])
     # The coordinates, the width's first, and a 1 for the shift.
     columns: list[Tensor[Float]] = [F.ones(sides, dtype=wide.dtype, backend=theta.backend)]
@@ -92,6 +99,13 @@ def local_response_norm(
             f"local_response_norm: needs a shape (batch, channels, ...) of at least 3 axes, got {x.shape}"
         )
     check.holds("local_response_norm", size > 0, "size > 0", size=size)
+    check.holds(
+        "local_response_norm",
+        valid_shape("local_response_norm", (x.shape[0], x.shape[1] + size, *x.shape[2:])),
+        "valid_shape((x.shape[0], x.shape[1] + size, *x.shape[2:]))",
+        x=x,
+        size=size,
+    )
     wide = x.cast(working_dtype(x.dtype))
     squares = wide.square().pad((0, 0) * (x.ndim - 2) + (size // 2, (size - 1) // 2))
     total = squares.narrow(1, 0, x.shape[1])

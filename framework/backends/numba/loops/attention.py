@@ -171,7 +171,13 @@ def _run(
     ids = (*map(id, arrays), 0, 0, 0)[:8]
     sizes = (queries, keys, depth, width, -(-queries // blocks), runs, mode)
     cost = queries * keys * (2 + (depth + width) // products.PRODUCTS_PER_ELEMENT) // runs
-    shared = products.routines_for(query.dtype), sizes, layout, ids, np.array([scale], query.dtype)
+    shared = (
+        products.routines_for(query.dtype),
+        sizes,
+        layout,
+        ids,
+        store_as(np.array([scale]), query.dtype),
+    )
     parallel_for(_attend, math.prod(query.shape[:-2]) * runs, cost, *shared)
 
 
