@@ -15,6 +15,11 @@ def _count(x: TorchTensor, *others: TorchTensor | None) -> int:
     return int(x.numel() // x.shape[1]) if usable else 0
 
 
+def _dense(x: TorchTensor) -> TorchTensor:
+    """On a GPU, other layouts take a kernel that rounds differently."""
+    return x.contiguous()
+
+
 class BatchStatisticsKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
 
@@ -24,6 +29,7 @@ class BatchStatisticsKernels(Backend[TorchTensor]):
     ) -> tuple[TorchTensor, TorchTensor, TorchTensor] | None:
         if (count := _count(x, weight, bias)) < 2 or eps <= 0:
             return None
+        x = _dense(x)
         # With a momentum of 1 the running statistics become the batch's, the variance unbiased.
         mean, variance = x.new_zeros(x.shape[1]), x.new_zeros(x.shape[1])
         result, _, _ = torch.native_batch_norm(x, weight, bias, mean, variance, True, 1.0, eps)
@@ -39,8 +45,9 @@ class BatchStatisticsKernels(Backend[TorchTensor]):
         eps: float,
         weight: TorchTensor | None,
     ) -> tuple[TorchTensor, TorchTensor, TorchTensor] | None:
-        if (count := _count(x, slope, weight)) < 2 or eps <= 0:
+        if (count := _count(x, slope, mean_slope, variance_slope, weight)) < 2 or eps <= 0:
             return None
+        x, slope = _dense(x), _dense(slope)
         weight = x.new_ones(x.shape[1]) if weight is None else weight
         _, mean, scale = torch.native_batch_norm(x, None, None, None, None, True, 0.0, eps)
         x_slope, weight_slope, bias_slope = torch.ops.aten.native_batch_norm_backward(

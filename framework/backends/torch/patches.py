@@ -57,6 +57,8 @@ class PatchesKernels(Backend[TorchTensor]):
             and windows.is_native(shape, y.shape[2:], weight.shape[2:], *options)
         ):
             return None
+        if not is_ordinary(weight):
+            return None
         x = windows.shaped(y, (len(y), weight.shape[1] * groups, *shape))
         return windows.convolution_gradient(0, y, x, weight, *options, groups=groups)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import torch
 
-from framework.backends.torch.runtime.kernel import allocating, kernel
+from framework.backends.torch.runtime.kernel import allocating, is_ordinary, kernel
 from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType
@@ -33,6 +33,8 @@ class SoftmaxesKernels(Backend[TorchTensor]):
     def _softmax_backward(
         self, slope: TorchTensor, result: TorchTensor, dim: int
     ) -> TorchTensor | None:
+        if not slope.is_cpu and not (is_ordinary(slope) and is_ordinary(result)):
+            return None
         return torch.ops.aten._softmax_backward_data(slope, result, dim, result.dtype)
 
     @allocating

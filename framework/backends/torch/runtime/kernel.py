@@ -22,11 +22,8 @@ def stored_dtype(x: TorchTensor) -> DType:
 
 
 def is_ordinary(x: TorchTensor) -> bool:
-    """Whether `x` is finite. At infinities some of PyTorch's kernels differ from the reference.
-
-    On a GPU the answer would mean waiting for it, so there it is always yes.
-    """
-    return not x.is_cpu or math.isfinite(x.sum().item())
+    """Whether `x` is finite. At infinities some of PyTorch's kernels differ from the reference."""
+    return math.isfinite(x.sum().item())
 
 
 def _is_half(value: Any) -> bool:
