@@ -10,7 +10,7 @@ from framework.testing.subject import RefusedError, Subject
 from framework.testing.trials import Standing
 
 
-def _large_shapes(subject: Subject) -> Iterator[t.Shapes]:
+def large_shapes(subject: Subject) -> Iterator[t.Shapes]:
     op, size = subject.op, subject.backend.large_size
     yield from op.large
     if op.elementwise:
@@ -47,7 +47,7 @@ def _grown_shapes(subject: Subject, shapes: t.Shapes) -> Iterator[t.Shapes]:
 def check_large_inputs(subject: Subject) -> None:
     op = subject.op
     usual = {"keepdim": False, **op.attrs[0]} if "keepdim" in op.defaults else op.attrs[0]
-    for shapes in _large_shapes(subject):
+    for shapes in large_shapes(subject):
         for attrs in t.axis_choices(op, shapes, usual)[:3]:
             trial = t.make_trial(op, shapes, attrs, subject.dtype, Standing.GUESSED)
             try:

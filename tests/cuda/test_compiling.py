@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -18,9 +19,12 @@ from tests.scratch import Scratch
 
 ROOT = Path(__file__).parents[2]
 COMPILE = """
-import runpy, sys
+import re, runpy, sys
 from framework.testing.rehearsal import compile_ops
-print(compile_ops([runpy.run_path(path)["OP"] for path in sys.argv[1:]], "cuda"))
+from framework.backends.cuda.runtime import device
+compile_ops([runpy.run_path(path)["OP"] for path in sys.argv[1:]], "cuda")
+for kernel in device.current.asked:
+    print(kernel.name, *re.findall(r"\\w+_scalar\\w*(?=\\()", kernel.source))
 """
 DOUBLE = Kernel("template <class T> __global__ void twice(T* x) { *x *= 2; }", "twice", ("int",))
 
@@ -51,7 +55,12 @@ def test_every_ops_kernels_are_compiled_not_run(nvrtc):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    assert int(done.stdout) > len(specs)
+    files = [path for path in Path(cuda.__file__).parent.rglob("*.*") if path.suffix != ".pyc"]
+    text = "".join(path.read_text(encoding="utf-8") for path in files)
+    kernels = re.findall(r"__global__ void (?:__launch_bounds__\S+\s)?(\w+)", text)
+    formulas = re.findall(r"@elementwise\ndef (\w+)", text)
+    assert {"elementwise", "merge_runs", "softmax"} < set(kernels)
+    assert not {*kernels, *formulas} - set(done.stdout.split()), "no op's test reaches these"
 
 
 def test_verify_compiles_a_new_op_and_fails_a_broken_kernel(nvrtc, tmp_path):

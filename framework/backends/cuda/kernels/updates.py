@@ -25,15 +25,9 @@ def update(
     gradient: DeviceArray,
     states: Mapping[str, DeviceArray | None],
     **numbers: float,
-) -> tuple[DeviceArray, ...] | None:
-    """The parameter and each state that is there, after `lines` of CUDA C++ have assigned to them.
-
-    None if their shapes differ, which the op's body reports.
-    """
+) -> tuple[DeviceArray, ...]:
+    """The parameter and each state that is there, after `lines` of CUDA C++ have assigned to them."""
     present = {key: state for key, state in states.items() if state is not None}
-    for other in (gradient, *present.values()):
-        if other.shape != parameter.shape:
-            return None
     kernel = _kernel(name, tuple(present), tuple(numbers), "\n".join(filter(None, lines)))
     return kernel.results(gradient, parameter, *present.values(), *numbers.values())
 
