@@ -127,6 +127,18 @@ def test_an_embeddings_gradient_is_right_and_repeatable():
     assert first.tolist() == second.tolist()
 
 
+@pytest.mark.parametrize("dim", [0, 1, 2])
+def test_scattered_sums_are_added_in_order(dim):
+    random = np.random.default_rng(0)
+    arrays = np.zeros((9, 300, 7), np.float32), random.integers(3, size=(8, 300, 5))
+    arrays += (random.normal(size=(8, 300, 5)).astype(np.float32),)
+    found = []
+    for name in ("cuda", "numpy"):
+        x, index, src = (fw.tensor(array, backend=name) for array in arrays)
+        found.append(x.scatter_add(dim, index, src).tolist())
+    assert found[0] == found[1]
+
+
 @pytest.mark.parametrize("size", [17, 70])
 def test_factorizations_of_matrices_larger_than_a_warp(size):
     def regular(x):

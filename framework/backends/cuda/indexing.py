@@ -27,11 +27,6 @@ class IndexingKernels(Backend[DeviceArray]):
     def _gather(self, x: DeviceArray, dim: int, index: DeviceArray) -> DeviceArray:
         return indexing.gather(x, dim, index)
 
-    def _index_add(
-        self, x: DeviceArray, dim: int, index: DeviceArray, source: DeviceArray
-    ) -> DeviceArray | None:
-        return None if x.dtype.kind == "b" else indexing.index_add(x, dim, index, source)
-
     def _scatter_reduce(
         self,
         x: DeviceArray,

@@ -19,18 +19,13 @@ template <Fold FOLD, class T> T folded(T x, T y) {
     else return op::minimum(x, y);
 }
 
-// T has 4 or 8 bytes.
+// For folds whose order does not matter, so no sum of floats. T has 4 or 8 bytes.
 template <Fold FOLD, class T> void fold_into(T* target, T value) {
     using Bits = Either<sizeof(T) == 8, uint64, uint32>;
     Bits* bits = reinterpret_cast<Bits*>(target);
-    if constexpr (FOLD == SUM && !is_float<T>) {
+    if constexpr (FOLD == SUM) {
         atomicAdd(bits, Bits(value));
     } else {
-        // The hardware's sum of float32 flushes denormals, so tiny values go the long way.
-        if constexpr (FOLD == SUM) {
-            if (value == 0) return;
-            if (sizeof(T) == 8 || !(fabs(value) < T(1e-30))) return void(atomicAdd(target, value));
-        }
         Bits seen = *bits, expected;
         do {
             expected = seen;
@@ -50,29 +45,29 @@ __global__ void scatter(T* out, const I* index, const T* src, Index count, Walk<
     fold_into<FOLD>(out + at[0] + clamped(index[at[1]], size) * stride, src[at[2]]);
 }
 
-// `out` is (outer, size, inner) and `source` (outer, entries, inner). `sorted` has the positions in
-// order, and `order` the entry that each came from. The first of equal ones adds up all of them.
-template <class T>
-__global__ void add_slices(T* out, const T* source, const Index* sorted, const Index* order,
-                           Index count, Index entries, Index size, Index inner) {
+// Folds in order, so that rounding is repeatable. Each row of `sorted` has the positions of a line
+// of the index in order, and `order` the entry that each came from. The first of equal ones does all.
+// The walk's arrays are `out` and `src` less their indexed axis, that row, and the place in it.
+template <class T, int RANK, Fold FOLD>
+__global__ void scatter_sorted(T* out, const T* src, const Index* sorted, const Index* order, Index count,
+                               Walk<RANK, 4> walk, Index entries, Index out_stride, Index src_stride) {
     Index item = thread_index();
     if (item >= count) return;
-    Index column = item % inner, first = item / inner % entries, outer = item / inner / entries;
-    Index position = sorted[first];
+    auto at = walk.at(item);
+    src += at[1], sorted += at[2], order += at[2];
+    Index first = at[3], end = first + 1, position = sorted[first];
     if (first > 0 && sorted[first - 1] == position) return;
-    Index end = first + 1;
     if (end < entries && sorted[end] == position)
         for (Index high = entries; end < high;) {
             Index middle = (end + high) / 2;
             if (sorted[middle] == position) end = middle + 1;
             else high = middle;
         }
-    T* target = out + (outer * size + position) * inner + column;
-    source += outer * entries * inner + column;
+    T* target = out + at[0] + position * out_stride;
     Computed<T> total(*target);
 #pragma unroll 8
     for (Index entry = first; entry < end; entry++)
-        total = total + Computed<T>(source[order[entry] * inner]);
+        total = folded<FOLD>(total, Computed<T>(src[order[entry] * src_stride]));
     *target = convert<T>(total);
 }
 

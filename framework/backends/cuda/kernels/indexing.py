@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import math
-
 from framework.backends.cuda.kernels.sorting import sort
+from framework.backends.cuda.runtime import views
 from framework.backends.cuda.runtime.array import DeviceArray, allocate, empty
-from framework.backends.cuda.runtime.copies import bits_of, contiguous, convert, copy, in_memory
+from framework.backends.cuda.runtime.copies import bits_of, convert, copy, in_memory
 from framework.backends.cuda.runtime.elementwise import Elementwise
 from framework.backends.cuda.runtime.launch import Launch, instance, run, source_file
 from framework.backends.cuda.runtime.layout import Layout, axes_of, dense, planned, walk
-from framework.trait.dtypes import DTYPES
+from framework.trait.dtypes import DTYPES, Shape
 
 _SOURCE = source_file("indexing.cu")
 _INDEX = DTYPES["int64"]
@@ -22,9 +21,12 @@ _clamped = Elementwise("""
     }""")
 
 
+def _beside(x: Layout, dim: int) -> Shape:
+    return (*x.strides[:dim], 0, *x.strides[dim + 1 :])
+
+
 def _places(x: Layout, dim: int, index: Layout, *others: Layout) -> tuple[int, tuple[int, ...]]:
-    beside = [0 if axis == dim else stride for axis, stride in enumerate(x.strides)]
-    strides = [beside, index.strides, *[other.strides for other in others]]
+    strides = [_beside(x, dim), index.strides, *[other.strides for other in others]]
     return walk(axes_of(index.shape, *strides), len(strides))
 
 
@@ -51,9 +53,38 @@ def _scatterer(out: Layout, dim: int, index: Layout, src: Layout, reduce: str) -
     return Launch(kernel, index.size, "QQQ", index.size, places, out.shape[dim], out.strides[dim])
 
 
+@planned
+def _sorted_scatterer(out: Layout, dim: int, lines: Layout, src: Layout, reduce: str) -> Launch:
+    along = [int(axis == dim) for axis in range(len(src.shape))]
+    strides = [_beside(x, dim) for x in (out, src, lines)]
+    rank, places = walk(axes_of(src.shape, *strides, along), 4)
+    kernel = instance(_SOURCE, "scatter_sorted", out.dtype, rank, reduce.upper())
+    steps = (src.shape[dim], out.strides[dim], src.strides[dim])
+    return Launch(kernel, src.size, "QQQQ", src.size, places, *steps)
+
+
+def _scatter_in_order(
+    x: DeviceArray, dim: int, index: DeviceArray, src: DeviceArray, reduce: str
+) -> DeviceArray:
+    # An index that is repeated along an axis, as an embedding's is, is sorted only once.
+    for axis, stride in enumerate(index.layout.strides):
+        if axis != dim and stride == 0:
+            index = views.take(index, axis, 0, 1)
+    lines = _clamped(convert(views.move_axis(index, dim, x.ndim - 1), _INDEX), x.shape[dim] - 1)
+    positions, order = sort(lines, descending=False)
+    out, src, layout = copy(x), in_memory(src), views.move_axis(order, x.ndim - 1, dim).layout
+    launch = _sorted_scatterer(out.layout, dim, layout, src.layout, reduce)
+    launch(out.word, src.word, positions.word, order.word)
+    return out
+
+
 def scatter_reduce(
     x: DeviceArray, dim: int, index: DeviceArray, src: DeviceArray, reduce: str
 ) -> DeviceArray:
+    if index.size == 0:
+        return x
+    if x.dtype.kind == "f" and reduce in ("sum", "prod"):
+        return _scatter_in_order(x, dim, index, src, reduce)
     # Atomic operations take 4 or 8 bytes.
     wide = (
         x.dtype if x.dtype.itemsize >= 4 else DTYPES["float32" if x.dtype.kind == "f" else "int32"]
@@ -62,17 +93,6 @@ def scatter_reduce(
     out, index, src = copy(x, wide), in_memory(index), in_memory(convert(src, wide))
     _scatterer(out.layout, dim, index.layout, src.layout, reduce)(out.word, index.word, src.word)
     return convert(out, x.dtype)
-
-
-def index_add(x: DeviceArray, dim: int, index: DeviceArray, source: DeviceArray) -> DeviceArray:
-    """Slices for one position are added in order, so an embedding's gradient is repeatable."""
-    out = copy(x)
-    if source.size:
-        positions, order = sort(_clamped(convert(index, _INDEX), x.shape[dim] - 1), False)
-        sizes = (source.size, index.size, x.shape[dim], math.prod(x.shape[dim + 1 :]))
-        kernel = instance(_SOURCE, "add_slices", x.dtype)
-        run(kernel, source.size, out, contiguous(source), positions, order, *sizes)
-    return out
 
 
 def true_positions(counts: DeviceArray, total: int) -> DeviceArray:
