@@ -33,7 +33,8 @@ def _grown_shapes(subject: Subject, shapes: t.Shapes) -> Iterator[t.Shapes]:
         attrs = t.axis_choices(subject.op, candidate, subject.op.attrs[0])[0]
         trial = t.make_trial(subject.op, candidate, attrs, subject.dtype, Standing.GUESSED)
         try:
-            return max(x.size for x in (*trial.flat(), *subject.run(trial))) if trial else 0
+            results = subject.on_numpy.run(trial) if trial else []
+            return max(x.size for x in (*trial.flat(), *results)) if trial else 0
         except RefusedError:
             return 0
 
