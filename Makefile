@@ -40,11 +40,8 @@ test-published: torch
 	$(BIN)/python -m pytest -q -s -m download tests/peer
 
 bench: torch
-	$(BIN)/python -m benchmarks.elementwise
-	$(BIN)/python -m benchmarks.chains
-	$(BIN)/python -m benchmarks.accuracy
-	$(BIN)/python -m benchmarks.generator
-	$(BIN)/python -m benchmarks.mnist
+	$(BIN)/python -m pip install -q -e ".[examples]"
+	$(BIN)/python -m benchmarks
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,6 +1,6 @@
 """How long opgen's commands take, as whole processes, on this tree and on a much larger one.
 
-    python -m benchmarks.generator [--factor 10] [--repeats 5]
+    python -m benchmarks.generator [--factor 10] [--repeats 3]
 
 The larger tree has renamed copies of every spec, in categories of their own. Making it takes minutes.
 """
@@ -75,7 +75,7 @@ def add_and_remove(root: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--factor", type=int, default=10, help="how many times as many ops")
-    parser.add_argument("--repeats", type=int, default=5, help="runs to take the median of")
+    parser.add_argument("--repeats", type=int, default=3, help="runs to take the median of")
     options = parser.parse_args()
     if min(options.factor, options.repeats) < 1:
         parser.error("--factor and --repeats must be at least 1")

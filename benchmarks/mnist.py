@@ -30,7 +30,7 @@ def run(folder: Path, seed: int, options: list[str]) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to the example.")
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=3)
     arguments, options = parser.parse_known_args()
     print(f"{processor()}, {THREADS} threads\n")
     print("| seed | kernel cache | seconds | held-out accuracy |\n|---|---|---|---|")
