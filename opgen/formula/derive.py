@@ -85,13 +85,21 @@ class _Chain:
 
             def rule(grad: Tensor, name: str = name) -> Tensor:
                 known = {"grad": grad, "out": node}
-                return self._tensor(
-                    self.elaborator.within(op, op.grads[name], node.args, known, node.type)
-                )
+                given = self.elaborator.within(op, op.grads[name], node.args, known, node.type)
+                return self._spelled_out(self._tensor(given))
 
             part = self._through(rule, slope)
             total = self.algebra.simplify(self.builder.operate("Add", total, part))
         return total
+
+    def _spelled_out(self, gradient: Tensor) -> Tensor:
+        """A gradient that is one private formula op, as that formula, so that its masks show."""
+        op = self.builder.find(gradient.op) if isinstance(gradient, Call) else None
+        if not isinstance(gradient, Call) or not op or not op.private or op.forward is None:
+            return gradient
+        return self._tensor(
+            self.elaborator.within(op, op.forward, gradient.args, {}, gradient.type)
+        )
 
     @staticmethod
     def _tensor(node: g.Node) -> Tensor:

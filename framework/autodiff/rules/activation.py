@@ -75,11 +75,8 @@ class ActivationRules(Backend[Tracked]):
 
         def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
             tanh_term = value.softplus().tanh()
-            product_slope = (
-                tanh_term
-                + F._tanh_backward(F.where(value > 20.0, 1, value.sigmoid()), tanh_term) * value
-            )
-            return grad * product_slope
+            tanh_slope = F.where(value > 20.0, 1, value.sigmoid()) * (1 - tanh_term * tanh_term)
+            return grad * (tanh_term + tanh_slope * value)
 
         return record(value.mish(), (x, x_grad))
 
@@ -132,9 +129,12 @@ class ActivationRules(Backend[Tracked]):
 
     def tanhshrink(self, x: Tracked) -> Tracked:
         value = x.value
-        return record(
-            value.tanhshrink(), (x, lambda grad: grad * (1 - F._tanh_backward(1, value.tanh())))
-        )
+
+        def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            tanh_x = value.tanh()
+            return grad * (1 - (1 - tanh_x * tanh_x))
+
+        return record(value.tanhshrink(), (x, x_grad))
 
     def threshold(self, x: Tracked, threshold: float, value: float) -> Tracked:
         x_value = x.value

@@ -16,19 +16,16 @@ class SequencesRules(Backend[Tracked]):
     def _lstm_output(self, cell: Tracked, gate: Tracked) -> Tracked:
         cell_value = cell.value
         gate_value = gate.value
-        return record(
-            F._lstm_output(cell_value, gate_value),
-            (
-                cell,
-                lambda grad: grad * F._tanh_backward(1, cell_value.tanh()) * gate_value.sigmoid(),
-            ),
-            (
-                gate,
-                lambda grad: (
-                    grad * F._sigmoid_backward(1, gate_value.sigmoid()) * cell_value.tanh()
-                ),
-            ),
-        )
+
+        def cell_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            tanh_cell = cell_value.tanh()
+            return grad * (1 - tanh_cell * tanh_cell) * gate_value.sigmoid()
+
+        def gate_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            sigmoid_gate = gate_value.sigmoid()
+            return grad * sigmoid_gate * (1 - sigmoid_gate) * cell_value.tanh()
+
+        return record(F._lstm_output(cell_value, gate_value), (cell, cell_grad), (gate, gate_grad))
 
     def _lstm_state(
         self, cell: Tracked, forget: Tracked, admit: Tracked, candidate: Tracked
@@ -38,19 +35,22 @@ class SequencesRules(Backend[Tracked]):
         admit_value = admit.value
         candidate_value = candidate.value
 
+        def forget_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            sigmoid_forget = forget_value.sigmoid()
+            return grad * sigmoid_forget * (1 - sigmoid_forget) * cell_value
+
         def admit_grad(grad: Tensor[Any]) -> Tensor[Any]:
-            return grad * F._sigmoid_backward(1, admit_value.sigmoid()) * candidate_value.tanh()
+            sigmoid_admit = admit_value.sigmoid()
+            return grad * sigmoid_admit * (1 - sigmoid_admit) * candidate_value.tanh()
 
         def candidate_grad(grad: Tensor[Any]) -> Tensor[Any]:
-            return grad * F._tanh_backward(1, candidate_value.tanh()) * admit_value.sigmoid()
+            tanh_candidate = candidate_value.tanh()
+            return grad * (1 - tanh_candidate * tanh_candidate) * admit_value.sigmoid()
 
         return record(
             F._lstm_state(cell_value, forget_value, admit_value, candidate_value),
             (cell, lambda grad: grad * forget_value.sigmoid()),
-            (
-                forget,
-                lambda grad: grad * F._sigmoid_backward(1, forget_value.sigmoid()) * cell_value,
-            ),
+            (forget, forget_grad),
             (admit, admit_grad),
             (candidate, candidate_grad),
         )

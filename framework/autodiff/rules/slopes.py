@@ -67,9 +67,9 @@ class SlopesRules(Backend[Tracked]):
                 bend = (
                     math.sqrt(2 / math.pi) * (x_value + 0.044715 * x_value * x_value * x_value)
                 ).tanh()
-                bend_slope = F._tanh_backward(math.sqrt(2 / math.pi) * total_slope, bend)
-                below_slope = bend_slope / 2
                 difference = 1 - bend * bend
+                bend_slope = math.sqrt(2 / math.pi) * total_slope * difference
+                below_slope = bend_slope / 2
                 rough_density = difference * total_slope / math.sqrt(2 * math.pi)
                 rough_density_slope = (
                     -2 * bend_slope * bend * total_slope + 0.26829 * x_value * difference
@@ -133,8 +133,8 @@ class SlopesRules(Backend[Tracked]):
 
         def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
             gate = x_value.sigmoid()
-            gate_slope = F._sigmoid_backward(1, gate)
             difference = 1 - gate
+            gate_slope = gate * difference
             product = gate_slope * slope_value * (1 + x_value * difference)
             return grad * (product + (difference - gate_slope * x_value) * slope_value * gate)
 
