@@ -84,14 +84,14 @@ def _theirs(case: Case) -> Any:
     )
 
 
-def _inputs(formula: str) -> list[str]:
+def inputs_of(formula: str) -> list[str]:
     return sorted(set(re.findall(r"\b[xy]\b", formula)))
 
 
-def _generate(folder: Path) -> Path:
+def generate_tree(folder: Path) -> Path:
     specs = []
     for name, formula in FORMULAS.items():
-        signature = f"{name}({', '.join(f'{x}: Float' for x in _inputs(formula))}) -> Float"
+        signature = f"{name}({', '.join(f'{x}: Float' for x in inputs_of(formula))}) -> Float"
         keys = {"signature": signature, "doc": "A formula to time.", "forward": formula}
         specs.append(folder / f"{name}.toml")
         specs[-1].write_text("".join(f"{key} = {json.dumps(text)}\n" for key, text in keys.items()))
@@ -125,9 +125,9 @@ def _table(
 def main() -> None:
     print(f"Our time over PyTorch's; {THREADS} threads of {processor()}.")
     with tempfile.TemporaryDirectory() as folder, Pair(_ours, _theirs) as pair:
-        tree = _generate(Path(folder))
+        tree = generate_tree(Path(folder))
         calls = [
-            (f"fw.{name}({', '.join(_inputs(text))})", text) for name, text in FORMULAS.items()
+            (f"fw.{name}({', '.join(inputs_of(text))})", text) for name, text in FORMULAS.items()
         ]
         _table(pair, tree, calls, "generated formulas", 0.5)
         _table(pair, tree, [(code, code) for code in SINGLE], "single ops", None)

@@ -22,7 +22,7 @@ import numpy as np
 import torch
 
 import framework as fw
-from benchmarks.elementwise import FORMULAS, SINGLE, _generate, _inputs
+from benchmarks.elementwise import FORMULAS, SINGLE, generate_tree, inputs_of
 from benchmarks.pairs import Timing
 from framework import nn, optim
 
@@ -109,13 +109,13 @@ def elementwise() -> None:
     _head("64M elements", "of copy bandwidth", "1k elements: ours, us", "ratio")
     for code in dict.fromkeys([*CHEAP, *SINGLE, *ACTIVATIONS]):
         timing, tiny = (positive if "log" in code else large).time(code), small.time(code)
-        moved = 4 * LARGE * (len(_inputs(code)) + 1)
+        moved = 4 * LARGE * (len(inputs_of(code)) + 1)
         share = f"{moved / timing.ours / bandwidth:.0%}"
         _row(f"`{code}`", timing, share, f"{tiny.ours * 1e6:.1f}", f"{tiny.ratio:.2f}")
     _head("formula on 64M, against eager mode")
     ratios = []
     for name, formula in FORMULAS.items():
-        timing = large.time(f"F.{name}({', '.join(_inputs(formula))})", formula)
+        timing = large.time(f"F.{name}({', '.join(inputs_of(formula))})", formula)
         ratios.append(timing.ratio)
         _row(f"`{formula}`", timing)
     print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} |")
@@ -183,7 +183,7 @@ def main() -> None:
     if "elementwise" in chosen and not all(hasattr(fw, name) for name in FORMULAS):
         with tempfile.TemporaryDirectory() as folder:
             command = [sys.executable, "-m", "benchmarks.gpu", "--only", *chosen]
-            sys.exit(subprocess.run(command, cwd=_generate(Path(folder))).returncode)
+            sys.exit(subprocess.run(command, cwd=generate_tree(Path(folder))).returncode)
     fw.set_default_backend("cuda")
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
     for name in chosen:

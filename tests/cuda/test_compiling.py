@@ -60,7 +60,8 @@ def test_every_ops_kernels_are_compiled_not_run(nvrtc):
     kernels = re.findall(r"__global__ void (?:__launch_bounds__\S+\s)?(\w+)", text)
     formulas = re.findall(r"@elementwise\ndef (\w+)", text)
     assert {"elementwise", "merge_runs", "softmax"} < set(kernels)
-    assert not {*kernels, *formulas} - set(done.stdout.split()), "no op's test reaches these"
+    missed = {*kernels, *formulas} - set(done.stdout.split())
+    assert not missed, f"no op's test reaches {sorted(missed)}"
 
 
 def test_verify_compiles_a_new_op_and_fails_a_broken_kernel(nvrtc, tmp_path):

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from framework.backends.cuda.backend import CudaBackend
 from framework.backends.cuda.runtime import compiler, device
+from framework.backends.cuda.runtime.array import empty
 from framework.backends.cuda.runtime.compiler import Kernel
+from framework.backends.cuda.runtime.elementwise import Elementwise
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import DTYPES, Array
 
 _BATCH = 64  # kernels to a program; they share the time that NVRTC takes to start
+_SCALAR = re.compile(r"(\w+_scalar\w*)\(")
 _OPERAND = re.compile(r"(Input|Output|Given|Immediate)<(\w+)(?:, \d+, (\w+))?>")
 
 
@@ -68,6 +72,20 @@ def _simplest(kernel: Kernel) -> Kernel:
     return kernel._replace(arguments=(kernel.arguments[0], "1", "1", "1", *operands))
 
 
+def _ask_for_other_cases(asked: Iterable[Kernel]) -> None:
+    """Call each scalar function that no trial reached, of an op that some trial did."""
+    sources = {name: kernel.source for kernel in asked for name in _SCALAR.findall(kernel.source)}
+    by_op = {name.rpartition("_scalar")[0]: source for name, source in sources.items()}
+    for part in CudaBackend.__bases__:
+        for name, function in vars(sys.modules[part.__module__]).items():
+            sibling = by_op.get(name.rpartition("_scalar")[0])
+            if isinstance(function, Elementwise) and sibling and name not in sources:
+                seen = re.search(r"using Number = Computed<(\w+)>", sibling)
+                types = function.types_for([None] * len(function.inputs))
+                types |= {"Number": DTYPES[seen[1]]} if seen else {}
+                function(*[empty((1,), types[each]) for each in function.inputs])
+
+
 def rehearse(exercise: Callable[[Backend[Any]], None]) -> int:
     compiler.version()  # raises if there is no compiler
     if device.current is None:
@@ -79,6 +97,7 @@ def rehearse(exercise: Callable[[Backend[Any]], None]) -> int:
         )
     stand_in.asked.clear()
     exercise(CudaBackend())
+    _ask_for_other_cases(stand_in.asked)
     covered, waiting = set(stand_in.covered), []
     for kernel in stand_in.asked:
         # Each text and each path is compiled, but not every pairing of the two.
