@@ -10,7 +10,6 @@ import ctypes
 import gc
 import multiprocessing
 import re
-import statistics
 import subprocess
 import sys
 import time
@@ -23,7 +22,7 @@ import numpy as np
 from benchmarks.pairs import THREADS, Pair, Timing, against, milliseconds, processor
 
 _VOCABULARY, _WIDTH = 1000, 256
-_MEMORY_STEPS, _MEMORY_RUNS, _START_RUNS = 6, 3, 7
+_MEMORY_STEPS, _START_RUNS = 6, 7
 _FIRST_RESULT = "import {0}; print(({0}.ones(1000) * 2).exp().sum().item())"
 
 
@@ -121,12 +120,7 @@ def _added_memory(prepare: Callable[[Case], Callable[[], object]], case: Case) -
 
 def _memory(case: Case) -> list[float]:
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as worker:
-        return [
-            statistics.median(
-                worker.apply(_added_memory, (side, case)) for _ in range(_MEMORY_RUNS)
-            )
-            for side in (_ours, _theirs)
-        ]
+        return [worker.apply(_added_memory, (side, case)) for side in (_ours, _theirs)]
 
 
 def _start() -> Timing:

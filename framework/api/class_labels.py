@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from framework.api import functional as F
 from framework.api.index_checks import bounds_of
 from framework.trait.kinds import Float, Int
-from framework.trait.shapes import reduced_shape
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -33,7 +32,7 @@ def class_labels(
 
     A negative label does not count from the end: it is far more often a mistake.
     """
-    expected = reduced_shape(x.shape, axis, keepdim=False)
+    expected = x.shape[:axis] + x.shape[axis + 1 :]
     if target.shape != expected:
         raise ValueError(
             f"{op}: x of shape {x.shape} needs class indices of shape {expected}, "

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from framework.trait.backend import Backend
 
 # A primitive that may be overwritten, with the tensor that must not be used once it has been.
-Gift: TypeAlias = "tuple[Any, weakref.ref[Tensor[Any]]]"
+Gift: TypeAlias = "tuple[Any, weakref.ref[Tensor[Any]] | None]"
 
 
 def donate(x: Tensor[KindT]) -> Tensor[KindT]:
@@ -30,18 +30,25 @@ def donate(x: Tensor[KindT]) -> Tensor[KindT]:
     """
     if x.backend.recorder is not None and x.backend.recorder.is_leaf(x):
         raise ValueError("donate: cannot donate a tracked leaf, whose gradient is read by it")
-    given = lend(x)
-    _spend(x)
-    return given
-
-
-def lend(x: Tensor[KindT]) -> Tensor[KindT]:
-    """As `donate`, for a caller that gives `x` new contents once the op is done."""
     home = x.backend if x.backend.recorder else x.backend.base
     is_spare = home.recorder is None and home.is_sole_holder(x)
     given: Tensor[KindT] = operands.wrap(home, x.primitive)
     if is_spare:
         Offer(home, [given], [(given.primitive, weakref.ref(given))], checked=False)
+    _spend(x)
+    return given
+
+
+def lend(tensors: Sequence[Tensor[Any]]) -> Tensor[Any]:
+    """A copy of the first tensor, through which one op may overwrite any of them.
+
+    They are untracked and on one backend, and the caller replaces them with that op's results.
+    """
+    home = tensors[0].backend
+    gifts: list[Gift] = [(x.primitive, None) for x in tensors if home.is_sole_holder(x)]
+    given = tensors[0].clone()
+    if gifts:
+        Offer(home, [given], gifts, checked=False)
     return given
 
 
@@ -84,7 +91,7 @@ class Offer:
     def __init__(
         self, home: Backend[Any], tensors: Sequence[Tensor[Any]], gifts: list[Gift], checked: bool
     ) -> None:
-        self._home, self._gifts, self._checked = home, gifts, checked
+        self.home, self._gifts, self._checked = home, gifts, checked
         self._tensors = [weakref.ref(x) for x in tensors]
         for x in tensors:
             x.backend = self  # type: ignore[assignment]
@@ -93,7 +100,7 @@ class Offer:
         """Make the tensors ordinary ones, and give what was on offer."""
         for watch in self._tensors:
             if (x := watch()) is not None:
-                x.backend = self._home
+                x.backend = self.home
         gifts, self._gifts, self._tensors = self._gifts, [], []
         return gifts
 
@@ -111,14 +118,14 @@ class Offer:
         return True
 
     def __getattr__(self, name: str) -> Any:
-        home, gifts = self._home, self.withdraw()
+        home, gifts = self.home, self.withdraw()
         found = getattr(home, name)
         if not gifts or hasattr(Core, name) or not callable(found):
             return found
 
         def kernel(*arguments: Any) -> Any:
             # An input that appears twice may be a composite's own doing, as in `x * x`.
-            ids = [id(argument) for argument in arguments]
+            ids = [*map(id, arguments)]
             spare = {id(primitive) for primitive, _ in gifts if ids.count(id(primitive)) == 1}
             ownership.offered.update(spare)
             try:
@@ -127,7 +134,7 @@ class Offer:
                 claimed = spare - ownership.offered
                 ownership.offered.difference_update(spare)
                 for primitive, watch in gifts:
-                    if id(primitive) in claimed and (x := watch()) is not None:
+                    if id(primitive) in claimed and watch and (x := watch()) is not None:
                         _spend(x)
 
         return kernel

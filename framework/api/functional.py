@@ -153,6 +153,7 @@ from framework.api.ops.joining import cat as cat
 from framework.api.ops.joining import pad as pad
 from framework.api.ops.joining import roll as roll
 from framework.api.ops.joining import stack as stack
+from framework.api.ops.layers import _bias_backward as _bias_backward
 from framework.api.ops.layers import _drop as _drop
 from framework.api.ops.layers import _masked_softmax as _masked_softmax
 from framework.api.ops.layers import _per_channel as _per_channel

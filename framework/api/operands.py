@@ -128,7 +128,7 @@ def align(
     of tracking, which is all that a composite needs.
     """
     operands: tuple[Any, ...] = inputs
-    if _are_aligned(kinds, operands, optional):
+    if _are_aligned(kinds, operands, optional, lift):
         return inputs
     groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
     dtypes: dict[type[Kind], DType] = {}
@@ -157,23 +157,30 @@ def align(
     return cast("tuple[*Inputs]", tuple(ready))
 
 
-def _are_aligned(kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, ...]) -> bool:
+def _are_aligned(
+    kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, ...], lift: bool
+) -> bool:
     """The commonest case by far: tensors of one backend and level, and one dtype for each kind."""
     tensor_type, first = tensor_module.Tensor, operands[0]
-    if type(first) is not tensor_type or type(backend := first.backend) is donation.Offer:
-        return False
-    groups = kinds if type(kinds) is tuple else (kinds,) * len(operands)
+    backend: object = getattr(first, "backend", None)
+    offer = backend if type(backend) is donation.Offer else None
+    if offer is not None:
+        backend = offer.home
+    groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
     dtypes: dict[Any, DType] = {}
     for position, x in enumerate(operands):
         if type(x) is tensor_type:
             group = groups[position]
-            if x.backend is not backend or x.dtype is not dtypes.setdefault(group, x.dtype):
+            if (position and x.backend is not backend) or x.dtype is not dtypes.setdefault(
+                group, x.dtype
+            ):
                 return False
             if x.dtype.kind not in group.codes:
                 return False
         elif x is not None or position not in optional:
             return False
-    return True
+    # An offer on the first input stands, if the op has a kernel to take it.
+    return type(first) is tensor_type and (offer is None or (lift and bool(offer)))
 
 
 def broadcast_together(op: str, *inputs: *Inputs) -> tuple[*Inputs]:

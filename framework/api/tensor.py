@@ -7,10 +7,9 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic
 
-from framework.api import functional as F  # first: the others are among what the ops import
-
-# isort: split
-from framework.api import donation, indexing, interop, operators, printing, tracking
+from framework.api import functional as F
+from framework.api import indexing, interop, operators, printing, tracking
+from framework.api.donation import donate
 from framework.api.kinds import Bool, Float, Int, Kind
 from framework.api.operators import augmented, reflected
 from framework.api.ops import (
@@ -168,7 +167,7 @@ class Tensor(Generic[K]):
     detach = tracking.detach
     backward = tracking.backward
     to_backend = tracking.to_backend
-    donate = donation.donate
+    donate = donate
 
     # Python, NumPy and other libraries.
     numpy = interop.to_numpy

@@ -51,12 +51,14 @@ def backward(
             raise ValueError(
                 f"backward: a tensor of shape {x.shape} needs a grad argument; or sum it first"
             )
-        grad = operands.scalar_like(x, 1).expand(x.shape)
+        grad = operands.scalar_like(x, 1)
+        grad = grad.expand(x.shape) if x.shape else grad
     else:
         operands.align("backward", Float, x, grad, lift=False)
         if grad.shape != x.shape:
             raise ValueError(f"backward: grad has shape {grad.shape}, but the tensor {x.shape}")
-    gradients: Gradients = x.backend.recorder.backward(x, grad.cast(x.dtype), retain_graph)
+        grad = grad.cast(x.dtype)
+    gradients: Gradients = x.backend.recorder.backward(x, grad, retain_graph)
     return gradients
 
 

@@ -128,7 +128,9 @@ def backpropagate(root: Node, grad: Tensor[Float], retain_graph: bool) -> Gradie
             continue
         for parent, backward in node.edges:
             part = backward(total)
-            if parent.shape is not None:
+            if parent.shape is not None and (
+                part.shape != parent.shape or part.dtype is not parent.dtype
+            ):
                 part = _fit(part, parent.shape, parent)
             if parent not in arrived:
                 arrived[parent] = part

@@ -145,17 +145,18 @@ class MultiheadAttention(Module):
         """Queries, keys and values, each of shape (batch, heads, length, head_dim)."""
         packed, bias = self.in_proj_weight, self.in_proj_bias
         if packed is not None and query is key is value:
-            return self._split_heads(F.linear(query, packed, bias), 3).chunk(3, 1)
+            # Split first, so that the three gradients join in the layout that `linear` reads.
+            return [self._split_heads(x) for x in F.linear(query, packed, bias).chunk(3, -1)]
         separate = self.q_proj_weight, self.k_proj_weight, self.v_proj_weight
         weights = separate if packed is None else packed.chunk(3)
         biases = (None,) * 3 if bias is None else bias.chunk(3)
         return [
-            self._split_heads(F.linear(*operands), 1)
+            self._split_heads(F.linear(*operands))
             for operands in zip((query, key, value), weights, biases, strict=True)
         ]
 
-    def _split_heads(self, x: Tensor, projections: int) -> Tensor:
-        heads = (projections * self.num_heads, self.head_dim)
+    def _split_heads(self, x: Tensor) -> Tensor:
+        heads = (self.num_heads, self.head_dim)
         if x.ndim == 2:
             return x.reshape(1, len(x), *heads).transpose(1, 2)
         return x.unflatten(2, heads).permute((0, 2, 1, 3) if self.batch_first else (1, 2, 0, 3))

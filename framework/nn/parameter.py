@@ -10,7 +10,6 @@ from typing import Any, TypeGuard
 from weakref import WeakValueDictionary
 
 from framework.api import check
-from framework.api.donation import lend
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked
@@ -71,13 +70,17 @@ def assign(parameter: Tensor[Any], values: Tensor[Any]) -> None:
         _become(parameter, values.require_grad())
 
 
-def lend_values(parameter: Tensor[Float]) -> Tensor[Float]:
-    """A parameter's values, which the next op may overwrite. `assign` must follow that op.
+def own_values(parameter: Tensor[Float]) -> Tensor[Float]:
+    """The untracked Tensor in which a parameter holds its values, as an object of its own.
 
-    A graph or a snapshot that still holds the old values keeps them.
+    A graph that shares the old object then counts as one more holder of the memory.
     """
-    assign(parameter, parameter)  # lets go of the inner Tensor, which a graph may share
-    return lend(parameter.primitive.value if parameter.requires_grad else parameter)
+    remember(parameter, "primitive")
+    if parameter.backend.recorder is None:
+        return parameter
+    values: Tensor[Float] = parameter.primitive.value.clone()
+    parameter.primitive = Tracked(values, parameter.primitive.node)
+    return values
 
 
 def set_requires_grad(parameter: Tensor[Float], requires_grad: bool) -> None:

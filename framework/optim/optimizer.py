@@ -16,7 +16,7 @@ from framework.api.precision import working_dtype
 from framework.api.tensor import Tensor
 from framework.autodiff.gradients import Gradients
 from framework.nn.module import Module
-from framework.nn.parameter import assign, is_parameter, lend_values
+from framework.nn.parameter import assign, is_parameter, own_values
 
 Group: TypeAlias = dict[str, Any]
 State: TypeAlias = dict[str, Any]
@@ -30,6 +30,9 @@ Parameters: TypeAlias = (
 _FLAGS = {"amsgrad", "centered", "decoupled_weight_decay", "maximize", "nesterov"}
 _AMOUNTS = {"alpha", "dampening", "eps", "initial_accumulator_value", "lr", "lr_decay"}
 _AMOUNTS |= {"momentum", "weight_decay"}
+
+# A rule of several ops might overwrite the parameter with its first, and read it with its second.
+_SINGLE_OPS = {F._adagrad_update, F._adam_update, F._rmsprop_update, F._sgd_update}
 
 
 class Optimizer(ABC):
@@ -133,10 +136,14 @@ class Optimizer(ABC):
         used = {name: first for name, first in slots.items() if first is not None}
         for name, first in used.items():
             state[name] = _beside(parameter, state.get(name), first)
-        inputs = [lend(state[name]) if name in used else None for name in slots]
-        values, *new = type(self).rule(lend_values(parameter), gradient, *inputs, **attributes)
+        old = own_values(parameter)
+        rule = type(self).rule
+        given = lend([old, *[state[name] for name in used]]) if rule in _SINGLE_OPS else old.clone()
+        inputs = [state[name] if name in used else None for name in slots]
+        values, *new = rule(given, gradient, *inputs, **attributes)
         state.update(zip(used, new, strict=True), step=state["step"] + 1)
-        assign(parameter, values.cast(parameter.dtype))
+        if values.primitive is not old.primitive:  # else it was updated in place
+            assign(parameter, values.cast(parameter.dtype))
 
     def state_dict(self) -> dict[str, Any]:
         """The options and the state as they are now, in PyTorch's layout. No data is copied."""

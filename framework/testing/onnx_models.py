@@ -217,7 +217,7 @@ def _attribute(
         return []
     if is_dtype:
         value = helper.np_dtype_to_tensor_dtype(np.dtype(value))
-    form = schema.attributes[name].type.value if schema else None
+    form = int(schema.attributes[name].type) if schema else None
     if form in (AttributeProto.INTS, AttributeProto.FLOATS):
         value = as_list(value)
     elif form is not None and isinstance(value, tuple):

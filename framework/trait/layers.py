@@ -10,6 +10,13 @@ from framework.trait.core import Core, P
 class LayersOps(Core[P]):
     """Each method takes arguments that its API function has checked."""
 
+    def _bias_backward(self, slope: P) -> P | None:
+        """The gradient of a vector that was added to every row: the sum over all axes but the last.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
     @abstractmethod
     def _drop(self, x: P, kept: P, scale: float) -> P:
         """`x` times `scale` where `kept`, and times 0 elsewhere."""

@@ -30,6 +30,7 @@ class FoldCall(NamedTuple):
     map: Any = None
     finish: Any = None
     init: Any = None
+    commutes: bool = False
 
 
 class _Recorder(NamedTuple):

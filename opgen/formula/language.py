@@ -35,6 +35,7 @@ class Roles(Struct, frozen=True, forbid_unknown_fields=True):
 class Language(Struct, frozen=True, forbid_unknown_fields=True):
     reserved: list[str]
     not_ops: list[str]
+    commutative: list[str]
     operators: dict[str, str]  # by the name of the `ast` class
     roles: Roles
     fills: dict[str, str]

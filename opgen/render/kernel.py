@@ -22,6 +22,7 @@ from opgen.formula.setting import Setting
 from opgen.render import declarations
 from opgen.render.api import argument_values
 from opgen.render.spelling import MissingSpellingError, ScalarFunction, Speller, Text, fill
+from opgen.spec.code import Code
 from opgen.spec.op import FORMULA_FAMILIES, Op
 from opgen.spec.signature import FLOAT, INT, KINDS
 from opgen.tree import Tree
@@ -146,7 +147,28 @@ class _Formula:
             "dim": axes[0].name if axes else None,
             "keepdim": "keepdim" if "keepdim" in self.op.signature.by_name else "False",
             "uses_count": "count" in mentioned,
+            "commutes": "combine" in self.op.fold and _commutes(self.tree, self.op.fold["combine"]),
         }
+
+
+def _commutes(tree: Tree, combine: Code) -> bool:
+    """Whether `combine` is plainly the same with `lhs` and `rhs` swapped."""
+
+    def holds(node: ast.AST) -> bool:
+        match node:
+            case ast.Expr(value=value):
+                return holds(value)
+            case ast.IfExp(body=body, orelse=orelse):
+                return holds(body) and holds(orelse)
+            case ast.BinOp(left=ast.Name(id=first), right=ast.Name(id=second)):
+                name = tree.language.operators.get(type(node.op).__name__)
+            case ast.Call(ast.Name(id=name), [ast.Name(id=first), ast.Name(id=second)], []):
+                pass
+            case _:
+                return False
+        return name in tree.language.commutative and {first, second} == {"lhs", "rhs"}
+
+    return all(map(holds, combine.body))
 
 
 def _describe(condition: str) -> str:

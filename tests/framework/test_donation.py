@@ -136,3 +136,14 @@ def test_an_optimizer_allocates_nothing_and_changes_no_snapshot(name):
     optimizer.step(grads)
     assert not np.array_equal(w.numpy(), values)
     np.testing.assert_array_equal(loss.backward()[w].numpy(), 2 * values)
+
+
+def test_an_optimizer_whose_rule_is_several_ops_reads_the_old_values():
+    class Decaying(fw.optim.SGD):
+        @staticmethod
+        def rule(parameter, gradient, buffer, **options):
+            return (parameter - (0.5 * parameter + gradient),)
+
+    w = fresh().require_grad()
+    Decaying([w]).step(w.sum().backward())
+    fw.testing.assert_close(w.detach(), fresh() / 2 - 1)

@@ -33,4 +33,4 @@ def test_sizes_that_never_repeat_do_not_pile_up():
     pool = Pool(1 << 30)
     for count in range(1, 100):
         pool.empty((count * LEAST_SIZE,), BYTE)
-    assert pool.idle_bytes < 1.25 * 99 * LEAST_SIZE
+    assert pool.idle_bytes < 1.6 * 99 * LEAST_SIZE

@@ -7,6 +7,7 @@ import pytest
 from opgen.commands.check import as_text, for_github
 from opgen.findings import Finding
 from opgen.survey import Cell, Row, Survey
+from opgen.tree import Tree
 from tests.generator.edits import (
     API,
     NUMBA,
@@ -20,7 +21,7 @@ from tests.generator.edits import (
     set_body,
     write,
 )
-from tests.scratch import EXAMPLES, Scratch
+from tests.scratch import EXAMPLES, ROOT, Scratch
 
 pytestmark = pytest.mark.xdist_group("check")
 
@@ -347,7 +348,7 @@ def test_text_stays_text_on_github():
 def test_a_terminal_gets_a_line_only_for_ops_that_stand_out():
     rows = [Row(f"op{n}", "misc", {"api": Cell("generated", "a.py", n)}) for n in range(240)]
     rows[7].cells["api"] = Cell("edited", "a.py", 7)
-    lines = as_text(Survey(["api"], rows), every_op=False).splitlines()
+    lines = as_text(Tree(ROOT), Survey(["api"], rows), every_op=False).splitlines()
     assert [line.split() for line in lines[:5]] == [
         ["op", "api"],
         ["misc"],

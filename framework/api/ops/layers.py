@@ -17,6 +17,15 @@ if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
 
+def _bias_backward(slope: Tensor[Float]) -> Tensor[Float]:
+    """The gradient of a vector that was added to every row: the sum over all axes but the last."""
+    check.kind("bias_backward", slope, Float)
+    check.holds("bias_backward", slope.ndim >= 2, "slope.ndim >= 2", slope=slope)
+    if (from_kernel := slope.backend._bias_backward(slope.primitive)) is not None:
+        return slope.wrap(from_kernel)
+    return slope.sum(tuple(range(slope.ndim - 1)))
+
+
 def _drop(x: Tensor[Float] | float, kept: Tensor[Bool] | bool, scale: float) -> Tensor[Float]:
     """`x` times `scale` where `kept`, and times 0 elsewhere."""
     x, kept = unify("drop", (Float, Bool), x, kept)

@@ -22,6 +22,7 @@ class LayersRules(Backend[Tracked]):
     def linear(self, x: Tracked, weight: Tracked, bias: Tracked | None) -> Tracked | None:
         x_value = x.value
         weight_value = weight.value
+        bias_value = unwrap(bias)
         x_shape = x_value.shape
         x_ndim = x_value.ndim
         weight_shape = weight_value.shape
@@ -39,9 +40,16 @@ class LayersRules(Backend[Tracked]):
                 F._matmul(slopes, F._reshape(x_value, (count, x_shape[-1])), True), weight_shape
             )
 
+        def bias_grad(grad: Any) -> Any:
+            return (
+                F._bias_backward(grad)
+                if bias_value is not None and bias_value.ndim == 1 < grad.ndim
+                else grad
+            )
+
         return record(
-            F.linear(x_value, weight_value, unwrap(bias)),
+            F.linear(x_value, weight_value, bias_value),
             (x, x_grad),
             (weight, weight_grad),
-            (bias, lambda grad: grad),
+            (bias, bias_grad),
         )

@@ -45,7 +45,7 @@ class PatchesRules(Backend[Tracked]):
             ),
             (x, x_grad),
             (weight, weight_grad),
-            (bias, lambda grad: grad.sum(tuple(range(2, grad.ndim))).sum(0)),
+            (bias, lambda grad: grad.sum(0).flatten(1).sum(1)),
         )
 
     def _convolve_transposed(

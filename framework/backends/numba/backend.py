@@ -88,9 +88,7 @@ class NumbaBackend(
 
     name = "numba"
     large_size = LARGE_SIZE
-
-    def is_sole_holder(self, tensor: Any) -> bool:
-        return reuse.is_sole_holder(tensor)
+    is_sole_holder = staticmethod(reuse.is_sole_holder)
 
     def run_with_offer(self, op: str, arguments: tuple[Any, ...]) -> Any:
         return reuse.run(getattr(self, op), NumbaFuser, arguments)

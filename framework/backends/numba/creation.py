@@ -17,7 +17,9 @@ class CreationKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def cast(self, x: Array, dtype: DType) -> Array:
-        if x.size >= THREADED_SIZE and x.dtype != dtype:
+        if x.dtype == dtype:
+            return x
+        if x.size >= THREADED_SIZE:
             return copied(x, dtype)
         numpy: Backend[Array] = get_backend("numpy")
         return numpy.cast(x, dtype)

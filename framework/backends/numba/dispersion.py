@@ -52,6 +52,7 @@ class DispersionKernels(Backend[Array]):
                 combine=Step(_power_norm_scalar_combine),
                 finish=Step(_power_norm_scalar_finish_ord_2),
                 init=0,
+                commutes=True,
             )
         if ord == 1:
             return fold(
@@ -61,6 +62,7 @@ class DispersionKernels(Backend[Array]):
                 map=Step(_power_norm_scalar_map_ord_1),
                 combine=Step(_power_norm_scalar_combine),
                 init=0,
+                commutes=True,
             )
         return fold(
             [x],
@@ -70,4 +72,5 @@ class DispersionKernels(Backend[Array]):
             combine=Step(_power_norm_scalar_combine),
             finish=Step(_power_norm_scalar_finish, 1 / ord),
             init=0,
+            commutes=True,
         )

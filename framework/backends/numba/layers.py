@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import math
+
+import numpy as np
+
 from framework.backends.numba import vmath
 from framework.backends.numba.loops import products
-from framework.backends.numba.runtime.elementwise import elementwise
+from framework.backends.numba.runtime.elementwise import contiguous, elementwise
+from framework.backends.numba.runtime.threads import THREADED_SIZE
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
+
+_FEW_ROWS = 256  # that may be added up in order without losing accuracy
 
 
 @elementwise
@@ -17,6 +24,15 @@ def _drop_scalar(x: float, kept: bool, scale: float) -> float:
 
 class LayersKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
+
+    def _bias_backward(self, slope: Array) -> Array | None:
+        rows = math.prod(slope.shape[:-1])
+        if slope.itemsize == 2 or rows > _FEW_ROWS or slope.size >= THREADED_SIZE:
+            return None
+        # So little work takes less time than it takes `sum` to plan its blocks.
+        with np.errstate(all="ignore"):
+            total: Array = np.add.reduce(contiguous(slope).reshape(rows, slope.shape[-1]))
+        return total
 
     def _drop(self, x: Array, kept: Array, scale: float) -> Array:
         return _drop_scalar(x, kept, scale)

@@ -76,20 +76,30 @@ class ReductionKernels(Backend[Array]):
 
     def all(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
         if kind_of(x.dtype) is Bool:
-            return fold([x], dim, keepdim, combine=Step(all_scalar_combine), init=True)
+            return fold(
+                [x], dim, keepdim, combine=Step(all_scalar_combine), init=True, commutes=True
+            )
         return fold(
-            [x], dim, keepdim, map=Step(all_scalar_map), combine=Step(all_scalar_combine), init=True
+            [x],
+            dim,
+            keepdim,
+            map=Step(all_scalar_map),
+            combine=Step(all_scalar_combine),
+            init=True,
+            commutes=True,
         )
 
     def amax(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
-        return fold([x], dim, keepdim, combine=Step(amax_scalar_combine))
+        return fold([x], dim, keepdim, combine=Step(amax_scalar_combine), commutes=True)
 
     def amin(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
-        return fold([x], dim, keepdim, combine=Step(amin_scalar_combine))
+        return fold([x], dim, keepdim, combine=Step(amin_scalar_combine), commutes=True)
 
     def any(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
         if kind_of(x.dtype) is Bool:
-            return fold([x], dim, keepdim, combine=Step(any_scalar_combine), init=False)
+            return fold(
+                [x], dim, keepdim, combine=Step(any_scalar_combine), init=False, commutes=True
+            )
         return fold(
             [x],
             dim,
@@ -97,10 +107,13 @@ class ReductionKernels(Backend[Array]):
             map=Step(any_scalar_map),
             combine=Step(any_scalar_combine),
             init=False,
+            commutes=True,
         )
 
     def logsumexp(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
-        return fold([x], dim, keepdim, combine=Step(logsumexp_scalar_combine), init=-math.inf)
+        return fold(
+            [x], dim, keepdim, combine=Step(logsumexp_scalar_combine), init=-math.inf, commutes=True
+        )
 
     def mean(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
         count = reduced_count(x.shape, dim)
@@ -111,10 +124,11 @@ class ReductionKernels(Backend[Array]):
             combine=Step(mean_scalar_combine),
             finish=Step(mean_scalar_finish, count),
             init=0,
+            commutes=True,
         )
 
     def prod(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
-        return fold([x], dim, keepdim, combine=Step(prod_scalar_combine), init=1)
+        return fold([x], dim, keepdim, combine=Step(prod_scalar_combine), init=1, commutes=True)
 
     def sum(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
-        return fold([x], dim, keepdim, combine=Step(sum_scalar_combine), init=0)
+        return fold([x], dim, keepdim, combine=Step(sum_scalar_combine), init=0, commutes=True)

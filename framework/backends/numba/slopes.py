@@ -89,6 +89,7 @@ class SlopesKernels(Backend[Array]):
             map=Step(_count_true_scalar_map),
             combine=Step(_count_true_scalar_combine),
             init=0,
+            commutes=True,
         )
 
     def _extreme_backward(self, slope: Array, chosen: Array, ties: Array) -> Array:

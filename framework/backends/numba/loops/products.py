@@ -31,7 +31,9 @@ _DEPTH = 320
 _BLOCK_BYTES = 1024  # along a row
 _ROWS = 120  # a multiple of every tile's height
 _ROWS_BYTES = 8 * _ROWS
-_SCRATCH_BYTES = _DEPTH * (_BLOCK_BYTES + _ROWS_BYTES) + 8 * (_DEPTH + _ROWS)
+_STRIP, _DEPTH_STEP = 48, _DEPTH + 4  # of a copy of the left matrix: bytes across, and columns
+_AHEAD = 6  # rows
+_SCRATCH_BYTES = _DEPTH_STEP * (_BLOCK_BYTES + _ROWS_BYTES) + 8 * (_DEPTH + _ROWS)
 _FAR = 1024  # in bytes: rows this far apart fall into few sets of the cache
 # Multiply-adds that take as long as a simple kernel takes for one element.
 PRODUCTS_PER_ELEMENT = 16
@@ -59,31 +61,55 @@ def keep(room: Array) -> None:
 
 
 @jit.inline
-def _copy_rows(target: int, width: int, source: int, stride: int, rows: int, size: int) -> None:
-    for row in range(rows):
-        to, origin = pointer(target + row * width, np.uint32), source + row * stride
-        if size == PANEL_BYTES:
-            tiles.copy_panel_row(target + row * width, origin)
-            continue
-        for index in range(size // 4):
-            to[index] = pointer(origin, np.uint32)[index]
+def _copy_words(target: int, source: int, size: int) -> None:
+    for index in range(size // 4):
+        pointer(target, np.uint32)[index] = pointer(source, np.uint32)[index]
+
+
+@jit.inline
+def _fetch(source: int, size: int) -> None:
+    """The processor does not foresee a jump to another page."""
+    for offset in range(0, size, 64):
+        tiles.prefetch(source + offset)
 
 
 @jit.inline
 def _pack(routines: Any, target: int, b: int, b_row: int, b_column: int, k: int, n: int) -> None:
     """Copy a block of `b`, whose rows or columns are contiguous, into panels."""
     size = routines[ITEM_SIZE]
-    for column in range(0, n, PANEL_BYTES // size):
-        used = min(PANEL_BYTES, (n - column) * size)
-        width = -(-used // VECTOR_BYTES) * VECTOR_BYTES
-        panel, source = target + column * size * k, b + column * b_column
-        if used < width:  # stale bytes might be subnormal numbers, which are slow
-            for index in range(k * width // 8):
-                pointer(panel, np.uint64)[index] = 0
-        if b_column == size:
-            _copy_rows(panel, width, source, b_row, k, used)
-        else:
-            call(routines[TRANSPOSE], (panel, width, source, b_column, used // size, k))
+    full, rest = n * size // PANEL_BYTES * PANEL_BYTES, n * size % PANEL_BYTES
+    width = -(-rest // VECTOR_BYTES) * VECTOR_BYTES
+    if rest < width:  # stale bytes might be subnormal numbers, which are slow
+        for index in range(k * width // 8):
+            pointer(target + full * k, np.uint64)[index] = 0
+    if b_column != size:
+        for offset in range(0, n * size, PANEL_BYTES):
+            panel = (target + offset * k, PANEL_BYTES if offset < full else width)
+            source = (b + offset // size * b_column, b_column)
+            call(
+                routines[TRANSPOSE],
+                (*panel, *source, min(PANEL_BYTES, n * size - offset) // size, k),
+            )
+        return
+    for row in range(k):
+        _fetch(b + (row + _AHEAD) * b_row, n * size)
+        for offset in range(0, full, PANEL_BYTES):
+            tiles.copy_bytes(
+                target + offset * k + row * PANEL_BYTES, b + row * b_row + offset, PANEL_BYTES
+            )
+        _copy_words(target + full * k + row * width, b + row * b_row + full, rest)
+
+
+@jit.inline
+def _compact(target: int, a: int, a_column: int, size: int, k: int) -> None:
+    """Copy `k` columns of `size` bytes into strips, so that a tile's part lies together."""
+    full = size // _STRIP * _STRIP
+    for column in range(k):
+        source, to = a + column * a_column, target + column * _STRIP
+        _fetch(source + _AHEAD * a_column, size)
+        for offset in range(0, full, _STRIP):
+            tiles.copy_bytes(to + offset * _DEPTH_STEP, source + offset, _STRIP)
+        _copy_words(to + full * _DEPTH_STEP, source + full, size - full)
 
 
 @jit.inline
@@ -118,13 +144,16 @@ def _product(
     routines = pointer(table, np.intp)
     size = routines[ITEM_SIZE]
     panels, compact = scratch, scratch + _DEPTH * _BLOCK_BYTES
-    own_rows = compact + _DEPTH * _ROWS_BYTES
+    own_rows = compact + _DEPTH_STEP * _ROWS_BYTES
     own_depths = own_rows + 8 * _ROWS
     step = -(-k // -(-k // _DEPTH))
     copies = not listed and a_row == size and abs(a_column) >= _FAR
     if not listed:
         _count_up(own_rows, min(m, _ROWS), a_row)
-        _count_up(own_depths, step, _ROWS * size if copies else a_column)
+        _count_up(own_depths, step, _STRIP if copies else a_column)
+    for row in range(_ROWS if copies else 0):
+        strip, offset = divmod(row * size, _STRIP)
+        pointer(own_rows, np.intp)[row] = strip * _STRIP * _DEPTH_STEP + offset
     for column in range(0, n, _BLOCK_BYTES // size):
         columns = min(_BLOCK_BYTES // size, n - column)
         for depth in range(0, k, step):
@@ -139,7 +168,7 @@ def _product(
                 if listed:
                     left = (a, a_row + 8 * row, a_column + 8 * depth)
                 elif copies:
-                    _copy_rows(compact, _ROWS * size, left[0], a_column, count, rows * size)
+                    _compact(compact, left[0], a_column, rows * size, count)
                     left = (compact, own_rows, own_depths)
                 block = (panels, rows, columns, count)
                 call(routines[MULTIPLY], (target, c_stride, *added, *left, *block))
@@ -211,7 +240,8 @@ def _plan(
 
 def as_factor(x: Array) -> Array:
     """A stack of matrices whose rows or columns are contiguous, in the dtype it is computed in."""
-    x = x.astype(computed_in(x.dtype), copy=False)
+    if x.itemsize == 2:
+        x = x.astype(computed_in(x.dtype))
     return x if x.itemsize in x.strides[-2:] else copy_of(x)
 
 

@@ -41,6 +41,12 @@ def _fold_elements(out: Array, index: Array, src: Array, fold: int, start: int, 
     """An item is one line along the middle axis."""
     count, size, inner = src.shape[1], out.shape[1], out.shape[2]
     flat = out.reshape(-1)
+    if inner == 1 and fold == _SUM:  # as in the gradient of a max pool
+        for outer in range(start, stop):
+            target, places, source = flat[outer * size :], index[outer].ravel(), src[outer].ravel()
+            for row in range(count):
+                target[clamped(places[row], size)] += source[row]
+        return
     for outer in range(start // inner, (stop - 1) // inner + 1):
         first, last = max(start - outer * inner, 0), min(stop - outer * inner, inner)
         for row in range(count):

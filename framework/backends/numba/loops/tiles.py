@@ -123,17 +123,26 @@ def _multiply(
 
 
 @intrinsic
-def copy_panel_row(typing: Any, target: Any, source: Any) -> Any:
-    """Copy `PANEL_BYTES`, with none of a loop's tests."""
+def copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
+    """A copy of a constant size becomes a few vector moves, with none of a loop's tests."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vectors = Vectors(builder, ir.FloatType())
-        for step in range(0, PANEL_BYTES, VECTOR_BYTES):
-            to, origin = [builder.add(address, address.type(step)) for address in args]
-            vectors.store(vectors.load(origin), to)
+        places = [builder.inttoptr(address, cgutils.voidptr_t) for address in args[:2]]
+        cgutils.raw_memcpy(builder, *places, args[2], 1)
         return context.get_dummy_value()
 
-    return types.void(types.intp, types.intp), generate
+    return types.void(types.intp, types.intp, types.intp), generate
+
+
+@intrinsic
+def prefetch(typing: Any, address: Any) -> Any:
+    """Start to load a cache line. Any address will do."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        Vectors(builder, ir.FloatType()).prefetch(args[0])
+        return context.get_dummy_value()
+
+    return types.void(types.intp), generate
 
 
 @functools.cache

@@ -102,13 +102,12 @@ def update(
     *numbers: float,
 ) -> tuple[Array, ...]:
     """The new parameter, and the new value of each state that is not None."""
-    targets = [None if x is None else _writable(x) for x in (parameter, *state)]
-    first, *others = [None if x is None else x.reshape(-1) for x in targets]
-    rows = (first, contiguous(gradient).reshape(-1), *others)
-    parallel_for(loop, parameter.size, _COST_PER_ELEMENT, rows, tuple(map(float, numbers)))
-    return tuple([store_as(x, parameter.dtype) for x in targets if x is not None])
-
-
-def _writable(x: Array) -> Array:
-    dtype = computed_in(x.dtype)
-    return x if x.dtype == dtype and claim(x) else copied(x, dtype)
+    stored, dtype = parameter.dtype, computed_in(parameter.dtype)
+    targets, rows = [], []
+    for x in (parameter, *state):
+        if x is not None:
+            targets.append(x if x.dtype == dtype and claim(x) else copied(x, dtype))
+        rows.append(None if x is None else targets[-1].ravel())
+    rows.insert(1, contiguous(gradient).ravel())
+    parallel_for(loop, parameter.size, _COST_PER_ELEMENT, tuple(rows), tuple(map(float, numbers)))
+    return tuple(targets if stored == dtype else [store_as(x, stored) for x in targets])

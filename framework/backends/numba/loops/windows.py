@@ -14,10 +14,13 @@ from functools import lru_cache
 import numpy as np
 from numpy import uintp
 
+from framework.backends.numba import vmath
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.elementwise import contiguous
 from framework.backends.numba.runtime.threads import parallel_for
 from framework.trait.dtypes import Array, Shape
+
+_PLANES = 32  # that share one listing of the places in a row of windows
 
 
 @lru_cache(maxsize=128)
@@ -148,16 +151,32 @@ def maxima(
     x: Array, values: Array, indices: Array, runs: Array, step: int, start: int, stop: int
 ) -> None:
     """For `x` of (planes, places), each window's first largest element or last NaN, and where."""
-    rows = len(runs)
-    for plane in range(start, stop):
-        for row in range(rows):
-            indices[plane, row] = -1
-            for tap in range(runs.shape[1]):
+    taps, width = runs.shape[1], values.shape[2]
+    places, counts = np.empty((width, taps), uintp), np.empty(width, np.intp)
+    for first_plane in range(start, stop, _PLANES):
+        for row in range(len(runs)):
+            counts[:] = 0
+            for tap in range(taps):
                 origin, first, last = _run(runs, row, tap)
                 for i in range(first, last):
-                    at, place = (plane, row, uintp(i)), origin + i * step
-                    value, best, best_place = x[plane, uintp(place)], values[at], indices[at]
-                    # No branch: which element wins cannot be predicted.
-                    wins = (value > best) | (value != value) | (best_place < 0)
-                    values[at] = value if wins else best
-                    indices[at] = place if wins else best_place
+                    places[uintp(i), uintp(counts[i])] = origin + i * step
+                    counts[i] += 1
+            for plane in range(first_plane, min(first_plane + _PLANES, stop)):
+                for i in range(width):
+                    best_place = places[i, 0]
+                    best, has_nan = x[uintp(plane), best_place], False
+                    for tap in range(1, counts[i]):
+                        # No branch: which element wins cannot be predicted.
+                        place = places[i, uintp(tap)]
+                        value = x[uintp(plane), place]
+                        best_place = vmath.where(value > best, place, best_place)
+                        best, has_nan = (
+                            vmath.where(value > best, value, best),
+                            has_nan | (value != value),
+                        )
+                    if has_nan:
+                        for tap in range(counts[i]):
+                            place = places[i, tap]
+                            if x[plane, place] != x[plane, place]:
+                                best, best_place = x[plane, place], place
+                    values[uintp(plane), row, i], indices[uintp(plane), row, i] = best, best_place

@@ -1,7 +1,8 @@
 """Reductions and scans from the scalar functions of a spec's `map` and `combine`.
 
-Elements are combined in order, in groups whose bounds depend only on the shape. So `combine` need
-only be associative, rounding error stays small, and no result depends on the number of threads.
+Elements are combined in order, unless `combine` commutes, in groups whose bounds depend only on
+the shape. So `combine` need only be associative, rounding error stays small, and no result depends
+on the number of threads.
 """
 
 from __future__ import annotations
@@ -28,6 +29,7 @@ from framework.trait.shapes import as_axes, reduced_shape
 
 _ROW_BLOCK = 4096  # elements of a row that are combined pairwise in the L1 cache
 _SHORT_ROW = 32  # below this, going through in order beats pairing
+_LANES = 64  # running totals in a row whose elements may be combined in any order
 _COLUMN_BLOCK = 64  # rows that are combined in order into one partial result
 _ENOUGH_ROWS = 16  # for a scan to keep the threads busy with whole rows
 _TILE = 1024  # columns that are worked on together
@@ -78,6 +80,36 @@ def _fold_rows(x: Array, out: Array, given: Any, shared: Any, start: int, stop: 
         out[row, block] = values[0]
 
 
+def _fold_rows_freely(x: Array, out: Array, given: Any, shared: Any, start: int, stop: int) -> None:
+    """As `_fold_rows`, for a `combine` that commutes: whole vectors meet, with no shuffling."""
+    prefer_wide_vectors()
+    blocks, real = out.shape[1], out.dtype.type
+    values = np.empty(_LANES, out.dtype)
+    for item in range(start, stop):
+        row, block = (item, 0) if blocks == 1 else divmod(item, blocks)
+        end = (block + 1) * _ROW_BLOCK if block + 1 < blocks else x.shape[1]
+        source = x[row, block * _ROW_BLOCK : end]
+        for index in range(_LANES):
+            values[index] = prepare(source[index], *given)
+        for left in range(_LANES, len(source) - _LANES + 1, _LANES):
+            for index in range(_LANES):
+                value = real(prepare(source[np.uintp(left + index)], *given))
+                values[index] = combine(values[index], value, *shared)
+        rest = source[len(source) // _LANES * _LANES :]
+        for index in range(len(rest)):
+            values[index] = combine(values[index], real(prepare(rest[index], *given)), *shared)
+        for index in range(_LANES // 2):
+            values[index] = combine(values[index], values[index + _LANES // 2], *shared)
+        for index in range(_LANES // 4):
+            values[index] = combine(values[index], values[index + _LANES // 4], *shared)
+        for index in range(_LANES // 8):
+            values[index] = combine(values[index], values[index + _LANES // 8], *shared)
+        total = values[0]
+        for index in range(1, _LANES // 8):
+            total = real(combine(total, values[index], *shared))
+        out[row, block] = total
+
+
 def _fold_columns(x: Array, out: Array, given: Any, shared: Any, start: int, stop: int) -> None:
     """(outer, count, inner) to (outer, blocks, inner), vectorised along the inner axis."""
     prefer_wide_vectors()
@@ -102,6 +134,19 @@ def _scan_rows(
     """(rows, count) to the same. Each block goes on from the total of those `before` it."""
     blocks, wide = before.shape[1], before.dtype.type
     length = x.shape[1] if blocks == 1 else _ROW_BLOCK
+    # A running total waits for its last step, so a second row beside it costs almost nothing.
+    while blocks == 1 and start + 1 < stop:
+        total = wide(out.dtype.type(prepare(x[start, 0], *given)))
+        other = wide(out.dtype.type(prepare(x[start + 1, 0], *given)))
+        upper, lower = np.uintp(start), np.uintp(start + 1)
+        out[upper, 0], out[lower, 0] = total, other
+        for index in range(np.uintp(1), np.uintp(length)):
+            value = wide(out.dtype.type(prepare(x[upper, index], *given)))
+            total = wide(combine(total, value, *shared))
+            value = wide(out.dtype.type(prepare(x[lower, index], *given)))
+            other = wide(combine(other, value, *shared))
+            out[upper, index], out[lower, index] = total, other
+        start += 2
     for item in range(start, stop):
         row, block = divmod(item, blocks)
         source = x[row, block * length : (block + 1) * length]
@@ -172,21 +217,25 @@ def _three_axes(x: Array, run: range) -> Array:
     return contiguous(x).reshape(-1, count, inner)
 
 
-def _reduce(x: Array, axes: tuple[int, ...], step: Step, combine: Step, dtype: DType) -> Array:
+def _reduce(
+    x: Array, axes: tuple[int, ...], step: Step, combine: Step, dtype: DType, commutes: bool
+) -> Array:
     """The result keeps `axes`, with size 1."""
     if not x.flags.c_contiguous:
         # A transposed array is folded as it lies, if that leaves the elements in their order.
         order = sorted(range(x.ndim), key=lambda axis: -x.strides[axis])
         moved, base = tuple(map(order.index, axes)), x.transpose(order)
-        if base.flags.c_contiguous and list(moved) == sorted(moved):
-            return _reduce(base, moved, step, combine, dtype).transpose(np.argsort(order))
+        if base.flags.c_contiguous and (commutes or list(moved) == sorted(moved)):
+            return _reduce(base, tuple(sorted(moved)), step, combine, dtype, commutes).transpose(
+                np.argsort(order)
+            )
     run = last_run(axes)
-    total = _combine_blocks(_three_axes(x, run), step, combine, dtype)
+    total = _combine_blocks(_three_axes(x, run), step, combine, dtype, commutes)
     while total.shape[1] > 1:
         total = _combine_blocks(total, Step(copy), combine, dtype)
     total = total.reshape(x.shape[: run.start] + (1,) * len(run) + x.shape[run.stop :])
     earlier = axes[: len(axes) - len(run)]
-    return _reduce(total, earlier, Step(copy), combine, dtype) if earlier else total
+    return _reduce(total, earlier, Step(copy), combine, dtype, commutes) if earlier else total
 
 
 def fold(
@@ -197,6 +246,7 @@ def fold(
     map: Step | None = None,
     finish: Step | None = None,
     init: Scalar | None = None,
+    commutes: bool = False,
 ) -> Array:
     """Apply `map` to each element, `combine` the results along `dim`, and apply `finish`."""
     x, step, stored = _mapped(inputs, map)
@@ -204,7 +254,7 @@ def fold(
     if x.size == 0:
         total = np.full(shape, 0 if init is None else init, dtype)
     else:
-        total = _reduce(x, as_axes(dim, x.ndim), step, combine, dtype).reshape(shape)
+        total = _reduce(x, as_axes(dim, x.ndim), step, combine, dtype, commutes).reshape(shape)
         if init is not None:
             total = combine.function(scalar_array(init, dtype), total, *combine.numbers)
     if finish is not None:
@@ -212,13 +262,19 @@ def fold(
     return store_as(total, stored) if total.dtype.kind == stored.kind else total
 
 
-def _combine_blocks(values: Array, step: Step, second: Step, dtype: DType) -> Array:
+def _combine_blocks(
+    values: Array, step: Step, second: Step, dtype: DType, commutes: bool = False
+) -> Array:
     """(outer, count, inner) to (outer, blocks, inner)."""
     outer, count, inner = values.shape
+    # A small input would not repay the compilation of a second loop.
+    freely = commutes and inner == 1 and count >= _LANES and values.size >= _ROW_BLOCK
     blocks = -(-count // (_ROW_BLOCK if inner == 1 else _COLUMN_BLOCK))
+    blocks = max(count // _ROW_BLOCK, 1) if freely else blocks  # its last block takes the rest
     out = pool.empty((outer, blocks, inner), dtype)
     if inner == 1:
-        loop, arrays = _fold_rows, (values.reshape(outer, count), out.reshape(outer, blocks))
+        loop = _fold_rows_freely if freely else _fold_rows
+        arrays = (values.reshape(outer, count), out.reshape(outer, blocks))
     else:
         loop, arrays = _fold_columns, (values, out)
     items = outer * blocks * -(-inner // _TILE)

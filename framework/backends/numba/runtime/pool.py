@@ -16,10 +16,11 @@ import numpy as np
 from framework.trait.dtypes import Array, DType, Shape
 
 # In elements. The C library reuses smaller buffers well by itself.
-LEAST_SIZE = 1 << 14
+LEAST_SIZE = 1 << 16
 _ALIGNMENT = 64
-# Idle buffers may add this share to the most memory that was ever in use at once.
-_SLACK = 1 / 8
+# Idle buffers may add this share to the most memory that was ever in use at once. It grows towards
+# the second while buffers that were dropped are asked for again, as in a training loop.
+_LEAST_SLACK, _MOST_SLACK = 1 / 8, 1 / 2
 _STEPS_BITS = 4  # capacities are rounded up to this many leading bits, so that near sizes share
 
 
@@ -44,6 +45,8 @@ class Pool:
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.idle_bytes = self.lent_bytes = self._most_lent = 0
+        self._regretted = 0  # bytes that were dropped and then needed
+        self._dropped: set[int] = set()
         self.requests = self.misses = 0
         self._idle: dict[int, list[Block]] = {}  # by capacity, the least recently returned first
         self._lent: dict[int, tuple[Any, Block]] = {}
@@ -78,9 +81,13 @@ class Pool:
         return block
 
     def _allocate(self, capacity: int) -> Block:
+        if larger := [size for size in self._idle if capacity < size <= 2 * capacity]:
+            return self._take(min(larger))
         self.misses += 1
-        self._most_lent = max(self._most_lent, self.lent_bytes + capacity)
-        self._trim(int(self._most_lent * (1 + _SLACK)) - self.lent_bytes - capacity)
+        self._regretted += capacity * (capacity in self._dropped)
+        most = self._most_lent = max(self._most_lent, self.lent_bytes + capacity)
+        slack = min(most * _LEAST_SLACK + self._regretted, most * _MOST_SLACK)
+        self._trim(most + int(slack) - self.lent_bytes - capacity)
         try:
             block = Block(capacity + _ALIGNMENT, np.uint8)
         except MemoryError:
@@ -101,13 +108,14 @@ class Pool:
 
     def _trim(self, allowed: int) -> None:
         while self.idle_bytes > allowed and self._idle:
-            self._take(next(iter(self._idle)), 0)
+            self._dropped.add(self._take(next(iter(self._idle)), 0).capacity)
 
     def release(self) -> None:
         """Give every idle buffer back to the system."""
         with self._lock:
             self._trim(0)
-            self._most_lent = self.lent_bytes
+            self._most_lent, self._regretted = self.lent_bytes, 0
+            self._dropped.clear()
 
 
 POOL = Pool(_limit())

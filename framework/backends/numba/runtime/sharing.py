@@ -23,8 +23,8 @@ POSTED, UNCLAIMED, AWAKE, CLOSING, YIELD, BOARD_WORDS = range(6)
 # The words of a job. Its function takes the closure, a start and a stop, and gives 0 if it worked.
 FUNCTION, CLOSURE, COUNT, PIECES, FINISHED, FAILED, JOB_WORDS = range(7)
 _HALF = 32
-# About a millisecond: longer than the Python between two kernels, and short next to a time slice.
-_IDLE_TURNS = 2000
+# A millisecond or two: longer than the Python between two kernels, and short next to a time slice.
+_IDLE_TURNS, _TURNS_PER_YIELD = 30_000, 100
 
 
 def _word(builder: Any, address: Any, index: Any) -> Any:
@@ -70,6 +70,28 @@ def _call(typing: Any, address: Any, arguments: Any) -> Any:
     return types.int32(types.intp, arguments), generate
 
 
+@intrinsic
+def _relax(typing: Any) -> Any:
+    """Leave a shared core's resources to its other thread for a moment."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if builder.module.triple.startswith("x86"):
+            form = ir.FunctionType(ir.VoidType(), [])
+            pause = cgutils.get_or_insert_function(builder.module, form, "llvm.x86.sse2.pause")
+            builder.call(pause, [])
+        return context.get_dummy_value()
+
+    return types.void(), generate
+
+
+@inline
+def _wait(board: int, turn: int) -> None:
+    """Now and then it yields, so that any other thread that wants this core gets it."""
+    _relax()
+    if turn % _TURNS_PER_YIELD == 0:
+        _call(_read(board, YIELD), ())
+
+
 @inline
 def _run(job: int, start: int, stop: int) -> None:
     if _call(_read(job, FUNCTION), (_read(job, CLOSURE), start, stop)):
@@ -104,9 +126,11 @@ def _share(board: int, job: int) -> None:
         _run(job, 0, _read(job, COUNT))
         return
     _replace(board, UNCLAIMED, _read(board, UNCLAIMED), _read(job, PIECES))
+    idle = 0
     while _read(job, FINISHED) < _read(job, PIECES):
         if not _take_piece(board, True):
-            _call(_read(board, YIELD), ())
+            idle += 1
+            _wait(board, idle)
     _replace(board, POSTED, job, 0)
 
 
@@ -115,8 +139,8 @@ def _serve(board: int) -> None:
     idle = 0
     while idle < _IDLE_TURNS and not _read(board, CLOSING):
         idle = 0 if _take_piece(board, False) else idle + 1
-        if idle:  # yielding, so that any other thread that wants this core gets it
-            _call(_read(board, YIELD), ())
+        if idle:
+            _wait(board, idle)
     _add(board, AWAKE, -1)
 
 

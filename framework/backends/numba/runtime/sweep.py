@@ -70,12 +70,15 @@ def plan_walk(walk_address: int, array: int, out: int, itemsize: int) -> None:
 
 
 @inline
-def _copy_run(target: int, source: int, stride: int, count: int, element: type) -> None:
+def _copy_run(target: int, source: int, stride: int, count: int, element: type, size: int) -> None:
     to = pointer(target, element)
     if stride == 0:
         value = pointer(source, element)[0]
         for index in range(count):
             to[index] = value
+    elif stride == -size:  # a flip, which vectorises if told apart
+        for index in range(count):
+            to[index] = pointer(source, element)[-index]
     else:
         for index in range(count):
             to[index] = pointer(source + index * stride, element)[0]
@@ -103,13 +106,13 @@ def block_address(walk_address: int, scratch: int, start: int, count: int) -> in
             for index in range(run * itemsize):
                 pointer(target, np.uint8)[index] = pointer(source, np.uint8)[index]
         elif itemsize == 4:
-            _copy_run(target, source, walk[4], run, np.uint32)
+            _copy_run(target, source, walk[4], run, np.uint32, 4)
         elif itemsize == 8:
-            _copy_run(target, source, walk[4], run, np.uint64)
+            _copy_run(target, source, walk[4], run, np.uint64, 8)
         elif itemsize == 2:
-            _copy_run(target, source, walk[4], run, np.uint16)
+            _copy_run(target, source, walk[4], run, np.uint16, 2)
         else:
-            _copy_run(target, source, walk[4], run, np.uint8)
+            _copy_run(target, source, walk[4], run, np.uint8, 1)
         done += run
         source -= walk[5] * walk[4]
         walk[5] = 0
