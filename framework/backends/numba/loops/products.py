@@ -22,7 +22,7 @@ from framework.backends.numba.runtime.native import call, pointer, prefer_wide_v
 from framework.backends.numba.runtime.sweep import data_of
 from framework.backends.numba.runtime.threads import parallel_for, threads_for
 from framework.backends.numba.runtime.transposing import origins_of, transposer
-from framework.backends.numba.runtime.vectors import VECTOR_BYTES
+from framework.backends.numba.runtime.vectors import VECTOR_BYTES, prefetch
 from framework.trait.dtypes import Array, DType, Shape
 from framework.trait.shapes import broadcast_pair
 
@@ -67,13 +67,6 @@ def _copy_words(target: int, source: int, size: int) -> None:
 
 
 @jit.inline
-def _fetch(source: int, size: int) -> None:
-    """The processor does not foresee a jump to another page."""
-    for offset in range(0, size, 64):
-        tiles.prefetch(source + offset)
-
-
-@jit.inline
 def _pack(routines: Any, target: int, b: int, b_row: int, b_column: int, k: int, n: int) -> None:
     """Copy a block of `b`, whose rows or columns are contiguous, into panels."""
     size = routines[ITEM_SIZE]
@@ -92,7 +85,7 @@ def _pack(routines: Any, target: int, b: int, b_row: int, b_column: int, k: int,
             )
         return
     for row in range(k):
-        _fetch(b + (row + _AHEAD) * b_row, n * size)
+        prefetch(b + (row + _AHEAD) * b_row, n * size)
         for offset in range(0, full, PANEL_BYTES):
             tiles.copy_bytes(
                 target + offset * k + row * PANEL_BYTES, b + row * b_row + offset, PANEL_BYTES
@@ -106,7 +99,7 @@ def _compact(target: int, a: int, a_column: int, size: int, k: int) -> None:
     full = size // _STRIP * _STRIP
     for column in range(k):
         source, to = a + column * a_column, target + column * _STRIP
-        _fetch(source + _AHEAD * a_column, size)
+        prefetch(source + _AHEAD * a_column, size)
         for offset in range(0, full, _STRIP):
             tiles.copy_bytes(to + offset * _DEPTH_STEP, source + offset, _STRIP)
         _copy_words(to + full * _DEPTH_STEP, source + full, size - full)

@@ -10,7 +10,6 @@ import functools
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
@@ -132,17 +131,6 @@ def copy_bytes(typing: Any, target: Any, source: Any, size: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(types.intp, types.intp, types.intp), generate
-
-
-@intrinsic
-def prefetch(typing: Any, address: Any) -> Any:
-    """Start to load a cache line. Any address will do."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        Vectors(builder, ir.FloatType()).prefetch(args[0])
-        return context.get_dummy_value()
-
-    return types.void(types.intp), generate
 
 
 @functools.cache

@@ -17,6 +17,7 @@ from types import FunctionType
 from typing import Any
 
 from numba.core import compiler, serialize
+from numba.core.runtime import rtsys
 
 from framework.backends.numba.runtime.fingerprint import fingerprint
 
@@ -98,7 +99,9 @@ class KernelCache:
         payload = read_entry(self._key(signature, context.codegen()))
         if payload is None:
             return None
-        context.refresh()
+        # Numba's own cache calls `context.refresh()`, which imports all that compiling needs, and
+        # SciPy too. Running needs only the memory runtime.
+        rtsys.initialize(context)
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, result: Any) -> None:

@@ -24,12 +24,14 @@ from framework.backends.numba.runtime.elementwise import (
 )
 from framework.backends.numba.runtime.native import prefer_wide_vectors
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
+from framework.backends.numba.runtime.vectors import prefetch
 from framework.trait.dtypes import Array, DType, Scalar, scalar_array
 from framework.trait.shapes import as_axes, reduced_shape
 
 _ROW_BLOCK = 4096  # elements of a row that are combined pairwise in the L1 cache
 _SHORT_ROW = 32  # below this, going through in order beats pairing
 _LANES = 64  # running totals in a row whose elements may be combined in any order
+_AHEAD = 4096  # bytes
 _COLUMN_BLOCK = 64  # rows that are combined in order into one partial result
 _ENOUGH_ROWS = 16  # for a scan to keep the threads busy with whole rows
 _TILE = 1024  # columns that are worked on together
@@ -84,29 +86,42 @@ def _fold_rows_freely(x: Array, out: Array, given: Any, shared: Any, start: int,
     """As `_fold_rows`, for a `combine` that commutes: whole vectors meet, with no shuffling."""
     prefer_wide_vectors()
     blocks, real = out.shape[1], out.dtype.type
-    values = np.empty(_LANES, out.dtype)
+    # A count that the compiler knew would be unrolled into scalars.
+    values, lanes = np.empty(_LANES, out.dtype), min(_LANES, x.shape[1])
     for item in range(start, stop):
         row, block = (item, 0) if blocks == 1 else divmod(item, blocks)
         end = (block + 1) * _ROW_BLOCK if block + 1 < blocks else x.shape[1]
         source = x[row, block * _ROW_BLOCK : end]
-        for index in range(_LANES):
+        for index in range(lanes):
             values[index] = prepare(source[index], *given)
-        for left in range(_LANES, len(source) - _LANES + 1, _LANES):
-            for index in range(_LANES):
-                value = real(prepare(source[np.uintp(left + index)], *given))
-                values[index] = combine(values[index], value, *shared)
-        rest = source[len(source) // _LANES * _LANES :]
-        for index in range(len(rest)):
-            values[index] = combine(values[index], real(prepare(rest[index], *given)), *shared)
-        for index in range(_LANES // 2):
-            values[index] = combine(values[index], values[index + _LANES // 2], *shared)
-        for index in range(_LANES // 4):
-            values[index] = combine(values[index], values[index + _LANES // 4], *shared)
-        for index in range(_LANES // 8):
-            values[index] = combine(values[index], values[index + _LANES // 8], *shared)
-        total = values[0]
-        for index in range(1, _LANES // 8):
+        left = lanes
+        while left + 4 * lanes <= len(source):
+            part = source[left:]
+            prefetch(np.intp(part.ctypes.data) + _AHEAD, 4 * _LANES * x.itemsize)
+            for index in range(lanes):
+                a = real(prepare(part[index], *given))
+                b = real(prepare(part[np.uintp(index + _LANES)], *given))
+                c = real(prepare(part[np.uintp(index + 2 * _LANES)], *given))
+                d = real(prepare(part[np.uintp(index + 3 * _LANES)], *given))
+                four = combine(real(combine(a, b, *shared)), real(combine(c, d, *shared)), *shared)
+                values[index] = combine(values[index], real(four), *shared)
+            left += 4 * lanes
+        while left < len(source):
+            part = source[left : left + lanes]
+            prefetch(np.intp(part.ctypes.data) + _AHEAD, _LANES * x.itemsize)
+            for index in range(len(part)):
+                values[index] = combine(values[index], real(prepare(part[index], *given)), *shared)
+            left += lanes
+        quarter = lanes // 4
+        for index in range(quarter):
+            a = real(combine(values[index], values[index + _LANES // 4], *shared))
+            b = real(combine(values[index + _LANES // 2], values[index + 3 * _LANES // 4], *shared))
+            values[index] = combine(a, b, *shared)
+        total, other = values[0], values[1]
+        for index in range(2, _LANES // 4, 2):
             total = real(combine(total, values[index], *shared))
+            other = real(combine(other, values[index + 1], *shared))
+        total = real(combine(total, other, *shared))
         out[row, block] = total
 
 

@@ -18,6 +18,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.registry import cpu_target
 
+from framework.backends.numba.runtime.jit import inline
 from framework.backends.numba.runtime.native import intrinsic
 from framework.backends.numba.vmath.emit import Value, where
 
@@ -243,3 +244,19 @@ def over_slices(function: Callable[..., None]) -> Any:
 
     del define.__wrapped__  # Numba would match calls against that signature
     return intrinsic(define)
+
+
+@intrinsic
+def _prefetch(typing: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        Vectors(builder, ir.FloatType()).prefetch(args[0])
+        return context.get_dummy_value()
+
+    return types.void(types.intp), generate
+
+
+@inline
+def prefetch(address: int, size: int) -> None:
+    """Start to load these bytes, at any address. The processor does not foresee a new page."""
+    for offset in range(0, size, 64):
+        _prefetch(address + offset)
