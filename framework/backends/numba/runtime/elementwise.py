@@ -19,6 +19,7 @@ from framework.backends.numba.runtime.native import (
 from framework.backends.numba.runtime.sweep import compiled_sweep, sweep
 from framework.backends.numba.runtime.threads import parallel_for
 from framework.backends.numba.runtime.transposing import transpose_into, transposed_axis
+from framework.backends.numba.runtime.vectors import AHEAD, prefetch
 from framework.trait.dtypes import DTYPES, Array, DType, Shape, scalar_array
 from framework.trait.ownership import claim
 from framework.trait.shapes import broadcast_pair
@@ -26,6 +27,7 @@ from framework.trait.shapes import broadcast_pair
 _HALF, _SINGLE = DTYPES["float16"], DTYPES["float32"]
 _DEFAULTS = {"float": _SINGLE, "int": DTYPES["int64"], "bool": DTYPES["bool"]}
 _MAX_LAUNCHES = 256
+_RUN = 128  # elements between two prefetches, which cannot be part of a vectorised loop
 # Python does not cache look-ups in a module that has `__getattr__`, as NumPy does.
 _empty, _ndarray = np.empty, np.ndarray
 
@@ -34,8 +36,10 @@ def loop(count, addresses):
     prefer_wide_vectors()
     table = pointer(addresses, intp)
     {arrays}, = {pointers},
-    for index in range(count):
-        array0[index] = scalar({elements})
+    for first in range(0, count, {run}):
+        {fetches}
+        for index in range(first, min(first + {run}, count)):
+            array0[index] = scalar({elements})
     independent_loops_above()
 """
 
@@ -51,12 +55,18 @@ class _Loop:
         source = _LOOP.format(
             arrays=", ".join(f"array{slot}" for slot in range(len(slots))),
             pointers=", ".join(f"pointer(table[{i}], type{i})" for i in range(len(slots))),
+            run=_RUN,
+            fetches="; ".join(
+                f"prefetch(table[{i}] + first * {x.itemsize} + {AHEAD}, {_RUN * x.itemsize})"
+                for i, x in enumerate(slots)
+            ),
             elements=", ".join(loads[1:]),
         )
         names: dict[str, Any] = {
             f"type{slot}": np.uint8 if dtype.kind == "b" else dtype.type
             for slot, dtype in enumerate(slots)
         }
+        names.update(prefetch=prefetch)
         names.update(scalar=scalar, pointer=pointer, prefer_wide_vectors=prefer_wide_vectors)
         names.update(
             independent_loops_above=independent_loops_above, intp=np.intp, __name__=__name__

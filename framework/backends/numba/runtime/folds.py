@@ -24,14 +24,13 @@ from framework.backends.numba.runtime.elementwise import (
 )
 from framework.backends.numba.runtime.native import prefer_wide_vectors
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
-from framework.backends.numba.runtime.vectors import prefetch
+from framework.backends.numba.runtime.vectors import AHEAD, prefetch
 from framework.trait.dtypes import Array, DType, Scalar, scalar_array
 from framework.trait.shapes import as_axes, reduced_shape
 
 _ROW_BLOCK = 4096  # elements of a row that are combined pairwise in the L1 cache
 _SHORT_ROW = 32  # below this, going through in order beats pairing
 _LANES = 64  # running totals in a row whose elements may be combined in any order
-_AHEAD = 4096  # bytes
 _COLUMN_BLOCK = 64  # rows that are combined in order into one partial result
 _ENOUGH_ROWS = 16  # for a scan to keep the threads busy with whole rows
 _TILE = 1024  # columns that are worked on together
@@ -92,12 +91,13 @@ def _fold_rows_freely(x: Array, out: Array, given: Any, shared: Any, start: int,
         row, block = (item, 0) if blocks == 1 else divmod(item, blocks)
         end = (block + 1) * _ROW_BLOCK if block + 1 < blocks else x.shape[1]
         source = x[row, block * _ROW_BLOCK : end]
+        prefetch(np.intp(source.ctypes.data) + AHEAD, _LANES * x.itemsize)
         for index in range(lanes):
             values[index] = prepare(source[index], *given)
         left = lanes
         while left + 4 * lanes <= len(source):
             part = source[left:]
-            prefetch(np.intp(part.ctypes.data) + _AHEAD, 4 * _LANES * x.itemsize)
+            prefetch(np.intp(part.ctypes.data) + AHEAD, 4 * _LANES * x.itemsize)
             for index in range(lanes):
                 a = real(prepare(part[index], *given))
                 b = real(prepare(part[np.uintp(index + _LANES)], *given))
@@ -108,7 +108,7 @@ def _fold_rows_freely(x: Array, out: Array, given: Any, shared: Any, start: int,
             left += 4 * lanes
         while left < len(source):
             part = source[left : left + lanes]
-            prefetch(np.intp(part.ctypes.data) + _AHEAD, _LANES * x.itemsize)
+            prefetch(np.intp(part.ctypes.data) + AHEAD, _LANES * x.itemsize)
             for index in range(len(part)):
                 values[index] = combine(values[index], real(prepare(part[index], *given)), *shared)
             left += lanes

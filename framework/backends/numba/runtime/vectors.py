@@ -25,6 +25,7 @@ from framework.backends.numba.vmath.emit import Value, where
 _TRIPLE, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
 VECTOR_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16
 REGISTERS = 16 if _TRIPLE.startswith("x86") and VECTOR_BYTES < 64 else 32
+AHEAD = 4096  # how many bytes before their use to ask for data
 _UNROLL = 4
 _LANE = ir.IntType(32)
 
@@ -134,6 +135,8 @@ class _Pass:
 
     def _lanes(self, address: Any, mask: Any) -> Lanes:
         loaded = self.vectors.load(address, mask)
+        if mask is None:  # the next row, as a rule, which so arrives while this one is worked on
+            self.vectors.prefetch(self.builder.add(address, address.type(AHEAD)))
         return Lanes(self.builder, loaded, put=lambda x: self.vectors.store(x.llvm, address, mask))
 
     def run(self, step: Callable[[list[list[Value]], Value | None], None]) -> None:
