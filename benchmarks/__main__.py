@@ -53,7 +53,7 @@ def judged(page: str) -> Iterator[tuple[str, float, float]]:
         header = (header or cells) if cells else []
         for column, cell in zip(header, cells, strict=False):
             if found := _JUDGED.search(cell):
-                yield f"{cells[0].strip('`')} ({column})", float(found[1]), float(found[2])
+                yield f"{cells[0].replace('`', '')} ({column})", float(found[1]), float(found[2])
 
 
 def draw(figures: list[tuple[str, float, float]]) -> None:

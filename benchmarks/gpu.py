@@ -23,7 +23,7 @@ import torch
 
 import framework as fw
 from benchmarks.elementwise import FORMULAS, SINGLE, generate_tree, inputs_of
-from benchmarks.pairs import Timing
+from benchmarks.pairs import Timing, against
 from framework import nn, optim
 
 LARGE, SMALL = 64 << 20, 1000
@@ -95,8 +95,11 @@ def _head(title: str, *more: str, unit: str = "us") -> None:
     print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
 
 
-def _row(label: str, timing: Timing, *more: str, scale: float = 1e6) -> None:
-    cells = [f"{timing.ours * scale:.1f}", f"{timing.theirs * scale:.1f}", f"{timing.ratio:.2f}"]
+def _row(
+    label: str, timing: Timing, *more: str, scale: float = 1e6, target: float | None = None
+) -> None:
+    cells = [f"{timing.ours * scale:.1f}", f"{timing.theirs * scale:.1f}"]
+    cells.append(against(timing.ratio, target))
     print(f"| {' | '.join([label, *cells, *more])} |", flush=True)
 
 
@@ -106,25 +109,36 @@ def elementwise() -> None:
     copying = partial(target.copy_, large.theirs["x"])
     bandwidth = 8 * LARGE / compare(copying, copying).theirs
     print(f"\nA copy on the device reads and writes {bandwidth / 1e12:.2f} TB/s.")
-    _head("64M elements", "of copy bandwidth", "1k elements: ours, us", "ratio")
+    _head("64M elements", "of copy bandwidth", "1k elements: ours, us", "1k ratio")
+    ratios, small_ratios = [], []
     for code in dict.fromkeys([*CHEAP, *SINGLE, *ACTIVATIONS]):
         timing, tiny = (positive if "log" in code else large).time(code), small.time(code)
         moved = 4 * LARGE * (len(inputs_of(code)) + 1)
         share = f"{moved / timing.ours / bandwidth:.0%}"
         _row(f"`{code}`", timing, share, f"{tiny.ours * 1e6:.1f}", f"{tiny.ratio:.2f}")
+        ratios.append(timing.ratio)
+        small_ratios.append(tiny.ratio)
+    worst = against(max(ratios), 1.1), against(max(small_ratios), 1.5)
+    print(f"| GPU single ops, the worst | | | {worst[0]} | | | {worst[1]} |")
     _head("formula on 64M, against eager mode")
     ratios = []
     for name, formula in FORMULAS.items():
         timing = large.time(f"F.{name}({', '.join(inputs_of(formula))})", formula)
         ratios.append(timing.ratio)
         _row(f"`{formula}`", timing)
-    print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} |")
+    print(
+        f"| GPU formulas, geometric mean | | | {against(statistics.geometric_mean(ratios), 0.4)} |"
+    )
 
 
 def rows() -> None:
     _head("op and shape")
     for code, shape in ROWS:
-        _row(f"`{code}` on {shape}", Operands(shape).time(code))
+        _row(
+            f"`{code}` on {shape}",
+            Operands(shape).time(code),
+            target=None if "cumsum" in code else 1.2,
+        )
 
 
 def _model(layers: Any) -> Any:
@@ -170,7 +184,7 @@ def training() -> None:
     for shape in BATCHES:
         batch = np.random.default_rng(0).integers(VOCABULARY, size=(2, *shape))
         timing = compare(our_step(*batch), their_step(*batch))
-        _row(f"{shape[0]} sequences of {shape[1]} tokens", timing, scale=1e3)
+        _row(f"{shape[0]} sequences of {shape[1]} tokens", timing, scale=1e3, target=1.3)
 
 
 PARTS = {part.__name__: part for part in (elementwise, rows, training)}

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from framework.api import functional as F
 from framework.api.index_checks import bounds_of
+from framework.trait.dtypes import DTYPES
 from framework.trait.kinds import Float, Int
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+_WIDEST = DTYPES["int64"]
 
 
 def class_axis(op: str, x: Tensor[Float], weight: Tensor[Float] | None) -> int:
@@ -38,7 +41,8 @@ def class_labels(
             f"{op}: x of shape {x.shape} needs class indices of shape {expected}, "
             f"got {target.shape}"
         )
-    labels, classes = target.int(), x.shape[axis]
+    labels = target if target.dtype == _WIDEST else target.int()
+    classes = x.shape[axis]
     least, greatest = bounds_of(labels)
     if least < 0 or greatest >= classes:
         least, greatest = bounds_of(F.where(labels == ignore_index, 0, labels))

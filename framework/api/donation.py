@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from framework.trait.backend import Backend
 
 # A primitive that may be overwritten, with the tensor that must not be used once it has been.
-Gift: TypeAlias = "tuple[Any, weakref.ref[Tensor[Any]] | None]"
+Gift: TypeAlias = "tuple[Any, weakref.ref[Tensor[Any]]]"
 
 
 def donate(x: Tensor[KindT]) -> Tensor[KindT]:
@@ -36,19 +36,6 @@ def donate(x: Tensor[KindT]) -> Tensor[KindT]:
     if is_spare:
         Offer(home, [given], [(given.primitive, weakref.ref(given))], checked=False)
     _spend(x)
-    return given
-
-
-def lend(tensors: Sequence[Tensor[Any]]) -> Tensor[Any]:
-    """A copy of the first tensor, through which one op may overwrite any of them.
-
-    They are untracked and on one backend, and the caller replaces them with that op's results.
-    """
-    home = tensors[0].backend
-    gifts: list[Gift] = [(x.primitive, None) for x in tensors if home.is_sole_holder(x)]
-    given = tensors[0].clone()
-    if gifts:
-        Offer(home, [given], gifts, checked=False)
     return given
 
 
@@ -91,7 +78,7 @@ class Offer:
     def __init__(
         self, home: Backend[Any], tensors: Sequence[Tensor[Any]], gifts: list[Gift], checked: bool
     ) -> None:
-        self.home, self._gifts, self._checked = home, gifts, checked
+        self._home, self._gifts, self._checked = home, gifts, checked
         self._tensors = [weakref.ref(x) for x in tensors]
         for x in tensors:
             x.backend = self  # type: ignore[assignment]
@@ -100,7 +87,7 @@ class Offer:
         """Make the tensors ordinary ones, and give what was on offer."""
         for watch in self._tensors:
             if (x := watch()) is not None:
-                x.backend = self.home
+                x.backend = self._home
         gifts, self._gifts, self._tensors = self._gifts, [], []
         return gifts
 
@@ -118,7 +105,7 @@ class Offer:
         return True
 
     def __getattr__(self, name: str) -> Any:
-        home, gifts = self.home, self.withdraw()
+        home, gifts = self._home, self.withdraw()
         found = getattr(home, name)
         if not gifts or hasattr(Core, name) or not callable(found):
             return found
@@ -134,7 +121,7 @@ class Offer:
                 claimed = spare - ownership.offered
                 ownership.offered.difference_update(spare)
                 for primitive, watch in gifts:
-                    if id(primitive) in claimed and watch and (x := watch()) is not None:
+                    if id(primitive) in claimed and (x := watch()) is not None:
                         _spend(x)
 
         return kernel

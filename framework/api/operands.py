@@ -128,7 +128,7 @@ def align(
     of tracking, which is all that a composite needs.
     """
     operands: tuple[Any, ...] = inputs
-    if _are_aligned(kinds, operands, optional, lift):
+    if _are_aligned(kinds, operands, optional):
         return inputs
     groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
     dtypes: dict[type[Kind], DType] = {}
@@ -157,30 +157,26 @@ def align(
     return cast("tuple[*Inputs]", tuple(ready))
 
 
-def _are_aligned(
-    kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, ...], lift: bool
-) -> bool:
+def _are_aligned(kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, ...]) -> bool:
     """The commonest case by far: tensors of one backend and level, and one dtype for each kind."""
     tensor_type, first = tensor_module.Tensor, operands[0]
-    backend: object = getattr(first, "backend", None)
-    offer = backend if type(backend) is donation.Offer else None
-    if offer is not None:
-        backend = offer.home
-    groups = kinds if isinstance(kinds, tuple) else (kinds,) * len(operands)
-    dtypes: dict[Any, DType] = {}
+    if type(first) is not tensor_type:
+        return False
+    backend: object = first.backend
+    dtypes: dict[type[Kind], DType] = {}
     for position, x in enumerate(operands):
-        if type(x) is tensor_type:
-            group = groups[position]
-            if (position and x.backend is not backend) or x.dtype is not dtypes.setdefault(
-                group, x.dtype
-            ):
+        if type(x) is not tensor_type:
+            if x is not None or position not in optional:
                 return False
-            if x.dtype.kind not in group.codes:
-                return False
-        elif x is not None or position not in optional:
+            continue
+        group, dtype = kinds[position] if isinstance(kinds, tuple) else kinds, x.dtype
+        if group not in dtypes and dtype.kind in group.codes:
+            dtypes[group] = dtype
+        elif dtype is not dtypes.get(group):
             return False
-    # An offer on the first input stands, if the op has a kernel to take it.
-    return type(first) is tensor_type and (offer is None or (lift and bool(offer)))
+        if x.backend is not backend:
+            return False
+    return type(backend) is not donation.Offer
 
 
 def broadcast_together(op: str, *inputs: *Inputs) -> tuple[*Inputs]:

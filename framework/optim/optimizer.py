@@ -9,7 +9,6 @@ from typing import Any, ClassVar, TypeAlias
 
 from framework.api import check
 from framework.api import functional as F
-from framework.api.donation import lend
 from framework.api.interop import tensor
 from framework.api.kinds import Float
 from framework.api.precision import working_dtype
@@ -17,6 +16,7 @@ from framework.api.tensor import Tensor
 from framework.autodiff.gradients import Gradients
 from framework.nn.module import Module
 from framework.nn.parameter import assign, is_parameter, own_values
+from framework.optim.in_place import apply_rule
 
 Group: TypeAlias = dict[str, Any]
 State: TypeAlias = dict[str, Any]
@@ -30,9 +30,6 @@ Parameters: TypeAlias = (
 _FLAGS = {"amsgrad", "centered", "decoupled_weight_decay", "maximize", "nesterov"}
 _AMOUNTS = {"alpha", "dampening", "eps", "initial_accumulator_value", "lr", "lr_decay"}
 _AMOUNTS |= {"momentum", "weight_decay"}
-
-# A rule of several ops might overwrite the parameter with its first, and read it with its second.
-_SINGLE_OPS = {F._adagrad_update, F._adam_update, F._rmsprop_update, F._sgd_update}
 
 
 class Optimizer(ABC):
@@ -137,10 +134,8 @@ class Optimizer(ABC):
         for name, first in used.items():
             state[name] = _beside(parameter, state.get(name), first)
         old = own_values(parameter)
-        rule = type(self).rule
-        given = lend([old, *[state[name] for name in used]]) if rule in _SINGLE_OPS else old.clone()
         inputs = [state[name] if name in used else None for name in slots]
-        values, *new = rule(given, gradient, *inputs, **attributes)
+        values, *new = apply_rule(type(self).rule, old, gradient, inputs, attributes)
         state.update(zip(used, new, strict=True), step=state["step"] + 1)
         if values.primitive is not old.primitive:  # else it was updated in place
             assign(parameter, values.cast(parameter.dtype))

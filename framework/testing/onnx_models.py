@@ -217,7 +217,8 @@ def _attribute(
         return []
     if is_dtype:
         value = helper.np_dtype_to_tensor_dtype(np.dtype(value))
-    form = int(schema.attributes[name].type) if schema else None
+    kind: Any = schema.attributes[name].type if schema else None
+    form = None if kind is None else kind.value
     if form in (AttributeProto.INTS, AttributeProto.FLOATS):
         value = as_list(value)
     elif form is not None and isinstance(value, tuple):

@@ -106,3 +106,11 @@ def test_a_0d_tensor_is_its_own_fold(backend, dim):
     x = fw.tensor(3.0)
     for result in (x.sum(dim), x.amax(dim, keepdim=True), x.mean(), x.cumprod(dim)):
         assert_close(result, 3.0)
+
+
+@pytest.mark.parametrize("length", [64, 65, 127, 319, 320, 4095, 4097, 8191, 8193, 12400])
+def test_every_element_of_a_row_is_taken_once(length):
+    array = RANDOM.integers(-1000, 1000, (70, length))
+    x = fw.tensor(array, backend="numba")
+    assert x.sum(1).tolist() == array.sum(1).tolist()
+    assert x.T.sum().item() == array.sum()

@@ -40,6 +40,17 @@ def test_products_of_any_size_and_layout(dtype, monkeypatch):
         np.testing.assert_allclose(results[0], a.astype(float) @ b, rtol=0, atol=TOLERANCE[dtype])
 
 
+@pytest.mark.parametrize("order", "CF")
+def test_a_matrix_times_a_vector(order):
+    chance = np.random.default_rng(0)
+    matrix = np.asarray(chance.standard_normal((701, 403), np.float32), order=order)
+    row, column = matrix[:, 0], matrix[0]
+    weight, expected = on("numba", matrix), matrix.astype(float) @ column
+    got = fw.linear(on("numba", column), weight, on("numba", row))
+    np.testing.assert_allclose(got.numpy(), expected + row, atol=2e-4)
+    np.testing.assert_allclose((weight @ on("numba", column)).numpy(), expected, atol=2e-4)
+
+
 def values_and_gradients(function, arrays, backend):
     leaves = [on(backend, array).require_grad() for array in arrays]
     out = function(*leaves)

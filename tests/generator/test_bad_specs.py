@@ -150,3 +150,38 @@ def test_another_encoding_is_named(untouched, content, cause):
 def test_a_missing_file_is_named(untouched):
     result = untouched.opgen("new-op", untouched.root / "nowhere.toml")
     assert result.status == 2 and "nowhere.toml" in result.output
+
+
+@pytest.mark.parametrize(
+    ("family", "gradients", "cause"),
+    [
+        ("elementwise", {'"x, y"': "(grad, grad)"}, "Write one key for each input"),
+        ("composite", {'"x, y"': "grad"}, "a tuple of 2 gradients"),
+        ("composite", {'"x, y"': "(grad, grad, grad)"}, "a tuple of 2 gradients"),
+        ("composite", {'"x, y"': "(grad, 0)"}, "must be a tensor"),
+        ("composite", {'"x, z"': "(grad, grad)"}, "no Float input 'z'"),
+        ("composite", {'"x, y"': "(grad, grad)", "y": "grad"}, "of y a second time"),
+    ],
+)
+def test_gradients_given_together_must_fit_their_inputs(untouched, family, gradients, cause):
+    text = taking("x: Float, y: Float", forward='"x + y"', family=f'"{family}"')
+    text += "".join(f'grad.{key} = "{formula}"\n' for key, formula in gradients.items())
+    assert cause in untouched.refused("new-op", untouched.spec(text))
+
+
+@pytest.mark.parametrize(
+    ("combine", "commutes"),
+    [
+        ("rhs * lhs", True),
+        ("maximum(lhs, rhs) if k > 0 else lhs + rhs", True),
+        ("maximum(lhs, rhs) if k > 0 else rhs", False),
+        ("where(rhs != 0, rhs, lhs)", False),
+        ("maximum(lhs, lhs)", False),
+    ],
+)
+def test_only_a_combine_that_plainly_commutes_is_reordered(untouched, combine, commutes):
+    table = f'{{ combine = "{combine}" }}'
+    keys = {"family": '"reduction"', "forward": table, "differentiable": "false"}
+    text = taking("x: Float, dim: Dims, k: float", **keys)
+    difference = untouched.ok("new-op", "--dry-run", untouched.spec(text))
+    assert ("commutes=True" in difference) == commutes

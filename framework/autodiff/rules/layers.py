@@ -29,7 +29,9 @@ class LayersRules(Backend[Tracked]):
         weight_ndim = weight_value.ndim
 
         def x_grad(grad: Any) -> Any:
-            return grad @ weight_value if weight_ndim == 2 else grad.unsqueeze(-1) * weight_value
+            if weight_ndim == 1:
+                return grad.unsqueeze(-1) * weight_value
+            return F._matmul(grad, weight_value) if grad.ndim == 2 else grad @ weight_value
 
         def weight_grad(grad: Any) -> Any:
             if x_ndim == weight_ndim == 2:

@@ -14,7 +14,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from framework.backends.numba.loops import tiles
+from framework.backends.numba.loops import matrix_vector, tiles
 from framework.backends.numba.loops.tiles import PANEL_BYTES
 from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import computed_in, contiguous, copy_of, store_as
@@ -255,8 +255,16 @@ def is_worthwhile(a: Array, b: Array) -> bool:
     )
 
 
+def _by_vector(a: Array, b: Array, bias: Array | None) -> Array:
+    c = matrix_vector.multiply(*((b.T, a[0]) if len(a) == 1 else (a, b[:, 0])))
+    with np.errstate(all="ignore"):
+        return store_as(c if bias is None else c + bias, a.dtype).reshape(len(a), -1)
+
+
 def matmul(a: Array, b: Array, bias: Array | None = None) -> Array:
     """`a @ b + bias`, for stacks of Float matrices that are not empty, and a vector."""
+    if a.ndim == b.ndim == 2 and 1 in (len(a), b.shape[1]):
+        return _by_vector(a, b, bias)
     stored, a, b = a.dtype, as_factor(a), as_factor(b)
     threads = threads_for(
         max(a.size * b.shape[-1], b.size * a.shape[-2]) // PRODUCTS_PER_ELEMENT + b.size

@@ -259,7 +259,7 @@ def _prefetch(typing: Any, address: Any) -> Any:
 
 
 @inline
-def prefetch(address: int, size: int) -> None:
+def prefetch(address: Any, size: int) -> None:
     """Start to load these bytes, at any address. The processor does not foresee a new page."""
     for offset in range(0, size, 64):
         _prefetch(address + offset)
