@@ -261,5 +261,5 @@ def _body(schema: Schema, present: Mapping[str, Term], fixed: Mapping[str, Any])
         made = b""
     if not made:
         raise NoFormulaError("its function body depends on its inputs' types or shapes")
-    body: FunctionProto = FunctionProto.FromString(made)
-    return body
+    parsed: FunctionProto = FunctionProto.FromString(made)
+    return parsed

@@ -3,13 +3,14 @@
 import os
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import framework as fw
-from framework.backends.numba.runtime import threads
+from framework.backends.numba.runtime import jit, threads
 from tests.scratch import ROOT
 
 NUMBA = fw.get_backend("numba")
@@ -44,6 +45,34 @@ def test_pieces_cover_the_range_once_and_errors_reach_the_caller(monkeypatch):
     assert len(pieces) > 1 and sorted(item for piece in pieces for item in piece) == [*range(1001)]
     with pytest.raises(ZeroDivisionError):
         threads.parallel_for(lambda start, stop: 1 / (1001 - stop), 1001, 10**6)
+
+
+@jit.kernel
+def count_up(out, mode, start, stop):
+    if mode == "fail" and stop == len(out):
+        raise IndexError("the last piece")
+    out[start:stop] = np.arange(start, stop)
+
+
+def test_a_compiled_kernel_takes_any_argument_and_raises_its_own_error(monkeypatch):
+    monkeypatch.setattr("framework.trait.threads._count", 3)
+    out = np.zeros(1001, int)
+    threads.parallel_for(count_up, len(out), 10**6, out, "work")
+    assert out.tolist() == [*range(1001)]
+    with pytest.raises(IndexError, match="the last piece"):
+        threads.parallel_for(count_up, len(out), 10**6, out, "fail")
+
+
+def test_the_number_of_threads_is_set_and_checked():
+    before, seen = fw.get_num_threads(), set()
+    try:
+        fw.set_num_threads(1)
+        threads.parallel_for(lambda start, stop: seen.add(threading.get_ident()), 1001, 10**6)
+        assert seen == {threading.get_ident()} and fw.get_num_threads() == 1
+        with pytest.raises(ValueError, match="at least 1"):
+            fw.set_num_threads(0)
+    finally:
+        fw.set_num_threads(before)
 
 
 def test_several_python_threads_may_call_at_once():

@@ -81,7 +81,7 @@ class Pool:
         return block
 
     def _allocate(self, capacity: int) -> Block:
-        if larger := [size for size in self._idle if capacity < size <= 2 * capacity]:
+        if larger := [size for size in [*self._idle] if capacity < size <= 2 * capacity]:
             return self._take(min(larger))
         self.misses += 1
         self._regretted += capacity * (capacity in self._dropped)

@@ -19,7 +19,7 @@ from framework.backends.numba.runtime.jit import callback, inline, kernel
 from framework.backends.numba.runtime.native import call, intrinsic, pointer, stack_space
 
 # The words of the board. `UNCLAIMED` has the first piece in its high half and the end in its low.
-POSTED, UNCLAIMED, AWAKE, CLOSING, YIELD, BOARD_WORDS = range(6)
+POSTED, UNCLAIMED, AWAKE, ALLOWED, YIELD, BOARD_WORDS = range(6)
 # The words of a job. Its function takes the closure, a start and a stop, and gives 0 if it worked.
 FUNCTION, CLOSURE, COUNT, PIECES, FINISHED, FAILED, JOB_WORDS = range(7)
 _HALF = 32
@@ -137,7 +137,7 @@ def _share(board: int, job: int) -> None:
 def _serve(board: int) -> None:
     _add(board, AWAKE, 1)
     idle = 0
-    while idle < _IDLE_TURNS and not _read(board, CLOSING):
+    while idle < _IDLE_TURNS and _read(board, AWAKE) <= _read(board, ALLOWED):
         idle = 0 if _take_piece(board, False) else idle + 1
         if idle:
             _wait(board, idle)
@@ -152,7 +152,7 @@ def compiled_share() -> Any:
 
 @functools.cache
 def compiled_serve() -> Any:
-    """`serve(board)` takes pieces of jobs until none has come for a while."""
+    """`serve(board)` takes pieces of jobs until none has come for a while, or too many serve."""
     return callback(_serve, numba.intp)
 
 

@@ -55,10 +55,14 @@ class _Team:
         self.words[sharing.YIELD] = _yield_address()
         self._calls: SimpleQueue[None] = SimpleQueue()
         self._threads = 0
+        self._closed = False
         self._lock = threading.Lock()
 
     def wake(self, helpers: int) -> None:
         """A helper that dozes off just after this is no harm: the caller does what nobody takes."""
+        if self._closed:
+            return
+        self.words[sharing.ALLOWED] = get_num_threads() - 1
         missing = helpers - self.words.item(sharing.AWAKE) - self._calls.qsize()
         if missing <= 0:
             return
@@ -75,12 +79,12 @@ class _Team:
     def _work(self, serve: Callable[[int], None]) -> None:
         while True:
             self._calls.get()
-            if not self.words[sharing.CLOSING]:
+            if not self._closed:
                 serve(self.board)
 
     def close(self) -> None:
         """Helpers must leave compiled code before the interpreter unloads it."""
-        self.words[sharing.CLOSING] = 1
+        self._closed, self.words[sharing.ALLOWED] = True, 0
         while self._threads:
             time.sleep(0.001)
             if not self.words[sharing.AWAKE]:
@@ -91,7 +95,7 @@ _TEAM = _Team()
 atexit.register(_TEAM.close)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_TEAM.start_afresh)
-_addresses: dict[tuple[Any, bytes], int] = {}
+_addresses: dict[tuple[Any, object], int | None] = {}
 
 
 def threads_for(work: int) -> int:
@@ -111,25 +115,30 @@ def parallel_for(kernel: Callable[..., object], count: int, cost: int, *args: An
         kernel(*args, 0, count)
         return
     pieces = min(count, threads * _PIECES_PER_THREAD, 2 * count * cost // THREADED_SIZE)
-    if not hasattr(kernel, "py_func"):
+    address = _address_of(kernel, args) if hasattr(kernel, "py_func") else None
+    if address is None:
         _share_python(kernel, args, count, min(pieces, 2 * threads), threads)
         return
-    key = (kernel, compute_fingerprint(args))
-    address = _addresses.get(key) or _addresses.setdefault(key, _address_of(kernel, args))
     share = sharing.compiled_share().address
     _TEAM.wake(threads - 1)
     if sharing.launch(share, _TEAM.board, address, count, pieces, args):
+        kernel(*args, 0, count)  # a helper cannot hand its exception over, so meet it again here
         raise MemoryError(f"{kernel.__name__}: no memory for the kernel's scratch space")
 
 
-def _address_of(kernel: Any, args: tuple[Any, ...]) -> int:
-    signature = (*map(numba.typeof, args), numba.intp, numba.intp)
-    kernel.compile(signature)
-    compiled = kernel.overloads[signature]
-    if compiled.signature.return_type != numba.none:
-        raise TypeError(f"{kernel.__name__}: a kernel for parallel_for returns nothing")
-    address: int = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
-    return address
+def _address_of(kernel: Any, args: tuple[Any, ...]) -> int | None:
+    """The kernel as compiled for these arguments; None if it has a result, which needs Python."""
+    try:
+        key = (kernel, compute_fingerprint(args))
+    except NotImplementedError:  # a type such as str, which only the slow way knows
+        key = (kernel, numba.typeof(args))
+    if key not in _addresses:
+        signature = (*map(numba.typeof, args), numba.intp, numba.intp)
+        kernel.compile(signature)
+        compiled = kernel.overloads[signature]
+        address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+        _addresses[key] = address if compiled.signature.return_type == numba.none else None
+    return _addresses[key]
 
 
 def _share_python(
