@@ -15,7 +15,7 @@ import framework as fw
 from framework import testing
 from framework.backends.numba.backend import NumbaBackend
 from framework.backends.numba.runtime.elementwise import elementwise
-from framework.backends.numba.runtime.pool import POOL
+from framework.backends.numba.runtime.pool import LEAST_SIZE, POOL
 from framework.testing import assert_close
 from framework.trait.seeding import generator
 from framework.trait.tracing import traceable
@@ -93,7 +93,7 @@ def test_a_donated_chain_gives_the_same_values(make):
 
 
 def test_an_optimizer_works_in_place_unless_deferred_work_needs_the_old_values(make):
-    weight = fw.nn.Parameter(make(1 << 15))
+    weight = fw.nn.Parameter(make(LEAST_SIZE))
     optimizer = fw.optim.Adam([weight], lr=0.5)
 
     def allocations_of_a_step():

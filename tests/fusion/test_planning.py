@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 import framework as fw
-from framework.backends.numba.runtime.pool import POOL
+from framework.backends.numba.runtime.pool import LEAST_SIZE, POOL
 from framework.fusion import backlog, planning
 from framework.testing import assert_close
 
 
 def test_a_chain_is_one_kernel_and_one_allocation(make, kernels):
-    x, y = make(1 << 15), make(1 << 15)
+    x, y = make(LEAST_SIZE), make(LEAST_SIZE)
     before = POOL.requests
     out = ((x * y + 1).tanh() - x).relu()
     assert not kernels
