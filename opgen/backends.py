@@ -51,7 +51,9 @@ class RowWords(Struct, frozen=True, forbid_unknown_fields=True):
 
     load: str  # the element at `{index}` in the row of `{array}`
     load_flag: str = ""  # the same for a Bool, where that differs
-    keeps: bool = False  # whether a pass stores a costly value for a later one
+    # Whether a pass stores a costly value for a later one, and a forward kernel for the backward one.
+    keeps: bool = False
+    loose: dict[str, str] = {}  # faster spellings, up to 2 ulps out, for a gradient's arithmetic
     # Primitives on floats that its compiler may regroup. `fence` goes round a `{value}` between two.
     regrouped: list[str] = []
     fence: str = "{value}"

@@ -24,7 +24,7 @@ bodies_only: ContextVar[bool] = ContextVar("bodies_only", default=False)
 class Rows:
     """A call that the backend has kernels for."""
 
-    __slots__ = ("backend", "op", "shape")
+    __slots__ = ("backend", "op", "results", "shape")
 
     def __init__(self, op: str, backend: Backend[Any], shape: Shape) -> None:
         self.op, self.backend, self.shape = op, backend, shape
@@ -36,6 +36,7 @@ class Rows:
     def run(
         self,
         *arguments: Any,
+        results: int = 1,
         unread: Group = (),
         sums: Sequence[int] = (),
         differentiable: bool = True,
@@ -49,19 +50,22 @@ class Rows:
             if type(x) is tensor_type and (recorder := x.backend.recorder) is not None:
                 if newest is None or recorder.level > newest.level:
                     newest = recorder
-        if newest is None:
-            return self.compute(arguments)
-        if not differentiable:
-            return self.compute([x.detach() if type(x) is tensor_type else x for x in arguments])
-        found: Sequence[Tensor[Any]] | None = newest.track_rows(self, arguments, unread, sums)
-        return found
+        self.results = results
+        if newest is not None and differentiable:
+            found: Sequence[Tensor[Any]] | None = newest.track_rows(self, arguments, unread, sums)
+            return found
+        if newest is not None:
+            arguments = tuple([x.detach() if type(x) is tensor_type else x for x in arguments])
+        return self.compute(arguments)[0]
 
-    def compute(self, arguments: Sequence[Any]) -> Sequence[Tensor[Any]] | None:
-        """For arguments that are not tracked."""
+    def compute(self, arguments: Sequence[Any]) -> tuple[Sequence[Tensor[Any]] | None, list[Any]]:
+        """For arguments that are not tracked: the results, and what the backward kernel takes."""
         tensor_type = tensor_module.Tensor
         given = [x.primitive if type(x) is tensor_type else x for x in arguments]
-        results = getattr(self.backend, f"{self.op}__forward")(self.shape, *given)
-        return results and operands.wrap_all(self.backend, results)
+        found = getattr(self.backend, f"{self.op}__forward")(self.shape, *given)
+        if found is None:
+            return None, []
+        return operands.wrap_all(self.backend, found[: self.results]), list(found[self.results :])
 
 
 def find_rows(

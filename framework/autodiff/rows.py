@@ -35,7 +35,8 @@ def track_rows(
     if kernel is None or any(x.value.backend.recorder for x in sources.values()):
         return None
     saved = [sources[i].value if i in sources else x for i, x in enumerate(arguments)]
-    if (results := rows.compute(saved)) is None:
+    results, per_row = rows.compute(saved)
+    if results is None:
         return None
     for position, source in sources.items():
         x = source.value
@@ -48,7 +49,8 @@ def track_rows(
         grads, used = (grad, grad.used) if type(grad) is Padded else ((grad,), [0])
         if all(x.backend is backend for x in grads):
             given = [x.primitive if type(x) is Tensor else x for x in saved]
-            if (found := kernel(shape, wanted, [x.primitive for x in grads], *given)) is not None:
+            found = kernel(shape, wanted, [x.primitive for x in grads], per_row, *given)
+            if found is not None:
                 parts = [None if x is None else wrap(backend, x) for x in found]
                 # An unused result's zeros give NaN where they meet an infinite slope.
                 if len({*used, *sums}) == len(grads) or not any(map(_has_nan, parts)):

@@ -8,6 +8,7 @@ each row, and its annotations say what each parameter is:
     float            a Python number, or an operand that has one element in each row
     Out[float]       a result's elements
     OutValue[float]  a result that has one element in each row
+    Saved[float]     the same, in the working dtype, for the backward kernel. These come last
     Kept             space for what one pass over the row hands to a later one
 
 `int` and `bool` may stand for `float`. Each is the dtype of the first array that is given for it.
@@ -22,7 +23,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from framework.backends.strided.layout import Axis, axes_of, merged
 from framework.trait.core import P
-from framework.trait.dtypes import DType, Shape
+from framework.trait.dtypes import DType, Shape, working_dtype
 from framework.trait.shapes import fits_within, reduced_shape
 
 _Read = TypeVar("_Read", covariant=True)
@@ -41,6 +42,7 @@ class Kept(Row[float], Out[float], Protocol): ...
 
 
 OutValue = Out
+Saved = Out
 Length: TypeAlias = int
 # For each input that could be tracked: its shape if its gradient is wanted, and else None.
 Wanted: TypeAlias = Sequence[Shape | None]
@@ -70,7 +72,7 @@ class RowKernel(ABC, Generic[P]):
                     Parameter(name, inner, "float") if is_kept else Parameter(name, role, inner)
                 )
         self.inputs = [p for p in parameters if p.role in ("", "Row")]
-        self.outputs = [p for p in parameters if p.role in ("Out", "OutValue")]
+        self.outputs = [p for p in parameters if p.role in ("Out", "OutValue", "Saved")]
         self.kept = [p for p in parameters if p.role == "Kept"]
 
     @abstractmethod
@@ -120,6 +122,11 @@ class RowKernel(ABC, Generic[P]):
     def extent(output: Parameter, shape: Shape) -> Shape:
         """The shape of an output that is not summed."""
         return shape if output.role == "Out" else (*shape[:-1], 1)[: len(shape)]
+
+    @staticmethod
+    def stored_as(output: Parameter, types: Mapping[str, DType]) -> DType:
+        dtype = types[output.type]
+        return working_dtype(dtype) if output.role == "Saved" else dtype
 
     def types_for(
         self, dtypes: Sequence[DType | None], defaults: Mapping[str, DType]

@@ -50,8 +50,7 @@ def schedule(
     size: Counter[Tensor] = Counter()
 
     def give_name(node: Tensor) -> None:
-        hint = [builder.hints[node]] if node in builder.hints else []
-        named[node] = names.fresh(*hint, *_describe(builder, node, {**given, **named}))
+        named[node] = names.fresh(*names_for(builder, node, {**given, **named}))
         size[node] = 0
 
     for node in order:
@@ -66,6 +65,12 @@ def schedule(
         if node in needed or repeated or (uses[node] and node in builder.preferred):
             give_name(node)
     return {node: named[node] for node in order if node in named}
+
+
+def names_for(builder: Builder, node: Tensor, named: Mapping[Tensor, str]) -> list[str]:
+    """What a value could be called, the best first."""
+    hint = [builder.hints[node]] if node in builder.hints else []
+    return [*hint, *_describe(builder, node, named)]
 
 
 def _describe(builder: Builder, node: Tensor, named: Mapping[Tensor, str]) -> list[str]:

@@ -43,6 +43,7 @@ class Entry:
     sums: tuple[int, ...]  # the results that only add up inputs, and so have finite slopes
     unread: Group  # by the backward kernel
     differentiable: bool
+    results: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ class Rows:
     backward: Kernel | None
     grads: tuple[Input, ...]  # the gradient of each result, as `backward` takes it
     given: frozenset[str]  # the inputs that are not None
+    saved: tuple[Input, ...] = ()  # what `backward` takes of the outputs of `forward`
 
 
 Cases: TypeAlias = Choice[Rows | Blocked] | Rows | Blocked
@@ -193,6 +195,7 @@ def _entry(
             x.name for x in operands if backward and x.name not in read and x not in builder.views
         ),
         differentiable=backward is not None,
+        results=len(results),
     )
 
 

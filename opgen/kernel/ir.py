@@ -21,6 +21,7 @@ class Output:
     name: str
     value: Tensor
     per_row: bool = False
+    is_saved: bool = False  # for the backward kernel, in the working dtype
 
 
 @dataclass(frozen=True)

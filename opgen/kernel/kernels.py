@@ -11,7 +11,7 @@ from opgen.errors import SpecError
 from opgen.formula import graph as g
 from opgen.formula.branches import Case, Choice, explore
 from opgen.formula.expressions import Expressions
-from opgen.formula.graph import Constant, Input, Tensor
+from opgen.formula.graph import Call, Constant, Input, Reduce, Tensor
 from opgen.formula.plain import expression
 from opgen.formula.setting import Setting
 from opgen.formula.values import INTEGER, MisuseError, TensorValue, arguments_of
@@ -21,6 +21,7 @@ from opgen.spec.op import Op
 from opgen.spec.signature import FLOAT
 
 A = TypeVar("A")
+_ARITHMETIC = ("Add", "Sub", "Mult", "Div", "USub")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,19 @@ class Kernel:
         order = [*distinct]
         places = tuple(order.index((x.value, x.per_row)) if x else None for x in gradients)
         return replace(kernel, gradients=places)
+
+    @property
+    def loose(self) -> set[Tensor]:
+        """The values of a gradient whose last bits decide nothing, as only arithmetic uses them."""
+        nodes = g.walk_all(output.value for output in self.outputs) if self.gradients else []
+        deciding: list[Tensor] = []
+        for node in nodes:
+            if isinstance(node, Call) and node.op == self.builder.language.roles.select:
+                continue  # its condition is a comparison's result
+            symbol = self.builder.operator_of.get(node.op) if isinstance(node, Call) else None
+            if symbol not in _ARITHMETIC and not (isinstance(node, Reduce) and node.how == "sum"):
+                deciding.append(node)
+        return {x for x in nodes if x.type.kind == FLOAT} - set(g.walk_all(deciding))
 
     @property
     def plain_code(self) -> list[str]:

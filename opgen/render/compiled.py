@@ -19,6 +19,7 @@ from opgen.kernel.extents import reductions_in
 from opgen.kernel.guards import COLUMNS, RowBuilder
 from opgen.kernel.ir import Output
 from opgen.kernel.kernels import Kernel, python_of
+from opgen.kernel.saving import with_saved_values
 from opgen.render import declarations
 from opgen.render.row_spelling import RowFunction, RowSpeller
 from opgen.render.spelling import (
@@ -72,8 +73,9 @@ class Compiled:
         self._function_names = Names([])
         # What the methods call their own parameters.
         taken = Names([*op.signature.by_name, *tree.reserved])
-        self.shape, self.wanted, self.grads, self.views = (
-            taken.fresh(word, f"kernel_{word}") for word in ("shape", "wanted", "grads", "views")
+        self.shape, self.wanted, self.grads, self.saved, self.views = (
+            taken.fresh(word, f"kernel_{word}")
+            for word in ("shape", "wanted", "grads", "saved", "views")
         )
         if gets_rows(tree, op, backend):
             self._composite()
@@ -165,7 +167,10 @@ class Compiled:
 
     def _composite(self) -> None:
         cases, primitive = rows_of(self.tree, self.op), self.config.primitive
-        assert cases is not None
+        assert cases is not None and self.config.rows is not None
+        if self.config.rows.keeps:
+            cases = mapped(cases, lambda x: with_saved_values(x) if isinstance(x, Rows) else x)
+            assert cases is not None
         compiled = [leaf for _, leaf in leaves(cases) if isinstance(leaf, Rows)]
         arguments = declarations.method_parameters(self.op, primitive)
         if any(rows.entry.views for rows in compiled):
@@ -178,6 +183,7 @@ class Compiled:
                 return None
             renamed = {name: f"{self.views}[{i}]" for i, (name, _) in enumerate(rows.entry.views)}
             renamed |= {x.name: f"{self.grads}[{i}]" for i, x in enumerate(rows.grads)}
+            renamed |= {x.name: f"{self.saved}[{i}]" for i, x in enumerate(rows.saved)}
             renamed[COLUMNS.code] = f"{self.shape}[-1]"
             return self._call(
                 kernel, renamed, self.shape, is_backward and len(rows.entry.operands) > 1
@@ -187,7 +193,8 @@ class Compiled:
         forward = mapped(cases, lambda rows: call(rows, False))
         self._method(FORWARD, [shape, *arguments], "Results", forward, {})
         if backward := mapped(cases, lambda rows: call(rows, True)):
-            own = [shape, f"{self.wanted}: Wanted", f"{self.grads}: list[{primitive}]"]
+            lists = [f"{name}: list[{primitive}]" for name in (self.grads, self.saved)]
+            own = [shape, f"{self.wanted}: Wanted", *lists]
             self._method(BACKWARD, [*own, *arguments], "Gradients", backward, {})
 
     def _call(
@@ -197,7 +204,7 @@ class Compiled:
             return python_of(kernel.builder, value.code, renamed)
 
         taken = [*self.op.signature.by_name, *self.tree.reserved, *self.config.scalars.keywords]
-        taken += [self.shape, self.wanted, self.grads, self.views]
+        taken += [self.shape, self.wanted, self.grads, self.saved, self.views]
         names = Names([*taken, *(x.name for x in kernel.inputs)])
         (first, *others), places = kernel.outputs, kernel.gradients
         function: ScalarFunction | RowFunction
@@ -205,7 +212,8 @@ class Compiled:
         try:
             if is_scalar and kernel.inputs and not kernel.needs_rows:
                 part = Part(kernel.inputs, first.value)
-                function = Speller(self.config, kernel.builder, part, python, names).spell()
+                speller = Speller(self.config, kernel.builder, part, python, names, kernel.loose)
+                function = speller.spell()
             else:
                 function = RowSpeller(self.config, kernel, python, names).spell_rows()
         except MissingSpellingError:

@@ -76,6 +76,7 @@ class _Entries:
             for name in dict.fromkeys(name for rows in compiled for name in rows.entry.unread)
             if all(name in rows.entry.unread or name not in rows.given for rows in compiled)
         )
+        given += [f"results={call.results}"] * (call.results > 1)
         if not call.differentiable:
             given.append("differentiable=False")
         elif unread:

@@ -46,9 +46,8 @@ class RowSpeller(Speller):
     def __init__(
         self, config: BackendConfig, kernel: Kernel, python: Callable[[Plain], str], names: Names
     ) -> None:
-        super().__init__(
-            config, kernel.builder, Part(kernel.inputs, kernel.outputs[0].value), python, names
-        )
+        part = Part(kernel.inputs, kernel.outputs[0].value)
+        super().__init__(config, kernel.builder, part, python, names, kernel.loose)
         assert config.rows is not None
         self.words = config.rows
         self.passes = Passes(
@@ -79,10 +78,7 @@ class RowSpeller(Speller):
                 for x in self.part.inputs
             ),
             *((name, kinds[annotation]) for name, annotation, _ in self.passed.values()),
-            *(
-                (name, _role(x.value, "OutValue[{}]" if x.per_row else "Out[{}]"))
-                for x, name in self.outputs.items()
-            ),
+            *((name, _role(x.value, _outer(x))) for x, name in self.outputs.items()),
             *((name, "Kept") for name in self.kept.values()),
         ]
         return RowFunction(
@@ -133,6 +129,10 @@ class RowSpeller(Speller):
         if carrier is None or own is None or own.per_row:
             return carrier
         return self.words.load.format(array=carrier[0], index=0), carrier[1]
+
+
+def _outer(output: ir.Output) -> str:
+    return "Saved[{}]" if output.is_saved else "OutValue[{}]" if output.per_row else "Out[{}]"
 
 
 def _role(node: Tensor, pattern: str) -> str:

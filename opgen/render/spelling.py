@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -139,7 +139,9 @@ class Speller:
         part: Part,
         python: Callable[[Plain], str],
         names: Names,
+        loose: Container[Tensor] = (),
     ) -> None:
+        self.loose = loose
         self.config = config
         self.builder = builder
         self.part = part
@@ -178,7 +180,8 @@ class Speller:
     def _pattern(self, node: Call) -> str:
         if node.op not in self.config.primitives:
             raise MissingSpellingError(node.op)
-        return self.config.primitives[node.op]
+        faster = self.config.rows.loose if self.config.rows and node in self.loose else {}
+        return faster.get(node.op) or self.config.primitives[node.op]
 
     def _uses(self, node: Tensor) -> Iterable[Tensor]:
         """An operand that a spelling repeats must have a name, or it would be computed twice."""

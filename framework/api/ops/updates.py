@@ -49,7 +49,15 @@ def _adagrad_update(
     )
     if as_rows and (
         from_rows := as_rows.run(
-            parameter, gradient, square_sum, lr, eps, weight_decay, maximize, differentiable=False
+            parameter,
+            gradient,
+            square_sum,
+            lr,
+            eps,
+            weight_decay,
+            maximize,
+            results=2,
+            differentiable=False,
         )
     ):
         return tuple(from_rows)
@@ -116,35 +124,67 @@ def _adam_update(
     check.holds("adam_update", step >= 1, "step >= 1", step=step)
     check.holds("adam_update", 0 <= beta1 < 1, "0 <= beta1 < 1", beta1=beta1)
     check.holds("adam_update", 0 <= beta2 < 1, "0 <= beta2 < 1", beta2=beta2)
-    as_rows = find_rows(
-        "_adam_update",
-        parameter,
-        gradient,
-        exp_avg,
-        exp_avg_sq,
-        max_exp_avg_sq,
-        whole=[(gradient, exp_avg), (gradient, exp_avg_sq)],
-        reduces=False,
-    )
-    if as_rows and (
-        from_rows := as_rows.run(
+    if max_exp_avg_sq is None:
+        as_rows = find_rows(
+            "_adam_update",
+            parameter,
+            gradient,
+            exp_avg,
+            exp_avg_sq,
+            whole=[(gradient, exp_avg), (gradient, exp_avg_sq)],
+            reduces=False,
+        )
+        if as_rows and (
+            from_rows := as_rows.run(
+                parameter,
+                gradient,
+                exp_avg,
+                exp_avg_sq,
+                max_exp_avg_sq,
+                step,
+                lr,
+                beta1,
+                beta2,
+                eps,
+                weight_decay,
+                decoupled_weight_decay,
+                maximize,
+                results=3,
+                differentiable=False,
+            )
+        ):
+            return tuple(from_rows)
+    else:
+        as_rows = find_rows(
+            "_adam_update",
             parameter,
             gradient,
             exp_avg,
             exp_avg_sq,
             max_exp_avg_sq,
-            step,
-            lr,
-            beta1,
-            beta2,
-            eps,
-            weight_decay,
-            decoupled_weight_decay,
-            maximize,
-            differentiable=False,
+            whole=[(gradient, exp_avg), (gradient, exp_avg_sq)],
+            reduces=False,
         )
-    ):
-        return tuple(from_rows)
+        if as_rows and (
+            from_rows := as_rows.run(
+                parameter,
+                gradient,
+                exp_avg,
+                exp_avg_sq,
+                max_exp_avg_sq,
+                step,
+                lr,
+                beta1,
+                beta2,
+                eps,
+                weight_decay,
+                decoupled_weight_decay,
+                maximize,
+                results=4,
+                differentiable=False,
+            )
+        ):
+            return tuple(from_rows)
     if in_float16 := widening.applies(parameter):
         parameter = widening.widen(parameter)
         gradient = widening.widen(gradient)
@@ -210,33 +250,120 @@ def _rmsprop_update(
         raise ValueError(
             f"rmsprop_update: the parameter has shape {parameter.shape}, but its gradient or state has another"
         )
-    as_rows = find_rows(
-        "_rmsprop_update",
-        parameter,
-        gradient,
-        square_avg,
-        momentum_buffer,
-        grad_avg,
-        whole=[(gradient, square_avg), (gradient, grad_avg)],
-        reduces=False,
-    )
-    if as_rows and (
-        from_rows := as_rows.run(
-            parameter,
-            gradient,
-            square_avg,
-            momentum_buffer,
-            grad_avg,
-            lr,
-            alpha,
-            eps,
-            weight_decay,
-            momentum,
-            maximize,
-            differentiable=False,
-        )
-    ):
-        return tuple(from_rows)
+    if momentum_buffer is None:
+        if grad_avg is None:
+            as_rows = find_rows(
+                "_rmsprop_update",
+                parameter,
+                gradient,
+                square_avg,
+                whole=[(gradient, square_avg)],
+                reduces=False,
+            )
+            if as_rows and (
+                from_rows := as_rows.run(
+                    parameter,
+                    gradient,
+                    square_avg,
+                    momentum_buffer,
+                    grad_avg,
+                    lr,
+                    alpha,
+                    eps,
+                    weight_decay,
+                    momentum,
+                    maximize,
+                    results=2,
+                    differentiable=False,
+                )
+            ):
+                return tuple(from_rows)
+        else:
+            as_rows = find_rows(
+                "_rmsprop_update",
+                parameter,
+                gradient,
+                square_avg,
+                grad_avg,
+                whole=[(gradient, square_avg), (gradient, grad_avg)],
+                reduces=False,
+            )
+            if as_rows and (
+                from_rows := as_rows.run(
+                    parameter,
+                    gradient,
+                    square_avg,
+                    momentum_buffer,
+                    grad_avg,
+                    lr,
+                    alpha,
+                    eps,
+                    weight_decay,
+                    momentum,
+                    maximize,
+                    results=3,
+                    differentiable=False,
+                )
+            ):
+                return tuple(from_rows)
+    else:
+        if grad_avg is None:
+            as_rows = find_rows(
+                "_rmsprop_update",
+                parameter,
+                gradient,
+                square_avg,
+                momentum_buffer,
+                whole=[(gradient, square_avg)],
+                reduces=False,
+            )
+            if as_rows and (
+                from_rows := as_rows.run(
+                    parameter,
+                    gradient,
+                    square_avg,
+                    momentum_buffer,
+                    grad_avg,
+                    lr,
+                    alpha,
+                    eps,
+                    weight_decay,
+                    momentum,
+                    maximize,
+                    results=3,
+                    differentiable=False,
+                )
+            ):
+                return tuple(from_rows)
+        else:
+            as_rows = find_rows(
+                "_rmsprop_update",
+                parameter,
+                gradient,
+                square_avg,
+                momentum_buffer,
+                grad_avg,
+                whole=[(gradient, square_avg), (gradient, grad_avg)],
+                reduces=False,
+            )
+            if as_rows and (
+                from_rows := as_rows.run(
+                    parameter,
+                    gradient,
+                    square_avg,
+                    momentum_buffer,
+                    grad_avg,
+                    lr,
+                    alpha,
+                    eps,
+                    weight_decay,
+                    momentum,
+                    maximize,
+                    results=4,
+                    differentiable=False,
+                )
+            ):
+                return tuple(from_rows)
     if in_float16 := widening.applies(parameter):
         parameter = widening.widen(parameter)
         gradient = widening.widen(gradient)
@@ -294,29 +421,48 @@ def _sgd_update(
         raise ValueError(
             f"sgd_update: the parameter has shape {parameter.shape}, but its gradient or state has another"
         )
-    as_rows = find_rows(
-        "_sgd_update",
-        parameter,
-        gradient,
-        momentum_buffer,
-        whole=[(gradient, momentum_buffer)],
-        reduces=False,
-    )
-    if as_rows and (
-        from_rows := as_rows.run(
+    if momentum_buffer is None:
+        as_rows = find_rows("_sgd_update", parameter, gradient, reduces=False)
+        if as_rows and (
+            from_rows := as_rows.run(
+                parameter,
+                gradient,
+                momentum_buffer,
+                lr,
+                momentum,
+                dampening,
+                weight_decay,
+                nesterov,
+                maximize,
+                differentiable=False,
+            )
+        ):
+            return tuple(from_rows)
+    else:
+        as_rows = find_rows(
+            "_sgd_update",
             parameter,
             gradient,
             momentum_buffer,
-            lr,
-            momentum,
-            dampening,
-            weight_decay,
-            nesterov,
-            maximize,
-            differentiable=False,
+            whole=[(gradient, momentum_buffer)],
+            reduces=False,
         )
-    ):
-        return tuple(from_rows)
+        if as_rows and (
+            from_rows := as_rows.run(
+                parameter,
+                gradient,
+                momentum_buffer,
+                lr,
+                momentum,
+                dampening,
+                weight_decay,
+                nesterov,
+                maximize,
+                results=2,
+                differentiable=False,
+            )
+        ):
+            return tuple(from_rows)
     if in_float16 := widening.applies(parameter):
         parameter = widening.widen(parameter)
         gradient = widening.widen(gradient)

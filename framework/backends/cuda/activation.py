@@ -56,7 +56,7 @@ def gelu_scalar_backward() -> str:
     auto inner = Real(1.5957691216057308) * (near + Real(0.044715) * near * near * near);
     auto is_below = inner < Real(0.0);
     auto decay = op::exp(op::where(is_below, inner, -inner));
-    auto gate = Real(1.0) / (Real(1.0) + decay);
+    auto gate = op::quotient(Real(1.0), Real(1.0) + decay);
     auto product = decay * gate;
     auto density = product * gate * Real(1.5957691216057308) * (Real(1.0) + Real(0.134145) * near * near);
     return grad * (op::where(is_below, product, gate) + near * density);"""
@@ -91,7 +91,7 @@ def hardsigmoid_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def hardsigmoid_scalar_backward() -> str:
     return """
-    return op::where(op::bit_and(x > Real(-3.0), x < Real(3.0)), grad / Real(6.0), Real(0.0));"""
+    return op::where(op::bit_and(x > Real(-3.0), x < Real(3.0)), op::quotient(grad, Real(6.0)), Real(0.0));"""
 
 
 @elementwise("Real", x="Real")
@@ -103,7 +103,7 @@ def hardswish_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def hardswish_scalar_backward() -> str:
     return """
-    auto chosen = op::where(x < Real(3.0), grad * (x / Real(3.0) + Real(0.5)), grad);
+    auto chosen = op::where(x < Real(3.0), grad * (op::quotient(x, Real(3.0)) + Real(0.5)), grad);
     return op::where(x <= Real(-3.0), Real(0.0), chosen);"""
 
 
@@ -140,7 +140,7 @@ def logsigmoid_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def logsigmoid_scalar_backward() -> str:
     return """
-    return grad * (Real(1.0) / (Real(1.0) + op::exp(x)));"""
+    return grad * op::quotient(Real(1.0), Real(1.0) + op::exp(x));"""
 
 
 @elementwise("Real", x="Real")
@@ -155,11 +155,11 @@ def mish_scalar_backward() -> str:
     return """
     auto is_above = x > Real(20.0);
     auto softplus_x = op::where(is_above, x, op::maximum(x, Real(0.0)) + op::log1p(op::exp(-op::abs(x))));
-    auto product = Real(4.0) * op::where(is_above, Real(1.0), Real(1.0) / (Real(1.0) + op::exp(-x)));
+    auto product = Real(4.0) * op::where(is_above, Real(1.0), op::quotient(Real(1.0), Real(1.0) + op::exp(-x)));
     auto decay = op::exp(Real(2.0) * op::where(softplus_x < Real(0.0), softplus_x, -softplus_x));
     auto scaled = product * decay;
     auto total = Real(1.0) + decay;
-    return grad * (op::tanh(softplus_x) + scaled / (total * total) * x);"""
+    return grad * (op::tanh(softplus_x) + op::quotient(scaled, total * total) * x);"""
 
 
 @elementwise("Integer", x="Integer")
@@ -215,7 +215,7 @@ def sigmoid_scalar_backward() -> str:
     return """
     auto decay = op::exp(op::where(x < Real(0.0), x, -x));
     auto total = Real(1.0) + decay;
-    return grad * (decay / (total * total));"""
+    return grad * op::quotient(decay, total * total);"""
 
 
 @elementwise("Real", x="Real")
@@ -227,7 +227,7 @@ def silu_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def silu_scalar_backward() -> str:
     return """
-    auto gate = Real(1.0) / (Real(1.0) + op::exp(-x));
+    auto gate = op::quotient(Real(1.0), Real(1.0) + op::exp(-x));
     return grad * gate * (Real(1.0) + x * (Real(1.0) - gate));"""
 
 
@@ -243,7 +243,7 @@ def softplus_scalar() -> str:
 def softplus_scalar_backward() -> str:
     return """
     auto scaled = x * beta;
-    return op::where(scaled > threshold, grad, grad * (Real(1.0) / (Real(1.0) + op::exp(-scaled))));"""
+    return op::where(scaled > threshold, grad, grad * op::quotient(Real(1.0), Real(1.0) + op::exp(-scaled)));"""
 
 
 @elementwise("Real", x="Real", lambd="Real")
@@ -268,7 +268,7 @@ def softsign_scalar() -> str:
 def softsign_scalar_backward() -> str:
     return """
     auto total = Real(1.0) + op::abs(x);
-    return grad / (total * total);"""
+    return op::quotient(grad, total * total);"""
 
 
 @elementwise("Real", x="Real")

@@ -31,8 +31,8 @@ def _div__row_backward(
 ) -> str:
     return """
     row.each([&](auto i) {
-        auto ratio = grad[i] / y[i];
-        auto quotient = -grad[i] * out[i] / y[i];
+        auto ratio = op::quotient(grad[i], y[i]);
+        auto quotient = op::quotient(-grad[i] * out[i], y[i]);
         x_grad.set(i, ratio);
         y_grad.set(i, quotient);
     });
@@ -213,9 +213,9 @@ def div__row_backward(
 ) -> str:
     return """
     row.each([&](auto i) {
-        auto unfloored_slope = Real(1.0) / y[i];
+        auto unfloored_slope = op::quotient(Real(1.0), y[i]);
         auto product = grad[i] * unfloored_slope;
-        auto ratio = -out[i] / y[i];
+        auto ratio = op::quotient(-out[i], y[i]);
         auto scaled = grad[i] * ratio;
         x_grad.set(i, product);
         y_grad.set(i, scaled);
@@ -271,8 +271,8 @@ def hypot__row_backward(
     return """
     row.each([&](auto i) {
         auto hypot_x = op::hypot(x[i], y[i]);
-        auto product = grad[i] * (x[i] / hypot_x);
-        auto scaled = grad[i] * (y[i] / hypot_x);
+        auto product = grad[i] * op::quotient(x[i], hypot_x);
+        auto scaled = grad[i] * op::quotient(y[i], hypot_x);
         x_grad.set(i, product);
         y_grad.set(i, scaled);
     });
@@ -320,7 +320,7 @@ def maximum__row_backward(
 ) -> str:
     return """
     row.each([&](auto i) {
-        auto chosen = op::where(x[i] == y[i], grad[i] / Real(2.0), grad[i]);
+        auto chosen = op::where(x[i] == y[i], op::quotient(grad[i], Real(2.0)), grad[i]);
         auto selected = op::where(x[i] < y[i], Real(0.0), chosen);
         auto masked = op::where(x[i] > y[i], Real(0.0), chosen);
         x_grad.set(i, selected);
@@ -341,7 +341,7 @@ def minimum__row_backward(
 ) -> str:
     return """
     row.each([&](auto i) {
-        auto chosen = op::where(x[i] == y[i], grad[i] / Real(2.0), grad[i]);
+        auto chosen = op::where(x[i] == y[i], op::quotient(grad[i], Real(2.0)), grad[i]);
         auto selected = op::where(x[i] > y[i], Real(0.0), chosen);
         auto masked = op::where(x[i] < y[i], Real(0.0), chosen);
         x_grad.set(i, selected);
@@ -427,7 +427,7 @@ def rsqrt_scalar() -> str:
 @elementwise("Real", grad="Real", out="Real")
 def rsqrt_scalar_backward() -> str:
     return """
-    return -grad * out * out * out / Real(2.0);"""
+    return op::quotient(-grad * out * out * out, Real(2.0));"""
 
 
 @elementwise("Integer", x="Integer")
@@ -453,7 +453,7 @@ def sqrt_scalar() -> str:
 @elementwise("Real", grad="Real", out="Real")
 def sqrt_scalar_backward() -> str:
     return """
-    return grad / (Real(2.0) * out);"""
+    return op::quotient(grad, Real(2.0) * out);"""
 
 
 @elementwise("Number", x="Number")

@@ -7,8 +7,8 @@ import math
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.folds import Step, fold
-from framework.backends.cuda.runtime.rows import row_kernel
-from framework.backends.rows import Gradients, Kept, Out, OutValue, Results, Row, Wanted
+from framework.backends.cuda.runtime.rows import pointwise, row_kernel
+from framework.backends.rows import Gradients, Kept, Out, OutValue, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType, Shape, working_dtype
 
@@ -53,54 +53,9 @@ def std__row(
     limit: float,
     factor: float,
     result: OutValue[float],
-) -> str:
-    return """
-    Real x_sum = 0;
-    row.each([&](auto i) {
-        x_sum += x[i] * shrink;
-    });
-    x_sum = row.sum(x_sum);
-    auto product = x_sum / scaled_count * Real(0.5);
-    Real rough_sum = 0;
-    row.each([&](auto i) {
-        auto rough = x[i] * Real(0.5) - product;
-        rough_sum += rough * shrink;
-    });
-    rough_sum = row.sum(rough_sum);
-    auto mean = rough_sum / scaled_count;
-    Real wide_max = -op::inf();
-    row.each([&](auto i) {
-        auto rough = x[i] * Real(0.5) - product;
-        auto wide = rough - mean;
-        wide_max = op::maximum(wide_max, op::abs(wide));
-    });
-    wide_max = row.max(wide_max);
-    auto exp2_term = op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(op::maximum(wide_max, Real(0.0)), Real(0.0)))), minus_x), limit));
-    auto unit = Real(1.0) / exp2_term;
-    Real wide_sum = 0;
-    row.each([&](auto i) {
-        auto rough = x[i] * Real(0.5) - product;
-        auto wide = rough - mean;
-        auto ratio = wide / unit;
-        wide_sum += ratio * ratio;
-    });
-    wide_sum = row.sum(wide_sum);
-    result.set(op::sqrt(wide_sum) * factor * unit);
-    """
-
-
-@row_kernel
-def std__row_backward(
-    grad: float,
-    x: Row[float],
-    shrink: float,
-    scaled_count: float,
-    minus_x: float,
-    limit: float,
-    factor: float,
-    inverse_count: float,
-    x_grad: Out[float],
-    kept_weighted: Kept,
+    saved_product: Saved[float],
+    saved_mean: Saved[float],
+    saved_norm: Saved[float],
 ) -> str:
     return """
     Real x_sum = 0;
@@ -134,17 +89,35 @@ def std__row_backward(
     });
     wide_sum = row.sum(wide_sum);
     auto norm = op::sqrt(wide_sum) * factor * unit;
+    result.set(norm);
+    saved_product.set(product);
+    saved_mean.set(mean);
+    saved_norm.set(norm);
+    """
+
+
+@row_kernel
+def std__row_backward(
+    grad: float,
+    x: Row[float],
+    product: float,
+    mean: float,
+    norm: float,
+    factor: float,
+    inverse_count: float,
+    x_grad: Out[float],
+    kept_weighted: Kept,
+) -> str:
+    return """
     auto chosen = op::where(norm == Real(0.0), Real(op::inf()), norm);
     auto scaled = grad * factor * factor;
     auto is_not = op::bit_not(op::abs(scaled) < Real(op::inf()));
     auto is_equal = scaled == Real(0.0);
     Real d_mean = 0;
     row.each([&](auto i) {
-        auto rough = x[i] * Real(0.5) - product;
-        auto wide = rough - mean;
-        auto quotient = wide / chosen;
-        auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(quotient) < Real(op::inf()))), Real(0.0), quotient);
-        auto weighted = op::where(op::bit_and(quotient == Real(0.0), is_not), Real(0.0), scaled) * selected;
+        auto ratio = (x[i] * Real(0.5) - product - mean) / chosen;
+        auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(ratio) < Real(op::inf()))), Real(0.0), ratio);
+        auto weighted = op::where(op::bit_and(ratio == Real(0.0), is_not), Real(0.0), scaled) * selected;
         kept_weighted.set(i, weighted);
         d_mean += weighted;
     });
@@ -165,6 +138,8 @@ def var__row(
     count_correction_term: float,
     scaled_count_correction: float,
     result: OutValue[float],
+    saved_product: Saved[float],
+    saved_mean: Saved[float],
 ) -> str:
     return """
     Real x_sum = 0;
@@ -188,6 +163,8 @@ def var__row(
     });
     difference_sum = row.sum(difference_sum);
     result.set(difference_sum / scaled_count_correction);
+    saved_product.set(product);
+    saved_mean.set(mean);
     """
 
 
@@ -195,32 +172,18 @@ def var__row(
 def var__row_backward(
     grad: float,
     x: Row[float],
-    shrink: float,
-    scaled_count: float,
+    product: float,
+    mean: float,
     count_correction_term: float,
     inverse_count: float,
     x_grad: Out[float],
 ) -> str:
     return """
-    Real x_sum = 0;
-    row.each([&](auto i) {
-        x_sum += x[i] * shrink;
-    });
-    x_sum = row.sum(x_sum);
-    auto product = x_sum / scaled_count * Real(0.5);
-    Real rough_sum = 0;
-    row.each([&](auto i) {
-        auto rough = x[i] * Real(0.5) - product;
-        rough_sum += rough * shrink;
-    });
-    rough_sum = row.sum(rough_sum);
-    auto mean = rough_sum / scaled_count;
     auto is_not = op::bit_not(op::abs(grad) < Real(op::inf()));
     auto is_equal = grad == Real(0.0);
     Real d_mean = 0;
     row.each([&](auto i) {
-        auto rough = x[i] * Real(0.5) - product;
-        auto scaled = (rough - mean) * count_correction_term;
+        auto scaled = (x[i] * Real(0.5) - product - mean) * count_correction_term;
         auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(scaled) < Real(op::inf()))), Real(0.0), scaled);
         auto weighted = op::where(op::bit_and(scaled == Real(0.0), is_not), Real(0.0), grad) * chosen;
         d_mean += weighted;
@@ -228,8 +191,7 @@ def var__row_backward(
     d_mean = row.sum(d_mean);
     auto weighted_2 = -d_mean * inverse_count;
     row.each([&](auto i) {
-        auto rough = x[i] * Real(0.5) - product;
-        auto scaled = (rough - mean) * count_correction_term;
+        auto scaled = (x[i] * Real(0.5) - product - mean) * count_correction_term;
         auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(scaled) < Real(op::inf()))), Real(0.0), scaled);
         auto weighted = op::where(op::bit_and(scaled == Real(0.0), is_not), Real(0.0), grad) * chosen;
         x_grad.set(i, (weighted + weighted_2) * Real(0.5));
@@ -238,40 +200,8 @@ def var__row_backward(
 
 
 @row_kernel
-def vector_norm__row(x: Row[float], minus_x: float, limit: float, result: OutValue[float]) -> str:
-    return """
-    Real x_max = -op::inf();
-    row.each([&](auto i) {
-        x_max = op::maximum(x_max, op::abs(x[i]));
-    });
-    x_max = row.max(x_max);
-    auto exp2_term = op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(op::maximum(x_max, Real(0.0)), Real(0.0)))), minus_x), limit));
-    auto unit = Real(1.0) / exp2_term;
-    Real x_sum = 0;
-    row.each([&](auto i) {
-        auto ratio = x[i] / unit;
-        x_sum += ratio * ratio;
-    });
-    x_sum = row.sum(x_sum);
-    result.set(op::sqrt(x_sum) * unit);
-    """
-
-
-@row_kernel
-def vector_norm__row_float16(x: Row[float], result: OutValue[float]) -> str:
-    return """
-    Real x_sum = 0;
-    row.each([&](auto i) {
-        x_sum += x[i] * x[i];
-    });
-    x_sum = row.sum(x_sum);
-    result.set(op::sqrt(x_sum));
-    """
-
-
-@row_kernel
-def vector_norm__row_backward(
-    grad: float, x: Row[float], minus_x: float, limit: float, x_grad: Out[float]
+def vector_norm__row(
+    x: Row[float], minus_x: float, limit: float, result: OutValue[float], saved_norm: Saved[float]
 ) -> str:
     return """
     Real x_max = -op::inf();
@@ -288,19 +218,15 @@ def vector_norm__row_backward(
     });
     x_sum = row.sum(x_sum);
     auto norm = op::sqrt(x_sum) * unit;
-    auto chosen = op::where(norm == Real(0.0), Real(op::inf()), norm);
-    auto is_not = op::bit_not(op::abs(grad) < Real(op::inf()));
-    auto is_equal = grad == Real(0.0);
-    row.each([&](auto i) {
-        auto quotient = x[i] / chosen;
-        auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(quotient) < Real(op::inf()))), Real(0.0), quotient);
-        x_grad.set(i, op::where(op::bit_and(quotient == Real(0.0), is_not), Real(0.0), grad) * selected);
-    });
+    result.set(norm);
+    saved_norm.set(norm);
     """
 
 
 @row_kernel
-def vector_norm__row_backward_float16(grad: float, x: Row[float], x_grad: Out[float]) -> str:
+def vector_norm__row_float16(
+    x: Row[float], result: OutValue[float], saved_norm: Saved[float]
+) -> str:
     return """
     Real x_sum = 0;
     row.each([&](auto i) {
@@ -308,6 +234,14 @@ def vector_norm__row_backward_float16(grad: float, x: Row[float], x_grad: Out[fl
     });
     x_sum = row.sum(x_sum);
     auto norm = op::sqrt(x_sum);
+    result.set(norm);
+    saved_norm.set(norm);
+    """
+
+
+@pointwise
+def vector_norm__row_backward(grad: float, x: Row[float], norm: float, x_grad: Out[float]) -> str:
+    return """
     auto chosen = op::where(norm == Real(0.0), Real(op::inf()), norm);
     auto is_not = op::bit_not(op::abs(grad) < Real(op::inf()));
     auto is_equal = grad == Real(0.0);
@@ -367,22 +301,20 @@ class DispersionKernels(Backend[DeviceArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[DeviceArray],
+        saved: list[DeviceArray],
         x: DeviceArray,
         dim: tuple[int, ...],
         correction: float,
         keepdim: bool,
     ) -> Gradients[DeviceArray]:
-        shrink = 0.5 ** math.ceil(math.log2(shape[-1]))
-        limit = 1000 if working_dtype(x.dtype) == "float64" else 120
         return std__row_backward.gradients(
             shape,
             wanted,
             grads[0],
             x,
-            shrink,
-            shape[-1] * shrink,
-            -limit,
-            limit,
+            saved[0],
+            saved[1],
+            saved[2],
             2 / math.sqrt(max(shape[-1] - correction, 0.0))
             if max(shape[-1] - correction, 0.0)
             else math.inf,
@@ -410,19 +342,19 @@ class DispersionKernels(Backend[DeviceArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[DeviceArray],
+        saved: list[DeviceArray],
         x: DeviceArray,
         dim: tuple[int, ...],
         correction: float,
         keepdim: bool,
     ) -> Gradients[DeviceArray]:
-        shrink = 0.5 ** math.ceil(math.log2(shape[-1]))
         return var__row_backward.gradients(
             shape,
             wanted,
             grads[0],
             x,
-            shrink,
-            shape[-1] * shrink,
+            saved[0],
+            saved[1],
             2 / (max(shape[-1] - correction, 0.0) / 4)
             if max(shape[-1] - correction, 0.0) / 4
             else math.inf,
@@ -448,13 +380,11 @@ class DispersionKernels(Backend[DeviceArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[DeviceArray],
+        saved: list[DeviceArray],
         x: DeviceArray,
         ord: float,
         dim: tuple[int, ...],
         keepdim: bool,
         dtype: DType,
     ) -> Gradients[DeviceArray]:
-        if x.dtype == "float16":
-            return vector_norm__row_backward_float16.gradients(shape, wanted, grads[0], x)
-        limit = 1000 if working_dtype(x.dtype) == "float64" else 120
-        return vector_norm__row_backward.gradients(shape, wanted, grads[0], x, -limit, limit)
+        return vector_norm__row_backward.gradients(shape, wanted, grads[0], x, saved[0])

@@ -80,7 +80,7 @@ def log10_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def log10_scalar_backward() -> str:
     return """
-    return grad / (x * Real(2.302585092994046));"""
+    return op::quotient(grad, x * Real(2.302585092994046));"""
 
 
 @elementwise("Real", x="Real")
@@ -92,7 +92,7 @@ def log1p_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def log1p_scalar_backward() -> str:
     return """
-    return grad / (Real(1.0) + x);"""
+    return op::quotient(grad, Real(1.0) + x);"""
 
 
 @elementwise("Real", x="Real")
@@ -104,7 +104,7 @@ def log2_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def log2_scalar_backward() -> str:
     return """
-    return grad / (x * Real(0.6931471805599453));"""
+    return op::quotient(grad, x * Real(0.6931471805599453));"""
 
 
 @elementwise("Real", x="Real", y="Real")
@@ -121,9 +121,9 @@ def logaddexp__row_backward(
     return """
     row.each([&](auto i) {
         auto both = op::bit_and(op::abs(x[i]) == Real(op::inf()), x[i] == y[i]);
-        auto gate = Real(1.0) / (Real(1.0) + op::exp(-op::where(both, Real(0.0), x[i] - y[i])));
+        auto gate = op::quotient(Real(1.0), Real(1.0) + op::exp(-op::where(both, Real(0.0), x[i] - y[i])));
         auto product = grad[i] * gate;
-        auto ratio = Real(1.0) / (Real(1.0) + op::exp(-op::where(both, Real(0.0), y[i] - x[i])));
+        auto ratio = op::quotient(Real(1.0), Real(1.0) + op::exp(-op::where(both, Real(0.0), y[i] - x[i])));
         auto scaled = grad[i] * ratio;
         x_grad.set(i, product);
         y_grad.set(i, scaled);
@@ -148,14 +148,14 @@ def logit_scalar_no_eps() -> str:
 def logit_scalar_backward() -> str:
     return """
     auto outside = op::bit_or(x < eps, x > one_minus_eps);
-    return op::where(outside, eps_term, grad / (x * (Real(1.0) - x)));"""
+    return op::where(outside, eps_term, op::quotient(grad, x * (Real(1.0) - x)));"""
 
 
 @elementwise("Real", grad="Real", x="Real", eps_term="Real")
 def logit_scalar_backward_no_eps() -> str:
     return """
     auto outside = op::bit_or(x < Real(0.0), x > Real(1.0));
-    return op::where(outside, eps_term, grad / (x * (Real(1.0) - x)));"""
+    return op::where(outside, eps_term, op::quotient(grad, x * (Real(1.0) - x)));"""
 
 
 @elementwise("Real", x="Real", y="Real")
@@ -172,7 +172,7 @@ def xlogy__row_backward(
     row.each([&](auto i) {
         auto is_equal = x[i] == Real(0.0);
         auto chosen = op::where(op::bit_and(is_equal, y[i] <= Real(0.0)), Real(0.0), grad[i] * op::log(y[i]));
-        auto ratio = grad[i] * x[i] / op::where(op::bit_and(is_equal, y[i] == Real(0.0)), Real(1.0), y[i]);
+        auto ratio = op::quotient(grad[i] * x[i], op::where(op::bit_and(is_equal, y[i] == Real(0.0)), Real(1.0), y[i]));
         x_grad.set(i, chosen);
         y_grad.set(i, ratio);
     });

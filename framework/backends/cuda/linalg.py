@@ -5,7 +5,7 @@ from __future__ import annotations
 from framework.backends.cuda.kernels.matmul import matmul
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.rows import row_kernel
-from framework.backends.rows import Gradients, Out, Results, Row, Wanted
+from framework.backends.rows import Gradients, Out, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, working_dtype
 
@@ -20,6 +20,9 @@ def normalize__row(
     x_term: float,
     eps: float,
     result: Out[float],
+    saved_scaled_sum: Saved[float],
+    saved_scaled_max: Saved[float],
+    saved_x_max: Saved[float],
 ) -> str:
     return """
     Real x_max = -op::inf();
@@ -48,12 +51,22 @@ def normalize__row(
         auto scaled = x[i] * scale;
         result.set(i, scaled / raised);
     });
+    saved_scaled_sum.set(scaled_sum);
+    saved_scaled_max.set(scaled_max);
+    saved_x_max.set(x_max);
     """
 
 
 @row_kernel
 def normalize__row_float16(
-    x: Row[float], max_eps: float, minus_x: float, limit: float, eps: float, result: Out[float]
+    x: Row[float],
+    max_eps: float,
+    minus_x: float,
+    limit: float,
+    eps: float,
+    result: Out[float],
+    saved_scaled_sum: Saved[float],
+    saved_x_max: Saved[float],
 ) -> str:
     return """
     Real x_max = -op::inf();
@@ -73,6 +86,8 @@ def normalize__row_float16(
         auto scaled = x[i] * scale;
         result.set(i, scaled / raised);
     });
+    saved_scaled_sum.set(scaled_sum);
+    saved_x_max.set(x_max);
     """
 
 
@@ -80,6 +95,9 @@ def normalize__row_float16(
 def normalize__row_backward(
     grad: Row[float],
     x: Row[float],
+    scaled_sum: float,
+    scaled_max: float,
+    x_max: float,
     max_eps: float,
     minus_x: float,
     limit: float,
@@ -89,28 +107,9 @@ def normalize__row_backward(
     x_grad: Out[float],
 ) -> str:
     return """
-    Real x_max = -op::inf();
-    row.each([&](auto i) {
-        x_max = op::maximum(x_max, op::abs(x[i]));
-    });
-    x_max = row.max(x_max);
     auto scale = op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(op::maximum(x_max, Real(0.0)), max_eps))), minus_x), limit));
-    Real scaled_max = -op::inf();
-    row.each([&](auto i) {
-        auto scaled = x[i] * scale;
-        scaled_max = op::maximum(scaled_max, op::abs(scaled));
-    });
-    scaled_max = row.max(scaled_max);
     auto exp2_term = op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(op::maximum(scaled_max, Real(0.0)), Real(0.0)))), minus_x_2), x_term));
-    auto unit = Real(1.0) / exp2_term;
-    Real scaled_sum = 0;
-    row.each([&](auto i) {
-        auto scaled = x[i] * scale;
-        auto ratio = scaled / unit;
-        scaled_sum += ratio * ratio;
-    });
-    scaled_sum = row.sum(scaled_sum);
-    auto norm = op::sqrt(scaled_sum) * unit;
+    auto norm = op::sqrt(scaled_sum) * (Real(1.0) / exp2_term);
     auto product = scale * eps;
     auto raised = op::maximum(norm, product);
     Real d_clamp = 0;
@@ -125,9 +124,9 @@ def normalize__row_backward(
     auto is_equal = passed == Real(0.0);
     row.each([&](auto i) {
         auto scaled = x[i] * scale;
-        auto quotient = scaled / chosen;
-        auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(quotient) < Real(op::inf()))), Real(0.0), quotient);
-        auto d_scaled = grad[i] / raised + op::where(op::bit_and(quotient == Real(0.0), is_not), Real(0.0), passed) * selected;
+        auto ratio = scaled / chosen;
+        auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(ratio) < Real(op::inf()))), Real(0.0), ratio);
+        auto d_scaled = op::quotient(grad[i], raised) + op::where(op::bit_and(ratio == Real(0.0), is_not), Real(0.0), passed) * selected;
         x_grad.set(i, d_scaled * scale);
     });
     """
@@ -137,6 +136,8 @@ def normalize__row_backward(
 def normalize__row_backward_float16(
     grad: Row[float],
     x: Row[float],
+    scaled_sum: float,
+    x_max: float,
     max_eps: float,
     minus_x: float,
     limit: float,
@@ -144,18 +145,7 @@ def normalize__row_backward_float16(
     x_grad: Out[float],
 ) -> str:
     return """
-    Real x_max = -op::inf();
-    row.each([&](auto i) {
-        x_max = op::maximum(x_max, op::abs(x[i]));
-    });
-    x_max = row.max(x_max);
     auto scale = op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(op::maximum(x_max, Real(0.0)), max_eps))), minus_x), limit));
-    Real scaled_sum = 0;
-    row.each([&](auto i) {
-        auto scaled = x[i] * scale;
-        scaled_sum += scaled * scaled;
-    });
-    scaled_sum = row.sum(scaled_sum);
     auto norm = op::sqrt(scaled_sum);
     auto product = scale * eps;
     auto raised = op::maximum(norm, product);
@@ -173,7 +163,7 @@ def normalize__row_backward_float16(
         auto scaled = x[i] * scale;
         auto ratio = scaled / chosen;
         auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(ratio) < Real(op::inf()))), Real(0.0), ratio);
-        auto d_scaled = grad[i] / raised + op::where(op::bit_and(ratio == Real(0.0), is_not), Real(0.0), passed) * selected;
+        auto d_scaled = op::quotient(grad[i], raised) + op::where(op::bit_and(ratio == Real(0.0), is_not), Real(0.0), passed) * selected;
         x_grad.set(i, d_scaled * scale);
     });
     """
@@ -202,6 +192,7 @@ class LinalgKernels(Backend[DeviceArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[DeviceArray],
+        saved: list[DeviceArray],
         x: DeviceArray,
         p: float,
         dim: tuple[int, ...],
@@ -210,10 +201,22 @@ class LinalgKernels(Backend[DeviceArray]):
         if x.dtype == "float16":
             limit = 1000 if x.dtype == "float64" else 120
             return normalize__row_backward_float16.gradients(
-                shape, wanted, grads[0], x, max(eps, 0), -limit, limit, eps
+                shape, wanted, grads[0], x, saved[0], saved[1], max(eps, 0), -limit, limit, eps
             )
         limit = 1000 if x.dtype == "float64" else 120
         x_term = 1000 if working_dtype(x.dtype) == "float64" else 120
         return normalize__row_backward.gradients(
-            shape, wanted, grads[0], x, max(eps, 0), -limit, limit, -x_term, x_term, eps
+            shape,
+            wanted,
+            grads[0],
+            x,
+            saved[0],
+            saved[1],
+            saved[2],
+            max(eps, 0),
+            -limit,
+            limit,
+            -x_term,
+            x_term,
+            eps,
         )

@@ -7,7 +7,7 @@ import math
 from framework.backends.cuda.kernels import rows
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.rows import row_kernel
-from framework.backends.rows import Gradients, Out, Results, Row, Wanted
+from framework.backends.rows import Gradients, Out, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, epsilon, working_dtype
 
@@ -22,6 +22,8 @@ def rms_norm__row(
     scaled_normalized_shape: float,
     least: float,
     result: Out[float],
+    saved_inverse_root: Saved[float],
+    saved_scale: Saved[float],
 ) -> str:
     return """
     Real x_max = -op::inf();
@@ -42,6 +44,8 @@ def rms_norm__row(
         auto product = scaled * inverse_root;
         result.set(i, product * weight[i]);
     });
+    saved_inverse_root.set(inverse_root);
+    saved_scale.set(scale);
     """
 
 
@@ -54,6 +58,8 @@ def rms_norm__row_no_weight(
     scaled_normalized_shape: float,
     least: float,
     result: Out[float],
+    saved_inverse_root: Saved[float],
+    saved_scale: Saved[float],
 ) -> str:
     return """
     Real x_max = -op::inf();
@@ -73,6 +79,8 @@ def rms_norm__row_no_weight(
         auto scaled = x[i] * scale;
         result.set(i, scaled * inverse_root);
     });
+    saved_inverse_root.set(inverse_root);
+    saved_scale.set(scale);
     """
 
 
@@ -81,33 +89,22 @@ def rms_norm__row_backward(
     grad: Row[float],
     x: Row[float],
     weight: Row[float],
-    sqrt_x_eps: float,
-    minus_x: float,
-    limit: float,
-    scaled_normalized_shape: float,
-    least: float,
+    inverse_root: float,
+    scale: float,
     normalized_shape_term: float,
     x_grad: Out[float],
     weight_grad: Out[float],
 ) -> str:
     return """
-    Real x_max = -op::inf();
-    row.each([&](auto i) {
-        x_max = op::maximum(x_max, op::abs(x[i]));
-    });
-    x_max = row.max(x_max);
-    auto scale = op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(op::maximum(x_max, Real(0.0)), sqrt_x_eps))), minus_x), limit));
-    Real scaled_sum = 0;
     Real d_inverse_root = 0;
     row.each([&](auto i) {
         auto scaled = x[i] * scale;
+        auto result = scaled * inverse_root;
         auto d_result = grad[i] * weight[i];
-        scaled_sum += scaled * scaled;
         d_inverse_root += d_result * scaled;
+        weight_grad.set(i, grad[i] * result);
     });
-    scaled_sum = row.sum(scaled_sum);
     d_inverse_root = row.sum(d_inverse_root);
-    auto inverse_root = Real(1.0) / op::sqrt(scaled_sum / scaled_normalized_shape + scale * least * scale);
     auto ratio = -d_inverse_root * inverse_root * inverse_root * inverse_root / Real(2.0);
     auto is_not = op::bit_not(op::abs(ratio) < Real(op::inf()));
     auto is_equal = ratio == Real(0.0);
@@ -117,9 +114,7 @@ def rms_norm__row_backward(
         auto product = scaled * normalized_shape_term;
         auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(product) < Real(op::inf()))), Real(0.0), product);
         auto d_scaled = d_result * inverse_root + op::where(op::bit_and(product == Real(0.0), is_not), Real(0.0), ratio) * chosen;
-        auto result = scaled * inverse_root;
         x_grad.set(i, d_scaled * scale);
-        weight_grad.set(i, grad[i] * result);
     });
     """
 
@@ -128,31 +123,18 @@ def rms_norm__row_backward(
 def rms_norm__row_backward_no_weight(
     grad: Row[float],
     x: Row[float],
-    sqrt_x_eps: float,
-    minus_x: float,
-    limit: float,
-    scaled_normalized_shape: float,
-    least: float,
+    inverse_root: float,
+    scale: float,
     normalized_shape_term: float,
     x_grad: Out[float],
 ) -> str:
     return """
-    Real x_max = -op::inf();
-    row.each([&](auto i) {
-        x_max = op::maximum(x_max, op::abs(x[i]));
-    });
-    x_max = row.max(x_max);
-    auto scale = op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(op::maximum(x_max, Real(0.0)), sqrt_x_eps))), minus_x), limit));
-    Real scaled_sum = 0;
     Real d_inverse_root = 0;
     row.each([&](auto i) {
         auto scaled = x[i] * scale;
-        scaled_sum += scaled * scaled;
         d_inverse_root += grad[i] * scaled;
     });
-    scaled_sum = row.sum(scaled_sum);
     d_inverse_root = row.sum(d_inverse_root);
-    auto inverse_root = Real(1.0) / op::sqrt(scaled_sum / scaled_normalized_shape + scale * least * scale);
     auto ratio = -d_inverse_root * inverse_root * inverse_root * inverse_root / Real(2.0);
     auto is_not = op::bit_not(op::abs(ratio) < Real(op::inf()));
     auto is_equal = ratio == Real(0.0);
@@ -222,38 +204,29 @@ class NormalizationKernels(Backend[DeviceArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[DeviceArray],
+        saved: list[DeviceArray],
         x: DeviceArray,
         normalized_shape: tuple[int, ...],
         weight: DeviceArray | None,
         eps: float | None,
     ) -> Gradients[DeviceArray]:
         if weight is None:
-            limit = 1000 if working_dtype(x.dtype) == "float64" else 120
-            least = epsilon(working_dtype(x.dtype)) if eps is None else eps
             return rms_norm__row_backward_no_weight.gradients(
                 shape,
                 wanted,
                 grads[0],
                 x,
-                math.sqrt(max(least, 0)),
-                -limit,
-                limit,
-                math.prod(normalized_shape) * 1.0 * 1.0,
-                least,
+                saved[0],
+                saved[1],
                 2 / math.prod(normalized_shape) if math.prod(normalized_shape) else math.inf,
             )
-        limit = 1000 if working_dtype(x.dtype) == "float64" else 120
-        least = epsilon(working_dtype(x.dtype)) if eps is None else eps
         return rms_norm__row_backward.gradients(
             shape,
             wanted,
             grads[0],
             x,
             weight,
-            math.sqrt(max(least, 0)),
-            -limit,
-            limit,
-            math.prod(normalized_shape) * 1.0 * 1.0,
-            least,
+            saved[0],
+            saved[1],
             2 / math.prod(normalized_shape) if math.prod(normalized_shape) else math.inf,
         )

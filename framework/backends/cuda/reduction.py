@@ -45,7 +45,7 @@ def amax__row_backward(grad: Row[float], x: Row[float], out: Row[float], x_grad:
     auto is_equal = chosen_sum == Real(0.0);
     row.each([&](auto i) {
         auto chosen = x[i] == out[i];
-        x_grad.set(i, op::where(chosen, grad[i] / chosen_sum, op::where(op::bit_and(is_equal, grad[i] != Real(0.0)), Real(op::nan()), Real(0.0))));
+        x_grad.set(i, op::where(chosen, op::quotient(grad[i], chosen_sum), op::where(op::bit_and(is_equal, grad[i] != Real(0.0)), Real(op::nan()), Real(0.0))));
     });
     """
 
@@ -68,7 +68,7 @@ def amin__row_backward(grad: Row[float], x: Row[float], out: Row[float], x_grad:
     auto is_equal = chosen_sum == Real(0.0);
     row.each([&](auto i) {
         auto chosen = x[i] == out[i];
-        x_grad.set(i, op::where(chosen, grad[i] / chosen_sum, op::where(op::bit_and(is_equal, grad[i] != Real(0.0)), Real(op::nan()), Real(0.0))));
+        x_grad.set(i, op::where(chosen, op::quotient(grad[i], chosen_sum), op::where(op::bit_and(is_equal, grad[i] != Real(0.0)), Real(op::nan()), Real(0.0))));
     });
     """
 

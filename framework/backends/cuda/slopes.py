@@ -39,8 +39,8 @@ def _extreme_backward__row_backward(
 ) -> str:
     return """
     row.each([&](auto i) {
-        auto selected = op::where(chosen[i], grad[i] / ties[i], Real(0.0));
-        auto masked = op::where(chosen[i], -grad[i] * slope[i] / ties[i] / ties[i], Real(0.0));
+        auto selected = op::where(chosen[i], op::quotient(grad[i], ties[i]), Real(0.0));
+        auto masked = op::where(chosen[i], op::quotient(op::quotient(-grad[i] * slope[i], ties[i]), ties[i]), Real(0.0));
         slope_grad.set(i, selected);
         ties_grad.set(i, masked);
     });

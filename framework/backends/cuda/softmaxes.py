@@ -6,13 +6,19 @@ from framework.backends.cuda.kernels import rows
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.copies import convert
 from framework.backends.cuda.runtime.rows import row_kernel
-from framework.backends.rows import Gradients, Kept, Out, Results, Row, Wanted
+from framework.backends.rows import Gradients, Kept, Out, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType, Shape
 
 
 @row_kernel
-def softmin__row(x: Row[float], result: Out[float], kept_powers: Kept) -> str:
+def softmin__row(
+    x: Row[float],
+    result: Out[float],
+    saved_negated_max: Saved[float],
+    saved_powers_sum: Saved[float],
+    kept_powers: Kept,
+) -> str:
     return """
     Real negated_max = -op::inf();
     row.each([&](auto i) {
@@ -32,32 +38,24 @@ def softmin__row(x: Row[float], result: Out[float], kept_powers: Kept) -> str:
         auto powers = kept_powers[i];
         result.set(i, powers / powers_sum);
     });
+    saved_negated_max.set(negated_max);
+    saved_powers_sum.set(powers_sum);
     """
 
 
 @row_kernel
 def softmin__row_backward(
-    grad: Row[float], x: Row[float], x_grad: Out[float], kept_powers: Kept, kept_softmax: Kept
+    grad: Row[float],
+    x: Row[float],
+    negated_max: float,
+    powers_sum: float,
+    x_grad: Out[float],
+    kept_softmax: Kept,
 ) -> str:
     return """
-    Real negated_max = -op::inf();
-    row.each([&](auto i) {
-        auto negated = -x[i];
-        negated_max = op::maximum(negated_max, negated);
-    });
-    negated_max = row.max(negated_max);
-    Real powers_sum = 0;
-    row.each([&](auto i) {
-        auto negated = -x[i];
-        auto powers = op::exp(negated - negated_max);
-        kept_powers.set(i, powers);
-        powers_sum += powers;
-    });
-    powers_sum = row.sum(powers_sum);
     Real times_sum = 0;
     row.each([&](auto i) {
-        auto powers = kept_powers[i];
-        auto softmax = powers / powers_sum;
+        auto softmax = op::exp(-x[i] - negated_max) / powers_sum;
         auto is_equal = softmax == Real(0.0);
         auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(grad[i]) < Real(op::inf()))), Real(0.0), grad[i]);
         auto is_not = op::bit_not(op::abs(softmax) < Real(op::inf()));
@@ -105,8 +103,9 @@ class SoftmaxesKernels(Backend[DeviceArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[DeviceArray],
+        saved: list[DeviceArray],
         x: DeviceArray,
         dim: int,
         dtype: DType,
     ) -> Gradients[DeviceArray]:
-        return softmin__row_backward.gradients(shape, wanted, grads[0], x)
+        return softmin__row_backward.gradients(shape, wanted, grads[0], x, saved[0], saved[1])

@@ -18,7 +18,7 @@ def acos_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def acos_scalar_backward() -> str:
     return """
-    return -grad / op::sqrt((Real(1.0) - x) * (Real(1.0) + x));"""
+    return op::quotient(-grad, op::sqrt((Real(1.0) - x) * (Real(1.0) + x)));"""
 
 
 @elementwise("Real", x="Real")
@@ -30,7 +30,7 @@ def acosh_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def acosh_scalar_backward() -> str:
     return """
-    return grad / (op::sqrt(x - Real(1.0)) * op::sqrt(x + Real(1.0)));"""
+    return op::quotient(grad, op::sqrt(x - Real(1.0)) * op::sqrt(x + Real(1.0)));"""
 
 
 @elementwise("Real", x="Real")
@@ -42,7 +42,7 @@ def asin_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def asin_scalar_backward() -> str:
     return """
-    return grad / op::sqrt((Real(1.0) - x) * (Real(1.0) + x));"""
+    return op::quotient(grad, op::sqrt((Real(1.0) - x) * (Real(1.0) + x)));"""
 
 
 @elementwise("Real", x="Real")
@@ -54,7 +54,7 @@ def asinh_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def asinh_scalar_backward() -> str:
     return """
-    return grad / op::hypot(x, Real(1.0));"""
+    return op::quotient(grad, op::hypot(x, Real(1.0)));"""
 
 
 @elementwise("Real", x="Real")
@@ -66,7 +66,7 @@ def atan_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def atan_scalar_backward() -> str:
     return """
-    return grad / (Real(1.0) + x * x);"""
+    return op::quotient(grad, Real(1.0) + x * x);"""
 
 
 @elementwise("Real", y="Real", x="Real")
@@ -83,8 +83,8 @@ def atan2__row_backward(
     row.each([&](auto i) {
         auto radius = op::hypot(x[i], y[i]);
         auto is_equal = radius == Real(0.0);
-        auto chosen = op::where(is_equal, Real(0.0), grad[i] * (x[i] / radius) / radius);
-        auto selected = op::where(is_equal, Real(0.0), -grad[i] * (y[i] / radius) / radius);
+        auto chosen = op::where(is_equal, Real(0.0), op::quotient(grad[i] * op::quotient(x[i], radius), radius));
+        auto selected = op::where(is_equal, Real(0.0), op::quotient(-grad[i] * op::quotient(y[i], radius), radius));
         y_grad.set(i, chosen);
         x_grad.set(i, selected);
     });
@@ -100,7 +100,7 @@ def atanh_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def atanh_scalar_backward() -> str:
     return """
-    return grad / ((Real(1.0) - x) * (Real(1.0) + x));"""
+    return op::quotient(grad, (Real(1.0) - x) * (Real(1.0) + x));"""
 
 
 @elementwise("Real", x="Real")
@@ -136,7 +136,7 @@ def deg2rad_scalar() -> str:
 @elementwise("Real", grad="Real")
 def deg2rad_scalar_backward() -> str:
     return """
-    return Real(3.141592653589793) * grad / Real(180.0);"""
+    return op::quotient(Real(3.141592653589793) * grad, Real(180.0));"""
 
 
 @elementwise("Real", x="Real")
@@ -148,7 +148,7 @@ def rad2deg_scalar() -> str:
 @elementwise("Real", grad="Real")
 def rad2deg_scalar_backward() -> str:
     return """
-    return Real(180.0) * grad / Real(3.141592653589793);"""
+    return op::quotient(Real(180.0) * grad, Real(3.141592653589793));"""
 
 
 @elementwise("Real", x="Real")
@@ -180,9 +180,9 @@ def sinc_scalar_backward() -> str:
     auto squared = angle * angle;
     auto difference = Real(0.0001984126984126984) - squared * Real(2.7557319223985893e-06);
     auto margin = Real(0.008333333333333333) - squared * difference;
-    auto product = (squared_slope * margin - (squared_slope * difference - squared_slope * squared / Real(362880.0)) * squared) * squared;
+    auto product = (squared_slope * margin - (squared_slope * difference - op::quotient(squared_slope * squared, Real(362880.0))) * squared) * squared;
     auto series_slope = -(squared_slope * (Real(0.16666666666666666) - squared * margin) - product);
-    auto ratio_slope = Real(3.141592653589793) * op::cos(angle) / angle - Real(3.141592653589793) * op::sin(angle) / angle / angle;
+    auto ratio_slope = op::quotient(Real(3.141592653589793) * op::cos(angle), angle) - op::quotient(op::quotient(Real(3.141592653589793) * op::sin(angle), angle), angle);
     return grad * op::where(op::abs(angle) < Real(0.1), series_slope, ratio_slope);"""
 
 
@@ -221,7 +221,7 @@ def tanh_scalar_backward() -> str:
     return """
     auto decay = op::exp(Real(2.0) * op::where(x < Real(0.0), x, -x));
     auto total = Real(1.0) + decay;
-    return grad * (Real(4.0) * decay / (total * total));"""
+    return grad * op::quotient(Real(4.0) * decay, total * total);"""
 
 
 class TrigonometricKernels(Backend[DeviceArray]):

@@ -7,7 +7,7 @@ import math
 from framework.backends.numba import vmath
 from framework.backends.numba.loops import products
 from framework.backends.numba.runtime.rows import row_kernel
-from framework.backends.rows import Gradients, Length, Out, Results, Row, Wanted
+from framework.backends.rows import Gradients, Length, Out, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, Shape, working_dtype
 from framework.trait.registry import get_backend
@@ -24,6 +24,9 @@ def normalize__row(
     x_term: float,
     eps: float,
     result: Out[float],
+    saved_scaled_sum: Saved[float],
+    saved_scaled_max: Saved[float],
+    saved_x_max: Saved[float],
 ) -> None:
     real = type(x[0])
     x_max = real(-math.inf)
@@ -64,6 +67,9 @@ def normalize__row(
     for i in range(columns):
         scaled = x[i] * scale
         result[i] = scaled / raised
+    saved_scaled_sum[0] = scaled_sum
+    saved_scaled_max[0] = scaled_max
+    saved_x_max[0] = x_max
 
 
 @row_kernel
@@ -75,6 +81,8 @@ def normalize__row_float16(
     limit: float,
     eps: float,
     result: Out[float],
+    saved_scaled_sum: Saved[float],
+    saved_x_max: Saved[float],
 ) -> None:
     real = type(x[0])
     x_max = real(-math.inf)
@@ -98,6 +106,8 @@ def normalize__row_float16(
     for i in range(columns):
         scaled = x[i] * scale
         result[i] = scaled / raised
+    saved_scaled_sum[0] = scaled_sum
+    saved_x_max[0] = x_max
 
 
 @row_kernel
@@ -105,6 +115,9 @@ def normalize__row_backward(
     columns: Length,
     grad: Row[float],
     x: Row[float],
+    scaled_sum: float,
+    scaled_max: float,
+    x_max: float,
     max_eps: float,
     minus_x: float,
     limit: float,
@@ -114,9 +127,6 @@ def normalize__row_backward(
     x_grad: Out[float],
 ) -> None:
     real = type(grad[0])
-    x_max = real(-math.inf)
-    for i in range(columns):
-        x_max = vmath.running_max(x_max, abs(x[i]))
     scale = vmath.exp2(
         -vmath.minimum(
             vmath.maximum(
@@ -126,10 +136,6 @@ def normalize__row_backward(
             limit,
         )
     )
-    scaled_max = real(-math.inf)
-    for i in range(columns):
-        scaled = x[i] * scale
-        scaled_max = vmath.running_max(scaled_max, abs(scaled))
     exp2_term = vmath.exp2(
         -vmath.minimum(
             vmath.maximum(
@@ -141,14 +147,7 @@ def normalize__row_backward(
             x_term,
         )
     )
-    unit = real(1) / exp2_term
-    scaled_sum = 0.0
-    for i in range(columns):
-        scaled = x[i] * scale
-        ratio = scaled / unit
-        scaled_sum = vmath.running_sum(scaled_sum, ratio * ratio)
-    scaled_sum = real(scaled_sum)
-    norm = vmath.sqrt(scaled_sum) * unit
+    norm = vmath.sqrt(scaled_sum) * (real(1) / exp2_term)
     product = scale * eps
     raised = vmath.maximum(norm, product)
     d_clamp = 0.0
@@ -162,13 +161,10 @@ def normalize__row_backward(
     is_equal = passed == real(0)
     for i in range(columns):
         scaled = x[i] * scale
-        quotient = scaled / chosen
-        selected = vmath.where(
-            is_equal & vmath.invert(abs(quotient) < real(math.inf)), real(0), quotient
-        )
+        ratio = scaled / chosen
+        selected = vmath.where(is_equal & vmath.invert(abs(ratio) < real(math.inf)), real(0), ratio)
         d_scaled = (
-            grad[i] / raised
-            + vmath.where((quotient == real(0)) & is_not, real(0), passed) * selected
+            grad[i] / raised + vmath.where((ratio == real(0)) & is_not, real(0), passed) * selected
         )
         x_grad[i] = d_scaled * scale
 
@@ -178,6 +174,8 @@ def normalize__row_backward_float16(
     columns: Length,
     grad: Row[float],
     x: Row[float],
+    scaled_sum: float,
+    x_max: float,
     max_eps: float,
     minus_x: float,
     limit: float,
@@ -185,9 +183,6 @@ def normalize__row_backward_float16(
     x_grad: Out[float],
 ) -> None:
     real = type(grad[0])
-    x_max = real(-math.inf)
-    for i in range(columns):
-        x_max = vmath.running_max(x_max, abs(x[i]))
     scale = vmath.exp2(
         -vmath.minimum(
             vmath.maximum(
@@ -197,11 +192,6 @@ def normalize__row_backward_float16(
             limit,
         )
     )
-    scaled_sum = 0.0
-    for i in range(columns):
-        scaled = x[i] * scale
-        scaled_sum = vmath.running_sum(scaled_sum, scaled * scaled)
-    scaled_sum = real(scaled_sum)
     norm = vmath.sqrt(scaled_sum)
     product = scale * eps
     raised = vmath.maximum(norm, product)
@@ -249,6 +239,7 @@ class LinalgKernels(Backend[Array]):
         shape: Shape,
         wanted: Wanted,
         grads: list[Array],
+        saved: list[Array],
         x: Array,
         p: float,
         dim: tuple[int, ...],
@@ -257,10 +248,22 @@ class LinalgKernels(Backend[Array]):
         if x.dtype == "float16":
             limit = 1000 if x.dtype == "float64" else 120
             return normalize__row_backward_float16.gradients(
-                shape, wanted, grads[0], x, max(eps, 0), -limit, limit, eps
+                shape, wanted, grads[0], x, saved[0], saved[1], max(eps, 0), -limit, limit, eps
             )
         limit = 1000 if x.dtype == "float64" else 120
         x_term = 1000 if working_dtype(x.dtype) == "float64" else 120
         return normalize__row_backward.gradients(
-            shape, wanted, grads[0], x, max(eps, 0), -limit, limit, -x_term, x_term, eps
+            shape,
+            wanted,
+            grads[0],
+            x,
+            saved[0],
+            saved[1],
+            saved[2],
+            max(eps, 0),
+            -limit,
+            limit,
+            -x_term,
+            x_term,
+            eps,
         )

@@ -7,7 +7,7 @@ import math
 from framework.backends.numba import vmath
 from framework.backends.numba.loops.layer_norm import layer_norm, layer_norm_backward
 from framework.backends.numba.runtime.rows import row_kernel
-from framework.backends.rows import Gradients, Length, Out, Results, Row, Wanted
+from framework.backends.rows import Gradients, Length, Out, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, Shape, epsilon, working_dtype
 
@@ -23,6 +23,8 @@ def rms_norm__row(
     scaled_normalized_shape: float,
     least: float,
     result: Out[float],
+    saved_inverse_root: Saved[float],
+    saved_scale: Saved[float],
 ) -> None:
     real = type(x[0])
     x_max = real(-math.inf)
@@ -49,6 +51,8 @@ def rms_norm__row(
         scaled = x[i] * scale
         product = scaled * inverse_root
         result[i] = product * weight[i]
+    saved_inverse_root[0] = inverse_root
+    saved_scale[0] = scale
 
 
 @row_kernel
@@ -61,6 +65,8 @@ def rms_norm__row_no_weight(
     scaled_normalized_shape: float,
     least: float,
     result: Out[float],
+    saved_inverse_root: Saved[float],
+    saved_scale: Saved[float],
 ) -> None:
     real = type(x[0])
     x_max = real(-math.inf)
@@ -86,6 +92,8 @@ def rms_norm__row_no_weight(
     for i in range(columns):
         scaled = x[i] * scale
         result[i] = scaled * inverse_root
+    saved_inverse_root[0] = inverse_root
+    saved_scale[0] = scale
 
 
 @row_kernel
@@ -94,40 +102,21 @@ def rms_norm__row_backward(
     grad: Row[float],
     x: Row[float],
     weight: Row[float],
-    sqrt_x_eps: float,
-    minus_x: float,
-    limit: float,
-    scaled_normalized_shape: float,
-    least: float,
+    inverse_root: float,
+    scale: float,
     normalized_shape_term: float,
     x_grad: Out[float],
     weight_grad: Out[float],
 ) -> None:
     real = type(grad[0])
-    x_max = real(-math.inf)
-    for i in range(columns):
-        x_max = vmath.running_max(x_max, abs(x[i]))
-    scale = vmath.exp2(
-        -vmath.minimum(
-            vmath.maximum(
-                vmath.floor(vmath.log2(vmath.maximum(vmath.maximum(x_max, real(0)), sqrt_x_eps))),
-                minus_x,
-            ),
-            limit,
-        )
-    )
-    scaled_sum = 0.0
     d_inverse_root = 0.0
     for i in range(columns):
         scaled = x[i] * scale
+        result = scaled * inverse_root
         d_result = grad[i] * weight[i]
-        scaled_sum = vmath.running_sum(scaled_sum, scaled * scaled)
         d_inverse_root = vmath.running_sum(d_inverse_root, d_result * scaled)
-    scaled_sum = real(scaled_sum)
+        weight_grad[i] = grad[i] * result
     d_inverse_root = real(d_inverse_root)
-    inverse_root = real(1) / vmath.sqrt(
-        scaled_sum / scaled_normalized_shape + scale * least * scale
-    )
     ratio = -d_inverse_root * inverse_root * inverse_root * inverse_root / real(2)
     is_not = vmath.invert(abs(ratio) < real(math.inf))
     is_equal = ratio == real(0)
@@ -142,9 +131,7 @@ def rms_norm__row_backward(
             d_result * inverse_root
             + vmath.where((product == real(0)) & is_not, real(0), ratio) * chosen
         )
-        result = scaled * inverse_root
         x_grad[i] = d_scaled * scale
-        weight_grad[i] = grad[i] * result
 
 
 @row_kernel
@@ -152,38 +139,17 @@ def rms_norm__row_backward_no_weight(
     columns: Length,
     grad: Row[float],
     x: Row[float],
-    sqrt_x_eps: float,
-    minus_x: float,
-    limit: float,
-    scaled_normalized_shape: float,
-    least: float,
+    inverse_root: float,
+    scale: float,
     normalized_shape_term: float,
     x_grad: Out[float],
 ) -> None:
     real = type(grad[0])
-    x_max = real(-math.inf)
-    for i in range(columns):
-        x_max = vmath.running_max(x_max, abs(x[i]))
-    scale = vmath.exp2(
-        -vmath.minimum(
-            vmath.maximum(
-                vmath.floor(vmath.log2(vmath.maximum(vmath.maximum(x_max, real(0)), sqrt_x_eps))),
-                minus_x,
-            ),
-            limit,
-        )
-    )
-    scaled_sum = 0.0
     d_inverse_root = 0.0
     for i in range(columns):
         scaled = x[i] * scale
-        scaled_sum = vmath.running_sum(scaled_sum, scaled * scaled)
         d_inverse_root = vmath.running_sum(d_inverse_root, grad[i] * scaled)
-    scaled_sum = real(scaled_sum)
     d_inverse_root = real(d_inverse_root)
-    inverse_root = real(1) / vmath.sqrt(
-        scaled_sum / scaled_normalized_shape + scale * least * scale
-    )
     ratio = -d_inverse_root * inverse_root * inverse_root * inverse_root / real(2)
     is_not = vmath.invert(abs(ratio) < real(math.inf))
     is_equal = ratio == real(0)
@@ -256,38 +222,29 @@ class NormalizationKernels(Backend[Array]):
         shape: Shape,
         wanted: Wanted,
         grads: list[Array],
+        saved: list[Array],
         x: Array,
         normalized_shape: tuple[int, ...],
         weight: Array | None,
         eps: float | None,
     ) -> Gradients[Array]:
         if weight is None:
-            limit = 1000 if working_dtype(x.dtype) == "float64" else 120
-            least = epsilon(working_dtype(x.dtype)) if eps is None else eps
             return rms_norm__row_backward_no_weight.gradients(
                 shape,
                 wanted,
                 grads[0],
                 x,
-                math.sqrt(max(least, 0)),
-                -limit,
-                limit,
-                math.prod(normalized_shape) * 1.0 * 1.0,
-                least,
+                saved[0],
+                saved[1],
                 2 / math.prod(normalized_shape) if math.prod(normalized_shape) else math.inf,
             )
-        limit = 1000 if working_dtype(x.dtype) == "float64" else 120
-        least = epsilon(working_dtype(x.dtype)) if eps is None else eps
         return rms_norm__row_backward.gradients(
             shape,
             wanted,
             grads[0],
             x,
             weight,
-            math.sqrt(max(least, 0)),
-            -limit,
-            limit,
-            math.prod(normalized_shape) * 1.0 * 1.0,
-            least,
+            saved[0],
+            saved[1],
             2 / math.prod(normalized_shape) if math.prod(normalized_shape) else math.inf,
         )

@@ -8,13 +8,20 @@ from framework.backends.numba import vmath
 from framework.backends.numba.loops import softmax as loops
 from framework.backends.numba.runtime.elementwise import store_as
 from framework.backends.numba.runtime.rows import row_kernel
-from framework.backends.rows import Gradients, Kept, Length, Out, Results, Row, Wanted
+from framework.backends.rows import Gradients, Kept, Length, Out, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, DType, Shape
 
 
 @row_kernel
-def softmin__row(columns: Length, x: Row[float], result: Out[float], kept_powers: Kept) -> None:
+def softmin__row(
+    columns: Length,
+    x: Row[float],
+    result: Out[float],
+    saved_negated_max: Saved[float],
+    saved_powers_sum: Saved[float],
+    kept_powers: Kept,
+) -> None:
     real = type(x[0])
     negated_max = real(-math.inf)
     for i in range(columns):
@@ -30,6 +37,8 @@ def softmin__row(columns: Length, x: Row[float], result: Out[float], kept_powers
     for i in range(columns):
         powers = kept_powers[i]
         result[i] = powers / powers_sum
+    saved_negated_max[0] = negated_max
+    saved_powers_sum[0] = powers_sum
 
 
 @row_kernel
@@ -37,26 +46,15 @@ def softmin__row_backward(
     columns: Length,
     grad: Row[float],
     x: Row[float],
+    negated_max: float,
+    powers_sum: float,
     x_grad: Out[float],
-    kept_powers: Kept,
     kept_softmax: Kept,
 ) -> None:
     real = type(grad[0])
-    negated_max = real(-math.inf)
-    for i in range(columns):
-        negated = -x[i]
-        negated_max = vmath.running_max(negated_max, negated)
-    powers_sum = 0.0
-    for i in range(columns):
-        negated = -x[i]
-        powers = vmath.exp(negated - negated_max)
-        kept_powers[i] = powers
-        powers_sum = vmath.running_sum(powers_sum, powers)
-    powers_sum = real(powers_sum)
     times_sum = 0.0
     for i in range(columns):
-        powers = kept_powers[i]
-        softmax = powers / powers_sum
+        softmax = vmath.exp(-x[i] - negated_max) / powers_sum
         is_equal = softmax == real(0)
         chosen = vmath.where(
             is_equal & vmath.invert(abs(grad[i]) < real(math.inf)), real(0), grad[i]
@@ -97,6 +95,13 @@ class SoftmaxesKernels(Backend[Array]):
         return softmin__row.results(shape, x)
 
     def softmin__backward(
-        self, shape: Shape, wanted: Wanted, grads: list[Array], x: Array, dim: int, dtype: DType
+        self,
+        shape: Shape,
+        wanted: Wanted,
+        grads: list[Array],
+        saved: list[Array],
+        x: Array,
+        dim: int,
+        dtype: DType,
     ) -> Gradients[Array]:
-        return softmin__row_backward.gradients(shape, wanted, grads[0], x)
+        return softmin__row_backward.gradients(shape, wanted, grads[0], x, saved[0], saved[1])

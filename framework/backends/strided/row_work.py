@@ -95,7 +95,7 @@ class RowWork:
             if target is None:
                 made.append(None)
                 continue
-            stored, extent = types[self._outputs[index].type], self._extents[index]
+            stored, extent = RowKernel.stored_as(self._outputs[index], types), self._extents[index]
             dtype = working_dtype(stored) if is_summed(target, extent) else stored
             if way in ("stored", "single"):
                 follow(self._paths[self._inputs + index])

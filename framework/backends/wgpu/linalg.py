@@ -202,6 +202,7 @@ class LinalgKernels(Backend[WgpuArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[WgpuArray],
+        saved: list[WgpuArray],
         x: WgpuArray,
         p: float,
         dim: tuple[int, ...],

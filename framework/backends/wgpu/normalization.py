@@ -222,6 +222,7 @@ class NormalizationKernels(Backend[WgpuArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[WgpuArray],
+        saved: list[WgpuArray],
         x: WgpuArray,
         normalized_shape: tuple[int, ...],
         weight: WgpuArray | None,

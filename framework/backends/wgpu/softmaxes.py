@@ -102,6 +102,7 @@ class SoftmaxesKernels(Backend[WgpuArray]):
         shape: Shape,
         wanted: Wanted,
         grads: list[WgpuArray],
+        saved: list[WgpuArray],
         x: WgpuArray,
         dim: int,
         dtype: DType,

@@ -15,6 +15,14 @@ template <class T> T where(bool condition, T x, T y) { return condition ? x : y;
 template <class T> T maximum(T x, T y) { return x > y || x != x ? x : y; }
 template <class T> T minimum(T x, T y) { return x < y || x != x ? x : y; }
 
+// Up to 2 ulps out. Unlike `/` it has no branch, and a divisor that a row shares is inverted once.
+inline double quotient(double x, double y) { return x / y; }
+inline float quotient(float x, float y) {
+    float result;
+    asm("div.full.f32 %0, %1, %2;" : "=f"(result) : "f"(x), "f"(y));
+    return result;
+}
+
 // On bool, the operators would give an int.
 template <class T> T bit_and(T x, T y) { return x & y; }
 template <class T> T bit_or(T x, T y) { return x | y; }

@@ -72,6 +72,30 @@ def call(typing: Any, address: Any, words: Any) -> Any:
     return types.int32(types.intp, types.Tuple([types.intp] * len(words))), generate
 
 
+@intrinsic
+def stream_line(typing: Any, target: Any, source: Any) -> Any:
+    """Copy 64 bytes to an aligned address in memory, which is then not read into the cache first."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        to, origin = (builder.inttoptr(x, ir.VectorType(x.type, 8).as_pointer()) for x in args)
+        store = builder.store(builder.load(origin, align=1), to, align=64)
+        store.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
+        return context.get_dummy_value()
+
+    return types.void(types.intp, types.intp), generate
+
+
+@intrinsic
+def fence(typing: Any) -> Any:
+    """Wait until other threads can see the lines that were streamed."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.fence("seq_cst")
+        return context.get_dummy_value()
+
+    return types.void(), generate
+
+
 def widen_vectors(function: Any) -> None:
     """Let an LLVM function use 512-bit vectors, which on Intel are split in two unless told."""
     # llvmlite only lets through the attributes on its own list.

@@ -15,20 +15,24 @@ import numpy as np
 from framework.backends.numba.runtime.jit import inline, kernel
 from framework.backends.numba.runtime.native import (
     call,
+    fence,
     pointer,
     prefer_wide_vectors,
     running_sum,
     stack_space,
+    stream_line,
 )
 from framework.backends.numba.runtime.sweep import DATA, ITEMS, WORD, data_of, word
+from framework.backends.numba.runtime.vectors import prefetch
 
 # A table's first words. Then come the axes' sizes, and then the words of each slot.
 FUNCTION, SLOTS, AXES, COLUMNS, TILE, ROWS, CHUNKS, SPACE, HEAD = range(9)
-# A slot's first words. Its step along each axis follows, in bytes.
-MODE, ITEMSIZE, SCRATCH, CHUNK_BYTES, STEPS = range(5)
-# The function gets the array itself; or scratch space that is filled from the array, is its own,
-# or is then added to the chunk's float64 sums, element by element or all to one.
-DIRECT, REPEATED, KEPT, ADDED, TOTALLED = range(5)
+# A slot's first words. AHEAD leads to a later row of an input. The step along each axis follows.
+MODE, ITEMSIZE, SCRATCH, CHUNK_BYTES, AHEAD, STEPS = range(6)
+# The function gets the array itself; or scratch space that is filled from the array, is its own, is
+# then copied to the array, or is added to the chunk's float64 sums, element by element or all to one.
+DIRECT, REPEATED, KEPT, STREAMED, ADDED, TOTALLED = range(6)
+SHORTEST_STREAM = 256  # bytes
 
 
 @inline
@@ -51,6 +55,21 @@ def _add(mode: int, target: int, source: int, count: int, element: type) -> None
         sums[0] += total
 
 
+@inline
+def _stream(target: int, source: int, size: int, next_rows: Any, count: int) -> None:
+    """Copy a row past the cache. Memory reads while it writes, so ask for the next rows meanwhile."""
+    start = min(-target & 63, size)
+    stop = start + ((size - start) & -64)
+    for offset in range(start, stop, 64):
+        stream_line(target + offset, source + offset)
+        for row in range(count):
+            prefetch(next_rows[row] + offset, 64)
+    for offset in range(start):
+        pointer(target, np.uint8)[offset] = pointer(source, np.uint8)[offset]
+    for offset in range(stop, size):
+        pointer(target, np.uint8)[offset] = pointer(source, np.uint8)[offset]
+
+
 @kernel
 def drive(arrays: int, start: int, stop: int) -> None:
     """Do chunks `start` to `stop`. `arrays` is the `id` of a tuple: the table, then each slot's array.
@@ -66,6 +85,7 @@ def drive(arrays: int, start: int, stop: int) -> None:
     given = pointer(addresses, np.intp)
     places = pointer(stack_space(slots * WORD), np.intp)
     repeated = pointer(stack_space(slots * WORD), np.intp)
+    coming = pointer(stack_space(slots * WORD), np.intp)
     position = pointer(stack_space(axes * WORD), np.intp)
     memory = np.empty(head[SPACE] + 64, np.uint8)
     space = (np.intp(memory.ctypes.data) + 63) & -64
@@ -99,9 +119,17 @@ def drive(arrays: int, start: int, stop: int) -> None:
                     else:
                         _repeat(given[slot], places[slot], tile, np.uint8)
             call(head[FUNCTION], (count, addresses))
+            rows = 0
+            for slot in range(slots):
+                step = head[first_slot + slot * slot_words + AHEAD]
+                coming[rows] = places[slot] + step
+                rows += step != 0
             for slot in range(slots):
                 at = first_slot + slot * slot_words
-                if head[at + MODE] >= ADDED and head[at + ITEMSIZE] == 4:
+                if head[at + MODE] == STREAMED:
+                    _stream(places[slot], given[slot], count * head[at + ITEMSIZE], coming, rows)
+                    rows = 0
+                elif head[at + MODE] >= ADDED and head[at + ITEMSIZE] == 4:
                     _add(head[at + MODE], places[slot], given[slot], count, np.float32)
                 elif head[at + MODE] >= ADDED:
                     _add(head[at + MODE], places[slot], given[slot], count, np.float64)
@@ -114,6 +142,7 @@ def drive(arrays: int, start: int, stop: int) -> None:
                 if not wraps:
                     break
                 position[axis] = 0
+    fence()
     memory[0] = 0  # Numba frees an array after its last use
 
 

@@ -30,6 +30,9 @@ _MAX_PLANS = 256
 _TILE = 2048  # elements of a pointwise function's row, whose scratch space then stays in L1
 _MAX_CHUNKS = 64
 _TERMS = 16  # at least so many go into each partial sum, or the sums would cost more than they save
+# A call that moves this much leaves little of its results in the cache, so they are written past it.
+_CACHE_BYTES = 24 << 20
+_AHEAD = 2048  # the least distance, in bytes, at which a row is asked for before its turn
 _ndarray = np.ndarray
 
 _WRAPPER = """
@@ -70,11 +73,13 @@ class _Made(NamedTuple):
     dtype: DType
     is_partial: bool
     stored: DType
+    alike: tuple[int, ...] = ()  # the operands that it could take the place of
 
 
 class _Plan(NamedTuple):
     table: Array
-    changes: list[tuple[int, DType]]  # the operands to convert, or to put in C order
+    floats: list[int]  # the operands that are Python floats, which go in one array
+    arrays: list[tuple[int, DType | None]]  # the others, each with the dtype of a copy in C order
     made: list[_Made | None]
     chunks: int
     cost: int  # of a chunk
@@ -90,16 +95,17 @@ class Rows(RowKernel[Array]):
     def run(
         self, shape: Shape, operands: Sequence[Any], targets: tuple[Shape | None, ...]
     ) -> list[Any]:
-        key: tuple[Any, ...] = (shape, targets)
+        key: tuple[Any, ...] = (shape, targets, bool(offered) and self.is_pointwise)
         for x in operands:
             key += (x.dtype, x.shape, x.strides) if type(x) is _ndarray else (None,)
-        table, changes, made, chunks, cost = self._plans.get(key) or self._plan(key, operands)
-        arrays = [table, *operands]
-        for position, dtype in changes:
-            arrays[position + 1] = _changed(operands[position], dtype)
-        spare = operands if offered and self.is_pointwise else ()
-        outs = [each and _allocate(each, spare) for each in made]
-        everything = (*arrays, *[out for out in outs if out is not None], *[table] * len(self.kept))
+        table, floats, others, made, chunks, cost = self._plans.get(key) or self._plan(
+            key, operands
+        )
+        numbers = np.array([operands[i] for i in floats], _DOUBLE)
+        arrays = [operands[i] if to is None else _changed(operands[i], to) for i, to in others]
+        outs = [each and _allocate(each, operands) for each in made]
+        arrays += [out for out in outs if out is not None]
+        everything = (table, numbers, *arrays, *[table] * len(self.kept))
         if chunks == 1:
             self._drive(id(everything), 0, 1)
         elif chunks:
@@ -107,24 +113,31 @@ class Rows(RowKernel[Array]):
         return [each and _finished(out, each) for each, out in zip(made, outs, strict=True)]
 
     def _plan(self, key: tuple[Any, ...], operands: Sequence[Any]) -> _Plan:
-        shape, targets = key[:2]
+        shape, targets, in_place = key[:3]
         given = [x if type(x) is _ndarray else None for x in operands]
         check_shapes(shape, [*(x.shape for x in given if x is not None), *targets])
         stored = self.types_for([None if x is None else x.dtype for x in given], DEFAULTS)
         types = {name: working_dtype(dtype) for name, dtype in stored.items()}
         size = math.prod(shape)
-        slots, changes = [], []
+        slots = [_Slot(driver.DIRECT, _DOUBLE, (0,) * len(shape))]
+        floats, arrays = [], []
         for position, (p, x) in enumerate(zip(self.inputs, given, strict=True)):
+            if x is None and p.role == "" and p.type == "float":
+                floats.append(position)
+                continue
             dtype = types[p.type]
             steps = (0,) * len(shape) if x is None else _steps(x.shape, x.strides, shape)
             is_strided = p.role == "Row" and bool(shape) and steps[-1] not in (0, dtype.itemsize)
-            if x is None or x.dtype != dtype or is_strided:
-                changes.append((position, dtype))
-                steps = steps if x is None else _dense_steps(x.shape, dtype, shape)
+            is_copied = x is None or x.dtype != dtype or is_strided
+            arrays.append((position, dtype if is_copied else None))
+            if is_copied and x is not None:
+                steps = _dense_steps(x.shape, dtype, shape)
             slots.append(_Slot(driver.REPEATED if p.role == "Row" else driver.DIRECT, dtype, steps))
 
         limits = [_chunks_for(target, size) for target in targets if target is not None]
         chunks = min([_chunks_for((), size), *filter(None, limits)])
+        whole = [x.shape for x in given if x is not None].count(shape) + targets.count(shape)
+        streams = whole * size * types["float"].itemsize >= _CACHE_BYTES and not in_place
         made: list[_Made | None] = []
         for p, target in zip(self.outputs, targets, strict=True):
             extent, dtype = self.extent(p, shape), types[p.type]
@@ -137,30 +150,34 @@ class Rows(RowKernel[Array]):
                 slots.append(_Slot(driver.ADDED, dtype, steps, 8 * math.prod(target)))
                 made.append(_Made(target, _DOUBLE, True, stored[p.type]))
             else:
-                slots.append(_Slot(driver.DIRECT, dtype, _dense_steps(extent, dtype, shape)))
-                made.append(
-                    _Made(
-                        extent, dtype, False, dtype if is_summed(target, extent) else stored[p.type]
-                    )
-                )
+                mode = driver.STREAMED if streams and p.role == "Out" else driver.DIRECT
+                slots.append(_Slot(mode, dtype, _dense_steps(extent, dtype, shape)))
+                rounded = dtype if is_summed(target, extent) else self.stored_as(p, stored)
+                alike = _alike(given, extent, dtype) if in_place else ()
+                made.append(_Made(extent, dtype, False, rounded, alike))
         slots += [_Slot(driver.KEPT, types["float"], (0,) * len(shape))] * len(self.kept)
 
-        function = self._compile(types, tuple(target is not None for target in targets))
+        function = self._compile(types, tuple(floats), tuple(x is not None for x in targets))
         table = _table(function.address, shape, slots, chunks, self.joins_axes(shape))
         chunks = int(table[driver.CHUNKS]) if size else 0
         made = [x._replace(shape=(chunks, *x.shape)) if x and x.is_partial else x for x in made]
         if len(self._plans) > _MAX_PLANS:
             self._plans.clear()
         self._drive = driver.compiled_drive()
-        plan = self._plans[key] = _Plan(table, changes, made, chunks, 2 * size // max(chunks, 1))
+        cost = 2 * size // max(chunks, 1)
+        plan = self._plans[key] = _Plan(table, floats, arrays, made, chunks, cost)
         return plan
 
-    def _compile(self, types: dict[str, DType], wanted: tuple[bool, ...]) -> Any:
-        key = (*types.values(), wanted)
+    def _compile(self, types: dict[str, DType], floats: Shape, wanted: tuple[bool, ...]) -> Any:
+        key = (*types.values(), floats, wanted)
         if key not in self._compiled:
-            arguments, slot = [], 0
+            arguments, slot = [], 1
             uses = [*[True] * len(self.inputs), *wanted, *[True] * len(self.kept)]
-            for p, is_used in zip((*self.inputs, *self.outputs, *self.kept), uses, strict=True):
+            parameters = (*self.inputs, *self.outputs, *self.kept)
+            for position, (p, is_used) in enumerate(zip(parameters, uses, strict=True)):
+                if position in floats:
+                    arguments.append(f"float_(pointer(table[0], double)[{floats.index(position)}])")
+                    continue
                 # Numba cannot read or write a bool through a pointer, so one is stored as a byte.
                 load = "" if p.role else "[0] != 0" if p.type == "bool" else "[0]"
                 arguments.append(
@@ -173,6 +190,7 @@ class Rows(RowKernel[Array]):
                 "__name__": __name__,
                 **{f"{name}_": dtype.type for name, dtype in types.items()},
                 "bool_": np.uint8,
+                "double": np.float64,
                 "function": self._function,
                 "independent_loops_above": independent_loops_above,
                 "intp": np.intp,
@@ -212,9 +230,15 @@ def _table(function: int, shape: Shape, slots: list[_Slot], chunks: int, joins: 
     for index, (mode, dtype, _, chunk_bytes) in enumerate(slots):
         if mode == driver.REPEATED and (along[index] or columns == 1):
             mode = driver.DIRECT
+        elif mode == driver.STREAMED and tile * dtype.itemsize < driver.SHORTEST_STREAM:
+            mode = driver.DIRECT
         elif mode == driver.ADDED and not along[index]:
             mode = driver.TOTALLED
-        words += [mode, dtype.itemsize, space, chunk_bytes, *[steps[index] for _, steps in batch]]
+        path = [steps[index] for _, steps in batch]
+        to_next = next((steps[index] for size, steps in reversed(batch) if size > 1), 0)
+        ahead = to_next * (slots[index].mode == driver.REPEATED and mode == driver.DIRECT)
+        ahead *= -(-_AHEAD // abs(ahead or 1))
+        words += [mode, dtype.itemsize, space, chunk_bytes, ahead, *path]
         # An odd number of cache lines apart, so that the rows do not evict each other.
         space += (mode != driver.DIRECT) * 64 * (-(-tile * dtype.itemsize // 64) | 1)
     head = [function, len(slots), len(batch), columns, tile, rows, min(chunks, rows), space]
@@ -228,11 +252,15 @@ def _changed(operand: Any, dtype: DType) -> Array:
     return np.ascontiguousarray(copy_of(operand)) if is_copied else operand.astype(dtype, order="C")
 
 
-def _allocate(made: _Made, spare: Sequence[Any]) -> Array:
-    for x in spare:
-        if type(x) is _ndarray and (x.shape, x.dtype) == (made.shape, made.dtype):
-            if x.flags.c_contiguous and claim(x):
-                return x
+def _alike(arrays: Sequence[Array | None], shape: Shape, dtype: DType) -> tuple[int, ...]:
+    forms = [x is not None and (x.shape, x.dtype, x.flags.c_contiguous) for x in arrays]
+    return tuple([i for i, form in enumerate(forms) if form == (shape, dtype, True)])
+
+
+def _allocate(made: _Made, operands: Sequence[Array]) -> Array:
+    for position in made.alike:
+        if claim(operands[position]):
+            return operands[position]
     return pool.empty(made.shape, made.dtype)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from framework.backends.numba.vmath import coefficients
 from framework.backends.numba.vmath.basic import copysign, fma
 from framework.backends.numba.vmath.emit import Value, where
-from framework.backends.numba.vmath.exponential import exp2_parts, reduce, scale, small_expm1
+from framework.backends.numba.vmath.exponential import exp2_parts, reduce, small_expm1
 from framework.backends.numba.vmath.floats import at_most, exact_product, polynomial, power_of_two
 
 # Where erf has rounded to 1, and erfc to 0. The polynomials are fitted up to here.
@@ -26,7 +26,8 @@ def erfc(x: Value) -> Value:
     square, square_tail = exact_product(size, size)
     n, r = reduce(-square)
     ratio = _scaled_erfc(size)
-    result = scale(fma(ratio, small_expm1(r - square_tail), ratio), n)
+    # In two steps, so that it rounds to a subnormal as it should.
+    result = fma(ratio, small_expm1(r - square_tail), ratio) * power_of_two(n + 64) * 2.0**-64
     return where(x < 0, 2 - result, result)
 
 
