@@ -75,3 +75,10 @@ template <class T> T from_lane(T x, int lane) {
     memcpy(&bits, &x, sizeof(T));
     return bit_cast<T>(__shfl_sync(ALL_LANES, bits, lane & (WARP - 1)));
 }
+
+// Each group of LANES neighbours, or the whole warp if that is fewer, combines its values.
+template <int LANES, class T, class Combine> T across_lanes(T x, Combine combine) {
+#pragma unroll
+    for (int gap = 1; gap < LANES && gap < WARP; gap *= 2) x = combine(x, from_lane(x, threadIdx.x ^ gap));
+    return x;
+}

@@ -9,10 +9,11 @@ struct Element {
     Index place;
 };
 
-// What an operand does unless it says otherwise: `start` a row, `fetch` a tile for a pass over it,
-// `finish` the row, and `close` the run.
+// What an operand does unless it says otherwise: `start` a row, `expect` the next, `fetch` a tile
+// for a pass over this one, `finish` it, and `close` the run.
 struct Idle {
     template <class Team, class Steps> void start(const Team&, Index, const Steps&) {}
+    template <class Team, class Steps> void expect(const Team&, const Steps&) {}
     template <class Team> void fetch(const Team&, Index) {}
     template <class Team> void finish(const Team&) {}
     template <class Team> void close(const Team&) {}
@@ -85,6 +86,12 @@ template <class T, int ARRAY, bool HOLDS> struct Loaded {
         template <class Steps> void start(const Team& team, Index turn, const Steps& steps) {
             this->move(turn, steps);
             if constexpr (HOLDS) fill(team, 0);
+        }
+        template <class Steps> void expect(const Team& team, const Steps& steps) {
+            if constexpr (HOLDS)
+                team.each_slot(0, [&](int, auto place) {
+                    asm volatile("prefetch.global.L2 [%0];" :: "l"(this->data + steps[ARRAY] + place));
+                });
         }
         void fetch(const Team& team, Index tile) {
             if constexpr (!HOLDS) fill(team, tile);
@@ -198,7 +205,7 @@ struct Nowhere : Idle {
 template <class Team, int BLOCKS, class Fetch> struct Passes {
     const Team& team;
     Fetch fetcher;
-    Cluster<BLOCKS> cluster;
+    Cluster<BLOCKS, Team::BLOCK> cluster;
 
     void fetch(const Team&, Index tile) { fetcher(tile); }
     template <class Visit> void each(Visit visit) {
@@ -209,7 +216,7 @@ template <class Team, int BLOCKS, class Fetch> struct Passes {
         }, *this);
     }
     template <class T, class Combine> T reduce(T x, Combine combine) {
-        return cluster.reduce(team.reduce(x, combine), combine);
+        return cluster.reduce(team, x, combine);
     }
     template <class T> T sum(T x) { return reduce(x, [](T a, T b) { return a + b; }); }
     template <class T> T max(T x) { return reduce(x, [](T a, T b) { return op::maximum(a, b); }); }
@@ -222,14 +229,15 @@ struct Grid {
     Index teams, rows, runs, turns, columns, tile, tiles;
 };
 
-template <class Function, int BLOCKS, class Team, class Steps, class... Opened>
+template <class Function, int BLOCKS, bool RUNS, class Team, class Steps, class... Opened>
 void take_run(Team& team, const Grid& grid, Index run, Index length, const Steps& steps, Opened... opened) {
     auto fetch = [&](Index tile) { (opened.fetch(team, tile), ...); };
     Passes<Team, BLOCKS, decltype(fetch)> passes{team, fetch};
     // Teams that are past the end take part too, as a block's threads wait for each other.
-    for (Index turn = 0; turn < grid.turns; turn++) {
+    for (Index turn = 0; turn < (RUNS ? grid.turns : 1); turn++) {
         team.length = run + turn * grid.runs < grid.rows ? length : 0;
         (opened.start(team, turn, steps), ...);
+        if (RUNS && run + (turn + 1) * grid.runs < grid.rows) (opened.expect(team, steps), ...);
         Function::on(passes, opened.given()...);
         (opened.finish(team), ...);
     }
@@ -237,7 +245,7 @@ void take_run(Team& team, const Grid& grid, Index run, Index length, const Steps
     (opened.close(team), ...);
 }
 
-template <class Function, class Team, int BLOCKS, class Steps, class Walk, class... Operands>
+template <class Function, class Team, int BLOCKS, bool RUNS, class Steps, class Walk, class... Operands>
 void find_run(const Grid& grid, const Steps& steps, const Walk& walk, const Operands&... operands) {
     Team team(grid.teams, grid.tile);
     bool is_live = team.row < grid.teams;
@@ -245,19 +253,20 @@ void find_run(const Grid& grid, const Steps& steps, const Walk& walk, const Oper
     Index before = (index - band * grid.tiles) * grid.tile;
     Index length = is_live ? op::minimum(grid.tile, grid.columns - before) : 0;
     auto places = walk.at(index);
-    take_run<Function, BLOCKS>(team, grid, band % uint64(grid.runs), length, steps, operands.template open<Team>(places)...);
+    take_run<Function, BLOCKS, RUNS>(team, grid, band % uint64(grid.runs), length, steps, operands.template open<Team>(places)...);
 }
 
-template <class Function, class Team, int RANK, int ARRAYS, class... Operands>
+// Without RUNS a team has one row, and needs fewer registers.
+template <class Function, class Team, bool RUNS, int RANK, int ARRAYS, class... Operands>
 __global__ void __launch_bounds__(Team::BLOCK)
 over_rows(Operands... operands, Grid grid, Offsets<ARRAYS> steps, Walk<RANK, ARRAYS> walk) {
-    find_run<Function, Team, 1>(grid, steps, walk, operands...);
+    find_run<Function, Team, 1, RUNS>(grid, steps, walk, operands...);
 }
 
 #if __CUDA_ARCH__ >= 900
-template <int BLOCKS, class Function, class Team, int RANK, int ARRAYS, class... Operands>
+template <int BLOCKS, class Function, class Team, bool RUNS, int RANK, int ARRAYS, class... Operands>
 __global__ void __launch_bounds__(Team::BLOCK) __cluster_dims__(BLOCKS)
 over_shared_rows(Operands... operands, Grid grid, Offsets<ARRAYS> steps, Walk<RANK, ARRAYS> walk) {
-    find_run<Function, Team, BLOCKS>(grid, steps, walk, operands...);
+    find_run<Function, Team, BLOCKS, RUNS>(grid, steps, walk, operands...);
 }
 #endif

@@ -56,18 +56,14 @@ template <int THREADS, int WIDTH_, int SLOTS_, bool RESIDENT_> struct Team {
 
     // Every thread of the team gets the result. `combine` must commute.
     template <class T, class Combine> T reduce(T x, Combine combine) const {
-#pragma unroll
-        for (int gap = 1; gap < THREADS && gap < WARP; gap *= 2)
-            x = combine(x, from_lane(x, threadIdx.x ^ gap));
+        x = across_lanes<THREADS>(x, combine);
         if constexpr (THREADS > WARP) {
             constexpr int WARPS = THREADS / WARP;
             __shared__ T partials[BLOCK / WARP];
             __syncthreads();
             if (threadIdx.x % WARP == 0) partials[threadIdx.x / WARP] = x;
             __syncthreads();
-            x = partials[threadIdx.x / THREADS * WARPS + lane % WARPS];
-#pragma unroll
-            for (int gap = 1; gap < WARPS; gap *= 2) x = combine(x, from_lane(x, threadIdx.x ^ gap));
+            x = across_lanes<WARPS>(partials[threadIdx.x / THREADS * WARPS + lane % WARPS], combine);
         }
         return x;
     }

@@ -31,8 +31,7 @@ ADD = Step(Elementwise("add", "return x + y;", "Number", x="Number", y="Number")
 _DEFAULTS = {"float": DTYPES["float32"], "int": DTYPES["int64"], "bool": DTYPES["bool"]}
 _MOST_THREADS = 512  # of a block, so that each may have 128 registers
 _SMALLEST_BLOCK = 128
-_MANY_ROWS = 5  # past so many in registers at once, a thread takes half as much of each
-_FULL_LOAD = 1 << 18  # threads that keep a GPU busy
+_FULL_LOAD = 132 << 10  # threads that keep a large GPU busy
 
 _OUTPUTS = {
     "nowhere": "Nowhere",
@@ -112,7 +111,7 @@ class Rows(RowKernel[DeviceArray]):
         spread = work.spread(tile, max(turns, 1), types)
         rank, places = walk(spread.teams, len(spread.per_turn))
         operands = self._operands(work, layouts, spread.made, types, team.is_resident)
-        sizes = (str(team), rank, len(spread.per_turn))
+        sizes = (str(team), _flag(spread.turns > 1), rank, len(spread.per_turn))
         is_shared = spread.tiles > 1 and not work.may_tile
         entry = ("over_shared_rows", spread.tiles) if is_shared else ("over_rows",)
         kernel = instance(self._source(types), entry[0], *entry[1:], "formula", *sizes, *operands)
@@ -147,10 +146,10 @@ class Rows(RowKernel[DeviceArray]):
                 width = 1
         width = 1 if work.columns % width else width
         if work.may_tile:
-            return _tile_team(work.columns, width, bool({"totalled", "added"} & set(work.ways)))
-        held = sum(any(batch) for _, batch in wide) + work.ways.count("added")
-        size = (32 if held > _MANY_ROWS else 64) // working_dtype(types["float"]).itemsize
-        return _row_team(work.columns, width, max(size // width, 1))
+            return _tile_team(work.columns, width)
+        held, added = sum(any(batch) for _, batch in wide), work.ways.count("added")
+        slots = max(64 // (width * working_dtype(types["float"]).itemsize), 2)
+        return _row_team(work.columns, width, slots, held + 2 * added)
 
     def _operands(
         self,
@@ -206,23 +205,31 @@ def _power_of_two(least: int) -> int:
     return 1 << (max(least, 1) - 1).bit_length()
 
 
-def _row_team(columns: int, width: int, slots: int) -> _Team:
-    """Enough threads to keep a row in their registers, if a block or a cluster has so many."""
-    packs = -(-columns // width)
-    needed = max(_power_of_two(-(-packs // slots)), min(_power_of_two(packs), 8))
-    if needed <= _MOST_THREADS:
-        return _Team(needed, width, max(-(-packs // needed), 1), True)
-    most = device.current.cluster_size
-    if needed > _MOST_THREADS * most:
-        return _Team(_MOST_THREADS, width, slots, False)
-    # Several small blocks to a multiprocessor hide each other's waits.
-    return _Team(max(needed // most, _MOST_THREADS // 2), width, slots, True)
+def _row_team(columns: int, width: int, slots: int, load: int) -> _Team:
+    """Enough threads to keep a row in their registers, if a block or a cluster has so many.
+
+    `load` grows with the rows that are held at once. Registers must not spill.
+    """
+    packs, most, is_heavy = -(-columns // width), device.current.cluster_size, load > 4
+
+    def needed(slots: int) -> int:
+        return max(_power_of_two(-(-packs // slots)), min(_power_of_two(packs), 8))
+
+    for share in [slots // 2 if is_heavy else slots, *[slots] * (most == 1)]:
+        if (threads := needed(share)) <= _MOST_THREADS:
+            return _Team(threads, width, max(-(-packs // threads), 1), True)
+    # Several small blocks to a multiprocessor hide each other's waits, and have more registers.
+    share = slots if load > 6 else 2 * slots
+    threads = max(needed(share) // most, _SMALLEST_BLOCK)
+    if threads > _MOST_THREADS // (1 + is_heavy):
+        return _Team(_MOST_THREADS, width, slots // 2 if is_heavy else slots, False)
+    return _Team(threads, width, share, True)
 
 
-def _tile_team(columns: int, width: int, sums: bool) -> _Team:
+def _tile_team(columns: int, width: int) -> _Team:
     packs = -(-columns // width)
-    threads = min(_power_of_two(packs), 64 if sums else _SMALLEST_BLOCK)
-    return _Team(threads, width, max(min(-(-packs // threads), 4 if sums else 2), 1), True)
+    threads = min(_power_of_two(packs), _SMALLEST_BLOCK)
+    return _Team(threads, width, max(min(-(-packs // threads), 2), 1), True)
 
 
 def _added_up(partial: DeviceArray, axes: Shape, target: Layout) -> DeviceArray:
