@@ -25,14 +25,14 @@ from framework.backends.numba.runtime.native import (
 from framework.backends.numba.runtime.sweep import DATA, ITEMS, WORD, data_of, word
 from framework.backends.numba.runtime.vectors import prefetch
 
-# A table's first words. Then come the axes' sizes, and then the words of each slot.
-FUNCTION, SLOTS, AXES, COLUMNS, TILE, ROWS, CHUNKS, SPACE, HEAD = range(9)
-# A slot's first words. AHEAD leads to a later row of an input. The step along each axis follows.
-MODE, ITEMSIZE, SCRATCH, CHUNK_BYTES, AHEAD, STEPS = range(6)
+# A table's first words. Then come the axes' sizes, and then the words of each slot. The last axis
+# counts tiles, of TILE out of SIZE: elements of a row, or else whole rows of COLUMNS.
+FUNCTION, SLOTS, AXES, SIZE, TILE, COLUMNS, TILES, CHUNKS, SPACE, HEAD = range(10)
+# A slot's first words, and then its step along each axis. AHEAD leads to an input's next tile.
+MODE, ITEMSIZE, SCRATCH, CHUNK_BYTES, AHEAD, ROW_STEP, STEPS = range(7)
 # The function gets the array itself; or scratch space that is filled from the array, is its own, is
 # then copied to the array, or is added to the chunk's float64 sums, element by element or all to one.
 DIRECT, REPEATED, KEPT, STREAMED, ADDED, TOTALLED = range(6)
-SHORTEST_STREAM = 256  # bytes
 
 
 @inline
@@ -43,21 +43,34 @@ def _repeat(target: int, source: int, count: int, element: type) -> None:
 
 
 @inline
-def _add(mode: int, target: int, source: int, count: int, element: type) -> None:
+def _fill(target: int, source: int, count: int, size: int) -> None:
+    if size == 4:
+        _repeat(target, source, count, np.uint32)
+    elif size == 8:
+        _repeat(target, source, count, np.uint64)
+    elif size == 2:
+        _repeat(target, source, count, np.uint16)
+    else:
+        _repeat(target, source, count, np.uint8)
+
+
+@inline
+def _add(mode: int, target: int, source: int, rows: int, columns: int, element: type) -> None:
     sums, terms = pointer(target, np.float64), pointer(source, element)
     if mode == ADDED:
-        for index in range(count):
-            sums[index] += terms[index]
+        for first in range(0, rows * columns, columns):
+            for index in range(columns):
+                sums[index] += terms[first + index]
     else:
         total = 0.0
-        for index in range(count):
+        for index in range(rows * columns):
             total = running_sum(total, terms[index])
         sums[0] += total
 
 
 @inline
 def _stream(target: int, source: int, size: int, next_rows: Any, count: int) -> None:
-    """Copy a row past the cache. Memory reads while it writes, so ask for the next rows meanwhile."""
+    """Copy a tile past the cache. Memory reads while it writes, so ask for the next inputs too."""
     start = min(-target & 63, size)
     stop = start + ((size - start) & -64)
     for offset in range(start, stop, 64):
@@ -74,7 +87,7 @@ def _stream(target: int, source: int, size: int, next_rows: Any, count: int) -> 
 def drive(arrays: int, start: int, stop: int) -> None:
     """Do chunks `start` to `stop`. `arrays` is the `id` of a tuple: the table, then each slot's array.
 
-    The last axis counts the tiles of a row. Sums depend on the chunks, and so not on the threads.
+    Sums depend on the chunks, and so not on the threads.
     """
     prefer_wide_vectors()
     table = word(word(arrays + ITEMS) + DATA)
@@ -83,6 +96,8 @@ def drive(arrays: int, start: int, stop: int) -> None:
     first_slot, slot_words = HEAD + axes, STEPS + axes
     addresses = stack_space(slots * WORD)
     given = pointer(addresses, np.intp)
+    scratch = pointer(stack_space(slots * WORD), np.intp)
+    row_steps = pointer(stack_space(slots * WORD), np.intp)
     places = pointer(stack_space(slots * WORD), np.intp)
     repeated = pointer(stack_space(slots * WORD), np.intp)
     coming = pointer(stack_space(slots * WORD), np.intp)
@@ -90,8 +105,8 @@ def drive(arrays: int, start: int, stop: int) -> None:
     memory = np.empty(head[SPACE] + 64, np.uint8)
     space = (np.intp(memory.ctypes.data) + 63) & -64
     for chunk in range(start, stop):
-        row, end = chunk * head[ROWS] // head[CHUNKS], (chunk + 1) * head[ROWS] // head[CHUNKS]
-        rest = row
+        first, end = chunk * head[TILES] // head[CHUNKS], (chunk + 1) * head[TILES] // head[CHUNKS]
+        rest = first
         for axis in range(axes - 1, -1, -1):
             rest, position[axis] = divmod(rest, head[HEAD + axis])
         for slot in range(slots):
@@ -101,38 +116,34 @@ def drive(arrays: int, start: int, stop: int) -> None:
                 pointer(place, np.float64)[index] = 0
             for axis in range(axes):
                 place += position[axis] * head[at + STEPS + axis]
-            places[slot], repeated[slot], given[slot] = place, 0, space + head[at + SCRATCH]
-        for _ in range(row, end):
-            count = min(tile, head[COLUMNS] - position[axes - 1] * tile)
+            places[slot], repeated[slot], scratch[slot] = place, 0, space + head[at + SCRATCH]
+            row_steps[slot] = head[at + ROW_STEP]
+        for _ in range(first, end):
+            count = min(tile, head[SIZE] - position[axes - 1] * tile)
+            rows, columns = (count, head[COLUMNS]) if head[COLUMNS] else (1, count)
+            inputs = 0
             for slot in range(slots):
                 at = first_slot + slot * slot_words
-                if head[at + MODE] == DIRECT:
-                    given[slot] = places[slot]
-                elif head[at + MODE] == REPEATED and repeated[slot] != places[slot]:
-                    repeated[slot], size = places[slot], head[at + ITEMSIZE]
-                    if size == 4:
-                        _repeat(given[slot], places[slot], tile, np.uint32)
-                    elif size == 8:
-                        _repeat(given[slot], places[slot], tile, np.uint64)
-                    elif size == 2:
-                        _repeat(given[slot], places[slot], tile, np.uint16)
-                    else:
-                        _repeat(given[slot], places[slot], tile, np.uint8)
-            call(head[FUNCTION], (count, addresses))
-            rows = 0
-            for slot in range(slots):
-                step = head[first_slot + slot * slot_words + AHEAD]
-                coming[rows] = places[slot] + step
-                rows += step != 0
+                given[slot] = places[slot] if head[at + MODE] == DIRECT else scratch[slot]
+                coming[inputs] = places[slot] + head[at + AHEAD]
+                inputs += head[at + AHEAD] != 0
+                if head[at + MODE] == REPEATED and repeated[slot] != places[slot]:
+                    repeated[slot] = places[slot]
+                    _fill(scratch[slot], places[slot], head[COLUMNS] or tile, head[at + ITEMSIZE])
+            for _ in range(rows):
+                call(head[FUNCTION], (columns, addresses))
+                for slot in range(slots):
+                    given[slot] += row_steps[slot]
             for slot in range(slots):
                 at = first_slot + slot * slot_words
-                if head[at + MODE] == STREAMED:
-                    _stream(places[slot], given[slot], count * head[at + ITEMSIZE], coming, rows)
-                    rows = 0
-                elif head[at + MODE] >= ADDED and head[at + ITEMSIZE] == 4:
-                    _add(head[at + MODE], places[slot], given[slot], count, np.float32)
-                elif head[at + MODE] >= ADDED:
-                    _add(head[at + MODE], places[slot], given[slot], count, np.float64)
+                mode, size = head[at + MODE], head[at + ITEMSIZE]
+                if mode == STREAMED:
+                    _stream(places[slot], scratch[slot], rows * columns * size, coming, inputs)
+                    inputs = 0
+                elif mode >= ADDED and size == 4:
+                    _add(mode, places[slot], scratch[slot], rows, columns, np.float32)
+                elif mode >= ADDED:
+                    _add(mode, places[slot], scratch[slot], rows, columns, np.float64)
             for axis in range(axes - 1, -1, -1):
                 position[axis] += 1
                 wraps = position[axis] == head[HEAD + axis]

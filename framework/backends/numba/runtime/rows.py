@@ -27,12 +27,11 @@ from framework.trait.ownership import claim, offered
 
 _DOUBLE = DTYPES["float64"]
 _MAX_PLANS = 256
-_TILE = 2048  # elements of a pointwise function's row, whose scratch space then stays in L1
+_TILE = 2048  # elements that the driver takes at a time, whose scratch space then stays in L1
 _MAX_CHUNKS = 64
 _TERMS = 16  # at least so many go into each partial sum, or the sums would cost more than they save
 # A call that moves this much leaves little of its results in the cache, so they are written past it.
 _CACHE_BYTES = 24 << 20
-_AHEAD = 2048  # the least distance, in bytes, at which a row is asked for before its turn
 _ndarray = np.ndarray
 
 _WRAPPER = """
@@ -223,26 +222,35 @@ def _chunks_for(target: Shape, size: int) -> int:
 
 def _table(function: int, shape: Shape, slots: list[_Slot], chunks: int, joins: bool) -> Array:
     batch, (columns, along) = split_rows(shape, [slot.steps for slot in slots], joins)
-    tile = max(min(columns, _TILE) if joins else columns, 1)
-    batch.append((-(-columns // tile), tuple([step * tile for step in along])))
-    rows = math.prod([size for size, _ in batch])
+    modes = [_mode(slot.mode, step, columns) for slot, step in zip(slots, along, strict=True)]
+    length, group = max(min(columns, _TILE) if joins else columns, 1), 1
+    size, steps, tile = columns, along, length
+    if batch and 0 < columns <= _TILE // 2:
+        # Short rows go several at a time, unless they differ in what is repeated or added to.
+        down = zip(modes, batch[-1][1], strict=True)
+        if not any(step for mode, step in down if mode not in (driver.DIRECT, driver.STREAMED)):
+            (size, steps), tile = batch.pop(), (group := _TILE // columns)
+    batch.append((-(-size // tile), tuple([step * tile for step in steps])))
+    tiles = math.prod([count for count, _ in batch])
     words, space = [], 0
-    for index, (mode, dtype, _, chunk_bytes) in enumerate(slots):
-        if mode == driver.REPEATED and (along[index] or columns == 1):
-            mode = driver.DIRECT
-        elif mode == driver.STREAMED and tile * dtype.itemsize < driver.SHORTEST_STREAM:
-            mode = driver.DIRECT
-        elif mode == driver.ADDED and not along[index]:
-            mode = driver.TOTALLED
-        path = [steps[index] for _, steps in batch]
-        to_next = next((steps[index] for size, steps in reversed(batch) if size > 1), 0)
-        ahead = to_next * (slots[index].mode == driver.REPEATED and mode == driver.DIRECT)
-        ahead *= -(-_AHEAD // abs(ahead or 1))
-        words += [mode, dtype.itemsize, space, chunk_bytes, ahead, *path]
+    for index, (slot, mode) in enumerate(zip(slots, modes, strict=True)):
+        itemsize, path = slot.dtype.itemsize, [each[index] for _, each in batch]
+        is_read = mode == driver.DIRECT and slot.mode == driver.REPEATED
+        ahead = next((each[index] for count, each in reversed(batch) if count > 1), 0) * is_read
+        rows = group if mode >= driver.STREAMED else 1
+        row_step = steps[index] if mode == driver.DIRECT else length * itemsize * (rows > 1)
+        words += [mode, itemsize, space, slot.chunk_bytes, ahead, row_step, *path]
         # An odd number of cache lines apart, so that the rows do not evict each other.
-        space += (mode != driver.DIRECT) * 64 * (-(-tile * dtype.itemsize // 64) | 1)
-    head = [function, len(slots), len(batch), columns, tile, rows, min(chunks, rows), space]
-    return np.array([*head, *[size for size, _ in batch], *words], np.intp)
+        space += (mode != driver.DIRECT) * 64 * (-(-rows * length * itemsize // 64) | 1)
+    head = [function, len(slots), len(batch), size, tile, length * (group > 1), tiles]
+    return np.array([*head, min(chunks, tiles), space, *[n for n, _ in batch], *words], np.intp)
+
+
+def _mode(mode: int, step: int, columns: int) -> int:
+    """What it comes to, given the step along a row."""
+    if mode == driver.REPEATED and (step or columns == 1):
+        return driver.DIRECT
+    return driver.TOTALLED if mode == driver.ADDED and not step else mode
 
 
 def _changed(operand: Any, dtype: DType) -> Array:
