@@ -85,6 +85,8 @@ class Description:
     first_order_only: bool = False
     result_shapes: Sequence[str | None] = ()  # like `results`
     by_rows: bool = False  # a composite whose generated kernels run where it works on the last axis
+    body: str | None = None  # a loops op's `forward`
+    outputs: Sequence[str] = ()  # what the body calls its results, unless it is `out`
 
     @property
     def name(self) -> str:
@@ -103,6 +105,11 @@ class Description:
     @property
     def folds_any_shape(self) -> bool:
         return self.family in ("reduction", "scan") and not self.declares_shapes
+
+    @property
+    def is_algorithm(self) -> bool:
+        """Whether its steps are its own choice, so that a reference may spread a NaN otherwise."""
+        return self.family in ("composite", "custom", "loops")
 
     @property
     def takes_any_shape(self) -> bool:

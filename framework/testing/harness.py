@@ -12,6 +12,7 @@ from framework.testing import (
     gradients,
     large,
     layouts,
+    loops,
     magnitudes,
     misfits,
     oracles,
@@ -122,6 +123,10 @@ class Op(Description):
         if any(example_trial(self, example, subject.dtype) for example in self.examples):
             yield "examples", oracles.check_examples
         yield "reference", oracles.check_reference
+        if self.family == "loops":
+            yield "serial", loops.check_serial
+            if self.inputs:
+                yield "bad_values", loops.check_bad_values
         if self.random:
             yield "seeding", contracts.check_seeding
         if self.inputs:

@@ -23,6 +23,7 @@ from framework.testing import trials as t
 from framework.testing.compare import same_bits
 from framework.testing.description import Description
 from framework.testing.layouts import stepped, transposed
+from framework.testing.loop_cost import affordable
 from framework.testing.oracles import against_reference, numpy_truth
 from framework.testing.subject import Layout, NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial, as_list
@@ -74,20 +75,30 @@ def _grown(subject: Subject, size: int) -> Iterator[Trial | None]:
             return None
         return _kept_trial(subject.op, _Frozen(shapes, usual.attrs), subject.dtype)
 
+    def scaled(grow: Callable[[int], t.Shapes | None], usual: Trial, times: int) -> Trial | None:
+        return made(grow(times), usual)
+
     found = False
     for usual in subject.variants()[:3]:
+        cut_short = []
         for grow in _growths(subject.op, usual):
+            at = partial(scaled, grow, usual)
             try:
                 small, double = (
                     _largest(trial, subject.on_numpy.result(trial)) if trial else 0
-                    for trial in (made(grow(8), usual), made(grow(16), usual))
+                    for trial in (at(8), at(16))
                 )
             except RefusedError:
                 continue
             if 0 < small < double:
                 power = max(math.log2(double / small), 1)
                 found = True
-                yield made(grow(math.ceil(16 * (size / double) ** (1 / power))), usual)
+                wanted = math.ceil(16 * (size / double) ** (1 / power))
+                if (times := affordable(subject, at, wanted)) == wanted:
+                    yield at(times)
+                else:
+                    cut_short.append((times / wanted, partial(at, times)))
+        yield from (make() for _, make in sorted(cut_short, key=lambda pair: -pair[0]))
         if found:
             return
 
@@ -277,7 +288,9 @@ def _check_batch(subject: Subject, batch: _Batch) -> int:
     items = as_list(small.arrays[name])[0].shape[axis]
     batched = [x for k in batch.input_axes for x in as_list(small.arrays[k])]
     each = max(x.size for x in (*batched, *subject.result(small))) // items
-    order = np.random.default_rng(1).integers(0, items, HUGE_SIZE // each + 1)
+    count = HUGE_SIZE // each + 1
+    rounds = affordable(subject, lambda n: batch.repeated(np.arange(n * items) % items), count)
+    order = np.random.default_rng(1).integers(0, items, min(count, rounds * items))
     huge, check = batch.repeated(order), partial(_judge_repeats, subject, batch, order)
 
     def repeated(shape: tuple[int, ...], position: int) -> Array:

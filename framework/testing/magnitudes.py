@@ -19,6 +19,7 @@ from framework.testing import trials as t
 from framework.testing.compare import mismatches
 from framework.testing.description import Description, Input
 from framework.testing.oracles import against_reference, numpy_truth
+from framework.testing.serial_outcome import ends_soon
 from framework.testing.slopes import against_differences, claimant
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial, as_list
@@ -117,7 +118,8 @@ def far_trials(subject: Subject) -> Iterator[Trial]:
 
         def made(usual: Trial = usual, turn: int = turn) -> list[Trial]:
             raw = _spread(op, usual) if op.elementwise else _scaled(op, usual, turn)
-            return [trial for each in raw if (trial := _prepared(op, each))]
+            found = filter(None, (_prepared(op, each) for each in raw))
+            return [trial for trial in found if ends_soon(op, trial.arguments, usual.arguments)]
 
         yield from usual.once("far", made)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from typing import Any
@@ -58,6 +59,15 @@ class Noisy(np.ndarray[Any, Any]):
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         return _viewed(super().__array_function__(function, types, args, kwargs), Noisy)
+
+
+def rounded(value: float) -> float:
+    """One step of a formula over Python numbers, rounded at random as those of a Noisy array are."""
+    if abs(value) <= 64 and (value * 4).is_integer():
+        return value
+    size, random = _rounding.get()
+    share = random.uniform(-1, 1)
+    return value * (1 + size * (share + math.copysign(0.5, share)))
 
 
 def is_round(values: Array | float) -> Array:

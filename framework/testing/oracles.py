@@ -110,7 +110,7 @@ def reference_values(op: Description, trial: Trial) -> list[Array] | None:
             raise
         return None
     # NaN is how NumPy declines an empty input, such as one made up for a composite.
-    made_up = op.family == "composite" and trial.standing is Standing.GUESSED
+    made_up = op.family in ("composite", "loops") and trial.standing is Standing.GUESSED
     if found and made_up and not all(x.size for x in trial.flat()):
         return None if all(x.size and np.isnan(x).all() for x in found) else found
     return found
@@ -147,7 +147,7 @@ def _unanswered(
         return np.asarray(unknown | (np.isnan(expected) & singular & np.logical_not(given_nan)))
     if any(np.isinf(x).any() for x in floats):
         # Where infinities meet, and how far their NaN spreads, is the algorithm's choice.
-        free = np.isnan(got) & (op.family in ("composite", "custom") and not all_finite)
+        free = np.isnan(got) & (op.is_algorithm and not all_finite)
         return np.asarray(unknown | np.isnan(expected) | free)
     # Far out, a NaN comes of the reference's own overflow.
     return np.asarray(unknown | (np.isnan(expected) & any((np.abs(x) > 20).any() for x in floats)))

@@ -17,9 +17,10 @@ from framework.api import functional as F
 from framework.api.named_sizes import declared
 from framework.api.tensor import Tensor
 from framework.fusion.backend import Fusion
-from framework.testing import sizes
+from framework.testing import serial_outcome, sizes
 from framework.testing.compare import same_bits
 from framework.testing.description import Description, codes_of
+from framework.testing.serial import Run, Settings
 from framework.testing.trials import (
     Standing,
     Trial,
@@ -118,6 +119,16 @@ class Subject:
                 found[name] = map_arrays(Tensor.require_grad, found[name])
         return found
 
+    def serial_settings(self, trial: Trial) -> Settings:
+        usual = serial_outcome.settings_for(trial.arrays)
+        return replace(usual, int_dtype=self._nearest(usual.int_dtype))
+
+    def serial(self, trial: Trial) -> Run | Exception:
+        """What a loops op's body gives as serial Python, with Ints as wide as this backend's."""
+        settings = self.serial_settings(trial)
+        run = partial(serial_outcome.outcome, self.op, trial.arguments, settings)
+        return trial.once(("serial", settings), run)
+
     def apply(self, trial: Trial, tensors: dict[str, Any], seed: int = 0) -> list[Tensor[Any]]:
         """The op's results. A refusal by the API's checks, where one may be, is a RefusedError."""
         __tracebackhide__ = True
@@ -127,13 +138,19 @@ class Subject:
         given = {k: x for k, x in tensors.items() if x is not None or k not in self.op.defaults}
         try:
             return as_list(self.op.function(**given, **self._attrs(trial), **extra))
-        except (ValueError, IndexError, TypeError, OverflowError) as error:
+        except (ValueError, IndexError, TypeError, OverflowError, ZeroDivisionError) as error:
+            if serial_outcome.is_from_a_kernel(self.op, error):
+                if serial_outcome.excuses(found := self.serial(trial), error):
+                    raise RefusedError(str(error)) from error
+                serial = f"raises {found!r}" if isinstance(found, Exception) else "does not"
+                self.fail(trial, f"it raises {error!r}, and the serial run {serial}")
             *_, (frame, _) = traceback.walk_tb(error.__traceback__)
             raiser = Path(frame.f_code.co_filename)
             # A composite puts its name on an inner op's error, and notes that it did.
             own = str(error).startswith(f"{self.op.name.lstrip('_')}:")
             own &= not hasattr(error, "__notes__")
-            if raiser.is_relative_to(_API_FOLDER) and (own or trial.standing is Standing.GUESSED):
+            checked = raiser.is_relative_to(_API_FOLDER) and type(error) is not ZeroDivisionError
+            if checked and (own or trial.standing is Standing.GUESSED):
                 raise RefusedError(str(error)) from error
             error.add_note(f"  input:    {trial}")
             raise

@@ -16,7 +16,7 @@ import numpy as np
 
 from framework.api.named_sizes import BATCH
 from framework.api.tensor import Tensor
-from framework.testing import sizes
+from framework.testing import serial_outcome, sizes
 from framework.testing.compare import show
 from framework.testing.description import Description, Example, Input
 from framework.trait.dtypes import DTYPES, Array, DType, highest, lowest
@@ -30,6 +30,8 @@ _BROADCAST_SHAPES = ((3, 1, 5), (4, 1), (5,), ())
 _FOLD_SHAPES = ((7,), (3, 4, 5), (2, 1, 3), (3, 70), (70, 3), (), (0, 3), (2, 0))
 _FURTHER_SHAPES = ((4, 4), (2, 4, 4), (2, 4, 6, 6), (2,), (3,), (4, 2), (4, 3))
 _MAX_AXIS_CHOICES = 24
+# For a loops op's Int inputs that have no domain, as they may well be indices or lengths.
+_INDEX_DOMAINS = ((0, 4), (0, 2), (1, 2), (0, 1), (1, 1), (0, 0))
 
 
 class Standing(enum.IntEnum):
@@ -54,6 +56,10 @@ class Trial:
         found: T = self._known[key]
         return found
 
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {**self.arrays, **self.attrs}
+
     def flat(self) -> list[Array]:
         return [array for value in self.arrays.values() for array in as_list(value)]
 
@@ -67,8 +73,7 @@ class Trial:
         return self.once("widened", lambda: self.mapped(_widened))
 
     def __str__(self) -> str:
-        given = {**self.arrays, **self.attrs}
-        return ", ".join(f"{name}={show(value)}" for name, value in given.items())
+        return ", ".join(f"{name}={show(value)}" for name, value in self.arguments.items())
 
 
 def _widened(x: Array) -> Array:
@@ -149,9 +154,33 @@ def make_trial(
     ends: bool = True,
 ) -> Trial | None:
     """None if the spec's `prepare` cannot do with shapes or attributes that were guessed."""
+    filled = partial(_filled, op, shapes, attrs, dtype, standing, ends)
+    free = [
+        name
+        for name, each in op.inputs.items()
+        if dtype_for(each, dtype).kind in "iu" and not (each.domain or each.prepare)
+    ]
+    if op.family == "loops" and free:
+        is_data = any(op.inputs[name].group == op.main_group for name in free)
+        for domain in [None] * is_data + [*_INDEX_DOMAINS]:
+            trial = filled({name: replace(op.inputs[name], domain=domain) for name in free})
+            if trial and serial_outcome.seems_valid(op, trial.arguments):
+                return trial
+    return filled({})
+
+
+def _filled(
+    op: Description,
+    shapes: Shapes,
+    attrs: Mapping[str, Any],
+    dtype: DType,
+    standing: Standing,
+    ends: bool,
+    narrowed: Mapping[str, Input],
+) -> Trial | None:
     random = np.random.default_rng(len(str(shapes)) + len(str(attrs)))
     arrays: dict[str, Any] = {}
-    for name, declared in op.inputs.items():
+    for name, declared in {**op.inputs, **narrowed}.items():
         own = dtype_for(declared, dtype)
         each = [] if name not in shapes else shapes[name] if declared.many else [shapes[name]]
         made = [sample(declared, tuple(shape), own, random, ends) for shape in each]
@@ -225,6 +254,10 @@ def _takes(op: Description, shapes: Shapes, attrs: Mapping[str, Any]) -> bool:
                 with np.errstate(all="ignore"):
                     op.function(**tensors, **choice)
             except Exception as error:
+                if serial_outcome.is_from_a_kernel(op, error):
+                    if serial_outcome.excuses(serial_outcome.outcome(op, trial.arguments), error):
+                        continue
+                    return True
                 own = str(error).startswith(f"{op.name.lstrip('_')}:")
                 guessed = any(each.shape is None for each in op.inputs.values())
                 if own and (guessed or not hasattr(error, "__notes__")):

@@ -14,6 +14,7 @@ import numpy as np
 from framework.testing import trials as t
 from framework.testing.description import Description
 from framework.testing.oracles import against_numpy, against_reference, reference_values
+from framework.testing.serial_outcome import ends_soon
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial, as_list
 from framework.trait.dtypes import Array, DType, highest, lowest
@@ -59,7 +60,7 @@ def special_trials(op: Description, usual: Trial) -> list[Trial]:
             changed = t.map_arrays(partial(sprinkle, value), present[name])
             arrays = {**usual.arrays, name: changed}
             found.append(replace(usual, arrays=arrays, standing=Standing.GUESSED))
-    return found
+    return [trial for trial in found if ends_soon(op, trial.arguments, usual.arguments)]
 
 
 def usual_trials(subject: Subject, most: int) -> list[tuple[Trial, list[Array]]]:
@@ -114,7 +115,7 @@ def check_special_values(subject: Subject) -> int:
                     compared += against_reference(subject, promised, subject.result(promised))
             except RefusedError:
                 continue
-        if op.reference and op.family in ("composite", "custom"):
+        if op.reference and op.is_algorithm:
             compared += _check_that_nan_shows(subject, usual)
     if not compared:
         raise NothingToCompare("no special value is both taken by the op and known to an oracle")
@@ -150,7 +151,7 @@ def _promised_part(op: Description, trial: Trial) -> Trial | None:
         infinite, zero = (sum(map(test, floats)) for test in (np.isinf, np.logical_not))
         negative_zero = sum((x == 0) & np.signbit(x) for x in floats)
         inside = inside & (infinite * (infinite + zero) <= 1) & (negative_zero == 0)
-    elif op.family in ("composite", "custom"):
+    elif op.is_algorithm:
         # An infinite weight meets the zeros that one algorithm pads with, and another skips.
         _, *others = trial.arrays.values()
         inside = inside & all(np.isfinite(x).all() for each in others for x in as_list(each))

@@ -99,7 +99,7 @@ class Bench:
             known = runpy.run_path(adapters) if adapters else {}
             peer = functools.partial(contenders.in_pytorch, op, trial, known, self.shapes)
             peers: dict[str, Callable[[str], Contender | None]] = {"PyTorch": peer}
-            if compiles and op.inputs and op.family != "custom":
+            if compiles and op.inputs and op.family not in ("custom", "loops"):
                 peers[_COMPILED] = functools.partial(contenders.compiled, op, trial)
             for name, on in peers.items():
                 yield from self._timed(name, functools.partial(on, "cpu"), None, "skipped")

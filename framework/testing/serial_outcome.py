@@ -1,0 +1,86 @@
+"""What the serial run of a loops op's body makes of a call, and which errors it therefore excuses."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from framework.testing.description import Description
+from framework.testing.serial import REFUSALS, IntOverflow, Program, Run, Settings, TooLong
+
+_BACKENDS_FOLDER = Path(__file__).parents[1] / "backends"
+_LEAST_TURNS = 50_000
+
+Arguments = Mapping[str, Any]
+
+
+def _program(op: Description, arguments: Arguments) -> Program:
+    assert op.body is not None, f"{op.name} is a loops op, so its test must give `body`"
+
+    def kind(group: str) -> str:
+        if group in ("Float", "Int", "Bool"):
+            return group
+        alike = (arguments[name] for name, each in op.inputs.items() if each.group == group)
+        first = next(x[0] if isinstance(x, list) else x for x in alike if x is not None)
+        return {"f": "Float", "b": "Bool"}.get(first.dtype.kind, "Int")
+
+    # Where all are 0-d, a test need not give their shapes.
+    shapes = [text or "" for text in op.result_shapes] or [""] * len(op.results)
+    results = zip(op.outputs or ["out"], map(kind, op.results), shapes, strict=True)
+    inputs = {name: each.shape for name, each in op.inputs.items()}
+    return Program(op.body, inputs, {name: (group, text) for name, group, text in results})
+
+
+def settings_for(arguments: Arguments) -> Settings:
+    arrays = [x for x in arguments.values() if isinstance(x, np.ndarray)]
+    floats = [x.dtype for x in arrays if x.dtype.kind == "f"]
+    return Settings(np.result_type(*floats)) if floats else Settings()
+
+
+def outcome(
+    op: Description, arguments: Arguments, settings: Settings | None = None
+) -> Run | Exception:
+    """The results, or the error that ended the run."""
+    arguments = {**op.defaults, **arguments}
+    program = _program(op, arguments)
+    try:
+        return program.run(arguments, settings or settings_for(arguments))
+    except (*REFUSALS, IntOverflow, TooLong) as error:
+        return error
+
+
+def is_from_a_kernel(op: Description, error: BaseException) -> bool:
+    """Whether a loops op's kernel raised it, by the op's name."""
+    if op.family != "loops" or not isinstance(error, REFUSALS):
+        return False
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    is_named = str(error).startswith(f"{op.name.lstrip('_')}:")
+    return is_named and Path(frame.f_code.co_filename).is_relative_to(_BACKENDS_FOLDER)
+
+
+def excuses(found: Run | Exception, error: BaseException) -> bool:
+    """After an overflow, a kernel's index may be anything."""
+    return isinstance(found, IntOverflow) or type(found) is type(error)
+
+
+def ends_soon(op: Description, arguments: Arguments, usual: Arguments) -> bool:
+    """Whether made-up values leave the loops about as long as usual. A bound may come from them."""
+    if op.family != "loops":
+        return True
+    known = outcome(op, usual)
+    most = max(_LEAST_TURNS, 4 * known.turns if isinstance(known, Run) else 0)
+    found = outcome(op, arguments, replace(settings_for(arguments), most_turns=most))
+    return not isinstance(found, TooLong | IntOverflow)
+
+
+def seems_valid(op: Description, arguments: Arguments) -> bool:
+    """Whether the body gets some way with these, which may be too large to run to the end."""
+    try:
+        return not isinstance(outcome(op, arguments, Settings(most_turns=_LEAST_TURNS)), REFUSALS)
+    except (TypeError, AttributeError):  # such as a None that `requires` keeps from the body
+        return False
