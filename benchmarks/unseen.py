@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 
 class Unseen(NamedTuple):
@@ -103,7 +103,15 @@ COMPOSITES = [
 ]
 
 
-def generate_tree(folder: Path, ops: Iterable[Unseen]) -> Path:
+class Specified(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def spec(self) -> str: ...
+
+
+def generate_tree(folder: Path, ops: Iterable[Specified]) -> Path:
     specs = []
     for op in ops:
         specs.append(folder / f"{op.name}.toml")
