@@ -322,7 +322,8 @@ DILATION = Loops(
     """,
     lambda *shape: _signed(shape, (shape[1], 3, 3)),
     {"cpu": (8, 32, 64, 64), "cuda": (32, 64, 128, 128)},
-    [Way("unfold", _dilation_unfolded), Way("shifts", _dilation_shifted)],
+    # Compiled, the first corrupts the heap on the CPU.
+    [Way("unfold", _dilation_unfolded, compiles=False), Way("shifts", _dilation_shifted)],
 )
 
 

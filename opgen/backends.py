@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from msgspec import Struct
 
 
@@ -59,6 +61,20 @@ class RowWords(Struct, frozen=True, forbid_unknown_fields=True):
     fence: str = "{value}"
 
 
+class LoopWords(Struct, frozen=True, forbid_unknown_fields=True):
+    """For the kernels of `loops` ops, whose statements the backend's loops.py.jinja lays out."""
+
+    # Array code; a CPU's vector lanes; a thread for each point; or that, and teams of threads.
+    schedule: Literal["arrays", "lanes", "threads", "teams"]
+    types: dict[str, str]  # what `{type}` is, for each kind
+    load: str = "{array}[{index}]"
+    flag: str = "{value}"  # a Bool element, once loaded
+    cell: str = "{name}"  # the value of a scalar that changes
+    unused: str = "{name}"  # a loop's variable that its body does not use
+    bare_ints: bool = False  # whether an Int constant needs no type
+    keywords: list[str] = []
+
+
 class BackendConfig(Struct, frozen=True, forbid_unknown_fields=True):
     primitive: str  # the annotation for the backend's tensors
     scalars: Scalars
@@ -68,6 +84,7 @@ class BackendConfig(Struct, frozen=True, forbid_unknown_fields=True):
     # The function that it has for a whole formula: a `combine` over `lhs` and `rhs`, or any other of `x`.
     natives: dict[str, str] = {}
     rows: RowWords | None = None  # with it, the backend gets backward kernels and row composites
+    loops: LoopWords | None = None  # without it, a `loops` op gets a stub
     imports: dict[str, str] = {}
     reserved: list[str] = []
     advice: str = ""  # for whoever fills in a stub

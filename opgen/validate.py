@@ -9,6 +9,8 @@ from opgen.formula import values as v
 from opgen.formula.setting import Setting
 from opgen.formula.statements import translate_body, translate_plain
 from opgen.formula.values import TensorValue, Value
+from opgen.loops.functions import FUNCTIONS
+from opgen.loops.programs import programs_of
 from opgen.spec.op import FORMULA_FAMILIES, Op
 from opgen.spec.rules import check_spec
 from opgen.tree import Tree
@@ -23,13 +25,16 @@ def validate(tree: Tree, op: Op) -> None:
 def validate_before_rendering(tree: Tree, op: Op) -> None:
     """Only what rendering would not find: it translates all the code that the op keeps as Python."""
     check_spec(op, tree.backends.keys(), tree.language.host, tree.reserved)
-    if op.family in FORMULA_FAMILIES:
+    if op.family in (*FORMULA_FAMILIES, "loops"):
         forward_uses(tree, op)
     refuse_cycle(tree, op)
 
 
 def forward_uses(tree: Tree, op: Op) -> set[str]:
     """Check the op's forward, and give the ops that it calls."""
+    if op.family == "loops":
+        programs_of(tree, op)
+        return {name for name in _called_words(op) - set(FUNCTIONS) if tree.find(name)}
     setting = Setting(tree, op, only_checking=op.family in FORMULA_FAMILIES)
     known = v.arguments_of(op.kernel_signature)
     if op.forward:

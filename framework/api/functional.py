@@ -89,6 +89,7 @@ from framework.api.ops.convolution import conv3d as conv3d
 from framework.api.ops.convolution import conv_transpose1d as conv_transpose1d
 from framework.api.ops.convolution import conv_transpose2d as conv_transpose2d
 from framework.api.ops.convolution import conv_transpose3d as conv_transpose3d
+from framework.api.ops.convolution import deform_conv2d as deform_conv2d
 from framework.api.ops.creation import cast as cast
 from framework.api.ops.creation import eye as eye
 from framework.api.ops.creation import full as full
@@ -135,6 +136,7 @@ from framework.api.ops.indexing import _gather as _gather
 from framework.api.ops.indexing import _index_add as _index_add
 from framework.api.ops.indexing import _index_select as _index_select
 from framework.api.ops.indexing import _other_factors as _other_factors
+from framework.api.ops.indexing import _reduce_bags as _reduce_bags
 from framework.api.ops.indexing import _scatter as _scatter
 from framework.api.ops.indexing import _scatter_add as _scatter_add
 from framework.api.ops.indexing import _scatter_reduce as _scatter_reduce
@@ -142,6 +144,7 @@ from framework.api.ops.indexing import _set_rows as _set_rows
 from framework.api.ops.indexing import _set_slices as _set_slices
 from framework.api.ops.indexing import _true_positions as _true_positions
 from framework.api.ops.indexing import embedding as embedding
+from framework.api.ops.indexing import embedding_bag as embedding_bag
 from framework.api.ops.indexing import gather as gather
 from framework.api.ops.indexing import index_add as index_add
 from framework.api.ops.indexing import index_select as index_select
@@ -166,8 +169,10 @@ from framework.api.ops.layers import glu as glu
 from framework.api.ops.layers import linear as linear
 from framework.api.ops.layers import prelu as prelu
 from framework.api.ops.layers import scaled_dot_product_attention as scaled_dot_product_attention
+from framework.api.ops.linalg import _distances as _distances
 from framework.api.ops.linalg import _matmul as _matmul
 from framework.api.ops.linalg import _relabel as _relabel
+from framework.api.ops.linalg import cdist as cdist
 from framework.api.ops.linalg import cosine_similarity as cosine_similarity
 from framework.api.ops.linalg import cross as cross
 from framework.api.ops.linalg import dot as dot
@@ -186,6 +191,7 @@ from framework.api.ops.logic import logical_and as logical_and
 from framework.api.ops.logic import logical_not as logical_not
 from framework.api.ops.logic import logical_or as logical_or
 from framework.api.ops.logic import logical_xor as logical_xor
+from framework.api.ops.loss import _ctc_losses as _ctc_losses
 from framework.api.ops.loss import _divergence as _divergence
 from framework.api.ops.loss import _errors as _errors
 from framework.api.ops.loss import _huber as _huber
@@ -195,6 +201,7 @@ from framework.api.ops.loss import binary_cross_entropy as binary_cross_entropy
 from framework.api.ops.loss import (
     binary_cross_entropy_with_logits as binary_cross_entropy_with_logits,
 )
+from framework.api.ops.loss import ctc_loss as ctc_loss
 from framework.api.ops.loss import huber_loss as huber_loss
 from framework.api.ops.loss import kl_div as kl_div
 from framework.api.ops.loss import l1_loss as l1_loss
@@ -213,16 +220,21 @@ from framework.api.ops.normalization import rms_norm as rms_norm
 from framework.api.ops.patches import _convolve as _convolve
 from framework.api.ops.patches import _convolve_transposed as _convolve_transposed
 from framework.api.ops.patches import _convolve_weight as _convolve_weight
+from framework.api.ops.patches import _deformed_patches as _deformed_patches
 from framework.api.ops.patches import _fold_patches as _fold_patches
 from framework.api.ops.patches import _patches as _patches
 from framework.api.ops.pooling import _avg_pool as _avg_pool
 from framework.api.ops.pooling import _max_pool as _max_pool
+from framework.api.ops.pooling import _pool_regions as _pool_regions
+from framework.api.ops.pooling import _unpool as _unpool
 from framework.api.ops.pooling import avg_pool1d as avg_pool1d
 from framework.api.ops.pooling import avg_pool2d as avg_pool2d
 from framework.api.ops.pooling import avg_pool3d as avg_pool3d
 from framework.api.ops.pooling import max_pool1d as max_pool1d
 from framework.api.ops.pooling import max_pool2d as max_pool2d
 from framework.api.ops.pooling import max_pool3d as max_pool3d
+from framework.api.ops.pooling import max_unpool2d as max_unpool2d
+from framework.api.ops.pooling import roi_align as roi_align
 from framework.api.ops.ranges import _progression as _progression
 from framework.api.ops.ranges import arange as arange
 from framework.api.ops.ranges import linspace as linspace
@@ -276,6 +288,7 @@ from framework.api.ops.scan import cumsum as cumsum
 from framework.api.ops.scan import diff as diff
 from framework.api.ops.scan import logcumsumexp as logcumsumexp
 from framework.api.ops.selection import _first_match as _first_match
+from framework.api.ops.selection import _kept_boxes as _kept_boxes
 from framework.api.ops.selection import _median_index as _median_index
 from framework.api.ops.selection import _pick as _pick
 from framework.api.ops.selection import argmax as argmax
@@ -283,6 +296,7 @@ from framework.api.ops.selection import argmin as argmin
 from framework.api.ops.selection import max as max
 from framework.api.ops.selection import median as median
 from framework.api.ops.selection import min as min
+from framework.api.ops.selection import nms as nms
 from framework.api.ops.sequences import _lstm_output as _lstm_output
 from framework.api.ops.sequences import _lstm_state as _lstm_state
 from framework.api.ops.sequences import rotate_pairs as rotate_pairs

@@ -284,6 +284,7 @@ class Tensor(habits.Habits, Generic[K]):
     bitwise_right_shift = F.bitwise_right_shift
     bitwise_xor = F.bitwise_xor
     cast = F.cast
+    cdist = F.cdist
     ceil = receivers.on_numeric(F.ceil)
     celu = F.celu
     cholesky = F.cholesky
@@ -302,10 +303,12 @@ class Tensor(habits.Habits, Generic[K]):
     count_nonzero = F.count_nonzero
     cross = receivers.on_numeric(F.cross)
     cross_entropy = F.cross_entropy
+    ctc_loss = F.ctc_loss
     cummax = F.cummax
     cummin = F.cummin
     cumprod = F.cumprod
     cumsum = F.cumsum
+    deform_conv2d = F.deform_conv2d
     deg2rad = F.deg2rad
     det = F.det
     diag = F.diag
@@ -316,6 +319,7 @@ class Tensor(habits.Habits, Generic[K]):
     dropout = F.dropout
     elu = F.elu
     embedding = F.embedding
+    embedding_bag = F.embedding_bag
     eq = F.eq
     erf = F.erf
     erfc = F.erfc
@@ -381,6 +385,7 @@ class Tensor(habits.Habits, Generic[K]):
     max_pool1d = F.max_pool1d
     max_pool2d = F.max_pool2d
     max_pool3d = F.max_pool3d
+    max_unpool2d = F.max_unpool2d
     maximum = F.maximum
     mean = F.mean
     median = F.median
@@ -396,6 +401,7 @@ class Tensor(habits.Habits, Generic[K]):
     ne = F.ne
     neg = receivers.on_numeric(F.neg)
     nll_loss = F.nll_loss
+    nms = F.nms
     nonzero = F.nonzero
     normalize = F.normalize
     one_hot = F.one_hot
@@ -418,6 +424,7 @@ class Tensor(habits.Habits, Generic[K]):
     repeat_interleave = F.repeat_interleave
     reshape = F.reshape
     rms_norm = F.rms_norm
+    roi_align = F.roi_align
     roll = F.roll
     rotate_pairs = F.rotate_pairs
     round = receivers.on_numeric(F.round)

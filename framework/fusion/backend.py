@@ -80,10 +80,12 @@ class Fusion(_EveryOp):  # type: ignore[misc]
             own["_reshape"] = _first_of(deferrer.reshape, self.__forwarding("_reshape"))
             own["_expand"] = deferrer.expand
             self.defers = True
-        compiled = [name for name in dir(inner) if name.endswith(("__forward", "__backward"))]
+        compiled = [
+            name for name in dir(inner) if name.endswith(("__forward", "__backward", "__second"))
+        ]
         for name in compiled if self.__deferrer else ():
             record = RECORDS.get(name.removesuffix("__backward"))
-            if record and record.family != "composite" and record.results == 1:
+            if record and record.family not in ("composite", "loops") and record.results == 1:
                 own[name] = self.__if_small(name, deferrer.min_size)
         self.__forwarded = {*_OPS, *compiled} - own.keys()
         for name in (*_OPS, *compiled):

@@ -167,7 +167,7 @@ class Op(Description):
             yield "first_order_only", refused_gradients.check_first_order_only
         if subject.is_widest and not self.surrogate:
             yield "finite_differences", slopes.check_finite_differences
-            if not self.first_order_only:
+            if not self.first_order_only and not self.first_order_parts:
                 yield "second_derivatives", slopes.check_second_derivatives
             if self.elementwise:
                 yield "seams", seams.check_seams

@@ -205,7 +205,8 @@ class Subject:
             if position == 0 or got == check.dtype(op.name, keyed, self.backend):
                 wanted = keyed
         for name, each in op.inputs.items():
-            if wanted is None and each.group == group and tensors[name] is not None:
+            is_alike = each.group == group and (group == "Float" or op.family != "loops")
+            if wanted is None and is_alike and tensors[name] is not None:
                 wanted = as_list(tensors[name])[0].dtype
         if wanted is None:
             codes = codes_of(group)

@@ -33,6 +33,19 @@ class IndexingOps(Core[P]):
         """
         return None
 
+    @op_record("loops")
+    @abstractmethod
+    def _reduce_bags(
+        self,
+        index: P,
+        weight: P,
+        edges: P,
+        mode: Literal["sum", "mean", "max"],
+        skipped: int,
+        factors: P | None,
+    ) -> P:
+        """Reduces the rows that `index` names between each two `edges`, but for row `skipped`. Of equal greatest values, the first gets the gradient."""
+
     @op_record("composite")
     def _scatter(self, x: P, dim: int, index: P, src: P) -> P | None:
         """`x` with each element of `src` at the position along `dim` that `index` gives it.

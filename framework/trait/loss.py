@@ -11,6 +11,13 @@ from framework.trait.records import op_record
 class LossOps(Core[P]):
     """Each method takes arguments that its API function has checked."""
 
+    @op_record("loops")
+    @abstractmethod
+    def _ctc_losses(
+        self, log_probs: P, targets: P, input_lengths: P, target_lengths: P, blank: int
+    ) -> P:
+        """Minus the log-probability of all the alignments of each target. With none it is inf, and has a gradient of 0."""
+
     @op_record("elementwise")
     @abstractmethod
     def _divergence(self, x: P, target: P, log_target: bool) -> P:

@@ -63,6 +63,23 @@ class PatchesOps(Core[P]):
         """
         return None
 
+    @op_record("loops")
+    @abstractmethod
+    def _deformed_patches(
+        self,
+        x: P,
+        offset: P,
+        kernel_w: int,
+        stride_h: int,
+        stride_w: int,
+        pad_h: int,
+        pad_w: int,
+        dilation_h: int,
+        dilation_w: int,
+        mask: P | None,
+    ) -> P:
+        """A bilinear sample for each of the K taps of each window, moved by `offset` and scaled by `mask`. Zeros lie around `x`."""
+
     @op_record("custom")
     @abstractmethod
     def _fold_patches(

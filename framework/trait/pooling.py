@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
+
 from framework.trait.core import Core, P
 from framework.trait.records import op_record
 
@@ -24,3 +26,22 @@ class PoolingOps(Core[P]):
         None leaves the work to the API function's body.
         """
         return None
+
+    @op_record("loops")
+    @abstractmethod
+    def _pool_regions(
+        self,
+        x: P,
+        boxes: P,
+        rows: int,
+        columns: int,
+        spatial_scale: float,
+        sampling_ratio: int,
+        aligned: bool,
+    ) -> P:
+        """The mean of bilinear samples in each bin of each box."""
+
+    @op_record("loops")
+    @abstractmethod
+    def _unpool(self, x: P, indices: P, size: int) -> P:
+        """Rows of zeros with each element of `x` at its index. Where an index repeats, the last one stays."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
-Family: TypeAlias = Literal["elementwise", "reduction", "scan", "composite", "custom"]
+Family: TypeAlias = Literal["elementwise", "reduction", "scan", "composite", "loops", "custom"]
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 

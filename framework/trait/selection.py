@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
+
 from framework.trait.core import Core, P
 from framework.trait.records import op_record
 
 
 class SelectionOps(Core[P]):
     """Each method takes arguments that its API function has checked."""
+
+    @op_record("loops")
+    @abstractmethod
+    def _kept_boxes(self, boxes: P, iou_threshold: float) -> P:
+        """Whether each box overlaps no earlier kept one by more than `iou_threshold` of their union."""
 
     @op_record("composite")
     def argmax(self, x: P, dim: int | None, keepdim: bool) -> P | None:

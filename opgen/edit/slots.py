@@ -10,9 +10,9 @@ from functools import cache
 from typing import TypeAlias
 
 Item: TypeAlias = ast.stmt | ast.expr
-SCALAR_MARK, ROW_MARK = "_scalar", "__row"
+SCALAR_MARK, ROW_MARK, LOOP_MARK = "_scalar", "__row", "__loop"
 # The endings of a backend's methods for compiled kernels, as framework/backends/rows.py has them.
-FORWARD, BACKWARD = "__forward", "__backward"
+FORWARD, BACKWARD, SECOND = "__forward", "__backward", "__second"
 _DIGITS = re.compile(r"\d+")
 
 
@@ -58,7 +58,7 @@ def _scalar_function(items: Sequence[Item], index: int) -> str | None:
 
 def scalar_owner(function: str) -> str | None:
     """The op of a function named like `relu_scalar`, `sum_scalar_combine` or `rms_norm__row`."""
-    for marker in (ROW_MARK, SCALAR_MARK):
+    for marker in (LOOP_MARK, ROW_MARK, SCALAR_MARK):
         owner, mark, rest = function.rpartition(marker)
         if mark and owner and rest[:1] in ("", "_"):
             return owner
@@ -66,11 +66,11 @@ def scalar_owner(function: str) -> str | None:
 
 
 def method_owner(method: str) -> str:
-    return method.removesuffix(FORWARD).removesuffix(BACKWARD)
+    return method.removesuffix(FORWARD).removesuffix(BACKWARD).removesuffix(SECOND)
 
 
 def is_backward(node: ast.AST) -> bool:
-    return getattr(node, "name", "").endswith(BACKWARD)
+    return getattr(node, "name", "").endswith((BACKWARD, SECOND))
 
 
 def _method(items: Sequence[Item], index: int) -> str | None:

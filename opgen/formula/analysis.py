@@ -144,6 +144,8 @@ def gradient_formulas(vocabulary: Vocabulary, op: Op) -> dict[str, Code | None]:
     keys = {name: key for key in op.grads for name in inputs_of(key)}
     formulas: dict[str, Code | None] = {}
     for p in op.differentiable_inputs:
+        if op.family == "loops" and p.name not in keys:
+            continue  # its kernels give it
         key = keys.get(p.name, p.name)
         formulas[key] = op.grads.get(key)
         if key not in op.grads and op.family == "elementwise" and op.forward:

@@ -36,6 +36,8 @@ class Roles(Struct, frozen=True, forbid_unknown_fields=True):
     convert: str
     root: str
     is_nan: str
+    greater: str
+    lesser: str
 
 
 class Folds(Struct, frozen=True, forbid_unknown_fields=True):

@@ -109,7 +109,10 @@ def refuse_stranded(planner: Planner) -> None:
 
 
 def _references(planner: Planner, homes: dict[str, str]) -> Iterator[Reference]:
-    tree, mention = planner.tree, _pattern(homes, r"(?:(?:_scalar|__row)\w*|__forward|__backward)?")
+    tree, mention = (
+        planner.tree,
+        _pattern(homes, r"(?:(?:_scalar|__row|__loop)\w*|__forward|__backward|__second)?"),
+    )
     own: dict[PurePosixPath, set[ast.AST]] = {}
     for site in sites_of(tree).values():
         for name, category in homes.items():

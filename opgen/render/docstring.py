@@ -56,7 +56,7 @@ def _section(title: str, lines: list[str]) -> str:
 
 
 def _formula(op: Op) -> str:
-    if op.family == "elementwise" and op.forward:
+    if op.family in ("elementwise", "loops") and op.forward:
         return _section("Formula", [op.forward.text])
     parts = [part for part in ("map", "init", "combine", "finish") if part in op.fold]
     return _section("Formula", [f"{part}: {op.fold[part].text}" for part in parts])

@@ -20,6 +20,7 @@ from opgen.formula.schedule import Names
 from opgen.formula.setting import Setting
 from opgen.render import declarations
 from opgen.render.compiled import Compiled, dtypes_in_method, gets_rows
+from opgen.render.loop_methods import loops_context
 from opgen.render.natives import native
 from opgen.render.spelling import MissingSpellingError, ScalarFunction, Speller
 from opgen.spec.code import Code
@@ -55,8 +56,13 @@ def kernel_context(tree: Tree, op: Op, backend: str) -> tuple[str, dict[str, Any
     if borrowed := _borrowed(op, backend):
         return borrowed[0], context | borrowed[1]
     unspelled = None
-    if op.family in FORMULA_FAMILIES and backend not in op.spec.pending:
+    is_generated = op.family in FORMULA_FAMILIES or (op.family == "loops" and config.loops)
+    if is_generated and backend not in op.spec.pending:
         try:
+            if op.family == "loops":
+                return f"backends/{backend}/loops.py.jinja", context | loops_context(
+                    tree, op, config
+                )
             if op.gives_tuple and config.scalars.witness:
                 return _COMPILED, context | {"compiled": Compiled(tree, op, backend)}
             formula = _Formula(tree, op, config).context() | {

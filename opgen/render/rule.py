@@ -19,6 +19,7 @@ from opgen.formula.statements import Body, translate_body
 from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
 from opgen.kernel.backward import Backward, backward_of
+from opgen.loops.programs import derived_inputs
 from opgen.render import declarations
 from opgen.spec.code import Code, names_in
 from opgen.spec.op import Op, inputs_of
@@ -68,6 +69,7 @@ class _Rule:
 
     def context(self) -> dict[str, Any]:
         gradients = [self._gradient(key) for key in self.formulas]
+        gradients += self._by_loops()
         kernel = self._kernel()
         code = "\n".join(
             [*self.before, kernel, *(f"{g.function}\n" + "\n".join(g.lines) for g in gradients)]
@@ -105,6 +107,17 @@ class _Rule:
             "reason": self._reason(),
             "widens": self._widens(),
         }
+
+    def _by_loops(self) -> list[Gradient]:
+        op = self.op
+        if op.family != "loops" or not (derived := derived_inputs(op)):
+            return []
+        sources, names = f"[{', '.join(derived)}]", list(self.signature.by_name)
+        second = [names.index(p.name) for p in op.differentiable_inputs]
+        arguments = ", ".join(self.values.get(name, name) for name in names)
+        return [
+            Gradient(sources, f'by_loops("{op.name}", {sources}, {arguments}, second={second})', [])
+        ]
 
     def _reason(self) -> str:
         """Why the gradient of a reduction or a scan is not derived."""

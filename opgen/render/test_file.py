@@ -35,6 +35,7 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
     results = [s.result for s in op.overloads]
     result_shapes = [item.shape and str(item.shape) for item in signature.result.items]
     options: dict[str, object] = {
+        "outputs": op.spec.outputs * (op.family == "loops"),
         "results": [item.group for item in signature.result.items],
         "result_shapes": result_shapes if any(each is not None for each in result_shapes) else [],
         "axes": {p.name: p.attribute.only for p in signature.attributes_of(*AXIS_TYPES)},
@@ -46,6 +47,7 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
         "large": test.large,
         "constant": list(op.constant_inputs),
         "first_order_only": not op.spec.second_order,
+        "first_order_parts": _calls_first_order(vocabulary, op),
         "surrogate": is_surrogate(vocabulary, op),
         "uses_epsilon": _uses_epsilon(vocabulary, op),
         "random": op.spec.random,
@@ -53,6 +55,7 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
         "by_rows": op.family == "composite" and has_rows(vocabulary, op),
     }
     return {
+        "body": op.forward.text if op.forward and op.family == "loops" else "",
         "parameters": list(signature.by_name),
         "functions": functions,
         "inputs": {parameter.name: _input(op, parameter) for parameter in signature.inputs},
@@ -70,6 +73,14 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
         ],
         "skeleton": not test.reference and not test.examples,
     }
+
+
+def _calls_first_order(vocabulary: Vocabulary, op: Op) -> bool:
+    """A composite with no rule of its own has the derivatives of its parts."""
+    if op.has_rule or op.forward is None:
+        return False
+    callees = filter(None, map(vocabulary.find, op.forward.callees - {op.name}))
+    return any(not each.spec.second_order for each in callees)
 
 
 def _uses_epsilon(vocabulary: Vocabulary, op: Op) -> bool:

@@ -21,6 +21,7 @@ def check_spec(op: Op, backends: Collection[str], host: str, reserved: Collectio
     _check_args(op)
     _check_forward(op)
     _check_signature(op)
+    _check_loops(op)
     check_sizes(op)
     _check_derivatives(op)
     _check_gradients(op)
@@ -151,6 +152,46 @@ def _check_signature(op: Op) -> None:
         refuse("the result's type must be one kind, or the type of an input.")
     if op.is_primitive and signature.attributes:
         refuse("a scalar primitive takes only tensors. Did you leave out `forward`?")
+
+
+def _check_loops(op: Op) -> None:
+    if op.family != "loops":
+        return
+    signature, error = op.signature, op.source.error
+    if op.forward is None:
+        raise error("forward", "is missing. Write the loops that fill in `out`.")
+    if op.chooses_dtype or op.spec.random:
+        raise error(
+            "family",
+            "loops choose no dtype and draw no random numbers. Put a composite round them.",
+        )
+    if (
+        signature.anchor is None
+        or signature.result.form not in ("one", "tuple")
+        or len(op.overloads) > 1
+    ):
+        raise error("signature", "loops take at least one tensor, and give one or a tuple of them.")
+    if op.gives_tuple and not op.spec.outputs:
+        raise error("outputs", "is missing. Name the results, as the loops call them.")
+    for name in set(op.spec.outputs) & {*signature.by_name, *signature.sizes}:
+        raise error("outputs", f"{name} is an argument or a size too. Choose another name.")
+    is_batched = any(shape.batched for shape in signature.shapes.values())
+    tensors = [(p.name, p.tensor) for p in signature.inputs]
+    for name, declared in [*tensors, *(("each result", item) for item in signature.result.items)]:
+        if declared.shape is None or len(declared.kinds) > 1 or declared.many or declared.or_number:
+            raise error(
+                "signature",
+                f"for loops, {name} must be one tensor with a kind and a shape, as in Float[N, D].",
+            )
+        if name == "each result" and is_batched and not declared.shape.batched:
+            raise error(
+                "signature", "the loops see one item of `...`, so each result must have `...` too."
+            )
+    for parameter in signature.attributes_of(*AXIS_TYPES):
+        raise error(
+            "signature",
+            f"loops name their axes, so {parameter.name} cannot be one. Move it in a composite.",
+        )
 
 
 def _check_derivatives(op: Op) -> None:

@@ -15,7 +15,7 @@ from opgen.spec.source import Source
 # The newest form of spec that this generator reads. A spec that names none is version 1, for ever.
 VERSION = 1
 
-Family = Literal["elementwise", "reduction", "scan", "composite", "custom"]
+Family = Literal["elementwise", "reduction", "scan", "composite", "loops", "custom"]
 FAMILIES: tuple[str, ...] = get_args(Family)
 Size = Annotated[int, Meta(ge=0)]
 # The shape of each input; a list input has a list of shapes.

@@ -29,3 +29,10 @@ def scatter_add(x, dim, index, src):
 
 def scatter_reduce(x, dim, index, src, **options):
     return torch.scatter_reduce(x, dim, index, used_part(src, index), **options)
+
+
+def embedding_bag(x, weight, offsets=None, **options):
+    bags = len(x) if offsets is None else len(offsets) - options.get("include_last_offset", False)
+    if bags == 0:
+        raise ValueError("PyTorch can crash the process where there are no bags")
+    return torch.nn.functional.embedding_bag(x, weight, offsets, **options)

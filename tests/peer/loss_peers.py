@@ -32,3 +32,17 @@ def binary_cross_entropy_with_logits(x, target, weight=None, reduction="mean", p
         losses = losses - (pos_weight - 1) * target * functional.logsigmoid(x)
     losses = losses if weight is None else losses * weight
     return {"none": losses, "sum": losses.sum(), "mean": losses.mean()}[reduction]
+
+
+def ctc_loss(log_probs, targets, *lengths, blank=0, reduction="mean", zero_infinity=False):
+    """PyTorch's gradient is the true one only after it has gone through a log_softmax."""
+    normalized, (steps, counts) = log_probs.log_softmax(-1), lengths
+    plain = functional.ctc_loss(log_probs.detach(), targets, *lengths, blank, "none")
+    losses = functional.ctc_loss(normalized, targets, *lengths, blank, "none", True)
+    # Each path takes one class a step, so normalizing a step moves all paths alike.
+    shifts = functional.pad(log_probs.logsumexp(-1).cumsum(0).movedim(0, -1), (1, 0))
+    losses = losses - shifts.gather(-1, steps.reshape(*plain.shape, 1)).squeeze(-1)
+    losses = losses.where(plain.isfinite(), 0 if zero_infinity else plain)
+    if reduction == "mean":
+        return (losses / counts.clamp(min=1)).mean()
+    return losses.sum() if reduction == "sum" else losses

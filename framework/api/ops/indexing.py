@@ -10,6 +10,7 @@ from framework.api import check, index_checks, widening
 from framework.api import functional as F
 from framework.api.composites import composite_op
 from framework.api.kinds import KindT
+from framework.api.named_sizes import check_sizes
 from framework.api.operands import align, as_tensor, scalar_like, unify
 from framework.api.sizes import valid_shape
 from framework.trait.dtypes import Scalar, highest, lowest, working_dtype
@@ -161,6 +162,42 @@ def _other_factors(
             F._gather(infinities, dim, index) > is_infinite.int(), scalar_like(src, math.inf), 1
         ),
         in_float16,
+    )
+
+
+def _reduce_bags(
+    index: Tensor[Int],
+    weight: Tensor[Float],
+    edges: Tensor[Int],
+    mode: Literal["sum", "mean", "max"],
+    skipped: int,
+    factors: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """Reduces the rows that `index` names between each two `edges`, but for row `skipped`. Of equal
+    greatest values, the first gets the gradient.
+    """
+    index, weight, edges, factors = align(
+        "reduce_bags", (Int, Float, Int, Float), index, weight, edges, factors, optional=(3,)
+    )
+    check_sizes(
+        "reduce_bags",
+        "index[L], weight[V, D], edges[B + 1], factors[L]",
+        index.shape,
+        weight.shape,
+        edges.shape,
+        None if factors is None else factors.shape,
+    )
+    check.choice("reduce_bags", "mode", mode, "sum", "mean", "max")
+    skipped = check.integer("reduce_bags", "skipped", skipped)
+    return index.wrap(
+        index.backend._reduce_bags(
+            index.primitive,
+            weight.primitive,
+            edges.primitive,
+            mode,
+            skipped,
+            None if factors is None else factors.primitive,
+        )
     )
 
 
@@ -402,6 +439,113 @@ def embedding(
     if padding_idx is not None:
         rows = F.where((index.int() == padding_idx % size).unsqueeze(1), rows.detach(), rows)
     return rows.reshape((*x.shape, width))
+
+
+@composite_op
+def embedding_bag(
+    x: Tensor[Int],
+    weight: Tensor[Float],
+    offsets: Tensor[Int] | None = None,
+    max_norm: float | None = None,
+    norm_type: float = 2.0,
+    scale_grad_by_freq: bool = False,
+    mode: Literal["sum", "mean", "max"] = "mean",
+    *,
+    per_sample_weights: Tensor[Float] | None = None,
+    include_last_offset: bool = False,
+    padding_idx: int | None = None,
+) -> Tensor[Float]:
+    """The sum, mean or maximum of the rows of `weight` in each bag of positions. An empty bag gives
+    zeros.
+
+    `x` is a matrix with a bag in each row, or a vector in which the bags start at `offsets`.
+    `max_norm`, `norm_type` and `scale_grad_by_freq` are as in `embedding`.
+
+    Args:
+        x: A tensor of kind Int.
+        weight: A tensor of kind Float. Needs `weight.ndim == 2`.
+        offsets: A tensor of kind Int, or None.
+        mode: "sum", "mean" or "max".
+        per_sample_weights: A factor for each position, in a sum. A tensor of kind Float, or None.
+        include_last_offset: Whether `offsets` ends with the end of the last bag.
+        padding_idx: A row that is left out of every bag, and of a mean's count.
+
+    Needs:
+        x.ndim == 2 if offsets is None else x.ndim == offsets.ndim == 1
+        per_sample_weights is None or mode == "sum"
+        per_sample_weights is None or per_sample_weights.shape == x.shape
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([0, 1, 1])
+        >>> weight = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> offsets = fw.tensor([0, 2, 2])
+        >>> fw.testing.assert_close(fw.embedding_bag(x, weight, offsets), [[2.0, 3.0], [0.0, 0.0], [3.0, 4.0]])
+    """
+    x, weight, offsets, per_sample_weights = align(
+        "embedding_bag",
+        (Int, Float, Int, Float),
+        x,
+        weight,
+        offsets,
+        per_sample_weights,
+        optional=(2, 3),
+        lift=False,
+    )
+    if max_norm is not None:
+        max_norm = check.number("embedding_bag", "max_norm", max_norm)
+    norm_type = check.number("embedding_bag", "norm_type", norm_type)
+    scale_grad_by_freq = check.flag("embedding_bag", "scale_grad_by_freq", scale_grad_by_freq)
+    check.choice("embedding_bag", "mode", mode, "sum", "mean", "max")
+    include_last_offset = check.flag("embedding_bag", "include_last_offset", include_last_offset)
+    if padding_idx is not None:
+        padding_idx = check.integer("embedding_bag", "padding_idx", padding_idx)
+    if weight.ndim != 2:
+        raise ValueError(f"embedding_bag: weight must be a matrix, got shape {weight.shape}")
+    if not (x.ndim == 2 if offsets is None else x.ndim == offsets.ndim == 1):
+        raise ValueError(
+            f"embedding_bag: x must be a matrix, or a vector with a vector of offsets, got shape {x.shape}"
+        )
+    if not (per_sample_weights is None or mode == "sum"):
+        raise ValueError(f"embedding_bag: per_sample_weights needs a sum, got mode {mode!r}")
+    if not (per_sample_weights is None or per_sample_weights.shape == x.shape):
+        raise ValueError(
+            f"embedding_bag: per_sample_weights needs shape {x.shape}, got {per_sample_weights.shape}"
+        )
+    size, count = weight.shape[0], x.numel()
+    if size == 0 and count > 0:
+        raise IndexError("embedding_bag: weight has no rows")
+    if padding_idx is not None and not -size <= padding_idx < size:
+        raise IndexError(
+            f"embedding_bag: padding_idx {padding_idx} is out of range for {size} rows"
+        )
+    if offsets is None:
+        edges = F.arange(x.shape[0] + 1, backend=x.backend) * x.shape[1]
+    else:
+        edges = (
+            offsets.int()
+            if include_last_offset
+            else F.cat([offsets.int(), F.full((1,), count, dtype=Int, backend=x.backend)])
+        )
+        if edges.shape[0] == 0:
+            raise ValueError("embedding_bag: include_last_offset needs at least one offset")
+        if edges.shape[0] > 1 and (
+            edges[0].item() != 0 or index_checks.bounds_of(F.diff(edges))[0] < 0
+        ):
+            raise ValueError(f"embedding_bag: offsets must rise from 0 to at most {count}")
+    index, table = x.reshape(-1), weight
+    skipped = -1 if padding_idx is None else padding_idx % size
+    if max_norm is not None or scale_grad_by_freq:
+        # Each position gets a row of its own, and padding the one after those.
+        table = F.embedding(index, weight, None, max_norm, norm_type, scale_grad_by_freq)
+        index = (
+            F.arange(count, backend=x.backend)
+            if padding_idx is None
+            else F.where(index.int() == skipped, count, F.arange(count, backend=x.backend))
+        )
+        skipped = count
+    factors = None if per_sample_weights is None else per_sample_weights.reshape(-1)
+    return F._reduce_bags(index, table, edges, mode, skipped, factors)
 
 
 @composite_op

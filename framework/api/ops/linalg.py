@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from framework.api import check, widening
 from framework.api import functional as F
 from framework.api.composites import composite_op
 from framework.api.einsum import plan_einsum
 from framework.api.kinds import NumericT
+from framework.api.named_sizes import check_sizes
 from framework.api.operands import Several, align
 from framework.api.rows import find_rows
 from framework.trait.dtypes import working_dtype
@@ -19,6 +20,18 @@ from framework.trait.shapes import is_last_axis
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _distances(x1: Tensor[Float], x2: Tensor[Float], p: float) -> Tensor[Float]:
+    """The `p`-norm of each row of `x1` less each row of `x2`. Where it has no slope, the gradient is
+    0.
+    """
+    x1, x2 = align("distances", Float, x1, x2)
+    check_sizes("distances", "x1[..., P, M], x2[..., R, M]", x1.shape, x2.shape)
+    p = check.number("distances", "p", p)
+    if not p >= 0:
+        raise ValueError(f"distances: p cannot be negative, got {p}")
+    return x1.wrap(x1.backend._distances(x1.primitive, x2.primitive, p))
 
 
 def _matmul(
@@ -83,6 +96,73 @@ def _relabel(x: Tensor[NumericT], term: str, result: str) -> Tensor[NumericT]:
         x = x.sum(summed, dtype=x.dtype)
     left = [label for label in labels if label in result]
     return x.permute([left.index(label) for label in result])
+
+
+@composite_op
+def cdist(
+    x1: Tensor[Float],
+    x2: Tensor[Float],
+    p: float = 2.0,
+    compute_mode: Literal[
+        "use_mm_for_euclid_dist_if_necessary",
+        "use_mm_for_euclid_dist",
+        "donot_use_mm_for_euclid_dist",
+    ] = "use_mm_for_euclid_dist_if_necessary",
+) -> Tensor[Float]:
+    """The distance in the `p`-norm from each row of `x1` to each row of `x2`. Batch axes broadcast.
+
+    Only `"use_mm_for_euclid_dist"` takes a matrix product for `p = 2`, which loses the digits of
+    distances that are small beside the rows.
+
+    Args:
+        x1: A tensor of kind Float.
+        x2: A tensor of kind Float.
+        p: Needs `p >= 0`.
+        compute_mode: "use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist" or
+            "donot_use_mm_for_euclid_dist".
+
+    Needs:
+        x1.ndim >= 2 and x2.ndim >= 2 and x1.shape[-1] == x2.shape[-1]
+
+    Example:
+        >>> import framework as fw
+        >>> x1 = fw.tensor([[0.0, 0.0], [3.0, 4.0]])
+        >>> x2 = fw.tensor([[0.0, 0.0]])
+        >>> fw.testing.assert_close(fw.cdist(x1, x2), [[0.0], [5.0]])
+    """
+    x1, x2 = align("cdist", Float, x1, x2, lift=False)
+    p = check.number("cdist", "p", p)
+    check.choice(
+        "cdist",
+        "compute_mode",
+        compute_mode,
+        "use_mm_for_euclid_dist_if_necessary",
+        "use_mm_for_euclid_dist",
+        "donot_use_mm_for_euclid_dist",
+    )
+    if not (x1.ndim >= 2 and x2.ndim >= 2 and x1.shape[-1] == x2.shape[-1]):
+        raise ValueError(
+            f"cdist: needs matrices with rows of one length, got {x1.shape} and {x2.shape}"
+        )
+    if not p >= 0:
+        raise ValueError(f"cdist: p cannot be negative, got {p}")
+    if in_float16 := widening.applies(x1):
+        x1 = widening.widen(x1)
+        x2 = widening.widen(x2)
+    batch = check.broadcast("cdist", x1.shape[:-2], x2.shape[:-2])
+    if p == 2 and compute_mode == "use_mm_for_euclid_dist":
+        squares = (
+            x1.square().sum(-1, True)
+            + x2.square().sum(-1).unsqueeze(-2)
+            - 2 * F.matmul(x1, x2.transpose(-1, -2))
+        )
+        return widening.narrow(
+            F.where(squares <= 0, 0, F.where(squares <= 0, 1, squares).sqrt()), in_float16
+        )
+    return widening.narrow(
+        F._distances(x1.expand(*batch, *x1.shape[-2:]), x2.expand(*batch, *x2.shape[-2:]), p),
+        in_float16,
+    )
 
 
 @composite_op

@@ -2,18 +2,56 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Literal
 
-from framework.api import check
+from framework.api import check, index_checks, widening
 from framework.api import functional as F
 from framework.api.composites import composite_op
+from framework.api.named_sizes import check_sizes
 from framework.api.operands import align, unify
 from framework.trait.dtypes import DTypeLike, working_dtype
-from framework.trait.kinds import Float
+from framework.trait.kinds import Float, Int
 from framework.trait.shapes import fits_within
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _ctc_losses(
+    log_probs: Tensor[Float],
+    targets: Tensor[Int],
+    input_lengths: Tensor[Int],
+    target_lengths: Tensor[Int],
+    blank: int,
+) -> Tensor[Float]:
+    """Minus the log-probability of all the alignments of each target. With none it is inf, and has a
+    gradient of 0.
+    """
+    log_probs, targets, input_lengths, target_lengths = align(
+        "ctc_losses", (Float, Int, Int, Int), log_probs, targets, input_lengths, target_lengths
+    )
+    check_sizes(
+        "ctc_losses",
+        "log_probs[T, N, C], targets[N, S], input_lengths[N], target_lengths[N]",
+        log_probs.shape,
+        targets.shape,
+        input_lengths.shape,
+        target_lengths.shape,
+    )
+    C = log_probs.shape[-1]
+    blank = check.integer("ctc_losses", "blank", blank)
+    if not 0 <= blank < C:
+        raise ValueError(f"ctc_losses: blank {blank} is not one of {C} classes")
+    return log_probs.wrap(
+        log_probs.backend._ctc_losses(
+            log_probs.primitive,
+            targets.primitive,
+            input_lengths.primitive,
+            target_lengths.primitive,
+            blank,
+        )
+    )
 
 
 def _divergence(
@@ -179,6 +217,87 @@ def binary_cross_entropy_with_logits(
     losses = F._times(wanted - 1, (-logits).logsigmoid()) - F._times(positive, logits.logsigmoid())
     return F._reduce_losses(
         losses if weight is None else F._times(losses, weight), reduction, x.dtype
+    )
+
+
+@composite_op
+def ctc_loss(
+    log_probs: Tensor[Float],
+    targets: Tensor[Int],
+    input_lengths: Tensor[Int],
+    target_lengths: Tensor[Int],
+    blank: int = 0,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+    zero_infinity: bool = False,
+) -> Tensor[Float]:
+    """Connectionist temporal classification: minus the log-probability of each target, over all its
+    alignments.
+
+    `log_probs` is (time, [batch,] classes). `targets` has a padded row for each sequence, or all
+    their labels end to end. The mean divides each loss by its target's length first. A target
+    that has no alignment has a loss of inf, or of 0 with `zero_infinity`, and a gradient of 0.
+
+    Args:
+        log_probs: A tensor of kind Float.
+        targets: A tensor of kind Int.
+        input_lengths: A tensor of kind Int.
+        target_lengths: A tensor of kind Int.
+        reduction: "none", "mean" or "sum".
+
+    Needs:
+        log_probs.ndim in (2, 3) and targets.ndim in (1, 2)
+
+    Example:
+        >>> import framework as fw
+        >>> log_probs = fw.tensor([[-0.6931471805599453, -0.6931471805599453], [-0.6931471805599453, -0.6931471805599453]])
+        >>> targets = fw.tensor([1])
+        >>> input_lengths = fw.tensor(2)
+        >>> target_lengths = fw.tensor(1)
+        >>> fw.testing.assert_close(fw.ctc_loss(log_probs, targets, input_lengths, target_lengths), 0.2876820724517809)
+    """
+    log_probs, targets, input_lengths, target_lengths = align(
+        "ctc_loss",
+        (Float, Int, Int, Int),
+        log_probs,
+        targets,
+        input_lengths,
+        target_lengths,
+        lift=False,
+    )
+    blank = check.integer("ctc_loss", "blank", blank)
+    check.choice("ctc_loss", "reduction", reduction, "none", "mean", "sum")
+    zero_infinity = check.flag("ctc_loss", "zero_infinity", zero_infinity)
+    if not (log_probs.ndim in (2, 3) and targets.ndim in (1, 2)):
+        raise ValueError(
+            f"ctc_loss: needs log_probs of (time, [batch,] classes) and targets of 1 or 2 axes, got {log_probs.shape} and {targets.shape}"
+        )
+    if in_float16 := widening.applies(log_probs):
+        log_probs = widening.widen(log_probs)
+    batch = log_probs if log_probs.ndim == 3 else log_probs.unsqueeze(1)
+    steps, counts = input_lengths.reshape(-1), target_lengths.reshape(-1)
+    labels = targets
+    if targets.ndim == 1 and log_probs.ndim == 2:
+        labels = targets.unsqueeze(0)
+    elif targets.ndim == 1:
+        total = counts.sum().item()
+        if total != targets.shape[0]:
+            raise ValueError(
+                f"ctc_loss: target_lengths add up to {total}, but there are {targets.shape[0]} targets"
+            )
+        starts = counts.cumsum(0) - counts
+        places = starts.unsqueeze(1) + F.arange(
+            max(index_checks.bounds_of(counts)[1], 0), backend=log_probs.backend
+        )
+        labels = F._index_select(targets, 0, places.reshape(-1)).reshape(places.shape)
+    losses = F._ctc_losses(batch, labels, steps, counts, blank)
+    if zero_infinity:
+        losses = F.where(losses == math.inf, 0, losses)
+    if reduction == "mean":
+        return widening.narrow(
+            (losses / F.maximum(counts, 1).cast(losses.dtype)).mean(), in_float16
+        )
+    return widening.narrow(
+        losses if reduction == "none" and log_probs.ndim == 3 else losses.sum(), in_float16
     )
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from framework.api import check, widening
 from framework.api import functional as F
 from framework.api.kinds import NumericT
+from framework.api.named_sizes import check_sizes
 from framework.api.operands import align
 from framework.api.sizes import valid_shape
 from framework.trait.kinds import Float, Numeric
@@ -193,6 +194,53 @@ def _convolve_weight(
     columns = patches.reshape(groups, per_group * math.prod(kernel_size), places)
     rows = y.transpose(0, 1).reshape(groups, y.shape[1] // groups, places)
     return F._matmul(rows, columns, transpose_b=True).reshape(y.shape[1], per_group, *kernel_size)
+
+
+def _deformed_patches(
+    x: Tensor[Float],
+    offset: Tensor[Float],
+    kernel_w: int,
+    stride_h: int,
+    stride_w: int,
+    pad_h: int,
+    pad_w: int,
+    dilation_h: int,
+    dilation_w: int,
+    mask: Tensor[Float] | None = None,
+) -> Tensor[Float]:
+    """A bilinear sample for each of the K taps of each window, moved by `offset` and scaled by
+    `mask`. Zeros lie around `x`.
+    """
+    x, offset, mask = align("deformed_patches", Float, x, offset, mask, optional=(2,))
+    check_sizes(
+        "deformed_patches",
+        "x[N, C, H, W], offset[N, K, 2, U, V], mask[N, K, U, V]",
+        x.shape,
+        offset.shape,
+        None if mask is None else mask.shape,
+    )
+    kernel_w = check.integer("deformed_patches", "kernel_w", kernel_w)
+    stride_h = check.integer("deformed_patches", "stride_h", stride_h)
+    stride_w = check.integer("deformed_patches", "stride_w", stride_w)
+    pad_h = check.integer("deformed_patches", "pad_h", pad_h)
+    pad_w = check.integer("deformed_patches", "pad_w", pad_w)
+    dilation_h = check.integer("deformed_patches", "dilation_h", dilation_h)
+    dilation_w = check.integer("deformed_patches", "dilation_w", dilation_w)
+    check.holds("deformed_patches", kernel_w > 0, "kernel_w > 0", kernel_w=kernel_w)
+    return x.wrap(
+        x.backend._deformed_patches(
+            x.primitive,
+            offset.primitive,
+            kernel_w,
+            stride_h,
+            stride_w,
+            pad_h,
+            pad_w,
+            dilation_h,
+            dilation_w,
+            None if mask is None else mask.primitive,
+        )
+    )
 
 
 def _fold_patches(

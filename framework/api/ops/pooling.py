@@ -10,7 +10,9 @@ from framework.api import check, widening
 from framework.api import functional as F
 from framework.api.composites import composite_op
 from framework.api.kinds import NumericT
-from framework.api.windows import pooling_windows
+from framework.api.named_sizes import check_sizes
+from framework.api.operands import align
+from framework.api.windows import per_axis, pooling_windows, spatial_shape
 from framework.trait.dtypes import lowest
 from framework.trait.kinds import Float, Int, Numeric
 from framework.trait.windows import are_windows, windows_reach
@@ -133,6 +135,58 @@ def _max_pool(
     indices = F.where(last_nan >= 0, last_nan, first).reshape(*leading, math.prod(size))
     values = F._gather(x.reshape(*leading, area), len(leading), indices)
     return values.reshape(*leading, *size), indices.reshape(*leading, *size)
+
+
+def _pool_regions(
+    x: Tensor[Float],
+    boxes: Tensor[Float],
+    rows: int,
+    columns: int,
+    spatial_scale: float,
+    sampling_ratio: int,
+    aligned: bool,
+) -> Tensor[Float]:
+    """The mean of bilinear samples in each bin of each box."""
+    x, boxes = align("pool_regions", Float, x, boxes)
+    check.untracked("pool_regions", "boxes", boxes)
+    check_sizes("pool_regions", "x[N, C, H, W], boxes[K, 5]", x.shape, boxes.shape)
+    N = x.shape[-4]
+    H = x.shape[-2]
+    W = x.shape[-1]
+    K = boxes.shape[-2]
+    rows = check.integer("pool_regions", "rows", rows)
+    columns = check.integer("pool_regions", "columns", columns)
+    spatial_scale = check.number("pool_regions", "spatial_scale", spatial_scale)
+    sampling_ratio = check.integer("pool_regions", "sampling_ratio", sampling_ratio)
+    aligned = check.flag("pool_regions", "aligned", aligned)
+    check.holds(
+        "pool_regions",
+        rows > 0 and columns > 0,
+        "rows > 0 and columns > 0",
+        rows=rows,
+        columns=columns,
+    )
+    if not (H > 0 and W > 0 and (N > 0 or K == 0)):
+        raise ValueError(f"pool_regions: cannot sample the empty axes of shape {x.shape}")
+    check.holds("pool_regions", rows >= 0, "rows >= 0", rows=rows)
+    check.holds("pool_regions", columns >= 0, "columns >= 0", columns=columns)
+    return x.wrap(
+        x.backend._pool_regions(
+            x.primitive, boxes.primitive, rows, columns, spatial_scale, sampling_ratio, aligned
+        )
+    )
+
+
+def _unpool(x: Tensor[Float], indices: Tensor[Int], size: int) -> Tensor[Float]:
+    """Rows of zeros with each element of `x` at its index. Where an index repeats, the last one
+    stays.
+    """
+    x, indices = align("unpool", (Float, Int), x, indices)
+    check_sizes("unpool", "x[..., L], indices[..., L]", x.shape, indices.shape)
+    size = check.integer("unpool", "size", size)
+    check.holds("unpool", size > 0, "size > 0", size=size)
+    check.holds("unpool", size >= 0, "size >= 0", size=size)
+    return x.wrap(x.backend._unpool(x.primitive, indices.primitive, size))
 
 
 @composite_op
@@ -463,3 +517,104 @@ def max_pool3d(
     if return_indices:
         return values, indices
     return values
+
+
+@composite_op
+def max_unpool2d(
+    x: Tensor[Float],
+    indices: Tensor[Int],
+    kernel_size: int | Sequence[int],
+    stride: int | Sequence[int] | None = None,
+    padding: int | Sequence[int] = 0,
+    output_size: Sequence[int] | None = None,
+) -> Tensor[Float]:
+    """Puts the results of `max_pool2d` back at their `indices`, with zeros elsewhere.
+
+    `output_size` chooses among the sizes that pool to that of `x`. Where an index repeats in a
+    channel, the last element stays, and alone gets the gradient.
+
+    Args:
+        x: A tensor of kind Float.
+        indices: A tensor of kind Int.
+
+    Needs:
+        indices.shape == x.shape
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[3.0, 2.0]]])
+        >>> indices = fw.tensor([[[1, 2]]])
+        >>> fw.testing.assert_close(fw.max_unpool2d(x, indices, (1, 2)), [[[0.0, 3.0, 2.0, 0.0]]])
+    """
+    x, indices = align("max_unpool2d", (Float, Int), x, indices, lift=False)
+    kernel_size = check.one_of(
+        "max_unpool2d", "kernel_size", kernel_size, check.integer, check.integers
+    )
+    if stride is not None:
+        stride = check.one_of("max_unpool2d", "stride", stride, check.integer, check.integers)
+    padding = check.one_of("max_unpool2d", "padding", padding, check.integer, check.integers)
+    if output_size is not None:
+        output_size = check.integers("max_unpool2d", "output_size", output_size)
+    if indices.shape != x.shape:
+        raise ValueError(f"max_unpool2d: indices needs shape {x.shape}, got {indices.shape}")
+    pooled = spatial_shape("max_unpool2d", x, 2)
+    taps = per_axis("max_unpool2d", "kernel_size", kernel_size, 2, 1)
+    steps = taps if stride is None else per_axis("max_unpool2d", "stride", stride, 2, 1)
+    before = per_axis("max_unpool2d", "padding", padding, 2, 0)
+    size = [(pooled[axis] - 1) * steps[axis] + taps[axis] - 2 * before[axis] for axis in range(2)]
+    if output_size is not None:
+        if len(output_size) not in (2, 4) or any(
+            [abs(output_size[axis] - size[axis]) >= steps[axis] for axis in (-2, -1)]
+        ):
+            raise ValueError(
+                f"max_unpool2d: output_size must be less than a stride of {steps} from {tuple(size)}, got {output_size}"
+            )
+        size = list(output_size[-2:])
+    if min(size) < 1:
+        raise ValueError(f"max_unpool2d: the result would have a size of {tuple(size)}")
+    return F._unpool(x.flatten(-2), indices.flatten(-2), math.prod(size)).reshape(
+        *x.shape[:-2], *size
+    )
+
+
+@composite_op
+def roi_align(
+    x: Tensor[Float],
+    boxes: Tensor[Float],
+    output_size: int | Sequence[int],
+    spatial_scale: float = 1.0,
+    sampling_ratio: int = -1,
+    aligned: bool = False,
+) -> Tensor[Float]:
+    """Each box of an image, divided into `output_size` bins that hold the mean of bilinear samples.
+
+    The result is (boxes, channels, *output_size). A sample more than a pixel outside the image is
+    0.
+
+    Args:
+        x: A tensor of kind Float and shape `[N, C, H, W]`.
+        boxes: A row of (image, left, top, right, bottom) for each box. A tensor of kind Float and
+            shape `[K, 5]`. It gets no gradient.
+        spatial_scale: What takes the boxes' coordinates to pixels of `x`.
+        sampling_ratio: The samples along each side of a bin. If it is not positive, one for each
+            pixel, rounded up.
+        aligned: Whether a pixel's centre is at 0.5. Otherwise it is at 0, and a box is at least a
+            pixel wide and high.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[[0.0, 2.0], [4.0, 6.0]]]])
+        >>> boxes = fw.tensor([[0.0, 0.0, 0.0, 1.0, 1.0]])
+        >>> fw.testing.assert_close(fw.roi_align(x, boxes, 1), [[[[3.0]]]])
+    """
+    x, boxes = align("roi_align", Float, x, boxes, lift=False)
+    check.untracked("roi_align", "boxes", boxes)
+    check_sizes("roi_align", "x[N, C, H, W], boxes[K, 5]", x.shape, boxes.shape)
+    output_size = check.one_of(
+        "roi_align", "output_size", output_size, check.integer, check.integers
+    )
+    spatial_scale = check.number("roi_align", "spatial_scale", spatial_scale)
+    sampling_ratio = check.integer("roi_align", "sampling_ratio", sampling_ratio)
+    aligned = check.flag("roi_align", "aligned", aligned)
+    rows, columns = per_axis("roi_align", "output_size", output_size, 2, 1)
+    return F._pool_regions(x, boxes, rows, columns, spatial_scale, sampling_ratio, aligned)

@@ -9,9 +9,10 @@ from framework.api import check, index_checks
 from framework.api import functional as F
 from framework.api.composites import composite_op
 from framework.api.kinds import KindT, NumericT
+from framework.api.named_sizes import check_sizes
 from framework.api.operands import align
 from framework.trait.dtypes import lowest
-from framework.trait.kinds import Int, Kind, Numeric
+from framework.trait.kinds import Bool, Float, Int, Kind, Numeric
 from framework.trait.shapes import reduced_count, reduced_shape
 
 if TYPE_CHECKING:
@@ -44,6 +45,14 @@ def _first_match(x: Tensor[KindT], wanted: Tensor[KindT], dim: int, keepdim: boo
     positions = positions.reshape((size,) + (1,) * (x.ndim - dim - 1) if x.ndim else ())
     first = F.where((x == wanted) | (x != x), positions, size).amin(dim, keepdim)
     return first.int() if is_large else first
+
+
+def _kept_boxes(boxes: Tensor[Float], iou_threshold: float) -> Tensor[Bool]:
+    """Whether each box overlaps no earlier kept one by more than `iou_threshold` of their union."""
+    check.kind("kept_boxes", boxes, Float)
+    check_sizes("kept_boxes", "boxes[N, 4]", boxes.shape)
+    iou_threshold = check.number("kept_boxes", "iou_threshold", iou_threshold)
+    return boxes.wrap(boxes.backend._kept_boxes(boxes.primitive, iou_threshold))
 
 
 def _median_index(x: Tensor[NumericT], dim: int) -> Tensor[Int]:
@@ -282,3 +291,30 @@ def min(x: Tensor[Any], dim: int | None = None, keepdim: bool = False) -> object
         return x.amin(keepdim=keepdim)
     indices = x.argmin(dim, keepdim)
     return MinResult(F._pick(x, dim, indices), indices)
+
+
+@composite_op
+def nms(boxes: Tensor[Float], scores: Tensor[Float], iou_threshold: float) -> Tensor[Int]:
+    """Non-maximum suppression: the positions of the boxes that are kept, by falling score.
+
+    A box is dropped if its intersection with a kept box of higher score is more than
+    `iou_threshold` of their union. Of equal scores, the first counts as the higher.
+
+    Args:
+        boxes: A row of (left, top, right, bottom) for each box. A tensor of kind Float and shape
+            `[N, 4]`.
+        scores: A tensor of kind Float and shape `[N]`.
+
+    Example:
+        >>> import framework as fw
+        >>> boxes = fw.tensor([[0.0, 0.0, 4.0, 4.0], [0.0, 0.0, 4.0, 3.0], [5.0, 5.0, 6.0, 6.0]])
+        >>> scores = fw.tensor([0.5, 0.75, 1.0])
+        >>> fw.testing.assert_close(fw.nms(boxes, scores, 0.5), [2, 1])
+    """
+    boxes, scores = align("nms", Float, boxes, scores, lift=False)
+    check_sizes("nms", "boxes[N, 4], scores[N]", boxes.shape, scores.shape)
+    iou_threshold = check.number("nms", "iou_threshold", iou_threshold)
+    order = scores.argsort(0, True)
+    return F.masked_select(
+        order, F._kept_boxes(F._index_select(boxes.detach(), 0, order), iou_threshold)
+    )

@@ -7,8 +7,9 @@ from typing import Any, Literal
 from framework.api import functional as F
 from framework.api.operands import scalar_like
 from framework.api.tensor import Tensor
-from framework.autodiff.graph import Tracked, record, untracked
+from framework.autodiff.graph import Tracked, record, untracked, unwrap
 from framework.autodiff.half import widens_float16
+from framework.autodiff.loops import by_loops
 from framework.trait.backend import Backend
 from framework.trait.kinds import Int
 
@@ -41,6 +42,37 @@ class IndexingRules(Backend[Tracked]):
             return F._index_add(scalar_like(grad, 0).expand(x_shape), dim, index_value, grad)
 
         return record(F._index_select(x.value, dim, index_value), (x, x_grad))
+
+    def _reduce_bags(
+        self,
+        index: Tracked,
+        weight: Tracked,
+        edges: Tracked,
+        mode: Literal["sum", "mean", "max"],
+        skipped: int,
+        factors: Tracked | None,
+    ) -> Tracked:
+        index_value = index.value
+        weight_value = weight.value
+        edges_value = edges.value
+        factors_value = unwrap(factors)
+        return record(
+            F._reduce_bags(index_value, weight_value, edges_value, mode, skipped, factors_value),
+            (
+                [weight, factors],
+                by_loops(
+                    "_reduce_bags",
+                    [weight, factors],
+                    index_value,
+                    weight_value,
+                    edges_value,
+                    mode,
+                    skipped,
+                    factors_value,
+                    second=[1, 5],
+                ),
+            ),
+        )
 
     def _scatter(self, x: Tracked, dim: int, index: Tracked, src: Tracked) -> Tracked | None:
         index_value = index.value

@@ -7,11 +7,20 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record
+from framework.autodiff.loops import by_loops
 from framework.trait.backend import Backend
 
 
 class LinalgRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
+
+    def _distances(self, x1: Tracked, x2: Tracked, p: float) -> Tracked:
+        x1_value = x1.value
+        x2_value = x2.value
+        return record(
+            F._distances(x1_value, x2_value, p),
+            ([x1, x2], by_loops("_distances", [x1, x2], x1_value, x2_value, p, second=[0, 1])),
+        )
 
     def _matmul(self, a: Tracked, b: Tracked, transpose_a: bool, transpose_b: bool) -> Tracked:
         a_value = a.value

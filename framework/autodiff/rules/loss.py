@@ -7,13 +7,47 @@ from typing import Any
 
 from framework.api import functional as F
 from framework.api.tensor import Tensor
+from framework.autodiff.first_order import first_order_only
 from framework.autodiff.graph import Tracked, record
 from framework.autodiff.half import widens_float16
+from framework.autodiff.loops import by_loops
 from framework.trait.backend import Backend
 
 
 class LossRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
+
+    @first_order_only
+    def _ctc_losses(
+        self,
+        log_probs: Tracked,
+        targets: Tracked,
+        input_lengths: Tracked,
+        target_lengths: Tracked,
+        blank: int,
+    ) -> Tracked:
+        log_probs_value = log_probs.value
+        targets_value = targets.value
+        input_lengths_value = input_lengths.value
+        target_lengths_value = target_lengths.value
+        return record(
+            F._ctc_losses(
+                log_probs_value, targets_value, input_lengths_value, target_lengths_value, blank
+            ),
+            (
+                [log_probs],
+                by_loops(
+                    "_ctc_losses",
+                    [log_probs],
+                    log_probs_value,
+                    targets_value,
+                    input_lengths_value,
+                    target_lengths_value,
+                    blank,
+                    second=[0],
+                ),
+            ),
+        )
 
     @widens_float16
     def _divergence(self, x: Tracked, target: Tracked, log_target: bool) -> Tracked:

@@ -6,7 +6,9 @@ from typing import Any
 
 from framework.api import functional as F
 from framework.api.tensor import Tensor
+from framework.autodiff.first_order import first_order_only
 from framework.autodiff.graph import Tracked, record, unwrap
+from framework.autodiff.loops import by_loops
 from framework.trait.backend import Backend
 from framework.trait.dtypes import working_dtype
 
@@ -105,6 +107,56 @@ class PatchesRules(Backend[Tracked]):
             F._convolve_weight(x_value, y_value, kernel_size, stride, padding, dilation, groups),
             (x, x_grad),
             (y, y_grad),
+        )
+
+    @first_order_only
+    def _deformed_patches(
+        self,
+        x: Tracked,
+        offset: Tracked,
+        kernel_w: int,
+        stride_h: int,
+        stride_w: int,
+        pad_h: int,
+        pad_w: int,
+        dilation_h: int,
+        dilation_w: int,
+        mask: Tracked | None,
+    ) -> Tracked:
+        x_value = x.value
+        offset_value = offset.value
+        mask_value = unwrap(mask)
+        return record(
+            F._deformed_patches(
+                x_value,
+                offset_value,
+                kernel_w,
+                stride_h,
+                stride_w,
+                pad_h,
+                pad_w,
+                dilation_h,
+                dilation_w,
+                mask_value,
+            ),
+            (
+                [x, offset, mask],
+                by_loops(
+                    "_deformed_patches",
+                    [x, offset, mask],
+                    x_value,
+                    offset_value,
+                    kernel_w,
+                    stride_h,
+                    stride_w,
+                    pad_h,
+                    pad_w,
+                    dilation_h,
+                    dilation_w,
+                    mask_value,
+                    second=[0, 1, 9],
+                ),
+            ),
         )
 
     def _fold_patches(

@@ -29,6 +29,7 @@ from framework.backends.cuda.runtime.storage import CudaStorage
 from framework.backends.cuda.sampling import SamplingKernels
 from framework.backends.cuda.scaling import ScalingKernels
 from framework.backends.cuda.scan import ScanKernels
+from framework.backends.cuda.selection import SelectionKernels
 from framework.backends.cuda.sequences import SequencesKernels
 from framework.backends.cuda.shape import ShapeKernels
 from framework.backends.cuda.slicing import SlicingKernels
@@ -66,6 +67,7 @@ class CudaBackend(
     SamplingKernels,
     ScalingKernels,
     ScanKernels,
+    SelectionKernels,
     SequencesKernels,
     ShapeKernels,
     SlicingKernels,

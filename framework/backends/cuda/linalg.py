@@ -2,12 +2,445 @@
 
 from __future__ import annotations
 
+import math
+
 from framework.backends.cuda.kernels.matmul import matmul
 from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.loops import Loops, loop_kernel
 from framework.backends.cuda.runtime.rows import row_kernel
+from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Out, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, working_dtype
+
+
+@loop_kernel()
+def _distances__loop(
+    batch: Place,
+    i: Place,
+    j: Place,
+    p: float,
+    P: int,
+    M: int,
+    R: int,
+    x1: Read[float],
+    x2: Read[float],
+    out: Write[float],
+) -> str:
+    return """
+    if (p == Real(op::inf())) {
+        Real chosen = Real(0.0);
+        if (M > Integer(0)) {
+            Real greatest = Real(-op::inf());
+            if (!team.share(Integer(0), M, [&](Integer m) {
+                greatest = op::maximum(greatest, op::abs(x1[(batch * P + i) * M + m] - x2[(batch * R + j) * M + m]));
+                return true;
+            })) return false;
+            greatest = team.max(greatest);
+            chosen = greatest;
+        } else {
+            chosen = Real(0.0);
+        }
+        team.alone([&] { out.set((batch * P + i) * R + j, chosen); });
+    } else {
+        Real total = Real(0.0);
+        total = team.split(total);
+        if (!team.share(Integer(0), M, [&](Integer m_2) {
+            Real gap = x1[(batch * P + i) * M + m_2] - x2[(batch * R + j) * M + m_2];
+            Real result = Real(0.0);
+            if (p == Real(2.0)) {
+                Real result_2 = gap * gap;
+                result = result_2;
+            } else {
+                if (p == Real(1.0)) {
+                    Real result_3 = op::abs(gap);
+                    result = result_3;
+                } else {
+                    if (p == Real(0.0)) {
+                        Real result_4 = op::where(gap != gap, Real(op::nan()), op::where(gap != Real(0.0), Real(1.0), Real(0.0)));
+                        result = result_4;
+                    } else {
+                        Real result_5 = op::where(gap != Real(0.0), op::pow(op::abs(gap), p), Real(0.0));
+                        result = result_5;
+                    }
+                }
+            }
+            total += result;
+            return true;
+        })) return false;
+        total = team.add(total);
+        Real total_now = total;
+        Real result_6 = Real(0.0);
+        if (op::bit_or(p == Real(0.0), p == Real(1.0))) {
+            result_6 = total_now;
+        } else {
+            if (total_now == Real(0.0)) {
+                result_6 = Real(0.0);
+            } else {
+                Real result_7 = op::where(p == Real(2.0), op::sqrt(total_now), op::pow(total_now, Real(1.0) / p));
+                result_6 = result_7;
+            }
+        }
+        team.alone([&] { out.set((batch * P + i) * R + j, result_6); });
+    }
+    """
+
+
+@loop_kernel(sums={"x2_grad": (1,), "x1_grad": (2,)})
+def _distances__loop_backward(
+    batch: Place,
+    i: Place,
+    j: Place,
+    p: float,
+    P: int,
+    M: int,
+    R: int,
+    grad_out: Read[float],
+    x1: Read[float],
+    x2: Read[float],
+    x1_grad: Write[float],
+    x2_grad: Write[float],
+) -> str:
+    return """
+    if (p == Real(op::inf())) {
+        Real grad_out_value = grad_out[(batch * P + i) * R + j];
+        if (M > Integer(0)) {
+            Real greatest = Real(-op::inf());
+            if (!team.share(Integer(0), M, [&](Integer m) {
+                greatest = op::maximum(greatest, op::abs(x1[(batch * P + i) * M + m] - x2[(batch * R + j) * M + m]));
+                return true;
+            })) return false;
+            greatest = team.max(greatest);
+            Real greatest_now = greatest;
+            Real ties = Real(0.0);
+            ties = team.split(ties);
+            if (!team.share(Integer(0), M, [&](Integer m_2) {
+                Real candidate = op::abs(x1[(batch * P + i) * M + m_2] - x2[(batch * R + j) * M + m_2]);
+                if (candidate == greatest_now) {
+                    ties += Real(1.0);
+                }
+                return true;
+            })) return false;
+            ties = team.add(ties);
+            Real ratio = grad_out_value / ties;
+            Real d_tied_total = op::where(op::bit_and(grad_out_value == Real(0.0), ratio != ratio), Real(0.0), ratio);
+            if (!team.share(Integer(0), M, [&](Integer m_2) {
+                Real difference = x1[(batch * P + i) * M + m_2] - x2[(batch * R + j) * M + m_2];
+                Real candidate = op::abs(difference);
+                Real d_candidate = Real(0.0);
+                if (candidate == greatest_now) {
+                    d_candidate = d_tied_total;
+                }
+                bool is_equal = d_candidate == Real(0.0);
+                Real chosen = op::where(difference > Real(0.0), Real(1.0), Real(0.0));
+                Real sign = chosen - op::where(difference < Real(0.0), Real(1.0), Real(0.0));
+                Real product = d_candidate * sign;
+                Real d_x1_value = op::where(op::bit_and(is_equal, product != product), Real(0.0), product);
+                Real product_2 = -d_candidate * sign;
+                Real d_x2_value = op::where(op::bit_and(is_equal, product_2 != product_2), Real(0.0), product_2);
+                x2_grad.add((batch * R + j) * M + m_2, d_x2_value);
+                x1_grad.add((batch * P + i) * M + m_2, d_x1_value);
+                return true;
+            })) return false;
+        }
+    } else {
+        Real total = Real(0.0);
+        total = team.split(total);
+        if (!team.share(Integer(0), M, [&](Integer m_3) {
+            Real gap = x1[(batch * P + i) * M + m_3] - x2[(batch * R + j) * M + m_3];
+            Real result = Real(0.0);
+            if (p == Real(2.0)) {
+                Real result_2 = gap * gap;
+                result = result_2;
+            } else {
+                if (p == Real(1.0)) {
+                    Real result_3 = op::abs(gap);
+                    result = result_3;
+                } else {
+                    if (p == Real(0.0)) {
+                        Real result_4 = op::where(gap != gap, Real(op::nan()), op::where(gap != Real(0.0), Real(1.0), Real(0.0)));
+                        result = result_4;
+                    } else {
+                        Real result_5 = op::where(gap != Real(0.0), op::pow(op::abs(gap), p), Real(0.0));
+                        result = result_5;
+                    }
+                }
+            }
+            total += result;
+            return true;
+        })) return false;
+        total = team.add(total);
+        Real total_now = total;
+        Real d_total = Real(0.0);
+        Real grad_out_value_2 = grad_out[(batch * P + i) * R + j];
+        if (op::bit_or(p == Real(0.0), p == Real(1.0))) {
+            d_total = grad_out_value_2;
+        } else {
+            if (op::bit_not(total_now == Real(0.0))) {
+                Real ratio_2 = Real(1.0) / p;
+                Real power_slope = op::where(ratio_2 == Real(0.0), Real(0.0), ratio_2 * op::pow(total_now, ratio_2 - Real(1.0)));
+                Real product_3 = grad_out_value_2 * op::where(p == Real(2.0), Real(1.0) / op::sqrt(total_now) / Real(2.0), power_slope);
+                Real d_total_2 = op::where(op::bit_and(grad_out_value_2 == Real(0.0), product_3 != product_3), Real(0.0), product_3);
+                d_total = d_total_2;
+            }
+        }
+        Real d_total_3 = d_total;
+        if (!team.share(Integer(0), M, [&](Integer m_3) {
+            Real gap = x1[(batch * P + i) * M + m_3] - x2[(batch * R + j) * M + m_3];
+            Real d_gap = Real(0.0);
+            if (p == Real(2.0)) {
+                Real d_gap_2 = Real(2.0) * d_total_3 * gap;
+                d_gap = d_gap_2;
+            } else {
+                if (p == Real(1.0)) {
+                    Real chosen_2 = op::where(gap > Real(0.0), Real(1.0), Real(0.0));
+                    Real product_4 = d_total_3 * (chosen_2 - op::where(gap < Real(0.0), Real(1.0), Real(0.0)));
+                    Real d_gap_3 = op::where(op::bit_and(d_total_3 == Real(0.0), product_4 != product_4), Real(0.0), product_4);
+                    d_gap = d_gap_3;
+                } else {
+                    if (op::bit_not(p == Real(0.0))) {
+                        Real chosen_3 = op::where(gap > Real(0.0), Real(1.0), Real(0.0));
+                        Real product_5 = d_total_3 * (chosen_3 - op::where(gap < Real(0.0), Real(1.0), Real(0.0))) * p;
+                        Real chosen_4 = op::where(p == Real(0.0), Real(0.0), product_5 * op::pow(op::abs(gap), p - Real(1.0)));
+                        Real chosen_5 = op::where(gap != Real(0.0), chosen_4, Real(0.0));
+                        Real d_gap_4 = op::where(op::bit_and(d_total_3 == Real(0.0), chosen_5 != chosen_5), Real(0.0), chosen_5);
+                        d_gap = d_gap_4;
+                    }
+                }
+            }
+            Real d_x2_value_2 = -d_gap;
+            x2_grad.add((batch * R + j) * M + m_3, d_x2_value_2);
+            x1_grad.add((batch * P + i) * M + m_3, d_gap);
+            return true;
+        })) return false;
+    }
+    """
+
+
+@loop_kernel(sums={"d_x2": (1,), "d_x1": (2,)})
+def _distances__loop_second(
+    batch: Place,
+    i: Place,
+    j: Place,
+    p: float,
+    P: int,
+    M: int,
+    R: int,
+    grad_x1_grad: Read[float],
+    grad_x2_grad: Read[float],
+    grad_out: Read[float],
+    x1: Read[float],
+    x2: Read[float],
+    d_grad_out: Write[float],
+    d_x1: Write[float],
+    d_x2: Write[float],
+) -> str:
+    return """
+    if (p == Real(op::inf())) {
+        Real grad_out_value = grad_out[(batch * P + i) * R + j];
+        Real d_grad_out_value = Real(0.0);
+        if (M > Integer(0)) {
+            Real greatest = Real(-op::inf());
+            if (!team.share(Integer(0), M, [&](Integer m) {
+                greatest = op::maximum(greatest, op::abs(x1[(batch * P + i) * M + m] - x2[(batch * R + j) * M + m]));
+                return true;
+            })) return false;
+            greatest = team.max(greatest);
+            Real greatest_now = greatest;
+            Real ties = Real(0.0);
+            ties = team.split(ties);
+            if (!team.share(Integer(0), M, [&](Integer m_2) {
+                Real candidate = op::abs(x1[(batch * P + i) * M + m_2] - x2[(batch * R + j) * M + m_2]);
+                if (candidate == greatest_now) {
+                    ties += Real(1.0);
+                }
+                return true;
+            })) return false;
+            ties = team.add(ties);
+            Real ratio = grad_out_value / ties;
+            bool both = op::bit_and(grad_out_value == Real(0.0), ratio != ratio);
+            Real d_tied_total = op::where(both, Real(0.0), ratio);
+            Real d_d_tied_total = Real(0.0);
+            d_d_tied_total = team.split(d_d_tied_total);
+            if (!team.share(Integer(0), M, [&](Integer m_2) {
+                Real difference = x1[(batch * P + i) * M + m_2] - x2[(batch * R + j) * M + m_2];
+                Real candidate = op::abs(difference);
+                Real d_candidate = Real(0.0);
+                bool is_equal = candidate == greatest_now;
+                if (is_equal) {
+                    d_candidate = d_tied_total;
+                }
+                Real grad_x1_grad_value = grad_x1_grad[(batch * P + i) * M + m_2];
+                Real grad_x2_grad_value = grad_x2_grad[(batch * R + j) * M + m_2];
+                bool is_equal_2 = d_candidate == Real(0.0);
+                Real chosen = op::where(difference > Real(0.0), Real(1.0), Real(0.0));
+                Real sign = chosen - op::where(difference < Real(0.0), Real(1.0), Real(0.0));
+                Real product = -d_candidate * sign;
+                Real chosen_2 = op::where(op::bit_and(is_equal_2, product != product), Real(0.0), -grad_x2_grad_value * sign);
+                Real d_d_candidate = op::where(op::bit_and(grad_x2_grad_value == Real(0.0), chosen_2 != chosen_2), Real(0.0), chosen_2);
+                Real product_2 = d_candidate * sign;
+                Real chosen_3 = op::where(op::bit_and(is_equal_2, product_2 != product_2), Real(0.0), grad_x1_grad_value * sign);
+                Real d_d_candidate_2 = d_d_candidate + op::where(op::bit_and(grad_x1_grad_value == Real(0.0), chosen_3 != chosen_3), Real(0.0), chosen_3);
+                if (is_equal) {
+                    d_d_tied_total += d_d_candidate_2;
+                }
+                return true;
+            })) return false;
+            d_d_tied_total = team.add(d_d_tied_total);
+            Real chosen_4 = op::where(both, Real(0.0), d_d_tied_total / ties);
+            Real d_grad_out_value_2 = op::where(op::bit_and(d_d_tied_total == Real(0.0), chosen_4 != chosen_4), Real(0.0), chosen_4);
+            d_grad_out_value = d_grad_out_value_2;
+        }
+        team.alone([&] { d_grad_out.add((batch * P + i) * R + j, d_grad_out_value); });
+    } else {
+        Real total = Real(0.0);
+        total = team.split(total);
+        if (!team.share(Integer(0), M, [&](Integer m_3) {
+            Real gap = x1[(batch * P + i) * M + m_3] - x2[(batch * R + j) * M + m_3];
+            Real result = Real(0.0);
+            if (p == Real(2.0)) {
+                Real result_2 = gap * gap;
+                result = result_2;
+            } else {
+                if (p == Real(1.0)) {
+                    Real result_3 = op::abs(gap);
+                    result = result_3;
+                } else {
+                    if (p == Real(0.0)) {
+                        Real result_4 = op::where(gap != gap, Real(op::nan()), op::where(gap != Real(0.0), Real(1.0), Real(0.0)));
+                        result = result_4;
+                    } else {
+                        Real result_5 = op::where(gap != Real(0.0), op::pow(op::abs(gap), p), Real(0.0));
+                        result = result_5;
+                    }
+                }
+            }
+            total += result;
+            return true;
+        })) return false;
+        total = team.add(total);
+        Real total_now = total;
+        Real d_total = Real(0.0);
+        Real grad_out_value_2 = grad_out[(batch * P + i) * R + j];
+        bool either = op::bit_or(p == Real(0.0), p == Real(1.0));
+        if (either) {
+            d_total = grad_out_value_2;
+        } else {
+            if (op::bit_not(total_now == Real(0.0))) {
+                Real ratio_2 = Real(1.0) / p;
+                Real power_slope = op::where(ratio_2 == Real(0.0), Real(0.0), ratio_2 * op::pow(total_now, ratio_2 - Real(1.0)));
+                Real product_3 = grad_out_value_2 * op::where(p == Real(2.0), Real(1.0) / op::sqrt(total_now) / Real(2.0), power_slope);
+                Real d_total_2 = op::where(op::bit_and(grad_out_value_2 == Real(0.0), product_3 != product_3), Real(0.0), product_3);
+                d_total = d_total_2;
+            }
+        }
+        Real d_total_3 = d_total;
+        Real d_total_4 = Real(0.0);
+        Real d_grad_out_value_3 = Real(0.0);
+        Real d_d_total = Real(0.0);
+        d_d_total = team.split(d_d_total);
+        if (!team.share(Integer(0), M, [&](Integer m_3) {
+            Real gap = x1[(batch * P + i) * M + m_3] - x2[(batch * R + j) * M + m_3];
+            Real d_gap = Real(0.0);
+            Real d_d_gap = grad_x1_grad[(batch * P + i) * M + m_3] + -grad_x2_grad[(batch * R + j) * M + m_3];
+            if (p == Real(2.0)) {
+                Real product_4 = Real(2.0) * d_d_gap;
+                Real d_gap_2 = product_4 * d_total_3;
+                d_gap = d_gap_2;
+                d_d_total += product_4 * gap;
+            } else {
+                if (p == Real(1.0)) {
+                    Real chosen_5 = op::where(gap > Real(0.0), Real(1.0), Real(0.0));
+                    Real sign_2 = chosen_5 - op::where(gap < Real(0.0), Real(1.0), Real(0.0));
+                    Real product_5 = d_total_3 * sign_2;
+                    Real chosen_6 = op::where(op::bit_and(d_total_3 == Real(0.0), product_5 != product_5), Real(0.0), d_d_gap * sign_2);
+                    d_d_total += op::where(op::bit_and(d_d_gap == Real(0.0), chosen_6 != chosen_6), Real(0.0), chosen_6);
+                } else {
+                    if (op::bit_not(p == Real(0.0))) {
+                        bool is_equal_3 = d_d_gap == Real(0.0);
+                        bool differs = gap != Real(0.0);
+                        bool is_equal_4 = p == Real(0.0);
+                        Real chosen_7 = op::where(gap > Real(0.0), Real(1.0), Real(0.0));
+                        Real sign_3 = chosen_7 - op::where(gap < Real(0.0), Real(1.0), Real(0.0));
+                        Real magnitude = op::abs(gap);
+                        Real difference_2 = p - Real(1.0);
+                        Real power = op::pow(magnitude, difference_2);
+                        Real chosen_8 = op::where(differs, op::where(is_equal_4, Real(0.0), d_total_3 * sign_3 * p * power), Real(0.0));
+                        bool both_2 = op::bit_and(d_total_3 == Real(0.0), chosen_8 != chosen_8);
+                        Real product_6 = d_d_gap * sign_3;
+                        Real product_7 = product_6 * difference_2 * op::pow(magnitude, p - Real(2.0)) * d_total_3 * sign_3 * p;
+                        Real chosen_9 = op::where(differs, op::where(is_equal_4, Real(0.0), op::where(difference_2 == Real(0.0), Real(0.0), product_7)), Real(0.0));
+                        Real chosen_10 = op::where(both_2, Real(0.0), chosen_9);
+                        Real d_gap_3 = op::where(op::bit_and(is_equal_3, chosen_10 != chosen_10), Real(0.0), chosen_10);
+                        d_gap = d_gap_3;
+                        Real chosen_11 = op::where(differs, op::where(is_equal_4, Real(0.0), product_6 * p * power), Real(0.0));
+                        Real chosen_12 = op::where(both_2, Real(0.0), chosen_11);
+                        d_d_total += op::where(op::bit_and(is_equal_3, chosen_12 != chosen_12), Real(0.0), chosen_12);
+                    }
+                }
+            }
+            Real d_x2_value = -d_gap;
+            d_x2.add((batch * R + j) * M + m_3, d_x2_value);
+            d_x1.add((batch * P + i) * M + m_3, d_gap);
+            return true;
+        })) return false;
+        d_d_total = team.add(d_d_total);
+        Real d_d_total_2 = d_d_total;
+        if (either) {
+            d_grad_out_value_3 = d_d_total_2;
+        } else {
+            if (op::bit_not(total_now == Real(0.0))) {
+                bool is_equal_5 = d_d_total_2 == Real(0.0);
+                bool is_equal_6 = p == Real(2.0);
+                Real root = op::sqrt(total_now);
+                Real ratio_3 = Real(1.0) / p;
+                bool is_equal_7 = ratio_3 == Real(0.0);
+                Real difference_3 = ratio_3 - Real(1.0);
+                Real chosen_slope = op::where(is_equal_6, Real(1.0) / root / Real(2.0), op::where(is_equal_7, Real(0.0), ratio_3 * op::pow(total_now, difference_3)));
+                Real product_8 = grad_out_value_2 * chosen_slope;
+                bool both_3 = op::bit_and(grad_out_value_2 == Real(0.0), product_8 != product_8);
+                Real product_slope = op::where(difference_3 == Real(0.0), Real(0.0), difference_3 * op::pow(total_now, ratio_3 - Real(2.0)) / p);
+                Real chosen_slope_slope = op::where(is_equal_6, Real(-1.0) / root / root / root / Real(4.0), op::where(is_equal_7, Real(0.0), product_slope));
+                Real chosen_13 = op::where(both_3, Real(0.0), d_d_total_2 * chosen_slope_slope * grad_out_value_2);
+                Real d_total_5 = op::where(op::bit_and(is_equal_5, chosen_13 != chosen_13), Real(0.0), chosen_13);
+                d_total_4 = d_total_5;
+                Real chosen_14 = op::where(both_3, Real(0.0), d_d_total_2 * chosen_slope);
+                Real d_grad_out_value_4 = op::where(op::bit_and(is_equal_5, chosen_14 != chosen_14), Real(0.0), chosen_14);
+                d_grad_out_value_3 = d_grad_out_value_4;
+            }
+        }
+        team.alone([&] { d_grad_out.add((batch * P + i) * R + j, d_grad_out_value_3); });
+        Real d_total_6 = d_total_4;
+        if (!team.share(Integer(0), M, [&](Integer m_3) {
+            Real gap = x1[(batch * P + i) * M + m_3] - x2[(batch * R + j) * M + m_3];
+            Real d_gap_4 = Real(0.0);
+            if (p == Real(2.0)) {
+                Real d_gap_5 = Real(2.0) * d_total_6 * gap;
+                d_gap_4 = d_gap_5;
+            } else {
+                if (p == Real(1.0)) {
+                    Real chosen_15 = op::where(gap > Real(0.0), Real(1.0), Real(0.0));
+                    Real product_9 = d_total_6 * (chosen_15 - op::where(gap < Real(0.0), Real(1.0), Real(0.0)));
+                    Real d_gap_6 = op::where(op::bit_and(d_total_6 == Real(0.0), product_9 != product_9), Real(0.0), product_9);
+                    d_gap_4 = d_gap_6;
+                } else {
+                    if (op::bit_not(p == Real(0.0))) {
+                        Real chosen_16 = op::where(gap > Real(0.0), Real(1.0), Real(0.0));
+                        Real product_10 = d_total_6 * (chosen_16 - op::where(gap < Real(0.0), Real(1.0), Real(0.0))) * p;
+                        Real chosen_17 = op::where(p == Real(0.0), Real(0.0), product_10 * op::pow(op::abs(gap), p - Real(1.0)));
+                        Real chosen_18 = op::where(gap != Real(0.0), chosen_17, Real(0.0));
+                        Real d_gap_7 = op::where(op::bit_and(d_total_6 == Real(0.0), chosen_18 != chosen_18), Real(0.0), chosen_18);
+                        d_gap_4 = d_gap_7;
+                    }
+                }
+            }
+            Real d_x2_value_2 = -d_gap_4;
+            d_x2.add((batch * R + j) * M + m_3, d_x2_value_2);
+            d_x1.add((batch * P + i) * M + m_3, d_gap_4);
+            return true;
+        })) return false;
+    }
+    """
 
 
 @row_kernel
@@ -171,6 +604,81 @@ def normalize__row_backward_float16(
 
 class LinalgKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _distances(self, x1: DeviceArray, x2: DeviceArray, p: float) -> DeviceArray:
+        work = Loops("distances", [x1, x2])
+        batch_shape = x1.shape[:-2]
+        items = math.prod(batch_shape)
+        P = x1.shape[-2]
+        M = x1.shape[-1]
+        R = x2.shape[-2]
+        x1 = work.read(x1, float, items, P, M)
+        x2 = work.read(x2, float, items, R, M)
+        out = work.zeros(float, items, P, R)
+        _distances__loop.run(work, (items, P, R), p, P, M, R, x1, x2, out, width=M)
+        return work.result(out, *batch_shape, P, R)
+
+    def _distances__backward(
+        self, wanted: Wanted, grad_out: DeviceArray, x1: DeviceArray, x2: DeviceArray, p: float
+    ) -> Gradients[DeviceArray]:
+        work = Loops("distances", [grad_out, x1, x2])
+        batch_shape = x1.shape[:-2]
+        items = math.prod(batch_shape)
+        P = x1.shape[-2]
+        M = x1.shape[-1]
+        R = x2.shape[-2]
+        grad_out = work.read(grad_out, float, items, P, R)
+        x1 = work.read(x1, float, items, P, M)
+        x2 = work.read(x2, float, items, R, M)
+        x1_grad = work.gradient(wanted[0])
+        x2_grad = work.gradient(wanted[1])
+        _distances__loop_backward.run(
+            work, (items, P, R), p, P, M, R, grad_out, x1, x2, x1_grad, x2_grad, width=M
+        )
+        return work.gradients(x1_grad, x2_grad)
+
+    def _distances__second(
+        self,
+        wanted: Wanted,
+        grad_x1_grad: DeviceArray | None,
+        grad_x2_grad: DeviceArray | None,
+        grad_out: DeviceArray,
+        x1: DeviceArray,
+        x2: DeviceArray,
+        p: float,
+    ) -> Gradients[DeviceArray]:
+        work = Loops("distances", [grad_x1_grad, grad_x2_grad, grad_out, x1, x2])
+        batch_shape = x1.shape[:-2]
+        items = math.prod(batch_shape)
+        P = x1.shape[-2]
+        M = x1.shape[-1]
+        R = x2.shape[-2]
+        grad_x1_grad = work.read(grad_x1_grad, float, items, P, M)
+        grad_x2_grad = work.read(grad_x2_grad, float, items, R, M)
+        grad_out = work.read(grad_out, float, items, P, R)
+        x1 = work.read(x1, float, items, P, M)
+        x2 = work.read(x2, float, items, R, M)
+        d_grad_out = work.gradient(wanted[0])
+        d_x1 = work.gradient(wanted[1])
+        d_x2 = work.gradient(wanted[2])
+        _distances__loop_second.run(
+            work,
+            (items, P, R),
+            p,
+            P,
+            M,
+            R,
+            grad_x1_grad,
+            grad_x2_grad,
+            grad_out,
+            x1,
+            x2,
+            d_grad_out,
+            d_x1,
+            d_x2,
+            width=M,
+        )
+        return work.gradients(d_grad_out, d_x1, d_x2)
 
     def _matmul(
         self, a: DeviceArray, b: DeviceArray, transpose_a: bool, transpose_b: bool

@@ -20,6 +20,7 @@ from framework.backends.numpy.logic import LogicKernels
 from framework.backends.numpy.loss import LossKernels
 from framework.backends.numpy.masking import MaskingKernels
 from framework.backends.numpy.patches import PatchesKernels
+from framework.backends.numpy.pooling import PoolingKernels
 from framework.backends.numpy.ranges import RangesKernels
 from framework.backends.numpy.reduction import ReductionKernels
 from framework.backends.numpy.rounding import RoundingKernels
@@ -53,6 +54,7 @@ class NumpyBackend(
     LossKernels,
     MaskingKernels,
     PatchesKernels,
+    PoolingKernels,
     RangesKernels,
     ReductionKernels,
     RoundingKernels,

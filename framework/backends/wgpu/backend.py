@@ -29,6 +29,7 @@ from framework.backends.wgpu.runtime.storage import WgpuStorage
 from framework.backends.wgpu.sampling import SamplingKernels
 from framework.backends.wgpu.scaling import ScalingKernels
 from framework.backends.wgpu.scan import ScanKernels
+from framework.backends.wgpu.selection import SelectionKernels
 from framework.backends.wgpu.sequences import SequencesKernels
 from framework.backends.wgpu.shape import ShapeKernels
 from framework.backends.wgpu.slicing import SlicingKernels
@@ -66,6 +67,7 @@ class WgpuBackend(
     SamplingKernels,
     ScalingKernels,
     ScanKernels,
+    SelectionKernels,
     SequencesKernels,
     ShapeKernels,
     SlicingKernels,

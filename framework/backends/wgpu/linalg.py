@@ -2,12 +2,415 @@
 
 from __future__ import annotations
 
+import math
+
+from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Out, Results, Row, Wanted
 from framework.backends.wgpu.kernels.matmul import matmul, transposed
 from framework.backends.wgpu.runtime.array import WgpuArray
+from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
 from framework.backends.wgpu.runtime.rows import row_kernel
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, working_dtype
+
+
+@loop_kernel()
+def _distances__loop(
+    batch: Place,
+    i: Place,
+    j: Place,
+    p: float,
+    P: int,
+    M: int,
+    R: int,
+    x1: Read[float],
+    x2: Read[float],
+    out: Write[float],
+) -> str:
+    return """
+    if eq<Real>(p, Real(inf)) {
+        var chosen = Real(0.0);
+        if gt<Integer>(M, Integer(0)) {
+            var greatest = Real(-inf);
+            for (var m = Integer(0); m < M; m += 1) {
+                greatest = maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m)));
+            }
+            chosen = greatest;
+        } else {
+            chosen = Real(0.0);
+        }
+        store_out((batch * P + i) * R + j, chosen);
+    } else {
+        var total = Real(0.0);
+        for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+            let gap = load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2);
+            var result = Real(0.0);
+            if eq<Real>(p, Real(2.0)) {
+                let result_2 = gap * gap;
+                result = result_2;
+            } else {
+                if eq<Real>(p, Real(1.0)) {
+                    let result_3 = abs<Real>(gap);
+                    result = result_3;
+                } else {
+                    if eq<Real>(p, Real(0.0)) {
+                        let result_4 = select(select(Real(0.0), Real(1.0), ne<Real>(gap, Real(0.0))), Real(nan), ne<Real>(gap, gap));
+                        result = result_4;
+                    } else {
+                        let result_5 = select(Real(0.0), pow<Real>(abs<Real>(gap), p), ne<Real>(gap, Real(0.0)));
+                        result = result_5;
+                    }
+                }
+            }
+            total += result;
+        }
+        let total_now = total;
+        var result_6 = Real(0.0);
+        if bitwise_or<bool>(eq<Real>(p, Real(0.0)), eq<Real>(p, Real(1.0))) {
+            result_6 = total_now;
+        } else {
+            if eq<Real>(total_now, Real(0.0)) {
+                result_6 = Real(0.0);
+            } else {
+                let result_7 = select(pow<Real>(total_now, div<Real>(Real(1.0), p)), sqrt<Real>(total_now), eq<Real>(p, Real(2.0)));
+                result_6 = result_7;
+            }
+        }
+        store_out((batch * P + i) * R + j, result_6);
+    }
+    """
+
+
+@loop_kernel(sums={"x2_grad": (1,), "x1_grad": (2,)})
+def _distances__loop_backward(
+    batch: Place,
+    i: Place,
+    j: Place,
+    p: float,
+    P: int,
+    M: int,
+    R: int,
+    grad_out: Read[float],
+    x1: Read[float],
+    x2: Read[float],
+    x1_grad: Write[float],
+    x2_grad: Write[float],
+) -> str:
+    return """
+    if eq<Real>(p, Real(inf)) {
+        let grad_out_value = load_grad_out((batch * P + i) * R + j);
+        if gt<Integer>(M, Integer(0)) {
+            var greatest = Real(-inf);
+            for (var m = Integer(0); m < M; m += 1) {
+                greatest = maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m)));
+            }
+            let greatest_now = greatest;
+            var ties = Real(0.0);
+            for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+                let candidate = abs<Real>(load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2));
+                if eq<Real>(candidate, greatest_now) {
+                    ties += Real(1.0);
+                }
+            }
+            let ratio = div<Real>(grad_out_value, ties);
+            let d_tied_total = select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio)));
+            for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+                let difference = load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2);
+                let candidate = abs<Real>(difference);
+                var d_candidate = Real(0.0);
+                if eq<Real>(candidate, greatest_now) {
+                    d_candidate = d_tied_total;
+                }
+                let is_equal = eq<Real>(d_candidate, Real(0.0));
+                let chosen = select(Real(0.0), Real(1.0), gt<Real>(difference, Real(0.0)));
+                let sign = chosen - select(Real(0.0), Real(1.0), lt<Real>(difference, Real(0.0)));
+                let product = d_candidate * sign;
+                let d_x1_value = select(product, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(product, product)));
+                let product_2 = neg<Real>(d_candidate) * sign;
+                let d_x2_value = select(product_2, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(product_2, product_2)));
+                add_x2_grad((batch * R + j) * M + m_2, d_x2_value);
+                add_x1_grad((batch * P + i) * M + m_2, d_x1_value);
+            }
+        }
+    } else {
+        var total = Real(0.0);
+        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+            let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
+            var result = Real(0.0);
+            if eq<Real>(p, Real(2.0)) {
+                let result_2 = gap * gap;
+                result = result_2;
+            } else {
+                if eq<Real>(p, Real(1.0)) {
+                    let result_3 = abs<Real>(gap);
+                    result = result_3;
+                } else {
+                    if eq<Real>(p, Real(0.0)) {
+                        let result_4 = select(select(Real(0.0), Real(1.0), ne<Real>(gap, Real(0.0))), Real(nan), ne<Real>(gap, gap));
+                        result = result_4;
+                    } else {
+                        let result_5 = select(Real(0.0), pow<Real>(abs<Real>(gap), p), ne<Real>(gap, Real(0.0)));
+                        result = result_5;
+                    }
+                }
+            }
+            total += result;
+        }
+        let total_now = total;
+        var d_total = Real(0.0);
+        let grad_out_value_2 = load_grad_out((batch * P + i) * R + j);
+        if bitwise_or<bool>(eq<Real>(p, Real(0.0)), eq<Real>(p, Real(1.0))) {
+            d_total = grad_out_value_2;
+        } else {
+            if bitwise_not<bool>(eq<Real>(total_now, Real(0.0))) {
+                let ratio_2 = div<Real>(Real(1.0), p);
+                let power_slope = select(ratio_2 * pow<Real>(total_now, ratio_2 - Real(1.0)), Real(0.0), eq<Real>(ratio_2, Real(0.0)));
+                let product_3 = grad_out_value_2 * select(power_slope, div<Real>(div<Real>(Real(1.0), sqrt<Real>(total_now)), Real(2.0)), eq<Real>(p, Real(2.0)));
+                let d_total_2 = select(product_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value_2, Real(0.0)), ne<Real>(product_3, product_3)));
+                d_total = d_total_2;
+            }
+        }
+        let d_total_3 = d_total;
+        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+            let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
+            var d_gap = Real(0.0);
+            if eq<Real>(p, Real(2.0)) {
+                let d_gap_2 = Real(2.0) * d_total_3 * gap;
+                d_gap = d_gap_2;
+            } else {
+                if eq<Real>(p, Real(1.0)) {
+                    let chosen_2 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
+                    let product_4 = d_total_3 * (chosen_2 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0))));
+                    let d_gap_3 = select(product_4, Real(0.0), bitwise_and<bool>(eq<Real>(d_total_3, Real(0.0)), ne<Real>(product_4, product_4)));
+                    d_gap = d_gap_3;
+                } else {
+                    if bitwise_not<bool>(eq<Real>(p, Real(0.0))) {
+                        let chosen_3 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
+                        let product_5 = d_total_3 * (chosen_3 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0)))) * p;
+                        let chosen_4 = select(product_5 * pow<Real>(abs<Real>(gap), p - Real(1.0)), Real(0.0), eq<Real>(p, Real(0.0)));
+                        let chosen_5 = select(Real(0.0), chosen_4, ne<Real>(gap, Real(0.0)));
+                        let d_gap_4 = select(chosen_5, Real(0.0), bitwise_and<bool>(eq<Real>(d_total_3, Real(0.0)), ne<Real>(chosen_5, chosen_5)));
+                        d_gap = d_gap_4;
+                    }
+                }
+            }
+            let d_x2_value_2 = neg<Real>(d_gap);
+            add_x2_grad((batch * R + j) * M + m_3, d_x2_value_2);
+            add_x1_grad((batch * P + i) * M + m_3, d_gap);
+        }
+    }
+    """
+
+
+@loop_kernel(sums={"d_x2": (1,), "d_x1": (2,)})
+def _distances__loop_second(
+    batch: Place,
+    i: Place,
+    j: Place,
+    p: float,
+    P: int,
+    M: int,
+    R: int,
+    grad_x1_grad: Read[float],
+    grad_x2_grad: Read[float],
+    grad_out: Read[float],
+    x1: Read[float],
+    x2: Read[float],
+    d_grad_out: Write[float],
+    d_x1: Write[float],
+    d_x2: Write[float],
+) -> str:
+    return """
+    if eq<Real>(p, Real(inf)) {
+        let grad_out_value = load_grad_out((batch * P + i) * R + j);
+        var d_grad_out_value = Real(0.0);
+        if gt<Integer>(M, Integer(0)) {
+            var greatest = Real(-inf);
+            for (var m = Integer(0); m < M; m += 1) {
+                greatest = maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m)));
+            }
+            let greatest_now = greatest;
+            var ties = Real(0.0);
+            for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+                let candidate = abs<Real>(load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2));
+                if eq<Real>(candidate, greatest_now) {
+                    ties += Real(1.0);
+                }
+            }
+            let ratio = div<Real>(grad_out_value, ties);
+            let both = bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio));
+            let d_tied_total = select(ratio, Real(0.0), both);
+            var d_d_tied_total = Real(0.0);
+            for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+                let difference = load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2);
+                let candidate = abs<Real>(difference);
+                var d_candidate = Real(0.0);
+                let is_equal = eq<Real>(candidate, greatest_now);
+                if is_equal {
+                    d_candidate = d_tied_total;
+                }
+                let grad_x1_grad_value = load_grad_x1_grad((batch * P + i) * M + m_2);
+                let grad_x2_grad_value = load_grad_x2_grad((batch * R + j) * M + m_2);
+                let is_equal_2 = eq<Real>(d_candidate, Real(0.0));
+                let chosen = select(Real(0.0), Real(1.0), gt<Real>(difference, Real(0.0)));
+                let sign = chosen - select(Real(0.0), Real(1.0), lt<Real>(difference, Real(0.0)));
+                let product = neg<Real>(d_candidate) * sign;
+                let chosen_2 = select(neg<Real>(grad_x2_grad_value) * sign, Real(0.0), bitwise_and<bool>(is_equal_2, ne<Real>(product, product)));
+                let d_d_candidate = select(chosen_2, Real(0.0), bitwise_and<bool>(eq<Real>(grad_x2_grad_value, Real(0.0)), ne<Real>(chosen_2, chosen_2)));
+                let product_2 = d_candidate * sign;
+                let chosen_3 = select(grad_x1_grad_value * sign, Real(0.0), bitwise_and<bool>(is_equal_2, ne<Real>(product_2, product_2)));
+                let d_d_candidate_2 = d_d_candidate + select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_x1_grad_value, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
+                if is_equal {
+                    d_d_tied_total += d_d_candidate_2;
+                }
+            }
+            let chosen_4 = select(div<Real>(d_d_tied_total, ties), Real(0.0), both);
+            let d_grad_out_value_2 = select(chosen_4, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_tied_total, Real(0.0)), ne<Real>(chosen_4, chosen_4)));
+            d_grad_out_value = d_grad_out_value_2;
+        }
+        add_d_grad_out((batch * P + i) * R + j, d_grad_out_value);
+    } else {
+        var total = Real(0.0);
+        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+            let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
+            var result = Real(0.0);
+            if eq<Real>(p, Real(2.0)) {
+                let result_2 = gap * gap;
+                result = result_2;
+            } else {
+                if eq<Real>(p, Real(1.0)) {
+                    let result_3 = abs<Real>(gap);
+                    result = result_3;
+                } else {
+                    if eq<Real>(p, Real(0.0)) {
+                        let result_4 = select(select(Real(0.0), Real(1.0), ne<Real>(gap, Real(0.0))), Real(nan), ne<Real>(gap, gap));
+                        result = result_4;
+                    } else {
+                        let result_5 = select(Real(0.0), pow<Real>(abs<Real>(gap), p), ne<Real>(gap, Real(0.0)));
+                        result = result_5;
+                    }
+                }
+            }
+            total += result;
+        }
+        let total_now = total;
+        var d_total = Real(0.0);
+        let grad_out_value_2 = load_grad_out((batch * P + i) * R + j);
+        let either = bitwise_or<bool>(eq<Real>(p, Real(0.0)), eq<Real>(p, Real(1.0)));
+        if either {
+            d_total = grad_out_value_2;
+        } else {
+            if bitwise_not<bool>(eq<Real>(total_now, Real(0.0))) {
+                let ratio_2 = div<Real>(Real(1.0), p);
+                let power_slope = select(ratio_2 * pow<Real>(total_now, ratio_2 - Real(1.0)), Real(0.0), eq<Real>(ratio_2, Real(0.0)));
+                let product_3 = grad_out_value_2 * select(power_slope, div<Real>(div<Real>(Real(1.0), sqrt<Real>(total_now)), Real(2.0)), eq<Real>(p, Real(2.0)));
+                let d_total_2 = select(product_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value_2, Real(0.0)), ne<Real>(product_3, product_3)));
+                d_total = d_total_2;
+            }
+        }
+        let d_total_3 = d_total;
+        var d_total_4 = Real(0.0);
+        var d_grad_out_value_3 = Real(0.0);
+        var d_d_total = Real(0.0);
+        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+            let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
+            var d_gap = Real(0.0);
+            let d_d_gap = load_grad_x1_grad((batch * P + i) * M + m_3) + neg<Real>(load_grad_x2_grad((batch * R + j) * M + m_3));
+            if eq<Real>(p, Real(2.0)) {
+                let product_4 = Real(2.0) * d_d_gap;
+                let d_gap_2 = product_4 * d_total_3;
+                d_gap = d_gap_2;
+                d_d_total += product_4 * gap;
+            } else {
+                if eq<Real>(p, Real(1.0)) {
+                    let chosen_5 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
+                    let sign_2 = chosen_5 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0)));
+                    let product_5 = d_total_3 * sign_2;
+                    let chosen_6 = select(d_d_gap * sign_2, Real(0.0), bitwise_and<bool>(eq<Real>(d_total_3, Real(0.0)), ne<Real>(product_5, product_5)));
+                    d_d_total += select(chosen_6, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_gap, Real(0.0)), ne<Real>(chosen_6, chosen_6)));
+                } else {
+                    if bitwise_not<bool>(eq<Real>(p, Real(0.0))) {
+                        let is_equal_3 = eq<Real>(d_d_gap, Real(0.0));
+                        let differs = ne<Real>(gap, Real(0.0));
+                        let is_equal_4 = eq<Real>(p, Real(0.0));
+                        let chosen_7 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
+                        let sign_3 = chosen_7 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0)));
+                        let magnitude = abs<Real>(gap);
+                        let difference_2 = p - Real(1.0);
+                        let power = pow<Real>(magnitude, difference_2);
+                        let chosen_8 = select(Real(0.0), select(d_total_3 * sign_3 * p * power, Real(0.0), is_equal_4), differs);
+                        let both_2 = bitwise_and<bool>(eq<Real>(d_total_3, Real(0.0)), ne<Real>(chosen_8, chosen_8));
+                        let product_6 = d_d_gap * sign_3;
+                        let product_7 = product_6 * difference_2 * pow<Real>(magnitude, p - Real(2.0)) * d_total_3 * sign_3 * p;
+                        let chosen_9 = select(Real(0.0), select(select(product_7, Real(0.0), eq<Real>(difference_2, Real(0.0))), Real(0.0), is_equal_4), differs);
+                        let chosen_10 = select(chosen_9, Real(0.0), both_2);
+                        let d_gap_3 = select(chosen_10, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_10, chosen_10)));
+                        d_gap = d_gap_3;
+                        let chosen_11 = select(Real(0.0), select(product_6 * p * power, Real(0.0), is_equal_4), differs);
+                        let chosen_12 = select(chosen_11, Real(0.0), both_2);
+                        d_d_total += select(chosen_12, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_12, chosen_12)));
+                    }
+                }
+            }
+            let d_x2_value = neg<Real>(d_gap);
+            add_d_x2((batch * R + j) * M + m_3, d_x2_value);
+            add_d_x1((batch * P + i) * M + m_3, d_gap);
+        }
+        let d_d_total_2 = d_d_total;
+        if either {
+            d_grad_out_value_3 = d_d_total_2;
+        } else {
+            if bitwise_not<bool>(eq<Real>(total_now, Real(0.0))) {
+                let is_equal_5 = eq<Real>(d_d_total_2, Real(0.0));
+                let is_equal_6 = eq<Real>(p, Real(2.0));
+                let root = sqrt<Real>(total_now);
+                let ratio_3 = div<Real>(Real(1.0), p);
+                let is_equal_7 = eq<Real>(ratio_3, Real(0.0));
+                let difference_3 = ratio_3 - Real(1.0);
+                let chosen_slope = select(select(ratio_3 * pow<Real>(total_now, difference_3), Real(0.0), is_equal_7), div<Real>(div<Real>(Real(1.0), root), Real(2.0)), is_equal_6);
+                let product_8 = grad_out_value_2 * chosen_slope;
+                let both_3 = bitwise_and<bool>(eq<Real>(grad_out_value_2, Real(0.0)), ne<Real>(product_8, product_8));
+                let product_slope = select(div<Real>(difference_3 * pow<Real>(total_now, ratio_3 - Real(2.0)), p), Real(0.0), eq<Real>(difference_3, Real(0.0)));
+                let chosen_slope_slope = select(select(product_slope, Real(0.0), is_equal_7), div<Real>(div<Real>(div<Real>(div<Real>(Real(-1.0), root), root), root), Real(4.0)), is_equal_6);
+                let chosen_13 = select(d_d_total_2 * chosen_slope_slope * grad_out_value_2, Real(0.0), both_3);
+                let d_total_5 = select(chosen_13, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(chosen_13, chosen_13)));
+                d_total_4 = d_total_5;
+                let chosen_14 = select(d_d_total_2 * chosen_slope, Real(0.0), both_3);
+                let d_grad_out_value_4 = select(chosen_14, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(chosen_14, chosen_14)));
+                d_grad_out_value_3 = d_grad_out_value_4;
+            }
+        }
+        add_d_grad_out((batch * P + i) * R + j, d_grad_out_value_3);
+        let d_total_6 = d_total_4;
+        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+            let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
+            var d_gap_4 = Real(0.0);
+            if eq<Real>(p, Real(2.0)) {
+                let d_gap_5 = Real(2.0) * d_total_6 * gap;
+                d_gap_4 = d_gap_5;
+            } else {
+                if eq<Real>(p, Real(1.0)) {
+                    let chosen_15 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
+                    let product_9 = d_total_6 * (chosen_15 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0))));
+                    let d_gap_6 = select(product_9, Real(0.0), bitwise_and<bool>(eq<Real>(d_total_6, Real(0.0)), ne<Real>(product_9, product_9)));
+                    d_gap_4 = d_gap_6;
+                } else {
+                    if bitwise_not<bool>(eq<Real>(p, Real(0.0))) {
+                        let chosen_16 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
+                        let product_10 = d_total_6 * (chosen_16 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0)))) * p;
+                        let chosen_17 = select(product_10 * pow<Real>(abs<Real>(gap), p - Real(1.0)), Real(0.0), eq<Real>(p, Real(0.0)));
+                        let chosen_18 = select(Real(0.0), chosen_17, ne<Real>(gap, Real(0.0)));
+                        let d_gap_7 = select(chosen_18, Real(0.0), bitwise_and<bool>(eq<Real>(d_total_6, Real(0.0)), ne<Real>(chosen_18, chosen_18)));
+                        d_gap_4 = d_gap_7;
+                    }
+                }
+            }
+            let d_x2_value_2 = neg<Real>(d_gap_4);
+            add_d_x2((batch * R + j) * M + m_3, d_x2_value_2);
+            add_d_x1((batch * P + i) * M + m_3, d_gap_4);
+        }
+    }
+    """
 
 
 @row_kernel
@@ -181,6 +584,80 @@ def normalize__row_backward_float16(
 
 class LinalgKernels(Backend[WgpuArray]):
     """The wgpu backend's share of the trait for these ops."""
+
+    def _distances(self, x1: WgpuArray, x2: WgpuArray, p: float) -> WgpuArray:
+        work = Loops("distances", [x1, x2])
+        batch_shape = x1.shape[:-2]
+        items = math.prod(batch_shape)
+        P = x1.shape[-2]
+        M = x1.shape[-1]
+        R = x2.shape[-2]
+        x1 = work.read(x1, float, items, P, M)
+        x2 = work.read(x2, float, items, R, M)
+        out = work.zeros(float, items, P, R)
+        _distances__loop.run(work, (items, P, R), p, P, M, R, x1, x2, out)
+        return work.result(out, *batch_shape, P, R)
+
+    def _distances__backward(
+        self, wanted: Wanted, grad_out: WgpuArray, x1: WgpuArray, x2: WgpuArray, p: float
+    ) -> Gradients[WgpuArray]:
+        work = Loops("distances", [grad_out, x1, x2])
+        batch_shape = x1.shape[:-2]
+        items = math.prod(batch_shape)
+        P = x1.shape[-2]
+        M = x1.shape[-1]
+        R = x2.shape[-2]
+        grad_out = work.read(grad_out, float, items, P, R)
+        x1 = work.read(x1, float, items, P, M)
+        x2 = work.read(x2, float, items, R, M)
+        x1_grad = work.gradient(wanted[0])
+        x2_grad = work.gradient(wanted[1])
+        _distances__loop_backward.run(
+            work, (items, P, R), p, P, M, R, grad_out, x1, x2, x1_grad, x2_grad
+        )
+        return work.gradients(x1_grad, x2_grad)
+
+    def _distances__second(
+        self,
+        wanted: Wanted,
+        grad_x1_grad: WgpuArray | None,
+        grad_x2_grad: WgpuArray | None,
+        grad_out: WgpuArray,
+        x1: WgpuArray,
+        x2: WgpuArray,
+        p: float,
+    ) -> Gradients[WgpuArray]:
+        work = Loops("distances", [grad_x1_grad, grad_x2_grad, grad_out, x1, x2])
+        batch_shape = x1.shape[:-2]
+        items = math.prod(batch_shape)
+        P = x1.shape[-2]
+        M = x1.shape[-1]
+        R = x2.shape[-2]
+        grad_x1_grad = work.read(grad_x1_grad, float, items, P, M)
+        grad_x2_grad = work.read(grad_x2_grad, float, items, R, M)
+        grad_out = work.read(grad_out, float, items, P, R)
+        x1 = work.read(x1, float, items, P, M)
+        x2 = work.read(x2, float, items, R, M)
+        d_grad_out = work.gradient(wanted[0])
+        d_x1 = work.gradient(wanted[1])
+        d_x2 = work.gradient(wanted[2])
+        _distances__loop_second.run(
+            work,
+            (items, P, R),
+            p,
+            P,
+            M,
+            R,
+            grad_x1_grad,
+            grad_x2_grad,
+            grad_out,
+            x1,
+            x2,
+            d_grad_out,
+            d_x1,
+            d_x2,
+        )
+        return work.gradients(d_grad_out, d_x1, d_x2)
 
     def _matmul(
         self, a: WgpuArray, b: WgpuArray, transpose_a: bool, transpose_b: bool

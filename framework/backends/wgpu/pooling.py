@@ -2,10 +2,234 @@
 
 from __future__ import annotations
 
+import math
+
+from framework.backends.loops import Place, Read, Update, Write
+from framework.backends.rows import Gradients, Wanted
 from framework.backends.wgpu.kernels import windows
 from framework.backends.wgpu.kernels.windows import Windows
 from framework.backends.wgpu.runtime.array import WgpuArray
+from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
 from framework.trait.backend import Backend
+
+
+@loop_kernel(
+    errors=[
+        (IndexError, "an index is out of range in x[n, c, top, left]"),
+        (IndexError, "an index is out of range in x[n, c, top, right]"),
+        (IndexError, "an index is out of range in x[n, c, bottom, left]"),
+    ]
+)
+def _pool_regions__loop(
+    k: Place,
+    c: Place,
+    i: Place,
+    j: Place,
+    rows: int,
+    columns: int,
+    spatial_scale: float,
+    sampling_ratio: int,
+    aligned: bool,
+    N: int,
+    C: int,
+    H: int,
+    W: int,
+    x: Read[float],
+    boxes: Read[float],
+    out: Write[float],
+) -> str:
+    return """
+    let chosen = select(Real(0.0), Real(0.5), aligned);
+    let result = load_boxes(k * Integer(5) + Integer(1)) * spatial_scale - chosen;
+    let result_2 = load_boxes(k * Integer(5) + Integer(2)) * spatial_scale - chosen;
+    let image = cast<Real, Integer>(load_boxes(k * Integer(5)));
+    let result_3 = load_boxes(k * Integer(5) + Integer(3)) * spatial_scale - chosen;
+    let extent = result_3 - result;
+    let result_4 = div<Real>(select(maximum<Real>(extent, Real(1.0)), extent, aligned), cast<Integer, Real>(columns));
+    let result_5 = load_boxes(k * Integer(5) + Integer(4)) * spatial_scale - chosen;
+    let extent_2 = result_5 - result_2;
+    let result_6 = div<Real>(select(maximum<Real>(extent_2, Real(1.0)), extent_2, aligned), cast<Integer, Real>(rows));
+    let is_above = gt<Integer>(sampling_ratio, Integer(0));
+    let result_7 = select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_6)), Integer(4) * H + Integer(64)), sampling_ratio, is_above);
+    let result_8 = select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_4)), Integer(4) * W + Integer(64)), sampling_ratio, is_above);
+    var total = Real(0.0);
+    for (var p = Integer(0); p < result_7; p += 1) {
+        for (var q = Integer(0); q < result_8; q += 1) {
+            let at_row = result_2 + (cast<Integer, Real>(i) + div<Real>(cast<Integer, Real>(p) + Real(0.5), cast<Integer, Real>(result_7))) * result_6;
+            let at_column = result + (cast<Integer, Real>(j) + div<Real>(cast<Integer, Real>(q) + Real(0.5), cast<Integer, Real>(result_8))) * result_4;
+            var result_9 = Real(0.0);
+            let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), le<Real>(at_row, cast<Integer, Real>(H)));
+            if bitwise_not<bool>(bitwise_and<bool>(both, bitwise_and<bool>(le<Real>(Real(-1.0), at_column), le<Real>(at_column, cast<Integer, Real>(W))))) {
+                result_9 = Real(0.0);
+            } else {
+                let inner_row = minimum<Real>(maximum<Real>(at_row, Real(0.0)), cast<Integer, Real>(H) - Real(1.0));
+                let inner_column = minimum<Real>(maximum<Real>(at_column, Real(0.0)), cast<Integer, Real>(W) - Real(1.0));
+                let top = cast<Real, Integer>(inner_row);
+                let left = cast<Real, Integer>(inner_column);
+                let bottom = minimum<Integer>(top + Integer(1), H - Integer(1));
+                let right = minimum<Integer>(left + Integer(1), W - Integer(1));
+                let down = inner_row - cast<Integer, Real>(top);
+                let across = inner_column - cast<Integer, Real>(left);
+                if !(bitwise_and<bool>(ge<Integer>(image, Integer(0)), lt<Integer>(image, N))) { return 1u; }
+                if !(bitwise_and<bool>(ge<Integer>(top, Integer(0)), lt<Integer>(top, H))) { return 1u; }
+                if !(bitwise_and<bool>(ge<Integer>(left, Integer(0)), lt<Integer>(left, W))) { return 1u; }
+                if !(bitwise_and<bool>(ge<Integer>(right, Integer(0)), lt<Integer>(right, W))) { return 2u; }
+                let product_slope = Real(1.0) - across;
+                let upper = product_slope * load_x(((image * C + c) * H + top) * W + left) + across * load_x(((image * C + c) * H + top) * W + right);
+                if !(bitwise_and<bool>(ge<Integer>(bottom, Integer(0)), lt<Integer>(bottom, H))) { return 3u; }
+                let lower = product_slope * load_x(((image * C + c) * H + bottom) * W + left) + across * load_x(((image * C + c) * H + bottom) * W + right);
+                let result_10 = (Real(1.0) - down) * upper + down * lower;
+                result_9 = result_10;
+            }
+            total += result_9;
+        }
+    }
+    store_out(((k * C + c) * rows + i) * columns + j, div<Real>(total, cast<Integer, Real>(maximum<Integer>(result_7 * result_8, Integer(1)))));
+    """
+
+
+@loop_kernel(
+    sums={"x_grad": (0, 2, 3)},
+    errors=[
+        (IndexError, "an index is out of range in x[n, c, top, left]"),
+        (IndexError, "an index is out of range in x[n, c, top, right]"),
+        (IndexError, "an index is out of range in x[n, c, bottom, left]"),
+    ],
+)
+def _pool_regions__loop_backward(
+    k: Place,
+    c: Place,
+    i: Place,
+    j: Place,
+    rows: int,
+    columns: int,
+    spatial_scale: float,
+    sampling_ratio: int,
+    aligned: bool,
+    N: int,
+    C: int,
+    H: int,
+    W: int,
+    grad_out: Read[float],
+    boxes: Read[float],
+    x_grad: Write[float],
+) -> str:
+    return """
+    let chosen = select(Real(0.0), Real(0.5), aligned);
+    let result = load_boxes(k * Integer(5) + Integer(1)) * spatial_scale - chosen;
+    let result_2 = load_boxes(k * Integer(5) + Integer(2)) * spatial_scale - chosen;
+    let image = cast<Real, Integer>(load_boxes(k * Integer(5)));
+    let result_3 = load_boxes(k * Integer(5) + Integer(3)) * spatial_scale - chosen;
+    let extent = result_3 - result;
+    let result_4 = div<Real>(select(maximum<Real>(extent, Real(1.0)), extent, aligned), cast<Integer, Real>(columns));
+    let result_5 = load_boxes(k * Integer(5) + Integer(4)) * spatial_scale - chosen;
+    let extent_2 = result_5 - result_2;
+    let result_6 = div<Real>(select(maximum<Real>(extent_2, Real(1.0)), extent_2, aligned), cast<Integer, Real>(rows));
+    let is_above = gt<Integer>(sampling_ratio, Integer(0));
+    let result_7 = select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_6)), Integer(4) * H + Integer(64)), sampling_ratio, is_above);
+    let result_8 = select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_4)), Integer(4) * W + Integer(64)), sampling_ratio, is_above);
+    let grad_out_value = load_grad_out(((k * C + c) * rows + i) * columns + j);
+    let ratio = div<Real>(grad_out_value, cast<Integer, Real>(maximum<Integer>(result_7 * result_8, Integer(1))));
+    let d_total = select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio)));
+    for (var p = Integer(0); p < result_7; p += 1) {
+        for (var q = Integer(0); q < result_8; q += 1) {
+            let at_row = result_2 + (cast<Integer, Real>(i) + div<Real>(cast<Integer, Real>(p) + Real(0.5), cast<Integer, Real>(result_7))) * result_6;
+            let at_column = result + (cast<Integer, Real>(j) + div<Real>(cast<Integer, Real>(q) + Real(0.5), cast<Integer, Real>(result_8))) * result_4;
+            let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), le<Real>(at_row, cast<Integer, Real>(H)));
+            if bitwise_not<bool>(bitwise_not<bool>(bitwise_and<bool>(both, bitwise_and<bool>(le<Real>(Real(-1.0), at_column), le<Real>(at_column, cast<Integer, Real>(W)))))) {
+                let inner_row = minimum<Real>(maximum<Real>(at_row, Real(0.0)), cast<Integer, Real>(H) - Real(1.0));
+                let inner_column = minimum<Real>(maximum<Real>(at_column, Real(0.0)), cast<Integer, Real>(W) - Real(1.0));
+                let top = cast<Real, Integer>(inner_row);
+                let left = cast<Real, Integer>(inner_column);
+                let bottom = minimum<Integer>(top + Integer(1), H - Integer(1));
+                let right = minimum<Integer>(left + Integer(1), W - Integer(1));
+                let down = inner_row - cast<Integer, Real>(top);
+                let across = inner_column - cast<Integer, Real>(left);
+                if !(bitwise_and<bool>(ge<Integer>(image, Integer(0)), lt<Integer>(image, N))) { return 1u; }
+                if !(bitwise_and<bool>(ge<Integer>(top, Integer(0)), lt<Integer>(top, H))) { return 1u; }
+                if !(bitwise_and<bool>(ge<Integer>(left, Integer(0)), lt<Integer>(left, W))) { return 1u; }
+                if !(bitwise_and<bool>(ge<Integer>(right, Integer(0)), lt<Integer>(right, W))) { return 2u; }
+                if !(bitwise_and<bool>(ge<Integer>(bottom, Integer(0)), lt<Integer>(bottom, H))) { return 3u; }
+                let d_upper = d_total * (Real(1.0) - down);
+                let d_lower = d_total * down;
+                let product_slope = Real(1.0) - across;
+                let d_x_value = d_lower * product_slope;
+                let d_x_value_2 = d_lower * across;
+                add_x_grad(((image * C + c) * H + bottom) * W + right, d_x_value_2);
+                add_x_grad(((image * C + c) * H + bottom) * W + left, d_x_value);
+                let d_x_value_3 = d_upper * product_slope;
+                let d_x_value_4 = d_upper * across;
+                add_x_grad(((image * C + c) * H + top) * W + right, d_x_value_4);
+                add_x_grad(((image * C + c) * H + top) * W + left, d_x_value_3);
+            }
+        }
+    }
+    """
+
+
+@loop_kernel(errors=[(IndexError, "an index is out of range in out[indices[i]]")])
+def _unpool__loop(
+    batch: Place, size: int, L: int, x: Read[float], indices: Read[int], out: Write[float]
+) -> str:
+    return """
+    for (var i = Integer(0); i < L; i += 1) {
+        let indices_value = load_indices(batch * L + i);
+        if !(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
+        store_out(batch * size + indices_value, load_x(batch * L + i));
+    }
+    """
+
+
+@loop_kernel()
+def _unpool__loop_backward_part1(
+    place: Place, place_2: Place, size: int, grad_out: Read[float], d_out: Write[float]
+) -> str:
+    return """
+    store_d_out(place * size + place_2, load_grad_out(place * size + place_2));
+    """
+
+
+@loop_kernel(errors=[(IndexError, "an index is out of range in out[indices[i]]")])
+def _unpool__loop_backward_part2(
+    batch: Place, size: int, L: int, indices: Read[int], x_grad: Write[float], d_out: Update[float]
+) -> str:
+    return """
+    for (var i = L - 1; i >= Integer(0); i -= 1) {
+        let indices_value = load_indices(batch * L + i);
+        if !(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
+        let d_out_value = load_d_out(batch * size + indices_value);
+        store_d_out(batch * size + indices_value, Real(0.0));
+        store_x_grad(batch * L + i, d_out_value);
+    }
+    """
+
+
+@loop_kernel(errors=[(IndexError, "an index is out of range in out[indices[i]]")])
+def _unpool__loop_second_part1(
+    batch: Place,
+    size: int,
+    L: int,
+    grad_x_grad: Read[float],
+    indices: Read[int],
+    d_d_out: Write[float],
+) -> str:
+    return """
+    for (var i = Integer(0); i < L; i += 1) {
+        let indices_value = load_indices(batch * L + i);
+        if !(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
+        store_d_d_out(batch * size + indices_value, Real(0.0));
+        add_d_d_out(batch * size + indices_value, load_grad_x_grad(batch * L + i));
+    }
+    """
+
+
+@loop_kernel()
+def _unpool__loop_second_part2(
+    place: Place, place_2: Place, size: int, d_grad_out: Write[float], d_d_out: Read[float]
+) -> str:
+    return """
+    store_d_grad_out(place * size + place_2, load_d_d_out(place * size + place_2));
+    """
 
 
 class PoolingKernels(Backend[WgpuArray]):
@@ -22,3 +246,135 @@ class PoolingKernels(Backend[WgpuArray]):
     ) -> tuple[WgpuArray, WgpuArray] | None:
         geometry = Windows(x.shape[-len(size) :], size, kernel_size, stride, padding, dilation)
         return windows.max_pool(x, geometry)
+
+    def _pool_regions(
+        self,
+        x: WgpuArray,
+        boxes: WgpuArray,
+        rows: int,
+        columns: int,
+        spatial_scale: float,
+        sampling_ratio: int,
+        aligned: bool,
+    ) -> WgpuArray:
+        work = Loops(
+            "pool_regions", [x, boxes], rows=rows, columns=columns, sampling_ratio=sampling_ratio
+        )
+        N = x.shape[-4]
+        C = x.shape[-3]
+        H = x.shape[-2]
+        W = x.shape[-1]
+        K = boxes.shape[-2]
+        x = work.read(x, float, N, C, H, W)
+        boxes = work.read(boxes, float, K, 5)
+        out = work.empty(float, K, C, rows, columns)
+        _pool_regions__loop.run(
+            work,
+            (K, C, rows, columns),
+            rows,
+            columns,
+            spatial_scale,
+            sampling_ratio,
+            aligned,
+            N,
+            C,
+            H,
+            W,
+            x,
+            boxes,
+            out,
+        )
+        return work.result(out, K, C, rows, columns)
+
+    def _pool_regions__backward(
+        self,
+        wanted: Wanted,
+        grad_out: WgpuArray,
+        x: WgpuArray,
+        boxes: WgpuArray,
+        rows: int,
+        columns: int,
+        spatial_scale: float,
+        sampling_ratio: int,
+        aligned: bool,
+    ) -> Gradients[WgpuArray]:
+        work = Loops(
+            "pool_regions",
+            [grad_out, x, boxes],
+            rows=rows,
+            columns=columns,
+            sampling_ratio=sampling_ratio,
+        )
+        N = x.shape[-4]
+        C = x.shape[-3]
+        H = x.shape[-2]
+        W = x.shape[-1]
+        K = boxes.shape[-2]
+        grad_out = work.read(grad_out, float, K, C, rows, columns)
+        boxes = work.read(boxes, float, K, 5)
+        x_grad = work.gradient(wanted[0])
+        _pool_regions__loop_backward.run(
+            work,
+            (K, C, rows, columns),
+            rows,
+            columns,
+            spatial_scale,
+            sampling_ratio,
+            aligned,
+            N,
+            C,
+            H,
+            W,
+            grad_out,
+            boxes,
+            x_grad,
+        )
+        return work.gradients(x_grad)
+
+    def _unpool(self, x: WgpuArray, indices: WgpuArray, size: int) -> WgpuArray:
+        work = Loops("unpool", [x, indices], size=size)
+        batch_shape = x.shape[:-1]
+        items = math.prod(batch_shape)
+        L = x.shape[-1]
+        x = work.read(x, float, items, L)
+        indices = work.read(indices, int, items, L)
+        out = work.zeros(float, items, size)
+        _unpool__loop.run(work, (items,), size, L, x, indices, out)
+        return work.result(out, *batch_shape, size)
+
+    def _unpool__backward(
+        self, wanted: Wanted, grad_out: WgpuArray, x: WgpuArray, indices: WgpuArray, size: int
+    ) -> Gradients[WgpuArray]:
+        work = Loops("unpool", [grad_out, x, indices], size=size)
+        batch_shape = x.shape[:-1]
+        items = math.prod(batch_shape)
+        L = x.shape[-1]
+        grad_out = work.read(grad_out, float, items, size)
+        indices = work.read(indices, int, items, L)
+        x_grad = work.gradient(wanted[0], zeroed=False)
+        d_out = work.empty(float, items, size)
+        _unpool__loop_backward_part1.run(work, (items, size), size, grad_out, d_out)
+        _unpool__loop_backward_part2.run(work, (items,), size, L, indices, x_grad, d_out)
+        return work.gradients(x_grad)
+
+    def _unpool__second(
+        self,
+        wanted: Wanted,
+        grad_x_grad: WgpuArray | None,
+        grad_out: WgpuArray,
+        x: WgpuArray,
+        indices: WgpuArray,
+        size: int,
+    ) -> Gradients[WgpuArray]:
+        work = Loops("unpool", [grad_x_grad, grad_out, x, indices], size=size)
+        batch_shape = x.shape[:-1]
+        items = math.prod(batch_shape)
+        L = x.shape[-1]
+        grad_x_grad = work.read(grad_x_grad, float, items, L)
+        indices = work.read(indices, int, items, L)
+        d_grad_out = work.gradient(wanted[0], zeroed=False)
+        d_x = work.gradient(wanted[1])
+        d_d_out = work.zeros(float, items, size)
+        _unpool__loop_second_part1.run(work, (items,), size, L, grad_x_grad, indices, d_d_out)
+        _unpool__loop_second_part2.run(work, (items, size), size, d_grad_out, d_d_out)
+        return work.gradients(d_grad_out, d_x)

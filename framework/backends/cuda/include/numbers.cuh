@@ -65,6 +65,9 @@ template <class T> struct Whole {
     Whole operator&(Whole y) const { return Whole(value & y.value); }
     Whole operator|(Whole y) const { return Whole(value | y.value); }
     Whole operator^(Whole y) const { return Whole(value ^ y.value); }
+    void operator+=(Whole y) { *this = *this + y; }
+    void operator++() { value++; }
+    void operator--() { value--; }
     bool operator==(Whole y) const { return value == y.value; }
     bool operator!=(Whole y) const { return value != y.value; }
     bool operator<(Whole y) const { return value < y.value; }

@@ -36,9 +36,9 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
             return super().compile(signature)
 
 
-def inline(function: Function) -> Function:
+def inline(function: Function, **options: Any) -> Function:
     """A helper that only compiled code calls. It becomes part of its caller's loop."""
-    return cast(Function, _Dispatcher(function, targetoptions=dict(INLINE)))
+    return cast(Function, _Dispatcher(function, targetoptions=dict(INLINE), **options))
 
 
 def merged(function: Function) -> Function:

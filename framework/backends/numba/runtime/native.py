@@ -126,8 +126,25 @@ def running_sum(typing: Any, total: Any, term: Any) -> Any:
 class _AccessGroup(ir.MDValue):  # type: ignore[misc]
     """A `distinct` node, which llvmlite has no way to ask for."""
 
+    __eq__, __hash__ = object.__eq__, object.__hash__  # or a module would take any two for one
+
     def descr(self, text: list[str]) -> None:
         text.append("distinct !{}\n")
+
+
+def mark_independent(module: Any, blocks: Any, ends: Any, wishes: dict[str, int]) -> None:
+    """Tell LLVM that no turn of the loops that these branches end touches what another writes."""
+    hints = [module.add_metadata([f"llvm.loop.{k}", ir.IntType(32)(v)]) for k, v in wishes.items()]
+    group = _AccessGroup(module, [], name=str(len(module.metadata)))
+    promise = module.add_metadata(["llvm.loop.parallel_accesses", group])
+    for instruction in (each for block in blocks for each in block.instructions):
+        if isinstance(instruction, ir.LoadInstr | ir.StoreInstr):
+            instruction.set_metadata("llvm.access.group", group)
+    for branch in ends:
+        loop = module.add_metadata([branch.parent.name, *hints])
+        # LLVM knows a loop's node by its naming itself.
+        loop.operands = (loop, *hints, promise)
+        branch.set_metadata("llvm.loop", loop)
 
 
 @intrinsic
@@ -140,25 +157,16 @@ def independent_loops_above(typing: Any, has_sums: Any) -> Any:
     """
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        module, blocks = builder.module, builder.function.blocks
-        wishes = {"interleave.count": 2}
+        blocks, wishes = builder.function.blocks, {"interleave.count": 2}
         if has_sums.literal_value:
             wishes["vectorize.width"] = 16 if has_feature("avx512f") else 8
-        hints = [
-            module.add_metadata([f"llvm.loop.{k}", ir.IntType(32)(v)]) for k, v in wishes.items()
+        ends = [
+            block.terminator
+            for position, block in enumerate(blocks)
+            if isinstance(block.terminator, ir.Branch)
+            and block.terminator.operands[0] in blocks[1:position]
         ]
-        group = _AccessGroup(module, [], name=str(len(module.metadata)))
-        promise = module.add_metadata(["llvm.loop.parallel_accesses", group])
-        for position, block in enumerate(blocks):
-            for instruction in block.instructions:
-                if isinstance(instruction, ir.LoadInstr | ir.StoreInstr):
-                    instruction.set_metadata("llvm.access.group", group)
-            branch = block.terminator
-            if isinstance(branch, ir.Branch) and branch.operands[0] in blocks[1:position]:
-                loop = module.add_metadata([block.name, *hints])
-                # LLVM knows a loop's node by its naming itself.
-                loop.operands = (loop, *hints, promise)
-                branch.set_metadata("llvm.loop", loop)
+        mark_independent(builder.module, blocks, ends, wishes)
         return context.get_dummy_value()
 
     return (types.void(has_sums), generate) if isinstance(has_sums, types.Literal) else None
