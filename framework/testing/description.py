@@ -84,6 +84,7 @@ class Description:
     constant: Sequence[str] = ()  # Float inputs that must not be tracked
     first_order_only: bool = False
     first_order_parts: bool = False  # a composite that calls such an op
+    loop_parts: bool = False  # a composite that calls an op of loops
     result_shapes: Sequence[str | None] = ()  # like `results`
     by_rows: bool = False  # a composite whose generated kernels run where it works on the last axis
     body: str | None = None  # a loops op's `forward`

@@ -12,6 +12,7 @@ from framework.testing.subject import RefusedError, Subject
 from framework.testing.trials import Trial
 
 _MOST_TURNS = 2**24
+_LINES_A_TURN = 100
 _MOST_LINES = 200_000  # about half a second
 
 
@@ -46,16 +47,20 @@ def _reach(costs: list[int], most: int) -> float:
 
 def affordable(subject: Subject, grown: Callable[[int], Trial | None], times: int) -> int:
     """`times`, or less if `grown(times)` would take too long."""
-    if subject.op.family != "loops":
+    op, host, turns, lines = subject.op, subject.on_numpy, [], []
+    if op.family != "loops" and not op.loop_parts:
         return times
-    host, turns, lines = subject.on_numpy, [], []
     for trial in map(grown, (1, 2, 4)):
-        run = trial and host.serial(trial)
-        if trial is None or not isinstance(run, Run):
+        if trial is None:
             return min(times, 4)
         try:
             lines.append(_lines_run(host, trial))
         except RefusedError:
             return min(times, 4)
-        turns.append(run.turns)
+        if op.loop_parts:  # with no body to run, each line is taken to go over every element
+            turns.append(lines[-1] * max(x.size for x in trial.flat()) // _LINES_A_TURN)
+        elif isinstance(run := host.serial(trial), Run):
+            turns.append(run.turns)
+        else:
+            return min(times, 4)
     return int(min(times, _reach(turns, _MOST_TURNS), _reach(lines, _MOST_LINES)))

@@ -48,17 +48,33 @@ class Noisy(np.ndarray[Any, Any]):
         if getattr(result, "dtype", None) == np.float64 and ufunc.__name__ not in _EXACT:
             size, random = _rounding.get()
             result = np.asarray(result)
-            shares = random.uniform(-1, 1, result.shape)
+            shares = self._shares(result, random)
             shares = shares + np.copysign(0.5, shares)  # no less than a real rounding
             if method == "__call__" and ufunc in _EXACT_IF_ROUND and not options.get("out"):
                 shares = shares * ~(is_round(result) & is_round(plain[0]) & is_round(plain[1]))
             result *= 1 + size * shares
             if method == "__call__" and ufunc.signature is None:
                 _bring_in_range(result, plain, cancels=ufunc in (np.add, np.subtract))
-        return _viewed(result, Noisy)
+        return _viewed(result, type(self))
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        return _viewed(super().__array_function__(function, types, args, kwargs), Noisy)
+        return _viewed(super().__array_function__(function, types, args, kwargs), type(self))
+
+    def _shares(self, result: Array, random: np.random.Generator) -> Array:
+        return random.uniform(-1, 1, result.shape)
+
+    def take(self, *arguments: Any, **options: Any) -> Any:
+        """How a kernel of loops reads an element."""
+        return np.asarray(super().take(*arguments, **options)).view(_Steady)
+
+
+class _Steady(Noisy):
+    """Rounds equal values alike, as loops find a maximum again by computing it twice."""
+
+    def _shares(self, result: Array, random: np.random.Generator) -> Array:
+        key: Any = random.bit_generator.seed_seq
+        mixed = np.multiply(result.view(np.uint64), key.generate_state(1, np.uint64)[0] | 1)
+        return np.asarray(mixed / 2.0**63 - 1)
 
 
 def rounded(value: float) -> float:
@@ -104,7 +120,7 @@ def noisy_backend() -> Backend[Any]:
         return lambda self, *args: _viewed(method(self, *_viewed(args, Noisy)), np.ndarray)
 
     plain = type(get_backend("numpy"))
-    ops = [name for name in vars(F) if hasattr(plain, name) and not name.startswith("__")]
+    ops = [name for name in dir(plain) if name.partition("__")[0] in vars(F)]
     backend: Backend[Any] = type(
         "Noisy", (plain,), {op: kernel(getattr(plain, op)) for op in ops}
     )()

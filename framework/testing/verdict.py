@@ -187,15 +187,6 @@ def own_noise(
         return [np.zeros(x.shape) for x in exact]
     rough = replace(oracle, backend=noise.noisy_backend())
     found = noise_of(subject, trial, lambda: compute(rough, replace(wide)), exact)
-    if subject.op.family == "loops" and subject.dtype == "float32":
-        # Random rounding would undo ties. The steps are run in float32 instead, to three digits at worst.
-        pairs = zip(compute(subject.on_numpy, replace(trial)), exact, strict=True)
-        with np.errstate(all="ignore"):
-            lost = [
-                np.minimum(4 * abs(x.astype(float) - y), 1e-3 * abs(y.astype(float)))
-                for x, y in pairs
-            ]
-        found = [x + more for x, more in zip(found, lost, strict=True)]
     return [np.where(np.isfinite(x), x, 0) for x in found]
 
 

@@ -115,7 +115,7 @@ def _text(tree: Tree, path: str) -> str:
 
 def next_steps(tree: Tree, name: str, plan: Plan) -> str:
     stubs = [each.op for each in plan.outcomes if each.after and is_stub(each.site, each.after)]
-    by_hand = sum(op.name in stubs and op.family == "custom" for op in tree.ops())
+    by_hand = sum(op.name in stubs and op.family in ("custom", "loops") for op in tree.ops())
     package, folder = f"framework/backends/{name}", f"templates/backends/{name}"
     return (
         f"Made {package} and {folder}, with {len(stubs)} stubs.\n\n"

@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from opgen.commands.draft import AXES, LABEL, default_keys, default_signature
-from opgen.errors import SpecError
+from opgen.errors import OpgenError, SpecError
 from opgen.spec.code import Code
 from opgen.spec.schema import FAMILIES
 from opgen.spec.signature import NAME
@@ -35,6 +35,10 @@ def ask(tree: Tree) -> tuple[str, dict[str, Any]]:
         typer.echo("Use lower-case ASCII letters, digits and underscores.")
     while (family := answer(f"Family ({', '.join(FAMILIES)})", FAMILIES[0])) not in FAMILIES:
         typer.echo("Choose one of those.")
+    if family == "loops":
+        raise OpgenError(
+            "loops take several lines, so write the spec in a file. See docs/loops.md."
+        )
     keys = {} if family == FAMILIES[0] else {"family": family}
     if family in AXES:
         keys["forward"] = formula("Formula for each element", "x")

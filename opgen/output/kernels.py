@@ -13,6 +13,7 @@ from opgen.kernel.backward import Backward, backward_of
 from opgen.kernel.composites import Rows, rows_of
 from opgen.kernel.kernels import Blocked, Kernel
 from opgen.kernel.passes import Passes
+from opgen.output.loops import loop_lines
 from opgen.render.compiled import Compiled
 from opgen.spec.op import Op
 from opgen.tree import Tree
@@ -21,6 +22,8 @@ _OPPOSITES: dict[type, ast.cmpop] = {ast.Is: ast.IsNot(), ast.Eq: ast.NotEq(), a
 
 
 def kernel_lines(tree: Tree, op: Op) -> list[str]:
+    if op.family == "loops":
+        return loop_lines(tree, op)
     found = rows_of(tree, op) or backward_of(tree, op)
     if found is None:
         return []

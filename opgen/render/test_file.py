@@ -34,6 +34,7 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
         functions[seam_names[-1]] = str(translate_body(code, setting, known))
     results = [s.result for s in op.overloads]
     result_shapes = [item.shape and str(item.shape) for item in signature.result.items]
+    parts = _parts_of(vocabulary, op)
     options: dict[str, object] = {
         "outputs": op.spec.outputs * (op.family == "loops"),
         "results": [item.group for item in signature.result.items],
@@ -47,7 +48,8 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
         "large": test.large,
         "constant": list(op.constant_inputs),
         "first_order_only": not op.spec.second_order,
-        "first_order_parts": _calls_first_order(vocabulary, op),
+        "first_order_parts": any(not each.spec.second_order for each in parts),
+        "loop_parts": any(each.family == "loops" for each in parts),
         "surrogate": is_surrogate(vocabulary, op),
         "uses_epsilon": _uses_epsilon(vocabulary, op),
         "random": op.spec.random,
@@ -75,12 +77,11 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
     }
 
 
-def _calls_first_order(vocabulary: Vocabulary, op: Op) -> bool:
-    """A composite with no rule of its own has the derivatives of its parts."""
+def _parts_of(vocabulary: Vocabulary, op: Op) -> list[Op]:
+    """A composite with no rule of its own has the derivatives of the ops that it calls, and their cost."""
     if op.has_rule or op.forward is None:
-        return False
-    callees = filter(None, map(vocabulary.find, op.forward.callees - {op.name}))
-    return any(not each.spec.second_order for each in callees)
+        return []
+    return [*filter(None, map(vocabulary.find, op.forward.callees - {op.name}))]
 
 
 def _uses_epsilon(vocabulary: Vocabulary, op: Op) -> bool:

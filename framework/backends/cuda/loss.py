@@ -43,7 +43,6 @@ def _ctc_losses__loop(
     Integer input_lengths_value = input_lengths[n];
     Integer states = Integer(2) * target_lengths[n] + Integer(1);
     if (!team.share(Integer(0), T, [&](Integer place) {
-        #pragma unroll 8
         for (Integer place_2 = Integer(0); place_2 < Integer(2) * S + Integer(1); ++place_2) {
             alpha.set(place * alpha_size1 + place_2, Real(0.0));
         }
@@ -188,7 +187,6 @@ def _ctc_losses__loop_backward(
     Integer input_lengths_value = input_lengths[n];
     Integer states = Integer(2) * target_lengths[n] + Integer(1);
     if (!team.share(Integer(0), T, [&](Integer place) {
-        #pragma unroll 8
         for (Integer place_2 = Integer(0); place_2 < Integer(2) * S + Integer(1); ++place_2) {
             alpha.set(place * alpha_size1 + place_2, Real(0.0));
         }
@@ -266,7 +264,6 @@ def _ctc_losses__loop_backward(
         })) return false;
     }
     if (!team.share(Integer(0), T, [&](Integer place_3) {
-        #pragma unroll 8
         for (Integer place_4 = Integer(0); place_4 < Integer(2) * S + Integer(1); ++place_4) {
             d_alpha.set(place_3 * alpha_size1 + place_4, Real(0.0));
         }

@@ -48,6 +48,7 @@ OP = testing.Op(
         {"x": [2, 4, 4, 5], "offset": [2, 24, 2, 4], "weight": [6, 2, 3, 2], "mask": [2, 12, 2, 4]},
     ],
     first_order_parts=True,
+    loop_parts=True,
     differentiable=["x", "offset", "weight", "bias", "mask"],
     reference=reference,
     examples=[

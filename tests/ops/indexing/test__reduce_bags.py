@@ -46,6 +46,7 @@ OP = testing.Op(
         {"index": [9], "weight": [5, 3], "edges": [4]},
         {"index": [7], "weight": [4, 2], "edges": [3], "factors": [7]},
     ],
+    large=[{"index": [1500], "weight": [700, 100], "edges": [300]}],
     body="""
 for b, d in ndindex(B, D):
     total, count = 0.0, 0

@@ -93,6 +93,8 @@ OP = testing.Op(
         {"x": [9], "weight": [5, 3], "offsets": [4]},
         {"x": [7], "weight": [4, 2], "offsets": [3], "per_sample_weights": [7]},
     ],
+    large=[{"x": [300, 5], "weight": [700, 100]}],
+    loop_parts=True,
     differentiable=["weight", "per_sample_weights"],
     reference=reference,
     examples=[

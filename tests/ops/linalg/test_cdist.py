@@ -28,6 +28,7 @@ OP = testing.Op(
         {"compute_mode": "use_mm_for_euclid_dist"},
     ],
     shapes=[{"x1": [3, 4], "x2": [5, 4]}, {"x1": [2, 1, 3, 4], "x2": [3, 2, 4]}],
+    loop_parts=True,
     differentiable=["x1", "x2"],
     reference=reference,
     examples=[

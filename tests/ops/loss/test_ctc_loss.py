@@ -73,7 +73,16 @@ OP = testing.Op(
         {"log_probs": [8, 2, 5], "targets": [5], "input_lengths": [2], "target_lengths": [2]},
         {"log_probs": [6, 4], "targets": [2], "input_lengths": [], "target_lengths": []},
     ],
+    large=[
+        {
+            "log_probs": [40, 128, 32],
+            "targets": [128, 9],
+            "input_lengths": [128],
+            "target_lengths": [128],
+        }
+    ],
     first_order_parts=True,
+    loop_parts=True,
     surrogate=True,
     differentiable=["log_probs"],
     reference=reference,

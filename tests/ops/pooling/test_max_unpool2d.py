@@ -39,6 +39,7 @@ OP = testing.Op(
         {"kernel_size": 2, "output_size": (7, 9)},
     ],
     shapes=[{"x": [2, 3, 3, 4], "indices": [2, 3, 3, 4]}, {"x": [2, 3, 4], "indices": [2, 3, 4]}],
+    loop_parts=True,
     differentiable=["x"],
     reference=reference,
     examples=[

@@ -54,6 +54,7 @@ OP = testing.Op(
     ],
     constant=["boxes"],
     first_order_parts=True,
+    loop_parts=True,
     differentiable=["x"],
     reference=reference,
     examples=[

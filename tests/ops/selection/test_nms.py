@@ -35,6 +35,7 @@ OP = testing.Op(
     results=["Int"],
     attrs=[{"iou_threshold": 0.3}, {"iou_threshold": 0.5}],
     shapes=[{"boxes": [20, 4], "scores": [20]}],
+    loop_parts=True,
     reference=reference,
     examples=[
         testing.Example(

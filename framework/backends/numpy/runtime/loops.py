@@ -44,7 +44,7 @@ class Loops(LoopWork[Array]):
         return _Lanes(self, most)
 
     def _flat(self, x: Array, dtype: DType) -> Array:
-        return np.ascontiguousarray(x, dtype).reshape(-1)
+        return x.astype(dtype, copy=False).ravel()
 
     def _new(self, count: int, dtype: DType, zeroed: bool) -> Array:
         return np.zeros(count, dtype)
