@@ -6,6 +6,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 
 from opgen.formula import graph as g
@@ -19,6 +20,7 @@ from opgen.loops.tidying import pruned
 from opgen.spec.signature import INT
 
 _MOST_STORES = 4
+_SHORT = 9  # a loop of so few turns takes them all, so that it can be unrolled
 
 
 def gathered(dependence: Dependence, schedule: Schedule) -> Schedule:
@@ -109,6 +111,8 @@ class _Gatherer:
         left: dict[Input, tuple[Tensor, Tensor]] = {
             x: (zero, size) for x, size in self.loops.items()
         }
+        places = (x for each in accesses(whole, self.dependence.prover.start()) for x in each.index)
+        uses = Counter(variable for x in places for variable in ir.variables_in(x))
         for axis, (place, size) in enumerate(zip(access.index, store.array.shape, strict=True)):
             steps = self._steps(place)
             others = {
@@ -120,20 +124,28 @@ class _Gatherer:
                 grid += [(x, left.pop(x)[1]) for x in steps]
                 index.append(place)
                 continue
-            (variable, step), *rest = sorted(steps.items(), key=lambda x: g.number_in(x[1]) != 1)
+            # The other is best a window's short loop, which comes up in fewer indices.
+            (variable, step), *rest = sorted(
+                steps.items(), key=lambda x: (g.number_in(x[1]) != 1, -uses[x[0]])
+            )
             count, target = left.pop(variable)[1], builder.variable("at", INT)
             grid.append((target, size))
             index.append(target)
             gap = make("Sub", target, _with_zero(builder, place, variable))
             solving.append(ir.Let(variable, make("FloorDiv", gap, step)))
             guards += [make("Eq", make("Mult", variable, step), gap)] * (g.number_in(step) != 1)
-            guards += [] if rest else [make("GtE", variable, 0), make("Lt", variable, count)]
+            guards += [make("GtE", variable, 0), make("Lt", variable, count)]
             for other, its_step in rest:  # it takes only the turns that leave `variable` in range
                 reach = _with_zero(builder, gap, other)
                 least = make("Sub", reach, make("Mult", make("Sub", count, 1), step))
                 start = make("FloorDiv", make("Sub", make("Add", least, its_step), 1), its_step)
                 stop = make("Add", make("FloorDiv", reach, its_step), 1)
-                left[other] = make("max", start, 0), make("min", left[other][1], stop)
+                most = left[other][1]
+                is_short = make("LtE", most, _SHORT)
+                left[other] = (
+                    make("where", is_short, 0, make("max", start, 0)),
+                    make("where", is_short, most, make("min", most, stop)),
+                )
         # A few elements that each take very many terms are better left to all the threads.
         if len(left) >= len(grid) and (len(left) > 2 or len(grid) < 2 or builder.item in left):
             return None

@@ -91,8 +91,14 @@ def with_zeros_stored(builder: LoopBuilder, block: ir.Block) -> ir.Block:
         if not isinstance(each, ir.Declare) or not each.zeroed:
             return (each,)
         array, zero = each.array, builder.literal(0, each.array.kind)
+        if array.is_cell:
+            return ir.Declare(array, zeroed=False), ir.Store(array, (), zero)
+        first = (builder.literal(0),) * (
+            len(array.shape) - 1
+        )  # the last index runs through them all
         return ir.Declare(array, zeroed=False), *builder.nest(
-            array.shape, lambda at: (ir.Store(array, at, zero),)
+            [builder.joined("Mult", array.shape)],
+            lambda at: (ir.Store(array, (*first, *at), zero),),
         )
 
     return ir.rewritten(block, change)

@@ -12,10 +12,15 @@ from opgen.loops.facts import Prover
 
 
 class Variation:
-    """`varying` has the variables and the arrays whose values may differ between the turns."""
+    """`varying` has the variables and the arrays whose values may differ between the turns.
 
-    def __init__(self, builder: LoopBuilder, block: ir.Block, variable: Input) -> None:
-        self.variable, self.prover = variable, Prover(builder)
+    With `in_step`, an inner loop is taken to run alike in all of them, whatever its bounds.
+    """
+
+    def __init__(
+        self, builder: LoopBuilder, block: ir.Block, variable: Input, in_step: bool = False
+    ) -> None:
+        self.variable, self.prover, self._in_step = variable, Prover(builder), in_step
         self.own = ir.declared(block)
         self.varying: set[object] = {variable, *(ir.stored(block) - self.own)}
         count = 0
@@ -29,7 +34,7 @@ class Variation:
 
     def _spread(self, block: ir.Block, is_masked: bool) -> None:
         for each in block:
-            varies = self.varies(each)
+            varies = self.varies(each) and not (self._in_step and isinstance(each, ir.For))
             if isinstance(each, ir.Let | ir.Load | ir.For) and varies:
                 self.varying.add(each.variable)
             elif isinstance(each, ir.Store) and (varies or is_masked):

@@ -5,19 +5,21 @@ A team's threads all run the body, and share out the turns of its outermost inde
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from opgen.formula.graph import Input, Tensor
+from opgen.formula.graph import Constant, Input, Tensor
 from opgen.loops import ir
 from opgen.loops.building import LoopBuilder
-from opgen.loops.dependence import Dependence, accesses, inner_facts
+from opgen.loops.dependence import Dependence, inner_facts
 from opgen.loops.facts import Facts
 from opgen.loops.launches import Launch
-from opgen.loops.strides import Variation
+from opgen.loops.phases import in_phases
+from opgen.loops.strides import Variation, work_of
 from opgen.loops.wavefronts import by_diagonals
+from opgen.spec.signature import INT
 
 _UNKNOWN_WIDTH = 32
+_AHEAD = 16
 
 
 def coalesced(builder: LoopBuilder, launch: Launch) -> Launch:
@@ -33,14 +35,29 @@ def coalesced(builder: LoopBuilder, launch: Launch) -> Launch:
 
     def cost(axis: int) -> float:
         variable: Input = launch.grid[axis][0]
-        return distance(launch.body, Variation(builder, launch.body, variable)) + 1e9 * (
-            variable is builder.item
-        )
+        lanes = Variation(builder, launch.body, variable, in_step=True)
+        return distance(launch.body, lanes) + 1e9 * (variable is builder.item)
 
     order = list(range(len(launch.grid)))
     order += [order.pop(min(reversed(order), key=cost))] if order else []
     sums = {array: tuple(sorted(map(order.index, axes))) for array, axes in launch.sums.items()}
     return Launch(tuple(launch.grid[axis] for axis in order), launch.body, sums)
+
+
+def reuse(builder: LoopBuilder, launch: Launch) -> dict[str, object]:
+    """The axis along which points repeat most work outside loops, or those along which they repeat loads in them."""
+    *others, lanes = (Variation(builder, launch.body, x, in_step=True) for x, _ in launch.grid)
+    if not ir.has_loop(launch.body):
+        work = [
+            sum(work_of(builder, x) for x in ir.walk(launch.body) if not along.varies(x))
+            for along in (*others, lanes)
+        ]
+        return {"run": max(reversed(range(len(work))), key=work.__getitem__)}
+    loops = (x for x in ir.walk(launch.body) if isinstance(x, ir.For))
+    loads = {x for x in ir.walk(loops) if isinstance(x, ir.Load) and x.array.role == "input"}
+    shared = [sum(lanes.varies(x) and not along.varies(x) for x in loads) for along in others]
+    near = tuple(axis for axis in reversed(range(len(others))) if shared[axis])
+    return {"near": near} if near else {}
 
 
 def with_teams(dependence: Dependence, launch: Launch) -> tuple[Launch, Tensor | None]:
@@ -49,9 +66,84 @@ def with_teams(dependence: Dependence, launch: Launch) -> tuple[Launch, Tensor |
     facts = launch.facts(dependence)
     body = spreader.block(dependence.classified(launch.body, facts), facts, False)
     width = None
-    for count in spreader.widths:
+    in_chains = [count for count, is_carried in spreader.widths if is_carried]
+    for count in in_chains or [count for count, _ in spreader.widths]:
         width = count if width is None else dependence.builder.make("max", width, count)
+    if width is None:
+        body = ir.rewritten(body, lambda each: _reading_ahead(dependence.builder, each))
     return replace(launch, body=body, sums=spreader.sums), width
+
+
+def _reading_ahead(builder: LoopBuilder, loop: ir.Statement) -> ir.Block:
+    """A chain reads its tapes several turns at a time, as a compiler moves no such load above a store."""
+    if not isinstance(loop, ir.For) or not loop.is_sequential or any(map(ir.blocks_of, loop.body)):
+        return (loop,)
+    make, written, inside = builder.make, ir.stored(loop.body), ir.defined(loop.body)
+    last, step = make("Sub", loop.stop, 1), builder.variable("ahead", INT)
+    if loop.descending:
+        done, later = (
+            make("Sub", last, loop.variable),
+            make("max", make("Sub", loop.variable, step), loop.start),
+        )
+    else:
+        done, later = (
+            make("Sub", loop.variable, loop.start),
+            make("min", make("Add", loop.variable, step), last),
+        )
+    place, count = make("BitAnd", done, _AHEAD - 1), builder.literal(_AHEAD)
+    declared, filling, body = list[ir.Statement](), list[ir.Statement](), list[ir.Statement]()
+    for each in loop.body:
+        if isinstance(each, ir.Check):  # what comes after it may be out of range in a later turn
+            return (loop,)
+        is_tape = (
+            isinstance(each, ir.Load) and each.array.role == "scratch" and each.array not in written
+        )
+        if (
+            isinstance(each, ir.Load)
+            and is_tape
+            and loop.variable in ir.used([each])
+            and inside.isdisjoint(ir.used([each]))
+        ):
+            row = ir.Array(
+                builder.fresh(f"next_{builder.stem(each.array.name)}"), each.array.kind, (count,)
+            )
+            index = tuple(ir.replaced(x, {loop.variable: later}) for x in each.index)
+            element = builder.variable("element", row.kind)
+            declared.append(ir.Declare(row, zeroed=False))
+            filling += [ir.Load(element, each.array, index), ir.Store(row, (step,), element)]
+            each = ir.Load(each.variable, row, (place,))
+        body.append(each)
+    fill = ir.If(make("Eq", place, 0), (ir.For(step, builder.literal(0), count, tuple(filling)),))
+    return (*declared, replace(loop, body=(fill, *body))) if filling else (loop,)
+
+
+def is_apart(launch: Launch) -> bool:
+    """Whether each element that a team writes has one member to itself, which then waits for no other."""
+    owners: dict[ir.Array, set[object]] = {}  # what could say which member that is
+
+    def look(block: ir.Block, shared: ir.For | None) -> bool:
+        for each in block:
+            if isinstance(each, ir.Load | ir.Store) and each.array in written:
+                found: set[object] = {"first"} if isinstance(each, ir.Store) else set()
+                if shared is not None:
+                    axes = (k for k, x in enumerate(each.index) if x is shared.variable)
+                    found = {
+                        (axis, shared.start, shared.stop)
+                        for axis in axes
+                        if isinstance(shared.start, Constant)
+                    }
+                owners[each.array] = owners.get(each.array, found) & found
+            inner = each if isinstance(each, ir.For) and each.is_spread else shared
+            if shared and isinstance(each, ir.Check):  # the others must learn that it failed
+                return False
+            if not all(look(x, inner) for x in ir.blocks_of(each)):
+                return False
+        return True
+
+    spread = [x for x in ir.walk(launch.body) if isinstance(x, ir.For) and x.is_spread]
+    own = ir.declared(spread) | {x for x, axes in launch.sums.items() if len(launch.grid) in axes}
+    written = {x for x in ir.stored(launch.body) - own if not x.is_cell}
+    return look(launch.body, None) and all(owners.values())
 
 
 def _may_spread(loop: ir.For) -> bool:
@@ -62,7 +154,8 @@ class _Spreader:
     def __init__(self, dependence: Dependence, launch: Launch) -> None:
         self.dependence, self.builder = dependence, dependence.builder
         self.sums = dict(launch.sums)
-        self.widths: dict[Tensor, None] = {}
+        self.widths: dict[tuple[Tensor, bool], None] = {}
+        self._team = len(launch.grid)  # as an axis of a sum
         replaced = {
             x.array for x in ir.walk(launch.body) if isinstance(x, ir.Store) and x.how != "add"
         }
@@ -106,51 +199,12 @@ class _Spreader:
             )
         found: ir.Block | None = (loop,)
         if moved := [x for x in clashing if x in self._in_use]:
-            found = self._in_phases(loop, moved, most, facts) if most else None
+            found = in_phases(self.dependence, loop, moved, most, facts) if most else None
         if found is None:
             return None
-        self.sums |= {x: () for x in clashing if x not in self._in_use}
-        self.widths[most or builder.literal(_UNKNOWN_WIDTH)] = None
+        for array in (
+            x for x in (*verdict.shared, *clashing) if x in self.sums or x not in self._in_use
+        ):
+            self.sums[array] = tuple(sorted({*self.sums.get(array, ()), self._team}))
+        self.widths[most or builder.literal(_UNKNOWN_WIDTH), is_carried] = None
         return tuple(replace(x, is_spread=True) if isinstance(x, ir.For) else x for x in found)
-
-    def _in_phases(
-        self, loop: ir.For, arrays: list[ir.Array], most: Tensor, facts: Facts
-    ) -> ir.Block | None:
-        """Turns that add to their neighbours' elements put the terms aside, and a loop for each then adds them."""
-        builder, variable = self.builder, loop.variable
-        place, inside = (builder.make("Sub", variable, loop.start),), ir.defined(loop.body)
-        rows: dict[tuple[ir.Array, ir.Index], ir.Array] = {}
-        aside: dict[ir.Statement, ir.Statement] = {}
-        for each in accesses((loop,), facts):
-            store = each.statement
-            if isinstance(store, ir.Store) and store.array in arrays and store.how == "add":
-                if any(inside & ir.variables_in(x) for x in each.index):
-                    return None
-                name = f"{builder.stem(store.array.name)}_terms"
-                row = rows.setdefault(
-                    (store.array, each.index),
-                    ir.Array(builder.fresh(name), store.array.kind, (most,)),
-                )
-                aside[store] = ir.Store(row, place, store.value, "add")
-        phases = [
-            replace(loop, body=body, verdict=ir.Verdict()) for body in self._adding(rows, place)
-        ]
-        if any(self.dependence.verdict(x, facts) != ir.Verdict() for x in phases):
-            return None
-        cleared = [ir.Store(row, place, builder.literal(0, row.kind)) for row in rows.values()]
-        body = (*cleared, *ir.rewritten(loop.body, lambda x: [aside.get(x, x)]))
-        return (
-            *(ir.Declare(row, zeroed=False) for row in rows.values()),
-            replace(loop, body=body),
-            *phases,
-        )
-
-    def _adding(
-        self, rows: dict[tuple[ir.Array, ir.Index], ir.Array], place: ir.Index
-    ) -> Iterator[ir.Block]:
-        for (array, index), row in rows.items():
-            term = self.builder.variable("term", row.kind)
-            added = ir.Store(
-                array, index, term, "add"
-            )  # where there was none, the index may be out of range
-            yield ir.Load(term, row, place), ir.If(self.builder.make("NotEq", term, 0), (added,))

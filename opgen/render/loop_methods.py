@@ -18,7 +18,7 @@ from opgen.loops.lanes import with_lanes
 from opgen.loops.launches import Launch, Schedule
 from opgen.loops.lowering import with_zeros_stored
 from opgen.loops.programs import programs_of
-from opgen.loops.teams import coalesced, with_teams
+from opgen.loops.teams import coalesced, is_apart, reuse, with_teams
 from opgen.render import declarations
 from opgen.render.compiled import Method, dtypes_in_method
 from opgen.render.loop_spelling import Line, LoopSpeller
@@ -191,7 +191,10 @@ class _Method:
         elif style != "arrays":
             launch = coalesced(self.builder, launch)
         if style == "teams":
+            hints = reuse(self.builder, launch) if launch.grid else {}
+            function.options |= {key: python_literal(x) for key, x in hints.items()}
             launch, width = with_teams(dependence, launch)
+            function.options |= {"apart": "True"} if width and is_apart(launch) else {}
         elif style == "arrays":
             launch = replace(
                 launch, body=dependence.classified(launch.body, launch.facts(dependence))

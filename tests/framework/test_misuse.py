@@ -14,7 +14,8 @@ from framework.testing import trials
 from framework.testing.description import codes_of
 from tests.framework.damage import call, damaged
 
-API = str(Path(fw.__file__).parent / "api")
+# Loops check their indices as they go.
+CHECKS = tuple(str(Path(fw.__file__).parent / each) for each in ("api", "backends/loops.py"))
 OPS = sorted(Path(__file__).parents[1].glob("ops/*/test_*.py"))
 REFUSALS = (ValueError, IndexError, TypeError, OverflowError)
 
@@ -47,7 +48,7 @@ def fault(op, found):
     file = frame.f_code.co_filename
     # No user calls a private op, so any of the checks below it may speak for it.
     named = op.name.startswith("_") or str(found).startswith(f"{op.name}: ")
-    if named and isinstance(found, REFUSALS) and file.startswith(API):
+    if named and isinstance(found, REFUSALS) and file.startswith(CHECKS):
         return None
     return f"{found!r} from {Path(file).name}:{line}"
 

@@ -317,7 +317,21 @@ def failure_of(spec, backend):
     return None
 
 
+def as_if_large(way):
+    """Small inputs then take the ways through cuda's runtime that large ones do."""
+    from framework.backends.cuda.runtime import loop_grids, loops
+
+    loops._LEAST_TUNED = 0
+    if way == "runs":
+        loop_grids._FULL_LOAD = 1
+    else:  # no room for copies of the sums, or for all the points' scratch at once
+        loops._LEAST_SCRATCH = 1
+
+
 def main(backend, *ops):
+    backend, _, way = backend.partition(":")
+    if way:
+        as_if_large(way)
     np.seterr(all="ignore")
     failed = []
     for op in ops:

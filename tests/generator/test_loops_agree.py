@@ -64,11 +64,20 @@ def test_on_numba(usual):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("backend", "step"), [("numpy", 1), ("numba", 5), ("cuda", 4), ("torch", 3), ("wgpu", 4)]
+    ("backend", "step"),
+    [
+        ("numpy", 1),
+        ("numba", 5),
+        ("torch", 3),
+        ("wgpu", 4),
+        ("cuda", 4),
+        ("cuda:runs", 3),
+        ("cuda:tight", 3),
+    ],
 )
 def test_on_each_backend(whole, backend, step):
     try:
-        fw.get_backend(backend)
+        fw.get_backend(backend.partition(":")[0])
     except fw.BackendUnavailableError as error:
         pytest.skip(str(error))
     tree, ops = whole

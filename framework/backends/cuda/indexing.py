@@ -18,10 +18,11 @@ from framework.trait.ownership import claim
 
 
 @loop_kernel(
+    near=(0,),
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
-    ]
+    ],
 )
 def _reduce_bags__loop(
     b: Place,
@@ -88,6 +89,7 @@ def _reduce_bags__loop(
 
 
 @loop_kernel(
+    near=(0,),
     sums={"weight_grad": (0,), "factors_grad": (0, 1)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
@@ -225,6 +227,7 @@ def _reduce_bags__loop_backward(
 
 
 @loop_kernel(
+    near=(0,),
     sums={"d_factors": (0, 1), "d_weight": (0,)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),

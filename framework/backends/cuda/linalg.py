@@ -14,7 +14,7 @@ from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, working_dtype
 
 
-@loop_kernel()
+@loop_kernel(near=(1,), apart=True)
 def _distances__loop(
     batch: Place,
     i: Place,
@@ -86,7 +86,7 @@ def _distances__loop(
     """
 
 
-@loop_kernel(sums={"x2_grad": (1,), "x1_grad": (2,)})
+@loop_kernel(near=(1,), apart=True, sums={"x2_grad": (1,), "x1_grad": (2,)})
 def _distances__loop_backward(
     batch: Place,
     i: Place,
@@ -217,7 +217,7 @@ def _distances__loop_backward(
     """
 
 
-@loop_kernel(sums={"d_x2": (1,), "d_x1": (2,)})
+@loop_kernel(near=(1,), apart=True, sums={"d_x2": (1,), "d_x1": (2,)})
 def _distances__loop_second(
     batch: Place,
     i: Place,

@@ -42,10 +42,8 @@ def _ctc_losses__loop(
     return """
     Integer input_lengths_value = input_lengths[n];
     Integer states = Integer(2) * target_lengths[n] + Integer(1);
-    if (!team.share(Integer(0), T, [&](Integer place) {
-        for (Integer place_2 = Integer(0); place_2 < Integer(2) * S + Integer(1); ++place_2) {
-            alpha.set(place * alpha_size1 + place_2, Real(0.0));
-        }
+    if (!team.share(Integer(0), T * (Integer(2) * S + Integer(1)), [&](Integer place) {
+        alpha.set(place, Real(0.0));
         return true;
     })) return false;
     for (Integer t = Integer(0); t < input_lengths_value; ++t) {
@@ -150,7 +148,7 @@ def _ctc_losses__loop(
 
 
 @loop_kernel(
-    sums={"log_probs_grad": ()},
+    sums={"log_probs_grad": (1,)},
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
@@ -186,10 +184,8 @@ def _ctc_losses__loop_backward(
     return """
     Integer input_lengths_value = input_lengths[n];
     Integer states = Integer(2) * target_lengths[n] + Integer(1);
-    if (!team.share(Integer(0), T, [&](Integer place) {
-        for (Integer place_2 = Integer(0); place_2 < Integer(2) * S + Integer(1); ++place_2) {
-            alpha.set(place * alpha_size1 + place_2, Real(0.0));
-        }
+    if (!team.share(Integer(0), T * (Integer(2) * S + Integer(1)), [&](Integer place) {
+        alpha.set(place, Real(0.0));
         return true;
     })) return false;
     for (Integer t = Integer(0); t < input_lengths_value; ++t) {
@@ -263,10 +259,8 @@ def _ctc_losses__loop_backward(
             return true;
         })) return false;
     }
-    if (!team.share(Integer(0), T, [&](Integer place_3) {
-        for (Integer place_4 = Integer(0); place_4 < Integer(2) * S + Integer(1); ++place_4) {
-            d_alpha.set(place_3 * alpha_size1 + place_4, Real(0.0));
-        }
+    if (!team.share(Integer(0), T * (Integer(2) * S + Integer(1)), [&](Integer place_2) {
+        d_alpha.set(place_2, Real(0.0));
         return true;
     })) return false;
     if (op::bit_not(input_lengths_value == Integer(0))) {
@@ -574,7 +568,7 @@ class LossKernels(Backend[DeviceArray]):
             target_lengths,
             out,
             T * (2 * S + 1),
-            width=max(T, 2 * most_target_lengths + 1),
+            width=2 * most_target_lengths + 1,
         )
         return work.result(out, N)
 
@@ -623,7 +617,7 @@ class LossKernels(Backend[DeviceArray]):
             2 * most_target_lengths + 1,
             2 * most_target_lengths + 1,
             2 * most_target_lengths + 1,
-            width=max(T, 2 * most_target_lengths + 1),
+            width=2 * most_target_lengths + 1,
         )
         return work.gradients(log_probs_grad)
 

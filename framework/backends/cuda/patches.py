@@ -11,7 +11,7 @@ from framework.backends.rows import Gradients, Wanted
 from framework.trait.backend import Backend
 
 
-@loop_kernel()
+@loop_kernel(run=1)
 def _deformed_patches__loop(
     n: Place,
     c: Place,
@@ -98,7 +98,7 @@ def _deformed_patches__loop(
     """
 
 
-@loop_kernel(sums={"x_grad": (2, 3, 4)})
+@loop_kernel(run=1, sums={"x_grad": (2, 3, 4)})
 def _deformed_patches__loop_backward_part1(
     n: Place,
     c: Place,
@@ -176,7 +176,7 @@ def _deformed_patches__loop_backward_part1(
     """
 
 
-@loop_kernel()
+@loop_kernel(apart=True)
 def _deformed_patches__loop_backward_part2(
     n: Place,
     k: Place,
@@ -267,7 +267,7 @@ def _deformed_patches__loop_backward_part2(
     """
 
 
-@loop_kernel()
+@loop_kernel(apart=True)
 def _deformed_patches__loop_backward_part3(
     n: Place,
     k: Place,
@@ -363,7 +363,7 @@ def _deformed_patches__loop_backward_part3(
     """
 
 
-@loop_kernel()
+@loop_kernel(apart=True)
 def _deformed_patches__loop_backward_part4(
     n: Place,
     k: Place,

@@ -92,7 +92,7 @@ def _pool_regions__loop(
 
 
 @loop_kernel(
-    sums={"x_grad": (0, 2, 3)},
+    sums={"x_grad": (0, 2, 3, 4)},
     errors=[
         (IndexError, "an index is out of range in x[n, c, top, left]"),
         (IndexError, "an index is out of range in x[n, c, top, right]"),
@@ -184,7 +184,7 @@ def _unpool__loop(
     """
 
 
-@loop_kernel()
+@loop_kernel(run=1)
 def _unpool__loop_backward_part1(
     place: Place, place_2: Place, size: int, grad_out: Read[float], d_out: Write[float]
 ) -> str:
@@ -227,7 +227,7 @@ def _unpool__loop_second_part1(
     """
 
 
-@loop_kernel()
+@loop_kernel(run=1)
 def _unpool__loop_second_part2(
     place: Place, place_2: Place, size: int, d_grad_out: Write[float], d_d_out: Read[float]
 ) -> str:

@@ -55,11 +55,10 @@ def _ctc_losses__loop(
         n = first_n + lane
         states = 2 * target_lengths[n] + 1
         states_row[lane] = states
-    for place in range(T):
-        for place_2 in range(2 * S + 1):
-            for lane in range(lanes):
-                lanes_are_apart()
-                alpha[(place * alpha_size1 + place_2) * lanes + lane] = real(0)
+    for place in range(T * (2 * S + 1)):
+        for lane in range(lanes):
+            lanes_are_apart()
+            alpha[place * lanes + lane] = real(0)
     for lane in range(lanes):
         n = first_n + lane
         input_lengths_value = input_lengths[n]
@@ -227,11 +226,10 @@ def _ctc_losses__loop_backward(
         n = first_n + lane
         states = 2 * target_lengths[n] + 1
         states_row[lane] = states
-    for place in range(T):
-        for place_2 in range(2 * S + 1):
-            for lane in range(lanes):
-                lanes_are_apart()
-                alpha[(place * alpha_size1 + place_2) * lanes + lane] = real(0)
+    for place in range(T * (2 * S + 1)):
+        for lane in range(lanes):
+            lanes_are_apart()
+            alpha[place * lanes + lane] = real(0)
     for lane in range(lanes):
         n = first_n + lane
         input_lengths_value = input_lengths[n]
@@ -317,11 +315,10 @@ def _ctc_losses__loop_backward(
                 alpha[(t * alpha_size1 + s) * lanes + lane] = (
                     before + log_probs[(t * N + n) * C + chosen_now]
                 )
-    for place_3 in range(T):
-        for place_4 in range(2 * S + 1):
-            for lane in range(lanes):
-                lanes_are_apart()
-                d_alpha[(place_3 * alpha_size1 + place_4) * lanes + lane] = real(0)
+    for place_2 in range(T * (2 * S + 1)):
+        for lane in range(lanes):
+            lanes_are_apart()
+            d_alpha[place_2 * lanes + lane] = real(0)
     for lane in range(lanes):
         n = first_n + lane
         input_lengths_value = input_lengths[n]

@@ -42,10 +42,8 @@ def _ctc_losses__loop(
     return """
     let input_lengths_value = load_input_lengths(n);
     let states = Integer(2) * load_target_lengths(n) + Integer(1);
-    for (var place = Integer(0); place < T; place += 1) {
-        for (var place_2 = Integer(0); place_2 < Integer(2) * S + Integer(1); place_2 += 1) {
-            store_alpha(place * alpha_size1 + place_2, Real(0.0));
-        }
+    for (var place = Integer(0); place < T * (Integer(2) * S + Integer(1)); place += 1) {
+        store_alpha(place, Real(0.0));
     }
     for (var t = Integer(0); t < input_lengths_value; t += 1) {
         for (var s = Integer(0); s < states; s += 1) {
@@ -180,10 +178,8 @@ def _ctc_losses__loop_backward(
     return """
     let input_lengths_value = load_input_lengths(n);
     let states = Integer(2) * load_target_lengths(n) + Integer(1);
-    for (var place = Integer(0); place < T; place += 1) {
-        for (var place_2 = Integer(0); place_2 < Integer(2) * S + Integer(1); place_2 += 1) {
-            store_alpha(place * alpha_size1 + place_2, Real(0.0));
-        }
+    for (var place = Integer(0); place < T * (Integer(2) * S + Integer(1)); place += 1) {
+        store_alpha(place, Real(0.0));
     }
     for (var t = Integer(0); t < input_lengths_value; t += 1) {
         for (var s = Integer(0); s < states; s += 1) {
@@ -255,10 +251,8 @@ def _ctc_losses__loop_backward(
             store_alpha(t * alpha_size1 + s, before + load_log_probs((t * N + n) * C + chosen_now));
         }
     }
-    for (var place_3 = Integer(0); place_3 < T; place_3 += 1) {
-        for (var place_4 = Integer(0); place_4 < Integer(2) * S + Integer(1); place_4 += 1) {
-            store_d_alpha(place_3 * alpha_size1 + place_4, Real(0.0));
-        }
+    for (var place_2 = Integer(0); place_2 < T * (Integer(2) * S + Integer(1)); place_2 += 1) {
+        store_d_alpha(place_2, Real(0.0));
     }
     if bitwise_not<bool>(eq<Integer>(input_lengths_value, Integer(0))) {
         var chosen_9 = Real(0.0);

@@ -2,27 +2,36 @@
 #pragma once
 #include "access.cuh"
 
-// Where every array is short enough, `Offset` has 32 bits, and so has the arithmetic of an index.
-template <class T, class Offset> struct Read {
+template <class T> struct Read {
     const T* data;
     template <class I> Computed<T> operator[](I at) const {
         // Through the read-only path, a load need not wait for the stores in front of it.
-        if constexpr (is_same<T, bool>) return __ldg(reinterpret_cast<const uint8*>(data) + Offset(at.value));
-        else return Computed<T>(__ldg(data + Offset(at.value)));
+        if constexpr (is_same<T, bool>) return __ldg(reinterpret_cast<const uint8*>(data) + uint64(at.value));
+        else return Computed<T>(__ldg(data + uint64(at.value)));
     }
 };
 
 // Element `i` is at `i / RUN * stride + i % RUN`, so that neighbouring threads' scratch spaces interleave.
-template <class T, class Offset, int RUN = 0> struct Held {
+template <class T, int RUN = 0> struct Held {
     T* data;
-    Offset stride;
+    uint64 stride;
     template <class I> T& place(I at) const {
-        if constexpr (RUN == 0) return data[Offset(at.value)];
-        else return data[Offset(at.value) / RUN * stride + Offset(at.value) % RUN];
+        if constexpr (RUN == 0) return data[uint64(at.value)];
+        else return data[uint64(at.value) / RUN * stride + uint64(at.value) % RUN];
     }
     template <class I> Computed<T> operator[](I at) const { return Computed<T>(place(at)); }
     template <class I> void set(I at, Computed<T> x) const { place(at) = convert<T>(x); }
     template <class I> void add(I at, Computed<T> x) const { set(at, (*this)[at] + x); }
+};
+
+// An array that is never read. A term is sent to memory, and the thread need not wait for the sum.
+template <class T, int RUN = 0> struct Sent : Held<T, RUN> {
+    template <class I> void add(I at, Computed<T> x) const {
+        T* place = &this->place(at);
+        if constexpr (!is_float<T>) Held<T, RUN>::add(at, x);
+        else if (!(fabs(x) < T(0x1p-100))) atomicAdd(place, x);  // which takes subnormals for 0
+        else if (x != 0) __stcg(place, __ldcg(place) + x);
+    }
 };
 
 // An array that is not wanted, for which the compiler then drops the work.
@@ -48,25 +57,28 @@ template <class T> struct Fixed {
     }
 };
 
-template <class T> struct Measured {
+// Where it is BUSY, most terms find that an earlier one was as large.
+template <class T, bool BUSY> struct Measured {
     uint32* exponents;
     template <class I> void add(I at, Computed<T> x) const {
         if constexpr (is_float<T>) {
             uint32 own = Fixed<T>::exponent(x);
-            if (x != 0 && own > __ldca(exponents + at.value) && own > __ldcg(exponents + at.value)) atomicMax(exponents + at.value, own);
+            uint32* most = exponents + at.value;
+            if (x != 0 && (!BUSY || own > __ldca(most))) atomicMax(most, own);
         }
     }
 };
 
-// `words` is the block's own copy of a small array, which spreads the contention.
-template <class T> struct Counted {
+// `words` is the block's own copy of a small array, which spreads the contention. Where it
+// is CROWDED, the threads of a warp that have one element add up their terms first.
+template <class T, bool CROWDED> struct Counted {
     const uint32* exponents;
     uint64* words;
     static void count(uint64* word, int term) {
 #if __CUDA_ARCH__ >= 800
-        int is_alike;
-        uint32 present = __activemask();
-        __match_all_sync(present, uint64(word), &is_alike);
+        int is_alike = 0;
+        uint32 present = CROWDED ? __activemask() : 0;
+        if constexpr (CROWDED) __match_all_sync(present, uint64(word), &is_alike);
         if (is_alike) {
             int64 total = int64(__reduce_add_sync(present, term >> 16)) * 65536 + __reduce_add_sync(present, term & 0xffff);
             if (threadIdx.x % WARP == __ffs(present) - 1) atomicAdd(word, uint64(total));
@@ -108,9 +120,13 @@ __global__ void settle_sums(T* sums, const uint32* exponents, const int64* words
     else sums[at] += ldexp(T(high) + ldexp(T(low), -31), int(exponents[at]) - 29 - Fixed<T>::BIAS);
 }
 
-// SIZE threads that run one point's body alike, but for the loops that they share out.
-template <int SIZE> struct Team {
-    static constexpr int BLOCK = SIZE > WARP ? SIZE : 64;
+template <class T> __global__ void add_totals(T* sums, const T* totals, Index count) {
+    if (Index at = thread_index(); at < count) sums[at] += totals[at];
+}
+
+// SIZE threads that run one point's body alike, but for the loops that they share out. Those that
+// are APART have no need to wait for each other.
+template <int SIZE, bool APART> struct Team {
     uint32* fault;
 
     int member() const { return threadIdx.x % SIZE; }
@@ -121,6 +137,7 @@ template <int SIZE> struct Team {
     }
     // Whether it holds for all, once each can see what the others stored.
     bool meet(bool holds = true) const {
+        if constexpr (APART) return holds;
         if constexpr (SIZE > WARP) return __syncthreads_and(holds);
         if constexpr (SIZE > 1) __syncwarp(lanes());
         return SIZE > 1 ? __all_sync(lanes(), holds) : holds;
@@ -132,7 +149,9 @@ template <int SIZE> struct Team {
     }
     template <class I, class Turn> bool share(I start, I stop, Turn turn) const {
         bool holds = meet();
-        for (I at = start + I(member()); holds && at < stop; at = at + I(SIZE)) holds = turn(at);
+        // All count alike, so that a compiler which knows the bounds can unroll it.
+        for (I first = start; holds && first < stop; first = first + I(SIZE))
+            if (I at = first + I(member()); at < stop) holds = turn(at);
         return meet(holds);
     }
     // A total that the members add to starts in one of them.
@@ -146,9 +165,9 @@ template <int SIZE> struct Team {
         }
         if constexpr (SIZE > WARP) {
             __shared__ T partials[SIZE / WARP];
-            meet();
+            __syncthreads();
             if (threadIdx.x % WARP == 0) partials[threadIdx.x / WARP] = x;
-            meet();
+            __syncthreads();
             x = across_lanes<SIZE / WARP>(partials[threadIdx.x % (SIZE / WARP)], combine);
         }
         return x;

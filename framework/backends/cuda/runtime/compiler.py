@@ -30,6 +30,7 @@ class Kernel(NamedTuple):
     source: str
     name: str
     arguments: tuple[str, ...] = ()
+    shared: int = 0  # the bytes of its `extern __shared__` array
 
     @property
     def expression(self) -> str:

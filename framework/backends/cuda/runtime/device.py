@@ -40,6 +40,7 @@ class Device(ABC):
     """Work is done in the order that it is asked for. Only `download` and `synchronize` wait."""
 
     cluster_size = 1  # the most blocks that can reach each other's shared memory
+    shared_bytes = 48 << 10  # the most of it that a block may have
 
     @abstractmethod
     def allocate(self, size: int) -> Memory:

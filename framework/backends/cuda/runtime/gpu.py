@@ -51,6 +51,7 @@ class Gpu(Device):
         try:
             self._architecture = int(cupy.cuda.Device(0).compute_capability)
             self.cluster_size = 8 if self._architecture >= 90 else 1
+            self.shared_bytes = cupy.cuda.Device(0).attributes["MaxSharedMemoryPerBlockOptin"]
         except runtime.CUDARuntimeError as error:
             raise BackendUnavailableError(
                 f"the cuda backend cannot use the GPU: {error}. With a driver older than 580, "
@@ -114,13 +115,17 @@ class Gpu(Device):
                 self._try_again,
                 lambda: driver.moduleGetFunction(driver.moduleLoadData(image), name),
             )
+            if kernel.shared:
+                most = driver.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+                _at_home(driver.funcSetAttribute, self._functions[kernel], most, kernel.shared)
         return self._functions[kernel]
 
     def launcher(
         self, kernel: Kernel, blocks: int, threads: int, parameters: int
     ) -> Callable[[], None]:
         start, failure, device = driver.launchKernel, driver.CUDADriverError, runtime.getDevice
-        arguments = (self._function(kernel), blocks, 1, 1, threads, 1, 1, 0, _STREAM, parameters, 0)
+        sizes = blocks, 1, 1, threads, 1, 1, kernel.shared
+        arguments = (self._function(kernel), *sizes, _STREAM, parameters, 0)
 
         def launch() -> None:
             if device():

@@ -13,31 +13,21 @@ from framework.backends.cuda.runtime import device, views
 from framework.backends.cuda.runtime.array import DeviceArray, empty
 from framework.backends.cuda.runtime.compiler import Kernel
 from framework.backends.cuda.runtime.copies import contiguous, convert, copy, filled
-from framework.backends.cuda.runtime.launch import instance, run
+from framework.backends.cuda.runtime.launch import run
+from framework.backends.cuda.runtime.loop_grids import Division, divided
+from framework.backends.cuda.runtime.loop_source import Argument, numbers_of, written
+from framework.backends.cuda.runtime.loop_sums import Copies, Counts, sharers
 from framework.backends.loops import SCRATCH, LoopKernel, LoopWork
+from framework.backends.rows import Parameter
 from framework.trait.dtypes import DTYPES, Array, DType, Shape
 
-_FULL_LOAD = 1 << 17  # threads that keep a GPU busy
-_LARGEST_TEAM = 512
-_LEAST_SCRATCH = 1 << 24  # bytes that any call may take
-_COUNTED_WORDS, _MOST_COPIES = 1 << 18, 64
-_HEADER = '#include "loop_kernel.cuh"\n'
-_SOURCE = """{header}using Real = {real};
-using Integer = Whole<int64>;
-using Offset = {offset};
-template <class Members, {types}>
-bool {name}(Members team, {parameters}) {{
-{body}
-    return true;
-}}
-__global__ void __launch_bounds__(Team<{team}>::BLOCK) over_points(uint32* fault, Index first, Index points, {declared}) {{
-    Index thread = thread_index(), threads = points * {team};
-    if (thread >= threads) return;
-    Offset rest = first + thread / {team};
-    {places}
-    {name}(Team<{team}>{{fault}}, {arguments});
-}}
-"""
+_LEAST_SCRATCH = 1 << 26  # bytes that any call may take
+_LEAST_TUNED = 1 << 18  # bytes from which a call is worth a kernel for its own sizes
+_MOST_TUNED = 4
+_LOCAL_ELEMENTS = 64
+_ALL_SHARED_BYTES = 20 << 20  # of the blocks that run at once
+_STATIC_BYTES = 2 << 10  # of a block's, for its reductions
+_NUMBERS = {"float": "Real", "int": "Integer", "bool": "bool"}
 
 
 def _download(x: DeviceArray) -> Array:
@@ -61,137 +51,196 @@ class Loops(LoopWork[DeviceArray]):
         return _download(x)
 
 
-class _Sum:
-    """What an array that several threads add to needs beside itself."""
-
-    def __init__(self, target: DeviceArray) -> None:
-        self.target = target
-        self.words = target.size * (1 + (target.dtype == np.float64))
-        self.copies = max(min(_COUNTED_WORDS // max(self.words, 1), _MOST_COPIES), 1)
-        counted = self.words * self.copies
-        self._space = filled((counted + -(-target.size // 2),), 0, DTYPES["int64"])
-        self.addresses = self._space.address + 8 * counted, self._space.address
-
-    def settle(self) -> None:
-        kernel, size = instance(_HEADER, "settle_sums", self.target.dtype), self.target.size
-        run(kernel, size, self.target, *self.addresses, size, self.copies)
-
-
 class _Kernel(LoopKernel):
-    def __init__(self, function: Callable[..., str], **options: Any) -> None:
+    """`run` and `near` are axes of the grid, as `divided` takes them.
+
+    The members of a team that is `apart` never touch each other's elements.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., str],
+        run: int | None = None,
+        near: Shape = (),
+        apart: bool = False,
+        **options: Any,
+    ) -> None:
         super().__init__(function, **options)
         self._body = textwrap.dedent(function(*[None] * function.__code__.co_argcount)).strip()
+        self._reuse, self._apart = (run, near), str(apart).lower()
         self._kernels: dict[object, Kernel] = {}
+        self._tuned: list[dict[str, int]] = []
+        self._changing: set[str] = set()
 
     def _run(self, work: Any, grid: Shape, arguments: Sequence[Any], width: int = 1) -> int:
-        """`width` is the most turns that a team could share out."""
-        points = math.prod(grid)
-        team = 1 << max(min(width - 1, _FULL_LOAD // points - 1, _LARGEST_TEAM - 1), 0).bit_length()
-        given = dict(zip(self.passed, arguments, strict=True))
-        scratch = team * self.scratch_bytes(work, arguments) + self.scratch_bytes(
-            work, arguments, "Joint"
+        given = {
+            f"given{i}": pair for i, pair in enumerate(zip(self.passed, arguments, strict=True))
+        }
+        room = max(work.nbytes, _LEAST_SCRATCH)
+        wanted = {
+            key: (x.data, self.sums[p.name])
+            for key, (p, x) in given.items()
+            if x and p.name in self.sums
+        }
+        division, sums = self._divided(grid, width, wanted, room)
+        scratch = division.team * self.scratch_bytes(work, arguments)
+        scratch += self.scratch_bytes(work, arguments, "Joint")
+        rounds = max(division.teams * scratch // room, 1)  # so it takes less than twice the room
+        slots = -(-division.teams // rounds)
+        numbers = numbers_of(grid, division, slots)
+        for key, (p, x) in given.items():
+            if p.role in SCRATCH or (not p.role and p.type != "float"):
+                numbers[key] = max(x, 1) if p.role else int(x)
+            elif key in sums:
+                numbers |= {f"{key}_{name}": x for name, x in sums[key].numbers.items()}
+        known = self._known(numbers) if work.nbytes >= _LEAST_TUNED else dict.fromkeys(numbers)
+        spaces = _spaces(
+            work,
+            {k: p for k, (p, _) in given.items() if p.role in SCRATCH},
+            division,
+            slots,
+            numbers,
+            known,
         )
-        at_once = max(min(points, max(work.nbytes, _LEAST_SCRATCH) // max(scratch, 1)), 1)
-        for p, count in given.items():
-            if p.role in SCRATCH:
-                each = max(count, 0) if p.role == "Own" else -(-max(count, 0) // team)
-                given[p] = work.empty(
-                    {"float": float, "int": int}.get(p.type, bool), each * at_once * team
-                )
-        sums = {p: _Sum(x.data) for p, x in given.items() if x and p.name in self.sums}
-        offset = "uint32" if max(work.nbytes, points) < 2**32 else "uint64"
         fault = filled((1,), 0, DTYPES["int32"]) if self.errors else 0
-        for measures in (True, False) if any(p.type == "float" for p in sums) else (False,):
-            values, ways = list[Any](), []
-            for p, x in given.items():
-                if p in sums:
-                    values.append((*sums[p].addresses, sums[p].words, sums[p].copies))
-                    ways.append("Measured" if measures else "Counted")
-                elif not p.role:
-                    values.append(float(x) if p.type == "float" else int(x))
-                    ways.append("")
+        count = "uint32" if math.prod(grid) * division.team < 2**30 else "uint64"
+        for measures in (True, False) if any(x.is_measured for x in sums.values()) else (False,):
+            values: list[Any] = [numbers[key] for key, x in known.items() if x is None]
+            passed = []
+            for key, (p, x) in given.items():
+                if key in sums:
+                    argument, more = sums[key].argument(key, measures), sums[key].values
                 else:
-                    # The first run must leave no trace.
-                    is_dropped = x is None or (measures and p.role == "Write")
-                    values.append(
-                        0
-                        if is_dropped
-                        else copy(x.data)
-                        if measures and p.role == "Update"
-                        else x.data
-                    )
-                    ways.append("Dropped" if is_dropped else p.role)
-            key = work.types["float"], team, offset, tuple(ways)
-            kernel = self._kernels.get(key) or self._kernels.setdefault(
-                key, self._written(work.types, team, offset, ways)
-            )
-            for first in range(0, points, at_once):
-                count = min(at_once, points - first)
-                run(
-                    kernel,
-                    count * team,
-                    fault,
-                    first,
-                    count,
-                    *grid,
-                    *values,
-                    block=team if team > 32 else 64,
-                )
+                    argument, more = spaces.get(key) or _plain(work, key, p, x, measures, division)
+                passed.append(argument)
+                values += more
+            types = {
+                "real": work.types["float"].name,
+                "count": count,
+                "apart": self._apart,
+            }
+            kernel = self._written(division, passed, known, types)
+            run(kernel, slots * division.team, fault, *values, block=division.block)
         for each in sums.values():
             each.settle()
         return int(_download(fault)[0]) if isinstance(fault, DeviceArray) else 0
 
-    def _written(self, types: dict[str, DType], team: int, offset: str, ways: list[str]) -> Kernel:
-        axes = range(len(self.places))
-        declared, arguments = (
-            [f"uint64 size{axis}" for axis in axes],
-            [f"Integer(place{axis})" for axis in axes],
+    def _divided(
+        self, grid: Shape, width: int, wanted: dict[str, tuple[DeviceArray, Shape]], room: int
+    ) -> tuple[Division, dict[str, Copies | Counts]]:
+        """With a copy of a sum for each thread that adds to it, where there is room."""
+        rank, sums = len(grid), dict[str, Copies | Counts]()
+
+        def fits(division: Division, target: DeviceArray, axes: Shape) -> bool:
+            copies = math.prod(size for _, _, size in sharers(division, axes, rank))
+            size = copies * target.size * target.dtype.itemsize
+            return target.dtype.kind == "f" and 0 < size <= room // len(wanted)
+
+        summed = {axis for _, axes in wanted.values() for axis in axes} - {rank}
+        division = divided(grid, width, summed, *self._reuse)
+        if summed and not any(fits(division, *each) for each in wanted.values()):
+            division = divided(grid, width, set(), *self._reuse)
+        for key, (target, axes) in wanted.items():
+            if fits(division, target, axes):
+                sums[key] = Copies(target, sharers(division, axes, rank), _holder(division))
+            else:
+                terms = max(width, 1) * math.prod(grid)
+                sums[key] = Counts(target, terms, rank - 1 in axes and division.team == 1)
+        return division, sums
+
+    def _known(self, numbers: dict[str, int]) -> dict[str, int | None]:
+        """Those to compile in: all in the first few sets of sizes, and then those that never changed."""
+        if numbers not in self._tuned and len(self._tuned) < _MOST_TUNED:
+            self._tuned.append(numbers)
+        if numbers in self._tuned:
+            return dict(numbers)
+        self._changing |= {
+            key for key, x in numbers.items() for seen in self._tuned if seen.get(key) != x
+        }
+        return {key: None if key in self._changing else x for key, x in numbers.items()}
+
+    def _written(
+        self,
+        division: Division,
+        passed: list[Argument],
+        known: dict[str, int | None],
+        types: dict[str, str],
+    ) -> Kernel:
+        form = [(x.axis, x.scale) for x in division.digits], division.run and division.run.axis
+        key = (
+            str(form),
+            division.team,
+            division.block,
+            division.is_unrolled,
+            *passed,
+            *known.items(),
+            *types.values(),
         )
-        places = [
-            f"Offset place{k} = {f'rest % Offset(size{k}); rest /= Offset(size{k})' if k else 'rest'};"
-            for k in reversed(axes)
-        ]
-        for place, (p, way) in enumerate(zip(self.passed, ways, strict=True)):
-            name, kind = f"given{place}", types[p.type].name
-            number = {"float": "Real", "int": "Integer", "bool": "bool"}[p.type]
-            exponents = f"reinterpret_cast<uint32*>({name}[0])"
-            words = (
-                f"reinterpret_cast<uint64*>({name}[1]) + blockIdx.x % uint32({name}[3]) * {name}[2]"
+        if key not in self._kernels:
+            names = [p.name for p in (*self.places, *self.passed)]
+            self._kernels[key] = written(
+                self.name, names, self._body, division, passed, known, **types
             )
-            parameter, argument = {
-                "": ("double" if p.type == "float" else "Index", f"{number}({name})"),
-                "Dropped": ("Word", "Dropped()"),
-                "Measured": ("Offsets<4>", f"Measured<{kind}>{{{exponents}}}"),
-                "Counted": ("Offsets<4>", f"Counted<{kind}>{{{exponents}, {words}}}"),
-                "Read": (f"const {kind}*", f"Read<{kind}, Offset>{{{name}}}"),
-                "Own": (
-                    f"{kind}* __restrict__",
-                    f"Held<{kind}, Offset, 1>{{{name} + thread, Offset(threads)}}",
-                ),
-                "Joint": (
-                    f"{kind}*",
-                    f"Held<{kind}, Offset, {team}>{{{name} + thread / {team} * {team}, Offset(threads)}}",
-                ),
-            }.get(
-                way, (f"{kind}*{' __restrict__' * (team == 1)}", f"Held<{kind}, Offset>{{{name}}}")
-            )
-            declared.append(f"{parameter} {name}")
-            arguments.append(argument)
-        names = [p.name for p in (*self.places, *self.passed)]
-        source = _SOURCE.format(
-            header=_HEADER,
-            real=types["float"].name,
-            name=self.name,
-            team=team,
-            offset=offset,
-            types=", ".join(f"class T{place}" for place in range(len(names))),
-            parameters=", ".join(f"T{place} {name}" for place, name in enumerate(names)),
-            body=self._body,
-            declared=", ".join(declared),
-            places="\n    ".join(places),
-            arguments=", ".join(arguments),
+        return self._kernels[key]
+
+
+def _holder(division: Division) -> str:
+    """What an array that is never read is to the function."""
+    return "Held" if division.is_full else "Sent"
+
+
+def _plain(
+    work: Loops, name: str, p: Parameter, x: Any, measures: bool, division: Division
+) -> tuple[Argument, list[Any]]:
+    """A number or an array, with what the kernel is passed for it. A run that `measures` leaves no trace."""
+    kind = work.types[p.type].name
+    if not p.role:
+        is_float = p.type == "float"
+        return Argument(f"{_NUMBERS[p.type]}({name})", (f"double {name}",) * is_float), [
+            float(x)
+        ] * is_float
+    if x is None or (measures and p.role == "Write"):
+        return Argument("Dropped()"), []
+    if p.role == "Read":
+        return Argument(f"Read<{kind}>{{{name}}}", (f"const {kind}* {name}",)), [x.data]
+    data = copy(x.data) if measures else x.data
+    holder = _holder(division) if p.role == "Write" else "Held"
+    return Argument(f"{holder}<{kind}>{{{name}}}", (f"Pointer<{kind}> {name}",)), [data]
+
+
+def _spaces(
+    work: Loops,
+    scratch: dict[str, Parameter],
+    division: Division,
+    slots: int,
+    counts: dict[str, int],
+    known: dict[str, int | None],
+) -> dict[str, tuple[Argument, list[Any]]]:
+    """Scratch arrays of a known size go to registers or shared memory, the smallest first."""
+    teams, found = division.block // division.team, dict[str, tuple[Argument, list[Any]]]()
+    most = device.current.shared_bytes - _STATIC_BYTES
+    taken, most = 0, min(most, _ALL_SHARED_BYTES * teams // slots)
+    for name in sorted(scratch, key=counts.__getitem__):
+        dtype, space = work.types[scratch[name].type], f"{name}_space"
+        held, together = (
+            f"Held<{dtype.name}",
+            division.team if scratch[name].role == "Joint" else 1,
         )
-        return Kernel(source, "over_points")
+        size = -(-counts[name] * dtype.itemsize * teams // 8) * 8
+        if known[name] and together == 1 and counts[name] <= _LOCAL_ELEMENTS:
+            found[name] = Argument(f"{held}>{{{space}}}", (), f"{dtype.name} {space}[{name}];"), []
+        elif known[name] and together > 1 and taken + size <= most:
+            first = f"reinterpret_cast<{dtype.name}*>(shared + {taken // 8})"
+            value, taken = f"{held}>{{{first} + threadIdx.x / TEAM * {name}}}", taken + size
+            found[name] = Argument(value, shared=size), []
+        else:
+            value = f"{held}, {together}>{{{space} + thread / {together} * {together}, threads}}"
+            data = empty((-(-counts[name] // together) * slots * division.team,), dtype)
+            found[name] = (
+                Argument(value, (f"{dtype.name}* {'__restrict__ ' * (together == 1)}{space}",)),
+                [data],
+            )
+    return found
 
 
 loop_kernel = _Kernel.declare
