@@ -72,6 +72,7 @@ class LoopWords(Struct, frozen=True, forbid_unknown_fields=True):
     cell: str = "{name}"  # the value of a scalar that changes
     unused: str = "{name}"  # a loop's variable that its body does not use
     bare_ints: bool = False  # whether an Int constant needs no type
+    pauses: bool = False  # whether a thread may leave a long loop to a later launch
     keywords: list[str] = []
 
 

@@ -21,6 +21,7 @@ from opgen.loops.programs import programs_of
 from opgen.loops.teams import coalesced, is_apart, reuse, with_teams
 from opgen.render import declarations
 from opgen.render.compiled import Method, dtypes_in_method
+from opgen.render.loop_pauses import with_slots
 from opgen.render.loop_spelling import Line, LoopSpeller
 from opgen.render.templates import python_literal
 from opgen.spec.code import names_in
@@ -218,6 +219,9 @@ class _Method:
         function.places = [speller.name(variable.name) for variable, _ in launch.grid]
         function.lanes = speller.name(lanes.name) if lanes else ""
         function.lines = speller.lines(launch.body)
+        if self.words.pauses:
+            function.lines, slots = with_slots(function.lines)
+            function.options |= {"slots": str(slots)} if slots else {}
         given = [
             (speller.name(x.name), _KINDS[x.type.kind], x.name)
             for x in builder.parameters

@@ -27,9 +27,9 @@ class Line:
     combined: str = ""  # the value that a maximum or a minimum leaves
     body: tuple[Line, ...] = ()
     otherwise: tuple[Line, ...] = ()
-    totals: tuple[
-        tuple[str, str], ...
-    ] = ()  # the cells that a loop's turns accumulate into, and how
+    # The cells that a loop's turns accumulate into, and how.
+    totals: tuple[tuple[str, str], ...] = ()
+    slot: int = 0  # where a thread that may pause keeps the value
 
 
 class LoopSpeller(Speller):
@@ -226,11 +226,7 @@ def _fits_in_place(load: ir.Load, rest: ir.Block) -> bool:
             return False
         writes = load.array in ir.stored([each])
         count = sum(_count(load.variable, value) for value in ir.values_of(each))
-        if count and (
-            is_changed
-            or isinstance(each, ir.Load)
-            or (isinstance(each, ir.For) and (writes or load.index))
-        ):
+        if count and (is_changed or isinstance(each, ir.Load | ir.For)):
             return False
         uses, is_changed = uses + count, is_changed or writes
     return uses == 1 or not load.index

@@ -318,7 +318,12 @@ def failure_of(spec, backend):
 
 
 def as_if_large(way):
-    """Small inputs then take the ways through cuda's runtime that large ones do."""
+    """Small inputs then take the ways through a GPU's runtime that large ones do."""
+    if way == "pauses":
+        from framework.backends.wgpu.runtime import loops
+
+        loops._TURNS = 3
+        return
     from framework.backends.cuda.runtime import loop_grids, loops
 
     loops._LEAST_TUNED = 0

@@ -4,6 +4,8 @@ import textwrap
 
 import pytest
 
+import framework as fw
+
 HEAD = 'signature = "{}"\ndoc = "A probe."\ncategory = "probes"\nfamily = "loops"\n'
 VECTOR = "probe(x: Float[N], n: Int[N], w: Float[N] | None = None) -> Float[N]"
 
@@ -108,6 +110,21 @@ except RuntimeError as error:
 else:
     raise AssertionError("a third derivative came out")
 """
+LONG = """
+import numpy as np
+import framework as fw
+
+random = np.random.default_rng(0)
+arrays = random.random((40_000, 3), "float32"), random.random((3, 2), "float32")
+found = []
+for backend in ("numba", "wgpu"):
+    x, a = (fw.tensor(each, backend=backend).require_grad() for each in arrays)
+    y = fw.probe(x, a)
+    slopes = y.sum().backward()
+    found.append([each.numpy() for each in (y, slopes[x], slopes[a])])
+for ours, true in zip(*found):
+    np.testing.assert_allclose(ours, true, rtol=1e-4)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -122,6 +139,16 @@ def test_show_gives_each_loop_and_the_tapes(with_scan):
     assert "2: t is sequential: a turn may read or replace what another left in h" in shown
     assert "3: d is parallel" in shown and "6: s is a reduction" in shown
     assert "Every index is proved" in shown and "run_length x S" in shown
+
+
+@pytest.mark.slow
+def test_wgpu_takes_more_turns_than_lavapipe_allows_a_thread(with_scan):
+    try:
+        fw.get_backend("wgpu")
+    except fw.BackendUnavailableError as error:
+        pytest.skip(str(error))
+    result = with_scan.python("-c", LONG)
+    assert result.status == 0, result.output
 
 
 def test_a_long_scan_is_checkpointed_and_has_two_derivatives(with_scan):

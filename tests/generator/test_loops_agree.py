@@ -14,7 +14,8 @@ from tests.generator.tricky_loops import TRICKY
 PROGRAM = Path(__file__).parent / "against_serial.py"
 TRICKS = [fixed_spec(name) for name in TRICKY]
 QUICK = [*TRICKS[::2], *map(loops_spec, range(15))]
-SLOW = [*TRICKS[1::2], *map(loops_spec, range(15, 25))]
+# Every backend runs the first, which branches on a place of its grid. lavapipe has got that wrong.
+SLOW = [loops_spec(200), *TRICKS[1::2], *map(loops_spec, range(15, 25))]
 
 
 def add_accepted(tree, specs):
@@ -69,7 +70,8 @@ def test_on_numba(usual):
         ("numpy", 1),
         ("numba", 5),
         ("torch", 3),
-        ("wgpu", 4),
+        ("wgpu", 8),
+        ("wgpu:pauses", 5),
         ("cuda", 4),
         ("cuda:runs", 3),
         ("cuda:tight", 3),
@@ -81,7 +83,7 @@ def test_on_each_backend(whole, backend, step):
     except fw.BackendUnavailableError as error:
         pytest.skip(str(error))
     tree, ops = whole
-    compare(tree, backend, ops[step - 1 :: step])
+    compare(tree, backend, ops[::step])
 
 
 @pytest.mark.slow

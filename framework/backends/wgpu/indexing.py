@@ -18,10 +18,11 @@ from framework.trait.ownership import claim
 
 
 @loop_kernel(
+    slots=5,
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
-    ]
+    ],
 )
 def _reduce_bags__loop(
     b: Place,
@@ -40,35 +41,36 @@ def _reduce_bags__loop(
     out: Write[float],
 ) -> str:
     return """
-    var total = Real(0.0);
-    var count = Integer(0);
-    let edges_value = load_edges(b);
-    let edges_value_2 = load_edges(b + Integer(1));
-    for (var i = edges_value; i < edges_value_2; i += 1) {
+    var total = keep_float(1, Real(0.0));
+    var count = keep_int(2, Integer(0));
+    let edges_value = keep_int(3, load_edges(b));
+    let edges_value_2 = keep_int(4, load_edges(b + Integer(1)));
+    for (var i = keep_int(5, edges_value); i < edges_value_2; i = keep_int(5, i + 1)) {
+        if pauses(5) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
-            if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
             let holds_2 = ne<Integer>(load_index(i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
             var chosen = Real(0.0);
             if bitwise_not<bool>(has_factors) {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 chosen = load_weight(index_value * D + d);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
                 chosen = chosen_2;
             }
             let chosen_now = chosen;
             if mode_term {
-                total += chosen_now;
+                total = keep_float(1, total + (chosen_now));
             } else {
                 var holds_3 = false;
                 let is_equal = eq<Integer>(count, Integer(0));
@@ -77,10 +79,10 @@ def _reduce_bags__loop(
                     holds_3 = holds_4;
                 }
                 if bitwise_or<bool>(is_equal, holds_3) {
-                    total = chosen_now;
+                    total = keep_float(1, chosen_now);
                 }
             }
-            count += Integer(1);
+            count = keep_int(2, count + (Integer(1)));
         }
     }
     store_out(b * D + d, select(total, div<Real>(total, cast<Integer, Real>(maximum<Integer>(count, Integer(1)))), mode_term_2));
@@ -88,6 +90,7 @@ def _reduce_bags__loop(
 
 
 @loop_kernel(
+    slots=10,
     sums={"weight_grad": (0,), "factors_grad": (0, 1)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
@@ -115,35 +118,36 @@ def _reduce_bags__loop_backward(
     taped_count: Own[int],
 ) -> str:
     return """
-    var total = Real(0.0);
-    var count = Integer(0);
-    let edges_value = load_edges(b);
-    let edges_value_2 = load_edges(b + Integer(1));
-    for (var i = edges_value; i < edges_value_2; i += 1) {
+    var total = keep_float(1, Real(0.0));
+    var count = keep_int(2, Integer(0));
+    let edges_value = keep_int(3, load_edges(b));
+    let edges_value_2 = keep_int(4, load_edges(b + Integer(1)));
+    for (var i = keep_int(5, edges_value); i < edges_value_2; i = keep_int(5, i + 1)) {
+        if pauses(5) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
-            if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
             let holds_2 = ne<Integer>(load_index(i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
             var chosen = Real(0.0);
             if bitwise_not<bool>(has_factors) {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 chosen = load_weight(index_value * D + d);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
                 chosen = chosen_2;
             }
             let chosen_now = chosen;
             if mode_term {
-                total += chosen_now;
+                total = keep_float(1, total + (chosen_now));
             } else {
                 store_taped_count(i - edges_value, count);
                 var holds_3 = false;
@@ -154,21 +158,22 @@ def _reduce_bags__loop_backward(
                     holds_3 = holds_4;
                 }
                 if bitwise_or<bool>(is_equal, holds_3) {
-                    total = chosen_now;
+                    total = keep_float(1, chosen_now);
                 }
             }
-            count += Integer(1);
+            count = keep_int(2, count + (Integer(1)));
         }
     }
-    let grad_out_value = load_grad_out(b * D + d);
-    let chosen_3 = select(grad_out_value, div<Real>(grad_out_value, cast<Integer, Real>(maximum<Integer>(count, Integer(1)))), mode_term_2);
-    let d_total_2 = select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
-    var d_total = d_total_2;
-    for (var i = edges_value_2 - 1; i >= edges_value; i -= 1) {
+    let grad_out_value = keep_float(6, load_grad_out(b * D + d));
+    let chosen_3 = keep_float(7, select(grad_out_value, div<Real>(grad_out_value, cast<Integer, Real>(maximum<Integer>(count, Integer(1)))), mode_term_2));
+    let d_total_2 = keep_float(8, select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_3, chosen_3))));
+    var d_total = keep_float(9, d_total_2);
+    for (var i = keep_int(10, edges_value_2 - 1); i >= edges_value; i = keep_int(10, i - 1)) {
+        if pauses(10) { return PAUSED; }
         var holds = false;
         let is_below_2 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_2) {
-            if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
             let holds_2 = ne<Integer>(load_index(i), skipped);
             holds = holds_2;
         }
@@ -176,14 +181,14 @@ def _reduce_bags__loop_backward(
             var chosen = Real(0.0);
             let is_not = bitwise_not<bool>(has_factors);
             if is_not {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 chosen = load_weight(index_value * D + d);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
                 chosen = chosen_2;
             }
@@ -200,20 +205,20 @@ def _reduce_bags__loop_backward(
                 }
                 if bitwise_or<bool>(is_equal_2, holds_3) {
                     let d_total_3 = d_total;
-                    d_total = Real(0.0);
+                    d_total = keep_float(9, Real(0.0));
                     d_chosen = d_total_3;
                 }
             }
             let d_chosen_2 = d_chosen;
             if is_not {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 add_weight_grad(index_value * D + d, d_chosen_2);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let d_weight_value = d_chosen_2 * load_factors(i);
                 let d_factors_value = d_chosen_2 * load_weight(index_value_2 * D + d);
                 add_factors_grad(i, d_factors_value);
@@ -225,6 +230,7 @@ def _reduce_bags__loop_backward(
 
 
 @loop_kernel(
+    slots=19,
     sums={"d_factors": (0, 1), "d_weight": (0,)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
@@ -261,35 +267,36 @@ def _reduce_bags__loop_second(
     d_taped_total: Own[float],
 ) -> str:
     return """
-    var total = Real(0.0);
-    var count = Integer(0);
-    let edges_value = load_edges(b);
-    let edges_value_2 = load_edges(b + Integer(1));
-    for (var i = edges_value; i < edges_value_2; i += 1) {
+    var total = keep_float(1, Real(0.0));
+    var count = keep_int(2, Integer(0));
+    let edges_value = keep_int(3, load_edges(b));
+    let edges_value_2 = keep_int(4, load_edges(b + Integer(1)));
+    for (var i = keep_int(5, edges_value); i < edges_value_2; i = keep_int(5, i + 1)) {
+        if pauses(5) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
-            if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
             let holds_2 = ne<Integer>(load_index(i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
             var chosen = Real(0.0);
             if bitwise_not<bool>(has_factors) {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 chosen = load_weight(index_value * D + d);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
                 chosen = chosen_2;
             }
             let chosen_now = chosen;
             if mode_term {
-                total += chosen_now;
+                total = keep_float(1, total + (chosen_now));
             } else {
                 store_taped_count(i - edges_value, count);
                 store_taped_count_2(i - edges_value, count);
@@ -302,37 +309,38 @@ def _reduce_bags__loop_second(
                     holds_3 = holds_4;
                 }
                 if bitwise_or<bool>(is_equal, holds_3) {
-                    total = chosen_now;
+                    total = keep_float(1, chosen_now);
                 }
             }
-            count += Integer(1);
+            count = keep_int(2, count + (Integer(1)));
         }
     }
-    let grad_out_value = load_grad_out(b * D + d);
-    let value_as_float = cast<Integer, Real>(maximum<Integer>(count, Integer(1)));
-    let chosen_3 = select(grad_out_value, div<Real>(grad_out_value, value_as_float), mode_term_2);
-    let both = bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_3, chosen_3));
-    let d_total_2 = select(chosen_3, Real(0.0), both);
-    var d_total = d_total_2;
-    for (var i = edges_value_2 - 1; i >= edges_value; i -= 1) {
+    let grad_out_value = keep_float(6, load_grad_out(b * D + d));
+    let value_as_float = keep_float(7, cast<Integer, Real>(maximum<Integer>(count, Integer(1))));
+    let chosen_3 = keep_float(8, select(grad_out_value, div<Real>(grad_out_value, value_as_float), mode_term_2));
+    let both = keep_bool(9, bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
+    let d_total_2 = keep_float(10, select(chosen_3, Real(0.0), both));
+    var d_total = keep_float(11, d_total_2);
+    for (var i = keep_int(12, edges_value_2 - 1); i >= edges_value; i = keep_int(12, i - 1)) {
+        if pauses(12) { return PAUSED; }
         var holds = false;
         let is_below_2 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_2) {
-            if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
             let holds_2 = ne<Integer>(load_index(i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below_2, holds) {
             var chosen = Real(0.0);
             if bitwise_not<bool>(has_factors) {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 chosen = load_weight(index_value * D + d);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
                 chosen = chosen_2;
             }
@@ -348,21 +356,23 @@ def _reduce_bags__loop_second(
                 }
                 if bitwise_or<bool>(is_equal_2, holds_3) {
                     store_taped_d_total_2(i - edges_value, d_total);
-                    d_total = Real(0.0);
+                    d_total = keep_float(11, Real(0.0));
                 }
             }
         }
     }
-    for (var place = Integer(0); place < most_edges + most_edges; place += 1) {
+    for (var place = keep_int(13, Integer(0)); place < most_edges + most_edges; place = keep_int(13, place + 1)) {
+        if pauses(13) { return PAUSED; }
         store_d_taped_total(place, Real(0.0));
     }
-    var d_total_3 = Real(0.0);
-    var d_d_total = Real(0.0);
-    for (var i = edges_value; i < edges_value_2; i += 1) {
+    var d_total_3 = keep_float(14, Real(0.0));
+    var d_d_total = keep_float(15, Real(0.0));
+    for (var i = keep_int(16, edges_value); i < edges_value_2; i = keep_int(16, i + 1)) {
+        if pauses(16) { return PAUSED; }
         var holds = false;
         let is_below_3 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_3) {
-            if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
             let holds_2 = ne<Integer>(load_index(i), skipped);
             holds = holds_2;
         }
@@ -370,14 +380,14 @@ def _reduce_bags__loop_second(
             var chosen = Real(0.0);
             let is_not = bitwise_not<bool>(has_factors);
             if is_not {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 chosen = load_weight(index_value * D + d);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
                 chosen = chosen_2;
             }
@@ -399,14 +409,14 @@ def _reduce_bags__loop_second(
             let d_chosen_2 = d_chosen;
             var d_d_chosen = Real(0.0);
             if is_not {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 d_d_chosen = load_grad_weight_grad(index_value * D + d);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let grad_weight_grad_value = load_grad_weight_grad(index_value_2 * D + d);
                 let grad_factors_grad_value = load_grad_factors_grad(i);
                 let d_weight_value = grad_factors_grad_value * d_chosen_2;
@@ -419,7 +429,7 @@ def _reduce_bags__loop_second(
             }
             let d_d_chosen_4 = d_d_chosen;
             if mode_term {
-                d_d_total += d_d_chosen_4;
+                d_d_total = keep_float(15, d_d_total + (d_d_chosen_4));
             } else {
                 var holds_3 = false;
                 let is_equal_4 = eq<Integer>(load_taped_count_2(i - edges_value), Integer(0));
@@ -428,18 +438,18 @@ def _reduce_bags__loop_second(
                     holds_3 = holds_4;
                 }
                 if bitwise_or<bool>(is_equal_4, holds_3) {
-                    d_d_total = d_d_chosen_4;
+                    d_d_total = keep_float(15, d_d_chosen_4);
                 }
             }
             if is_not {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 add_d_weight(index_value * D + d, Real(0.0));
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let d_weight_value_2 = Real(0.0) * load_factors(i);
                 let d_factors_value_2 = Real(0.0) * load_weight(index_value_2 * D + d);
                 add_d_factors(i, d_factors_value_2);
@@ -447,14 +457,15 @@ def _reduce_bags__loop_second(
             }
         }
     }
-    let chosen_4 = select(select(d_d_total, div<Real>(d_d_total, value_as_float), mode_term_2), Real(0.0), both);
-    let d_grad_out_value = select(chosen_4, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_total, Real(0.0)), ne<Real>(chosen_4, chosen_4)));
+    let chosen_4 = keep_float(17, select(select(d_d_total, div<Real>(d_d_total, value_as_float), mode_term_2), Real(0.0), both));
+    let d_grad_out_value = keep_float(18, select(chosen_4, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_total, Real(0.0)), ne<Real>(chosen_4, chosen_4))));
     store_d_grad_out(b * D + d, d_grad_out_value);
-    for (var i = edges_value_2 - 1; i >= edges_value; i -= 1) {
+    for (var i = keep_int(19, edges_value_2 - 1); i >= edges_value; i = keep_int(19, i - 1)) {
+        if pauses(19) { return PAUSED; }
         var holds = false;
         let is_below_4 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_4) {
-            if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
             let holds_2 = ne<Integer>(load_index(i), skipped);
             holds = holds_2;
         }
@@ -462,14 +473,14 @@ def _reduce_bags__loop_second(
             var chosen = Real(0.0);
             let is_not_2 = bitwise_not<bool>(has_factors);
             if is_not_2 {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 chosen = load_weight(index_value * D + d);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
                 chosen = chosen_2;
             }
@@ -486,23 +497,23 @@ def _reduce_bags__loop_second(
                 }
                 if bitwise_or<bool>(is_equal_5, holds_3) {
                     let d_total_4 = d_total_3;
-                    d_total_3 = Real(0.0);
+                    d_total_3 = keep_float(14, Real(0.0));
                     d_chosen_3 = d_total_4;
                 }
                 if bitwise_not<bool>(is_equal_5) {
-                    d_total_3 += load_d_taped_total(i - edges_value);
+                    d_total_3 = keep_float(14, d_total_3 + (load_d_taped_total(i - edges_value)));
                 }
             }
             let d_chosen_4 = d_chosen_3;
             if is_not_2 {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
                 add_d_weight(index_value * D + d, d_chosen_4);
             } else {
-                if !(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
                 let index_value_2 = load_index(i);
-                if !(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
                 let d_weight_value_3 = d_chosen_4 * load_factors(i);
                 let d_factors_value_3 = d_chosen_4 * load_weight(index_value_2 * D + d);
                 add_d_factors(i, d_factors_value_3);

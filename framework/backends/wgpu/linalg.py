@@ -14,7 +14,7 @@ from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, working_dtype
 
 
-@loop_kernel()
+@loop_kernel(slots=7)
 def _distances__loop(
     batch: Place,
     i: Place,
@@ -28,21 +28,23 @@ def _distances__loop(
     out: Write[float],
 ) -> str:
     return """
-    if eq<Real>(p, Real(inf)) {
-        var chosen = Real(0.0);
-        if gt<Integer>(M, Integer(0)) {
-            var greatest = Real(-inf);
-            for (var m = Integer(0); m < M; m += 1) {
-                greatest = maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m)));
+    if keep_bool(1, eq<Real>(p, Real(inf))) {
+        var chosen = keep_float(2, Real(0.0));
+        if keep_bool(3, gt<Integer>(M, Integer(0))) {
+            var greatest = keep_float(4, Real(-inf));
+            for (var m = keep_int(5, Integer(0)); m < M; m = keep_int(5, m + 1)) {
+                if pauses(5) { return PAUSED; }
+                greatest = keep_float(4, maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m))));
             }
-            chosen = greatest;
+            chosen = keep_float(2, greatest);
         } else {
-            chosen = Real(0.0);
+            chosen = keep_float(2, Real(0.0));
         }
         store_out((batch * P + i) * R + j, chosen);
     } else {
-        var total = Real(0.0);
-        for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+        var total = keep_float(6, Real(0.0));
+        for (var m_2 = keep_int(7, Integer(0)); m_2 < M; m_2 = keep_int(7, m_2 + 1)) {
+            if pauses(7) { return PAUSED; }
             let gap = load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2);
             var result = Real(0.0);
             if eq<Real>(p, Real(2.0)) {
@@ -62,7 +64,7 @@ def _distances__loop(
                     }
                 }
             }
-            total += result;
+            total = keep_float(6, total + (result));
         }
         let total_now = total;
         var result_6 = Real(0.0);
@@ -81,7 +83,7 @@ def _distances__loop(
     """
 
 
-@loop_kernel(sums={"x2_grad": (1,), "x1_grad": (2,)})
+@loop_kernel(slots=18, sums={"x2_grad": (1,), "x1_grad": (2,)})
 def _distances__loop_backward(
     batch: Place,
     i: Place,
@@ -97,24 +99,27 @@ def _distances__loop_backward(
     x2_grad: Write[float],
 ) -> str:
     return """
-    if eq<Real>(p, Real(inf)) {
-        let grad_out_value = load_grad_out((batch * P + i) * R + j);
-        if gt<Integer>(M, Integer(0)) {
-            var greatest = Real(-inf);
-            for (var m = Integer(0); m < M; m += 1) {
-                greatest = maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m)));
+    if keep_bool(1, eq<Real>(p, Real(inf))) {
+        let grad_out_value = keep_float(2, load_grad_out((batch * P + i) * R + j));
+        if keep_bool(3, gt<Integer>(M, Integer(0))) {
+            var greatest = keep_float(4, Real(-inf));
+            for (var m = keep_int(5, Integer(0)); m < M; m = keep_int(5, m + 1)) {
+                if pauses(5) { return PAUSED; }
+                greatest = keep_float(4, maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m))));
             }
-            let greatest_now = greatest;
-            var ties = Real(0.0);
-            for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+            let greatest_now = keep_float(6, greatest);
+            var ties = keep_float(7, Real(0.0));
+            for (var m_2 = keep_int(8, Integer(0)); m_2 < M; m_2 = keep_int(8, m_2 + 1)) {
+                if pauses(8) { return PAUSED; }
                 let candidate = abs<Real>(load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2));
                 if eq<Real>(candidate, greatest_now) {
-                    ties += Real(1.0);
+                    ties = keep_float(7, ties + (Real(1.0)));
                 }
             }
-            let ratio = div<Real>(grad_out_value, ties);
-            let d_tied_total = select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio)));
-            for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+            let ratio = keep_float(9, div<Real>(grad_out_value, ties));
+            let d_tied_total = keep_float(10, select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio))));
+            for (var m_2 = keep_int(11, Integer(0)); m_2 < M; m_2 = keep_int(11, m_2 + 1)) {
+                if pauses(11) { return PAUSED; }
                 let difference = load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2);
                 let candidate = abs<Real>(difference);
                 var d_candidate = Real(0.0);
@@ -133,8 +138,9 @@ def _distances__loop_backward(
             }
         }
     } else {
-        var total = Real(0.0);
-        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+        var total = keep_float(12, Real(0.0));
+        for (var m_3 = keep_int(13, Integer(0)); m_3 < M; m_3 = keep_int(13, m_3 + 1)) {
+            if pauses(13) { return PAUSED; }
             let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
             var result = Real(0.0);
             if eq<Real>(p, Real(2.0)) {
@@ -154,24 +160,25 @@ def _distances__loop_backward(
                     }
                 }
             }
-            total += result;
+            total = keep_float(12, total + (result));
         }
-        let total_now = total;
-        var d_total = Real(0.0);
-        let grad_out_value_2 = load_grad_out((batch * P + i) * R + j);
+        let total_now = keep_float(14, total);
+        var d_total = keep_float(15, Real(0.0));
+        let grad_out_value_2 = keep_float(16, load_grad_out((batch * P + i) * R + j));
         if bitwise_or<bool>(eq<Real>(p, Real(0.0)), eq<Real>(p, Real(1.0))) {
-            d_total = grad_out_value_2;
+            d_total = keep_float(15, grad_out_value_2);
         } else {
             if bitwise_not<bool>(eq<Real>(total_now, Real(0.0))) {
                 let ratio_2 = div<Real>(Real(1.0), p);
                 let power_slope = select(ratio_2 * pow<Real>(total_now, ratio_2 - Real(1.0)), Real(0.0), eq<Real>(ratio_2, Real(0.0)));
                 let product_3 = grad_out_value_2 * select(power_slope, div<Real>(div<Real>(Real(1.0), sqrt<Real>(total_now)), Real(2.0)), eq<Real>(p, Real(2.0)));
                 let d_total_2 = select(product_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value_2, Real(0.0)), ne<Real>(product_3, product_3)));
-                d_total = d_total_2;
+                d_total = keep_float(15, d_total_2);
             }
         }
-        let d_total_3 = d_total;
-        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+        let d_total_3 = keep_float(17, d_total);
+        for (var m_3 = keep_int(18, Integer(0)); m_3 < M; m_3 = keep_int(18, m_3 + 1)) {
+            if pauses(18) { return PAUSED; }
             let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
             var d_gap = Real(0.0);
             if eq<Real>(p, Real(2.0)) {
@@ -202,7 +209,7 @@ def _distances__loop_backward(
     """
 
 
-@loop_kernel(sums={"d_x2": (1,), "d_x1": (2,)})
+@loop_kernel(slots=28, sums={"d_x2": (1,), "d_x1": (2,)})
 def _distances__loop_second(
     batch: Place,
     i: Place,
@@ -221,27 +228,30 @@ def _distances__loop_second(
     d_x2: Write[float],
 ) -> str:
     return """
-    if eq<Real>(p, Real(inf)) {
-        let grad_out_value = load_grad_out((batch * P + i) * R + j);
-        var d_grad_out_value = Real(0.0);
-        if gt<Integer>(M, Integer(0)) {
-            var greatest = Real(-inf);
-            for (var m = Integer(0); m < M; m += 1) {
-                greatest = maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m)));
+    if keep_bool(1, eq<Real>(p, Real(inf))) {
+        let grad_out_value = keep_float(2, load_grad_out((batch * P + i) * R + j));
+        var d_grad_out_value = keep_float(3, Real(0.0));
+        if keep_bool(4, gt<Integer>(M, Integer(0))) {
+            var greatest = keep_float(5, Real(-inf));
+            for (var m = keep_int(6, Integer(0)); m < M; m = keep_int(6, m + 1)) {
+                if pauses(6) { return PAUSED; }
+                greatest = keep_float(5, maximum<Real>(greatest, abs<Real>(load_x1((batch * P + i) * M + m) - load_x2((batch * R + j) * M + m))));
             }
-            let greatest_now = greatest;
-            var ties = Real(0.0);
-            for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+            let greatest_now = keep_float(7, greatest);
+            var ties = keep_float(8, Real(0.0));
+            for (var m_2 = keep_int(9, Integer(0)); m_2 < M; m_2 = keep_int(9, m_2 + 1)) {
+                if pauses(9) { return PAUSED; }
                 let candidate = abs<Real>(load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2));
                 if eq<Real>(candidate, greatest_now) {
-                    ties += Real(1.0);
+                    ties = keep_float(8, ties + (Real(1.0)));
                 }
             }
-            let ratio = div<Real>(grad_out_value, ties);
-            let both = bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio));
-            let d_tied_total = select(ratio, Real(0.0), both);
-            var d_d_tied_total = Real(0.0);
-            for (var m_2 = Integer(0); m_2 < M; m_2 += 1) {
+            let ratio = keep_float(10, div<Real>(grad_out_value, ties));
+            let both = keep_bool(11, bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio)));
+            let d_tied_total = keep_float(12, select(ratio, Real(0.0), both));
+            var d_d_tied_total = keep_float(13, Real(0.0));
+            for (var m_2 = keep_int(14, Integer(0)); m_2 < M; m_2 = keep_int(14, m_2 + 1)) {
+                if pauses(14) { return PAUSED; }
                 let difference = load_x1((batch * P + i) * M + m_2) - load_x2((batch * R + j) * M + m_2);
                 let candidate = abs<Real>(difference);
                 var d_candidate = Real(0.0);
@@ -261,17 +271,18 @@ def _distances__loop_second(
                 let chosen_3 = select(grad_x1_grad_value * sign, Real(0.0), bitwise_and<bool>(is_equal_2, ne<Real>(product_2, product_2)));
                 let d_d_candidate_2 = d_d_candidate + select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_x1_grad_value, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
                 if is_equal {
-                    d_d_tied_total += d_d_candidate_2;
+                    d_d_tied_total = keep_float(13, d_d_tied_total + (d_d_candidate_2));
                 }
             }
             let chosen_4 = select(div<Real>(d_d_tied_total, ties), Real(0.0), both);
             let d_grad_out_value_2 = select(chosen_4, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_tied_total, Real(0.0)), ne<Real>(chosen_4, chosen_4)));
-            d_grad_out_value = d_grad_out_value_2;
+            d_grad_out_value = keep_float(3, d_grad_out_value_2);
         }
         add_d_grad_out((batch * P + i) * R + j, d_grad_out_value);
     } else {
-        var total = Real(0.0);
-        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+        var total = keep_float(15, Real(0.0));
+        for (var m_3 = keep_int(16, Integer(0)); m_3 < M; m_3 = keep_int(16, m_3 + 1)) {
+            if pauses(16) { return PAUSED; }
             let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
             var result = Real(0.0);
             if eq<Real>(p, Real(2.0)) {
@@ -291,28 +302,29 @@ def _distances__loop_second(
                     }
                 }
             }
-            total += result;
+            total = keep_float(15, total + (result));
         }
-        let total_now = total;
-        var d_total = Real(0.0);
-        let grad_out_value_2 = load_grad_out((batch * P + i) * R + j);
-        let either = bitwise_or<bool>(eq<Real>(p, Real(0.0)), eq<Real>(p, Real(1.0)));
+        let total_now = keep_float(17, total);
+        var d_total = keep_float(18, Real(0.0));
+        let grad_out_value_2 = keep_float(19, load_grad_out((batch * P + i) * R + j));
+        let either = keep_bool(20, bitwise_or<bool>(eq<Real>(p, Real(0.0)), eq<Real>(p, Real(1.0))));
         if either {
-            d_total = grad_out_value_2;
+            d_total = keep_float(18, grad_out_value_2);
         } else {
             if bitwise_not<bool>(eq<Real>(total_now, Real(0.0))) {
                 let ratio_2 = div<Real>(Real(1.0), p);
                 let power_slope = select(ratio_2 * pow<Real>(total_now, ratio_2 - Real(1.0)), Real(0.0), eq<Real>(ratio_2, Real(0.0)));
                 let product_3 = grad_out_value_2 * select(power_slope, div<Real>(div<Real>(Real(1.0), sqrt<Real>(total_now)), Real(2.0)), eq<Real>(p, Real(2.0)));
                 let d_total_2 = select(product_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value_2, Real(0.0)), ne<Real>(product_3, product_3)));
-                d_total = d_total_2;
+                d_total = keep_float(18, d_total_2);
             }
         }
-        let d_total_3 = d_total;
-        var d_total_4 = Real(0.0);
-        var d_grad_out_value_3 = Real(0.0);
-        var d_d_total = Real(0.0);
-        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+        let d_total_3 = keep_float(21, d_total);
+        var d_total_4 = keep_float(22, Real(0.0));
+        var d_grad_out_value_3 = keep_float(23, Real(0.0));
+        var d_d_total = keep_float(24, Real(0.0));
+        for (var m_3 = keep_int(25, Integer(0)); m_3 < M; m_3 = keep_int(25, m_3 + 1)) {
+            if pauses(25) { return PAUSED; }
             let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
             var d_gap = Real(0.0);
             let d_d_gap = load_grad_x1_grad((batch * P + i) * M + m_3) + neg<Real>(load_grad_x2_grad((batch * R + j) * M + m_3));
@@ -320,14 +332,14 @@ def _distances__loop_second(
                 let product_4 = Real(2.0) * d_d_gap;
                 let d_gap_2 = product_4 * d_total_3;
                 d_gap = d_gap_2;
-                d_d_total += product_4 * gap;
+                d_d_total = keep_float(24, d_d_total + (product_4 * gap));
             } else {
                 if eq<Real>(p, Real(1.0)) {
                     let chosen_5 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
                     let sign_2 = chosen_5 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0)));
                     let product_5 = d_total_3 * sign_2;
                     let chosen_6 = select(d_d_gap * sign_2, Real(0.0), bitwise_and<bool>(eq<Real>(d_total_3, Real(0.0)), ne<Real>(product_5, product_5)));
-                    d_d_total += select(chosen_6, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_gap, Real(0.0)), ne<Real>(chosen_6, chosen_6)));
+                    d_d_total = keep_float(24, d_d_total + (select(chosen_6, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_gap, Real(0.0)), ne<Real>(chosen_6, chosen_6)))));
                 } else {
                     if bitwise_not<bool>(eq<Real>(p, Real(0.0))) {
                         let is_equal_3 = eq<Real>(d_d_gap, Real(0.0));
@@ -348,7 +360,7 @@ def _distances__loop_second(
                         d_gap = d_gap_3;
                         let chosen_11 = select(Real(0.0), select(product_6 * p * power, Real(0.0), is_equal_4), differs);
                         let chosen_12 = select(chosen_11, Real(0.0), both_2);
-                        d_d_total += select(chosen_12, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_12, chosen_12)));
+                        d_d_total = keep_float(24, d_d_total + (select(chosen_12, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_12, chosen_12)))));
                     }
                 }
             }
@@ -356,9 +368,9 @@ def _distances__loop_second(
             add_d_x2((batch * R + j) * M + m_3, d_x2_value);
             add_d_x1((batch * P + i) * M + m_3, d_gap);
         }
-        let d_d_total_2 = d_d_total;
+        let d_d_total_2 = keep_float(26, d_d_total);
         if either {
-            d_grad_out_value_3 = d_d_total_2;
+            d_grad_out_value_3 = keep_float(23, d_d_total_2);
         } else {
             if bitwise_not<bool>(eq<Real>(total_now, Real(0.0))) {
                 let is_equal_5 = eq<Real>(d_d_total_2, Real(0.0));
@@ -374,15 +386,16 @@ def _distances__loop_second(
                 let chosen_slope_slope = select(select(product_slope, Real(0.0), is_equal_7), div<Real>(div<Real>(div<Real>(div<Real>(Real(-1.0), root), root), root), Real(4.0)), is_equal_6);
                 let chosen_13 = select(d_d_total_2 * chosen_slope_slope * grad_out_value_2, Real(0.0), both_3);
                 let d_total_5 = select(chosen_13, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(chosen_13, chosen_13)));
-                d_total_4 = d_total_5;
+                d_total_4 = keep_float(22, d_total_5);
                 let chosen_14 = select(d_d_total_2 * chosen_slope, Real(0.0), both_3);
                 let d_grad_out_value_4 = select(chosen_14, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(chosen_14, chosen_14)));
-                d_grad_out_value_3 = d_grad_out_value_4;
+                d_grad_out_value_3 = keep_float(23, d_grad_out_value_4);
             }
         }
         add_d_grad_out((batch * P + i) * R + j, d_grad_out_value_3);
-        let d_total_6 = d_total_4;
-        for (var m_3 = Integer(0); m_3 < M; m_3 += 1) {
+        let d_total_6 = keep_float(27, d_total_4);
+        for (var m_3 = keep_int(28, Integer(0)); m_3 < M; m_3 = keep_int(28, m_3 + 1)) {
+            if pauses(28) { return PAUSED; }
             let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
             var d_gap_4 = Real(0.0);
             if eq<Real>(p, Real(2.0)) {

@@ -12,6 +12,7 @@ from framework.trait.backend import Backend
 
 
 @loop_kernel(
+    slots=5,
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
@@ -22,7 +23,7 @@ from framework.trait.backend import Backend
         (IndexError, "an index is out of range in alpha[t, s]"),
         (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
         (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
-    ]
+    ],
 )
 def _ctc_losses__loop(
     n: Place,
@@ -40,16 +41,19 @@ def _ctc_losses__loop(
     alpha: Own[float],
 ) -> str:
     return """
-    let input_lengths_value = load_input_lengths(n);
-    let states = Integer(2) * load_target_lengths(n) + Integer(1);
-    for (var place = Integer(0); place < T * (Integer(2) * S + Integer(1)); place += 1) {
+    let input_lengths_value = keep_int(1, load_input_lengths(n));
+    let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
+    for (var place = keep_int(3, Integer(0)); place < T * (Integer(2) * S + Integer(1)); place = keep_int(3, place + 1)) {
+        if pauses(3) { return PAUSED; }
         store_alpha(place, Real(0.0));
     }
-    for (var t = Integer(0); t < input_lengths_value; t += 1) {
-        for (var s = Integer(0); s < states; s += 1) {
+    for (var t = keep_int(4, Integer(0)); t < input_lengths_value; t = keep_int(4, t + 1)) {
+        if pauses(4) { return PAUSED; }
+        for (var s = keep_int(5, Integer(0)); s < states; s = keep_int(5, s + 1)) {
+            if pauses(5) { return PAUSED; }
             var chosen = Integer(0);
             if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
-                if !(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
                 chosen = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
             } else {
                 chosen = blank;
@@ -64,7 +68,7 @@ def _ctc_losses__loop(
                 if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
                     var chosen_3 = false;
                     if gt<Integer>(s, Integer(1)) {
-                        if !(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
+                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
                         let chosen_4 = ne<Integer>(load_targets(n * S + (floor_divide<Integer>(s, Integer(2)) - Integer(1))), chosen_now);
                         chosen_3 = chosen_4;
                     } else {
@@ -78,8 +82,8 @@ def _ctc_losses__loop(
                 }
                 var chosen_7 = Real(0.0);
                 if gt<Integer>(s, Integer(0)) {
-                    if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
-                    if !(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
                     chosen_7 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(1)));
                 } else {
                     chosen_7 = Real(-inf);
@@ -87,15 +91,15 @@ def _ctc_losses__loop(
                 let chosen_4_now = chosen_7;
                 var chosen_8 = Real(0.0);
                 if chosen_2 {
-                    if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
-                    if !(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
                     chosen_8 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(2)));
                 } else {
                     chosen_8 = Real(-inf);
                 }
                 let chosen_5_now = chosen_8;
-                if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
-                if !(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
+                if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
+                if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
                 let alpha_value = load_alpha((t - Integer(1)) * alpha_size1 + s);
                 let greatest = maximum<Real>(maximum<Real>(alpha_value, chosen_4_now), chosen_5_now);
                 let peak = greatest;
@@ -109,9 +113,9 @@ def _ctc_losses__loop(
                 }
                 before = result;
             }
-            if !(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
-            if !(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
-            if !(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
+            if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
+            if fails(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
+            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
             store_alpha(t * alpha_size1 + s, before + load_log_probs((t * N + n) * C + chosen_now));
         }
     }
@@ -120,15 +124,15 @@ def _ctc_losses__loop(
     } else {
         var chosen_9 = Real(0.0);
         if gt<Integer>(states, Integer(1)) {
-            if !(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
-            if !(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
+            if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
+            if fails(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
             chosen_9 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2)));
         } else {
             chosen_9 = Real(-inf);
         }
         let chosen_6_now = chosen_9;
-        if !(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 9u; }
-        if !(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 9u; }
+        if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 9u; }
+        if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 9u; }
         let alpha_value_2 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1)));
         let greatest_2 = maximum<Real>(maximum<Real>(alpha_value_2, chosen_6_now), Real(-inf));
         let peak_2 = greatest_2;
@@ -146,6 +150,7 @@ def _ctc_losses__loop(
 
 
 @loop_kernel(
+    slots=8,
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
@@ -156,7 +161,7 @@ def _ctc_losses__loop(
         (IndexError, "an index is out of range in alpha[t, s]"),
         (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
         (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
-    ]
+    ],
 )
 def _ctc_losses__loop_backward(
     n: Place,
@@ -176,16 +181,19 @@ def _ctc_losses__loop_backward(
     d_alpha: Own[float],
 ) -> str:
     return """
-    let input_lengths_value = load_input_lengths(n);
-    let states = Integer(2) * load_target_lengths(n) + Integer(1);
-    for (var place = Integer(0); place < T * (Integer(2) * S + Integer(1)); place += 1) {
+    let input_lengths_value = keep_int(1, load_input_lengths(n));
+    let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
+    for (var place = keep_int(3, Integer(0)); place < T * (Integer(2) * S + Integer(1)); place = keep_int(3, place + 1)) {
+        if pauses(3) { return PAUSED; }
         store_alpha(place, Real(0.0));
     }
-    for (var t = Integer(0); t < input_lengths_value; t += 1) {
-        for (var s = Integer(0); s < states; s += 1) {
+    for (var t = keep_int(4, Integer(0)); t < input_lengths_value; t = keep_int(4, t + 1)) {
+        if pauses(4) { return PAUSED; }
+        for (var s = keep_int(5, Integer(0)); s < states; s = keep_int(5, s + 1)) {
+            if pauses(5) { return PAUSED; }
             var chosen = Integer(0);
             if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
-                if !(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
                 chosen = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
             } else {
                 chosen = blank;
@@ -200,7 +208,7 @@ def _ctc_losses__loop_backward(
                 if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
                     var chosen_3 = false;
                     if gt<Integer>(s, Integer(1)) {
-                        if !(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
+                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
                         let chosen_4 = ne<Integer>(load_targets(n * S + (floor_divide<Integer>(s, Integer(2)) - Integer(1))), chosen_now);
                         chosen_3 = chosen_4;
                     } else {
@@ -214,8 +222,8 @@ def _ctc_losses__loop_backward(
                 }
                 var chosen_7 = Real(0.0);
                 if gt<Integer>(s, Integer(0)) {
-                    if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
-                    if !(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
                     chosen_7 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(1)));
                 } else {
                     chosen_7 = Real(-inf);
@@ -223,15 +231,15 @@ def _ctc_losses__loop_backward(
                 let chosen_4_now = chosen_7;
                 var chosen_8 = Real(0.0);
                 if chosen_2 {
-                    if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
-                    if !(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
                     chosen_8 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(2)));
                 } else {
                     chosen_8 = Real(-inf);
                 }
                 let chosen_5_now = chosen_8;
-                if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
-                if !(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
+                if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
+                if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
                 let alpha_value = load_alpha((t - Integer(1)) * alpha_size1 + s);
                 let greatest = maximum<Real>(maximum<Real>(alpha_value, chosen_4_now), chosen_5_now);
                 let peak = greatest;
@@ -245,28 +253,29 @@ def _ctc_losses__loop_backward(
                 }
                 before = result;
             }
-            if !(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
-            if !(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
-            if !(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
+            if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
+            if fails(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
+            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
             store_alpha(t * alpha_size1 + s, before + load_log_probs((t * N + n) * C + chosen_now));
         }
     }
-    for (var place_2 = Integer(0); place_2 < T * (Integer(2) * S + Integer(1)); place_2 += 1) {
+    for (var place_2 = keep_int(6, Integer(0)); place_2 < T * (Integer(2) * S + Integer(1)); place_2 = keep_int(6, place_2 + 1)) {
+        if pauses(6) { return PAUSED; }
         store_d_alpha(place_2, Real(0.0));
     }
     if bitwise_not<bool>(eq<Integer>(input_lengths_value, Integer(0))) {
         var chosen_9 = Real(0.0);
         let is_above = gt<Integer>(states, Integer(1));
         if is_above {
-            if !(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
-            if !(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
+            if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
+            if fails(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
             chosen_9 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2)));
         } else {
             chosen_9 = Real(-inf);
         }
         let chosen_6_now = chosen_9;
-        if !(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 9u; }
-        if !(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 9u; }
+        if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 9u; }
+        if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 9u; }
         let alpha_value_2 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1)));
         let greatest_2 = maximum<Real>(maximum<Real>(alpha_value_2, chosen_6_now), Real(-inf));
         let peak_2 = greatest_2;
@@ -288,24 +297,26 @@ def _ctc_losses__loop_backward(
         add_d_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1)), d_alpha_value);
         let d_chosen_6_3 = d_chosen_6;
         if is_above {
-            if !(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
-            if !(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
+            if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
+            if fails(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
             add_d_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2)), d_chosen_6_3);
         }
     }
-    for (var t = input_lengths_value - 1; t >= Integer(0); t -= 1) {
-        for (var s = Integer(0); s < states; s += 1) {
+    for (var t = keep_int(7, input_lengths_value - 1); t >= Integer(0); t = keep_int(7, t - 1)) {
+        if pauses(7) { return PAUSED; }
+        for (var s = keep_int(8, Integer(0)); s < states; s = keep_int(8, s + 1)) {
+            if pauses(8) { return PAUSED; }
             var chosen = Integer(0);
             if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
-                if !(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
                 chosen = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
             } else {
                 chosen = blank;
             }
             let chosen_now = chosen;
-            if !(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
-            if !(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
-            if !(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
+            if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
+            if fails(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
+            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
             let d_alpha_value_3 = load_d_alpha(t * alpha_size1 + s);
             add_log_probs_grad((t * N + n) * C + chosen_now, d_alpha_value_3);
             if bitwise_not<bool>(eq<Integer>(t, Integer(0))) {
@@ -313,7 +324,7 @@ def _ctc_losses__loop_backward(
                 if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
                     var chosen_3 = false;
                     if gt<Integer>(s, Integer(1)) {
-                        if !(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
+                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
                         let chosen_4 = ne<Integer>(load_targets(n * S + (floor_divide<Integer>(s, Integer(2)) - Integer(1))), chosen_now);
                         chosen_3 = chosen_4;
                     } else {
@@ -328,8 +339,8 @@ def _ctc_losses__loop_backward(
                 var chosen_7 = Real(0.0);
                 let is_above_2 = gt<Integer>(s, Integer(0));
                 if is_above_2 {
-                    if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
-                    if !(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
                     chosen_7 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(1)));
                 } else {
                     chosen_7 = Real(-inf);
@@ -337,15 +348,15 @@ def _ctc_losses__loop_backward(
                 let chosen_4_now = chosen_7;
                 var chosen_8 = Real(0.0);
                 if chosen_2 {
-                    if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
-                    if !(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
                     chosen_8 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(2)));
                 } else {
                     chosen_8 = Real(-inf);
                 }
                 let chosen_5_now = chosen_8;
-                if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
-                if !(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
+                if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
+                if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
                 let alpha_value = load_alpha((t - Integer(1)) * alpha_size1 + s);
                 let greatest = maximum<Real>(maximum<Real>(alpha_value, chosen_4_now), chosen_5_now);
                 let peak = greatest;
@@ -371,14 +382,14 @@ def _ctc_losses__loop_backward(
                 add_d_alpha((t - Integer(1)) * alpha_size1 + s, d_alpha_value_4);
                 let d_chosen_5_3 = d_chosen_5;
                 if chosen_2 {
-                    if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
-                    if !(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
                     add_d_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(2)), d_chosen_5_3);
                 }
                 let d_chosen_4_3 = d_chosen_4;
                 if is_above_2 {
-                    if !(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
-                    if !(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
                     add_d_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(1)), d_chosen_4_3);
                 }
             }

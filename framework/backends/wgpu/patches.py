@@ -177,7 +177,7 @@ def _deformed_patches__loop_backward_part1(
     """
 
 
-@loop_kernel()
+@loop_kernel(slots=2)
 def _deformed_patches__loop_backward_part2(
     n: Place,
     k: Place,
@@ -203,8 +203,9 @@ def _deformed_patches__loop_backward_part2(
     mask_grad: Write[float],
 ) -> str:
     return """
-    var total = Real(0.0);
-    for (var c = Integer(0); c < C; c += 1) {
+    var total = keep_float(1, Real(0.0));
+    for (var c = keep_int(2, Integer(0)); c < C; c = keep_int(2, c + 1)) {
+        if pauses(2) { return PAUSED; }
         let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset(((n * K + k) * Integer(2) * U + u) * V + v);
         let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
         var result = Real(0.0);
@@ -258,14 +259,14 @@ def _deformed_patches__loop_backward_part2(
         let grad_out_value = load_grad_out((((n * C + c) * K + k) * U + u) * V + v);
         if bitwise_not<bool>(bitwise_not<bool>(has_mask)) {
             let d_mask_value = grad_out_value * result_now;
-            total += d_mask_value;
+            total = keep_float(1, total + (d_mask_value));
         }
     }
     store_mask_grad(((n * K + k) * U + u) * V + v, total);
     """
 
 
-@loop_kernel()
+@loop_kernel(slots=2)
 def _deformed_patches__loop_backward_part3(
     n: Place,
     k: Place,
@@ -292,8 +293,9 @@ def _deformed_patches__loop_backward_part3(
     offset_grad: Write[float],
 ) -> str:
     return """
-    var total = Real(0.0);
-    for (var c = Integer(0); c < C; c += 1) {
+    var total = keep_float(1, Real(0.0));
+    for (var c = keep_int(2, Integer(0)); c < C; c = keep_int(2, c + 1)) {
+        if pauses(2) { return PAUSED; }
         let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset(((n * K + k) * Integer(2) * U + u) * V + v);
         let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
         let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), lt<Real>(at_row, cast<Integer, Real>(H)));
@@ -352,13 +354,13 @@ def _deformed_patches__loop_backward_part3(
             let d_across_2 = d_across + d_upper * (neg<Real>(chosen) + chosen_2);
             d_at_column = d_across_2;
         }
-        total += d_at_column;
+        total = keep_float(1, total + (d_at_column));
     }
     add_offset_grad((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v, total);
     """
 
 
-@loop_kernel()
+@loop_kernel(slots=2)
 def _deformed_patches__loop_backward_part4(
     n: Place,
     k: Place,
@@ -385,8 +387,9 @@ def _deformed_patches__loop_backward_part4(
     offset_grad: Write[float],
 ) -> str:
     return """
-    var total = Real(0.0);
-    for (var c = Integer(0); c < C; c += 1) {
+    var total = keep_float(1, Real(0.0));
+    for (var c = keep_int(2, Integer(0)); c < C; c = keep_int(2, c + 1)) {
+        if pauses(2) { return PAUSED; }
         let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset(((n * K + k) * Integer(2) * U + u) * V + v);
         let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
         let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), lt<Real>(at_row, cast<Integer, Real>(H)));
@@ -445,7 +448,7 @@ def _deformed_patches__loop_backward_part4(
             let d_down = d_result_3 * (neg<Real>(upper) + lower);
             d_at_row = d_down;
         }
-        total += d_at_row;
+        total = keep_float(1, total + (d_at_row));
     }
     add_offset_grad(((n * K + k) * Integer(2) * U + u) * V + v, total);
     """

@@ -14,11 +14,12 @@ from framework.trait.backend import Backend
 
 
 @loop_kernel(
+    slots=16,
     errors=[
         (IndexError, "an index is out of range in x[n, c, top, left]"),
         (IndexError, "an index is out of range in x[n, c, top, right]"),
         (IndexError, "an index is out of range in x[n, c, bottom, left]"),
-    ]
+    ],
 )
 def _pool_regions__loop(
     k: Place,
@@ -39,22 +40,24 @@ def _pool_regions__loop(
     out: Write[float],
 ) -> str:
     return """
-    let chosen = select(Real(0.0), Real(0.5), aligned);
-    let result = load_boxes(k * Integer(5) + Integer(1)) * spatial_scale - chosen;
-    let result_2 = load_boxes(k * Integer(5) + Integer(2)) * spatial_scale - chosen;
-    let image = cast<Real, Integer>(load_boxes(k * Integer(5)));
-    let result_3 = load_boxes(k * Integer(5) + Integer(3)) * spatial_scale - chosen;
-    let extent = result_3 - result;
-    let result_4 = div<Real>(select(maximum<Real>(extent, Real(1.0)), extent, aligned), cast<Integer, Real>(columns));
-    let result_5 = load_boxes(k * Integer(5) + Integer(4)) * spatial_scale - chosen;
-    let extent_2 = result_5 - result_2;
-    let result_6 = div<Real>(select(maximum<Real>(extent_2, Real(1.0)), extent_2, aligned), cast<Integer, Real>(rows));
-    let is_above = gt<Integer>(sampling_ratio, Integer(0));
-    let result_7 = select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_6)), Integer(4) * H + Integer(64)), sampling_ratio, is_above);
-    let result_8 = select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_4)), Integer(4) * W + Integer(64)), sampling_ratio, is_above);
-    var total = Real(0.0);
-    for (var p = Integer(0); p < result_7; p += 1) {
-        for (var q = Integer(0); q < result_8; q += 1) {
+    let chosen = keep_float(1, select(Real(0.0), Real(0.5), aligned));
+    let result = keep_float(2, load_boxes(k * Integer(5) + Integer(1)) * spatial_scale - chosen);
+    let result_2 = keep_float(3, load_boxes(k * Integer(5) + Integer(2)) * spatial_scale - chosen);
+    let image = keep_int(4, cast<Real, Integer>(load_boxes(k * Integer(5))));
+    let result_3 = keep_float(5, load_boxes(k * Integer(5) + Integer(3)) * spatial_scale - chosen);
+    let extent = keep_float(6, result_3 - result);
+    let result_4 = keep_float(7, div<Real>(select(maximum<Real>(extent, Real(1.0)), extent, aligned), cast<Integer, Real>(columns)));
+    let result_5 = keep_float(8, load_boxes(k * Integer(5) + Integer(4)) * spatial_scale - chosen);
+    let extent_2 = keep_float(9, result_5 - result_2);
+    let result_6 = keep_float(10, div<Real>(select(maximum<Real>(extent_2, Real(1.0)), extent_2, aligned), cast<Integer, Real>(rows)));
+    let is_above = keep_bool(11, gt<Integer>(sampling_ratio, Integer(0)));
+    let result_7 = keep_int(12, select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_6)), Integer(4) * H + Integer(64)), sampling_ratio, is_above));
+    let result_8 = keep_int(13, select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_4)), Integer(4) * W + Integer(64)), sampling_ratio, is_above));
+    var total = keep_float(14, Real(0.0));
+    for (var p = keep_int(15, Integer(0)); p < result_7; p = keep_int(15, p + 1)) {
+        if pauses(15) { return PAUSED; }
+        for (var q = keep_int(16, Integer(0)); q < result_8; q = keep_int(16, q + 1)) {
+            if pauses(16) { return PAUSED; }
             let at_row = result_2 + (cast<Integer, Real>(i) + div<Real>(cast<Integer, Real>(p) + Real(0.5), cast<Integer, Real>(result_7))) * result_6;
             let at_column = result + (cast<Integer, Real>(j) + div<Real>(cast<Integer, Real>(q) + Real(0.5), cast<Integer, Real>(result_8))) * result_4;
             var result_9 = Real(0.0);
@@ -70,18 +73,18 @@ def _pool_regions__loop(
                 let right = minimum<Integer>(left + Integer(1), W - Integer(1));
                 let down = inner_row - cast<Integer, Real>(top);
                 let across = inner_column - cast<Integer, Real>(left);
-                if !(bitwise_and<bool>(ge<Integer>(image, Integer(0)), lt<Integer>(image, N))) { return 1u; }
-                if !(bitwise_and<bool>(ge<Integer>(top, Integer(0)), lt<Integer>(top, H))) { return 1u; }
-                if !(bitwise_and<bool>(ge<Integer>(left, Integer(0)), lt<Integer>(left, W))) { return 1u; }
-                if !(bitwise_and<bool>(ge<Integer>(right, Integer(0)), lt<Integer>(right, W))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(image, Integer(0)), lt<Integer>(image, N))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(top, Integer(0)), lt<Integer>(top, H))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(left, Integer(0)), lt<Integer>(left, W))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(right, Integer(0)), lt<Integer>(right, W))) { return 2u; }
                 let product_slope = Real(1.0) - across;
                 let upper = product_slope * load_x(((image * C + c) * H + top) * W + left) + across * load_x(((image * C + c) * H + top) * W + right);
-                if !(bitwise_and<bool>(ge<Integer>(bottom, Integer(0)), lt<Integer>(bottom, H))) { return 3u; }
+                if fails(bitwise_and<bool>(ge<Integer>(bottom, Integer(0)), lt<Integer>(bottom, H))) { return 3u; }
                 let lower = product_slope * load_x(((image * C + c) * H + bottom) * W + left) + across * load_x(((image * C + c) * H + bottom) * W + right);
                 let result_10 = (Real(1.0) - down) * upper + down * lower;
                 result_9 = result_10;
             }
-            total += result_9;
+            total = keep_float(14, total + (result_9));
         }
     }
     store_out(((k * C + c) * rows + i) * columns + j, div<Real>(total, cast<Integer, Real>(maximum<Integer>(result_7 * result_8, Integer(1)))));
@@ -89,6 +92,7 @@ def _pool_regions__loop(
 
 
 @loop_kernel(
+    slots=18,
     sums={"x_grad": (0, 2, 3)},
     errors=[
         (IndexError, "an index is out of range in x[n, c, top, left]"),
@@ -115,24 +119,26 @@ def _pool_regions__loop_backward(
     x_grad: Write[float],
 ) -> str:
     return """
-    let chosen = select(Real(0.0), Real(0.5), aligned);
-    let result = load_boxes(k * Integer(5) + Integer(1)) * spatial_scale - chosen;
-    let result_2 = load_boxes(k * Integer(5) + Integer(2)) * spatial_scale - chosen;
-    let image = cast<Real, Integer>(load_boxes(k * Integer(5)));
-    let result_3 = load_boxes(k * Integer(5) + Integer(3)) * spatial_scale - chosen;
-    let extent = result_3 - result;
-    let result_4 = div<Real>(select(maximum<Real>(extent, Real(1.0)), extent, aligned), cast<Integer, Real>(columns));
-    let result_5 = load_boxes(k * Integer(5) + Integer(4)) * spatial_scale - chosen;
-    let extent_2 = result_5 - result_2;
-    let result_6 = div<Real>(select(maximum<Real>(extent_2, Real(1.0)), extent_2, aligned), cast<Integer, Real>(rows));
-    let is_above = gt<Integer>(sampling_ratio, Integer(0));
-    let result_7 = select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_6)), Integer(4) * H + Integer(64)), sampling_ratio, is_above);
-    let result_8 = select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_4)), Integer(4) * W + Integer(64)), sampling_ratio, is_above);
-    let grad_out_value = load_grad_out(((k * C + c) * rows + i) * columns + j);
-    let ratio = div<Real>(grad_out_value, cast<Integer, Real>(maximum<Integer>(result_7 * result_8, Integer(1))));
-    let d_total = select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio)));
-    for (var p = Integer(0); p < result_7; p += 1) {
-        for (var q = Integer(0); q < result_8; q += 1) {
+    let chosen = keep_float(1, select(Real(0.0), Real(0.5), aligned));
+    let result = keep_float(2, load_boxes(k * Integer(5) + Integer(1)) * spatial_scale - chosen);
+    let result_2 = keep_float(3, load_boxes(k * Integer(5) + Integer(2)) * spatial_scale - chosen);
+    let image = keep_int(4, cast<Real, Integer>(load_boxes(k * Integer(5))));
+    let result_3 = keep_float(5, load_boxes(k * Integer(5) + Integer(3)) * spatial_scale - chosen);
+    let extent = keep_float(6, result_3 - result);
+    let result_4 = keep_float(7, div<Real>(select(maximum<Real>(extent, Real(1.0)), extent, aligned), cast<Integer, Real>(columns)));
+    let result_5 = keep_float(8, load_boxes(k * Integer(5) + Integer(4)) * spatial_scale - chosen);
+    let extent_2 = keep_float(9, result_5 - result_2);
+    let result_6 = keep_float(10, div<Real>(select(maximum<Real>(extent_2, Real(1.0)), extent_2, aligned), cast<Integer, Real>(rows)));
+    let is_above = keep_bool(11, gt<Integer>(sampling_ratio, Integer(0)));
+    let result_7 = keep_int(12, select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_6)), Integer(4) * H + Integer(64)), sampling_ratio, is_above));
+    let result_8 = keep_int(13, select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_4)), Integer(4) * W + Integer(64)), sampling_ratio, is_above));
+    let grad_out_value = keep_float(14, load_grad_out(((k * C + c) * rows + i) * columns + j));
+    let ratio = keep_float(15, div<Real>(grad_out_value, cast<Integer, Real>(maximum<Integer>(result_7 * result_8, Integer(1)))));
+    let d_total = keep_float(16, select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(ratio, ratio))));
+    for (var p = keep_int(17, Integer(0)); p < result_7; p = keep_int(17, p + 1)) {
+        if pauses(17) { return PAUSED; }
+        for (var q = keep_int(18, Integer(0)); q < result_8; q = keep_int(18, q + 1)) {
+            if pauses(18) { return PAUSED; }
             let at_row = result_2 + (cast<Integer, Real>(i) + div<Real>(cast<Integer, Real>(p) + Real(0.5), cast<Integer, Real>(result_7))) * result_6;
             let at_column = result + (cast<Integer, Real>(j) + div<Real>(cast<Integer, Real>(q) + Real(0.5), cast<Integer, Real>(result_8))) * result_4;
             let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), le<Real>(at_row, cast<Integer, Real>(H)));
@@ -145,11 +151,11 @@ def _pool_regions__loop_backward(
                 let right = minimum<Integer>(left + Integer(1), W - Integer(1));
                 let down = inner_row - cast<Integer, Real>(top);
                 let across = inner_column - cast<Integer, Real>(left);
-                if !(bitwise_and<bool>(ge<Integer>(image, Integer(0)), lt<Integer>(image, N))) { return 1u; }
-                if !(bitwise_and<bool>(ge<Integer>(top, Integer(0)), lt<Integer>(top, H))) { return 1u; }
-                if !(bitwise_and<bool>(ge<Integer>(left, Integer(0)), lt<Integer>(left, W))) { return 1u; }
-                if !(bitwise_and<bool>(ge<Integer>(right, Integer(0)), lt<Integer>(right, W))) { return 2u; }
-                if !(bitwise_and<bool>(ge<Integer>(bottom, Integer(0)), lt<Integer>(bottom, H))) { return 3u; }
+                if fails(bitwise_and<bool>(ge<Integer>(image, Integer(0)), lt<Integer>(image, N))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(top, Integer(0)), lt<Integer>(top, H))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(left, Integer(0)), lt<Integer>(left, W))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(right, Integer(0)), lt<Integer>(right, W))) { return 2u; }
+                if fails(bitwise_and<bool>(ge<Integer>(bottom, Integer(0)), lt<Integer>(bottom, H))) { return 3u; }
                 let d_upper = d_total * (Real(1.0) - down);
                 let d_lower = d_total * down;
                 let product_slope = Real(1.0) - across;
@@ -167,14 +173,15 @@ def _pool_regions__loop_backward(
     """
 
 
-@loop_kernel(errors=[(IndexError, "an index is out of range in out[indices[i]]")])
+@loop_kernel(slots=1, errors=[(IndexError, "an index is out of range in out[indices[i]]")])
 def _unpool__loop(
     batch: Place, size: int, L: int, x: Read[float], indices: Read[int], out: Write[float]
 ) -> str:
     return """
-    for (var i = Integer(0); i < L; i += 1) {
+    for (var i = keep_int(1, Integer(0)); i < L; i = keep_int(1, i + 1)) {
+        if pauses(1) { return PAUSED; }
         let indices_value = load_indices(batch * L + i);
-        if !(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
+        if fails(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
         store_out(batch * size + indices_value, load_x(batch * L + i));
     }
     """
@@ -189,14 +196,15 @@ def _unpool__loop_backward_part1(
     """
 
 
-@loop_kernel(errors=[(IndexError, "an index is out of range in out[indices[i]]")])
+@loop_kernel(slots=1, errors=[(IndexError, "an index is out of range in out[indices[i]]")])
 def _unpool__loop_backward_part2(
     batch: Place, size: int, L: int, indices: Read[int], x_grad: Write[float], d_out: Update[float]
 ) -> str:
     return """
-    for (var i = L - 1; i >= Integer(0); i -= 1) {
+    for (var i = keep_int(1, L - 1); i >= Integer(0); i = keep_int(1, i - 1)) {
+        if pauses(1) { return PAUSED; }
         let indices_value = load_indices(batch * L + i);
-        if !(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
+        if fails(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
         let d_out_value = load_d_out(batch * size + indices_value);
         store_d_out(batch * size + indices_value, Real(0.0));
         store_x_grad(batch * L + i, d_out_value);
@@ -204,7 +212,7 @@ def _unpool__loop_backward_part2(
     """
 
 
-@loop_kernel(errors=[(IndexError, "an index is out of range in out[indices[i]]")])
+@loop_kernel(slots=1, errors=[(IndexError, "an index is out of range in out[indices[i]]")])
 def _unpool__loop_second_part1(
     batch: Place,
     size: int,
@@ -214,9 +222,10 @@ def _unpool__loop_second_part1(
     d_d_out: Write[float],
 ) -> str:
     return """
-    for (var i = Integer(0); i < L; i += 1) {
+    for (var i = keep_int(1, Integer(0)); i < L; i = keep_int(1, i + 1)) {
+        if pauses(1) { return PAUSED; }
         let indices_value = load_indices(batch * L + i);
-        if !(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
+        if fails(bitwise_and<bool>(ge<Integer>(indices_value, Integer(0)), lt<Integer>(indices_value, size))) { return 1u; }
         store_d_d_out(batch * size + indices_value, Real(0.0));
         add_d_d_out(batch * size + indices_value, load_grad_x_grad(batch * L + i));
     }

@@ -8,12 +8,14 @@ from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
 from framework.trait.backend import Backend
 
 
-@loop_kernel()
+@loop_kernel(slots=3)
 def _kept_boxes__loop(iou_threshold: float, N: int, boxes: Read[float], out: Update[bool]) -> str:
     return """
-    for (var i = Integer(0); i < N; i += 1) {
-        var clashes = Integer(0);
-        for (var j = Integer(0); j < i; j += 1) {
+    for (var i = keep_int(1, Integer(0)); i < N; i = keep_int(1, i + 1)) {
+        if pauses(1) { return PAUSED; }
+        var clashes = keep_int(2, Integer(0));
+        for (var j = keep_int(3, Integer(0)); j < i; j = keep_int(3, j + 1)) {
+            if pauses(3) { return PAUSED; }
             if load_out(j) {
                 let boxes_value = load_boxes(i * Integer(4) + Integer(2));
                 let boxes_value_2 = load_boxes(j * Integer(4) + Integer(2));
@@ -30,7 +32,7 @@ def _kept_boxes__loop(iou_threshold: float, N: int, boxes: Read[float], out: Upd
                 let result_4 = (boxes_value_2 - boxes_value_4) * (boxes_value_6 - boxes_value_8);
                 let union_2 = result_3 + result_4 - shared_2;
                 if bitwise_and<bool>(ne<Real>(union_2, Real(0.0)), gt<Real>(div<Real>(shared_2, union_2), iou_threshold)) {
-                    clashes += Integer(1);
+                    clashes = keep_int(2, clashes + (Integer(1)));
                 }
             }
         }

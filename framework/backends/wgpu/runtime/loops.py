@@ -2,11 +2,16 @@
 
 A shader may bind as few as 8 buffers, so all of a call's arrays of one dtype share one. The function
 reaches an array through `load_x(i)`, `store_x(i, value)` and `add_x(i, value)`.
+
+lavapipe ends a thread's loops after 65,535 turns in all. On a CPU a thread therefore `pauses` well
+before that, and is launched again. Its variables go through `keep_float(slot, value)` and the like,
+which give their old values while it finds its way back to that loop.
 """
 
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import struct
 import textwrap
@@ -29,9 +34,26 @@ _BLOCK = 64
 _LEAST_SCRATCH = 1 << 22  # bytes that any call may take
 _CUT_SHORT = 2**31 - 1
 _SUMS = (Path(__file__).parent / "loop_sums.wgsl").read_text(encoding="utf-8")
-# lavapipe ends a thread's loops after 65,535 turns in all, and then each new one after its first.
+# Threads that run as one vector may each take other loops, and all of those turns count.
+_TURNS = 4000
+# Once lavapipe has ended a thread's loops, it ends each new one after its first turn.
 _SHADER = """{sums}
+const PAUSED = 0xffffffffu;
+const MAY_PAUSE = {may_pause};
 var<private> thread_: i32;
+var<private> turns_: i32;
+var<private> paused_in_: i32;  // the loop that it is on its way back to, or 0
+fn is_live_() -> bool {{ return !MAY_PAUSE || paused_in_ == 0; }}
+fn fails(holds: bool) -> bool {{ return is_live_() && !holds; }}
+fn pauses(slot: i32) -> bool {{
+    if !is_live_() {{
+        paused_in_ = select(paused_in_, 0, paused_in_ == slot);
+        return false;
+    }}
+    turns_++;
+    if MAY_PAUSE && turns_ > {turns} {{ paused_in_ = slot; }}
+    return !is_live_();
+}}
 {accessors}
 fn body({parameters}) -> u32 {{
 {body}
@@ -41,7 +63,14 @@ fn thread(index: i32) {{
     thread_ = index;
     var rest = params.first + index;
     {places}
+    if params.again != 0 {{ paused_in_ = i32(own_int[thread_]); }}
+    if paused_in_ < 0 {{ return; }}
     var fault = body({arguments});
+    if MAY_PAUSE {{ own_int[thread_] = {whole}(select(-1, paused_in_, fault == PAUSED)); }}
+    if fault == PAUSED {{
+        atomicMax(&tally[1], u32(params.launch));
+        fault = 0u;
+    }}
     var turns = 0u;
     for (; turns < params.zero + 3u; turns++) {{ atomicLoad(&tally[0]); }}
     if turns != 3u {{ fault = {cut_short}u; }}
@@ -103,16 +132,20 @@ class Loops(LoopWork[WgpuArray]):
 
 
 class _Kernel(LoopKernel):
-    def __init__(self, function: Callable[..., str], **options: Any) -> None:
+    def __init__(self, function: Callable[..., str], slots: int = 0, **options: Any) -> None:
         super().__init__(function, **options)
+        self._slots = slots
         self._body = textwrap.dedent(function(*[None] * function.__code__.co_argcount)).strip()
         self._pipeline = functools.cache(self._written)
 
     def _run(self, work: Any, grid: Shape, arguments: Sequence[Any]) -> int:
         check_count(points := math.prod(grid))
-        room = max(work.nbytes, _LEAST_SCRATCH) // max(self.scratch_bytes(work, arguments), 1)
+        may_pause = bool(self._slots) and device.current().is_cpu
+        scratch = self.scratch_bytes(work, arguments) + 16 * self._slots * may_pause
+        room = max(work.nbytes, _LEAST_SCRATCH) // max(scratch, 1)
         at_once, words, ways = max(min(points, room), 1), list[int](), list[str]()
-        spaces, tallied, sums = dict.fromkeys(work.types.values(), 0), 1, []
+        spaces = dict.fromkeys(work.types.values(), (self._slots + 1) * at_once * may_pause)
+        tallied, sums, launch = 2, [], 0  # first an error's number, and the last launch to pause
         for p, x in zip(self.passed, arguments, strict=True):
             dtype, way = work.types[p.type], "Dropped" if x is None else p.role
             if way == "Own":
@@ -132,36 +165,46 @@ class _Kernel(LoopKernel):
         ):
             # The first run must leave no trace.
             pools = [copy(x) if measures else x for x in work.pools.values()]
-            pipeline = self._pipeline(tuple(work.types.items()), tuple(ways), measures)
+            pipeline = self._pipeline(tuple(work.types.items()), tuple(ways), measures, may_pause)
             for first in range(0, points, at_once):
-                fields = struct.pack(
-                    f"<{len(words)}Q{len(grid) + 2}i", *words, first, at_once, *grid
-                )
-                Launch(pipeline, min(at_once, points - first), _BLOCK)(
-                    [tally, *pools, *own], fields
-                )
-        for span, start in (each for each in sums if each[0].count):
+                start = Launch(pipeline, min(at_once, points - first), _BLOCK)
+                for again in itertools.count():
+                    launch += 1
+                    numbers = first, at_once, again, launch, *grid
+                    start(
+                        [tally, *pools, *own],
+                        struct.pack(f"<{len(words)}Q{len(numbers)}i", *words, *numbers),
+                    )
+                    if not may_pause or download(views.take(tally, 0, 0, 2)).tolist() != [
+                        0,
+                        launch,
+                    ]:
+                        break
+        for span, place in (each for each in sums if each[0].count):
             Launch(_settling(span.dtype), span.count, _BLOCK)(
-                [tally, work.pools[span.dtype]], struct.pack("<2i", start, span.start)
+                [tally, work.pools[span.dtype]], struct.pack("<2i", place, span.start)
             )
         if not self.errors and not device.current().is_cpu:
             return 0
         number = int(download(views.take(tally, 0, 0, 1))[0])
         if number == _CUT_SHORT:
             raise ValueError(
-                f"{work.op}: {device.current().description} ends a thread's loops after 65,535 turns"
+                f"{work.op}: {device.current().description} ended the loops of its maths too soon"
             )
         return number
 
     def _written(
-        self, dtypes: tuple[tuple[str, DType], ...], ways: tuple[str, ...], measures: bool
+        self,
+        dtypes: tuple[tuple[str, DType], ...],
+        ways: tuple[str, ...],
+        measures: bool,
+        may_pause: bool,
     ) -> device.Pipeline:
         types, accessors, axes = dict(dtypes), [], range(len(self.places))
         whole = COMPUTED[types["int"].name]
-        parameters, arguments = (
-            [f"{p.name}: {whole}" for p in self.places],
-            [f"{whole}(place{k})" for k in axes],
-        )
+        parameters = [f"{p.name}: {whole}" for p in self.places]
+        # lavapipe 22 miscompares a place that it knows to have been widened.
+        arguments = [from_bits(f"u32(place{k})", "params.zero", types["int"]) for k in axes]
         for place, (p, way) in enumerate(zip(self.passed, ways, strict=True)):
             dtype, word = types[p.type], f"params.word{place}"
             kind, start = COMPUTED[dtype.name], f"i32({word}.x)"
@@ -184,7 +227,10 @@ class _Kernel(LoopKernel):
                 f"fn load_{p.name}(at: {whole}) -> {kind} {{ return {loaded(element, dtype)}; }}"
             )
             for verb, code in (("store", store), ("add", add)):
-                accessors.append(f"fn {verb}_{p.name}(at: {whole}, value: {kind}) {{ {code} }}")
+                accessors.append(
+                    f"fn {verb}_{p.name}(at: {whole}, value: {kind}) {{ if is_live_() {{ {code} }} }}"
+                )
+        accessors += [_keeping(*each) for each in dtypes]
         source = _SHADER.format(
             sums=_SUMS,
             accessors="\n".join(accessors),
@@ -198,6 +244,9 @@ class _Kernel(LoopKernel):
             ),
             arguments=", ".join(arguments),
             cut_short=_CUT_SHORT,
+            may_pause=str(may_pause).lower(),
+            turns=_TURNS,
+            whole=whole,
         )
         arrays = [
             (f"{stem}_{kind}", STORED[dtype.name])
@@ -205,10 +254,22 @@ class _Kernel(LoopKernel):
             for kind, dtype in dtypes
         ]
         fields = [(f"word{place}", "vec2<u32>") for place in range(len(ways))]
-        fields += [(name, "i32") for name in ("first", "at_once", *(f"size{k}" for k in axes))]
+        fields += [
+            (name, "i32")
+            for name in ("first", "at_once", "again", "launch", *(f"size{k}" for k in axes))
+        ]
         return compiled(
             source, Interface((("tally", "atomic<u32>"), *arrays), (), tuple(fields)), _BLOCK, False
         )
+
+
+def _keeping(name: str, dtype: DType) -> str:
+    kind, element = COMPUTED[dtype.name], f"own_{name}[slot * params.at_once + thread_]"
+    return f"""fn keep_{name}(slot: i32, value: {kind}) -> {kind} {{
+    if !is_live_() {{ return {loaded(element, dtype)}; }}
+    if MAY_PAUSE {{ {element} = {stored("value", dtype)}; }}
+    return value;
+}}"""
 
 
 def _adding(dtype: DType, at: str, measures: bool) -> str:
