@@ -327,6 +327,8 @@ from framework.api.ops.softmaxes import softmax as softmax
 from framework.api.ops.softmaxes import softmin as softmin
 from framework.api.ops.sorting import _argsort as _argsort
 from framework.api.ops.sorting import _bisect as _bisect
+from framework.api.ops.sorting import _bisect_floats as _bisect_floats
+from framework.api.ops.sorting import _bisect_ints as _bisect_ints
 from framework.api.ops.sorting import argsort as argsort
 from framework.api.ops.sorting import searchsorted as searchsorted
 from framework.api.ops.sorting import sort as sort

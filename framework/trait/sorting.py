@@ -23,3 +23,13 @@ class SortingOps(Core[P]):
         None leaves the work to the API function's body.
         """
         return None
+
+    @op_record("loops")
+    @abstractmethod
+    def _bisect_floats(self, rows: P, values: P, steps: int, right: bool) -> P:
+        """`_bisect` of Floats, in rows that are shorter than `2 ** steps`."""
+
+    @op_record("loops")
+    @abstractmethod
+    def _bisect_ints(self, rows: P, values: P, steps: int, right: bool) -> P:
+        """`_bisect` of Ints, in rows that are shorter than `2 ** steps`."""

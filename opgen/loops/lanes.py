@@ -20,7 +20,7 @@ from opgen.spec.signature import FLOAT, INT
 
 _TURNS, _WIDTH = 16, 10  # guesses: of any loop, and at what a vector gains
 _COSTLY = 12
-_DISTANCES = {"none": 0, "unit": 0, "data": 2, "far": 5}  # what an access then costs
+_DISTANCES = {"none": 0, "unit": 0, "near": 2, "data": 2, "far": 5}  # what an access then costs
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,8 @@ class Variation:
             return True
         return any(not self.varying.isdisjoint(ir.variables_in(x)) for x in ir.values_of(each))
 
-    def step(self, access: ir.Load | ir.Store) -> Literal["none", "unit", "data", "far"]:
-        """By "data" it follows the value of an element, which is often near that of its neighbour."""
+    def step(self, access: ir.Load | ir.Store) -> Literal["none", "unit", "near", "data", "far"]:
+        """By "near" it stays in a row, and by "data" it follows an element, which is often like its neighbour."""
         moving = [
             k for k, x in enumerate(access.index) if not self.varying.isdisjoint(ir.variables_in(x))
         ]
@@ -63,10 +63,10 @@ class Variation:
         terms = self.prover.polynomial(self._facts.expand(access.index[-1]))
         others = (atom for term in terms if term != (self.variable,) for atom in term)
         is_plain = all(self.varying.isdisjoint(ir.variables_in(atom)) for atom in others)
-        return "unit" if is_plain and abs(terms.get((self.variable,), 0)) == 1 else "far"
+        return "unit" if is_plain and abs(terms.get((self.variable,), 0)) == 1 else "near"
 
     def is_far(self, each: ir.Statement) -> bool:
-        return isinstance(each, ir.Load | ir.Store) and self.step(each) in ("data", "far")
+        return isinstance(each, ir.Load | ir.Store) and self.step(each) not in ("none", "unit")
 
 
 def work_of(builder: LoopBuilder, each: ir.Statement) -> int:

@@ -20,6 +20,7 @@ from opgen.spec.signature import INT
 
 _UNKNOWN_WIDTH = 32
 _AHEAD = 16
+_DISTANCES = {"none": 0, "unit": 0, "near": 0.25, "data": 1, "far": 1}
 
 
 def coalesced(builder: LoopBuilder, launch: Launch) -> Launch:
@@ -31,7 +32,8 @@ def coalesced(builder: LoopBuilder, launch: Launch) -> Launch:
             for each in block
             for x in ir.blocks_of(each)
         )
-        return sum(inner) + sum(lanes.is_far(each) for each in block)
+        steps = (lanes.step(x) for x in block if isinstance(x, ir.Load | ir.Store))
+        return sum(inner) + sum(_DISTANCES[step] for step in steps)
 
     def cost(axis: int) -> float:
         variable: Input = launch.grid[axis][0]

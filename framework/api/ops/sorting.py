@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Generic, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from framework.api import check, index_checks
 from framework.api import functional as F
 from framework.api.composites import composite_op
 from framework.api.kinds import KindT, NumericT
+from framework.api.named_sizes import check_sizes
 from framework.api.operands import align, as_tensor
-from framework.trait.kinds import Int, Kind, Numeric
+from framework.trait.kinds import Float, Int, Kind, Numeric
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -52,18 +53,55 @@ def _bisect(rows: Tensor[NumericT], values: Tensor[NumericT], right: bool) -> Te
     )
     if (from_kernel := rows.backend._bisect(rows.primitive, values.primitive, right)) is not None:
         return rows.wrap(from_kernel)
-    size = rows.shape[1]
-    found = F.zeros(values.shape, dtype=Int, backend=rows.backend)
-    for bit in reversed(range(math.ceil(math.log2(size + 1)))):
-        further = found + 2**bit
-        probe = F._gather(rows, 1, further - 1)
-        before = (
-            (probe <= values) | (values != values)
-            if right
-            else ~(probe >= values) & (probe == probe)
-        )
-        found = F.where(before & (further <= size), further, found)
-    return found
+    any_rows: Tensor[Any] = rows
+    any_values: Tensor[Any] = values
+    if any_rows.shape[1] == 0:
+        return F.zeros(any_values.shape, dtype=Int, backend=rows.backend)
+    steps = math.ceil(math.log2(any_rows.shape[1] + 1))
+    if any_rows.kind is Float:
+        return F._bisect_floats(any_rows.detach(), any_values.detach(), steps, right)
+    # loops would take the upper half for negative
+    if any_rows.dtype == "uint64":
+        return F._bisect_ints(any_rows.int() ^ -(2**63), any_values.int() ^ -(2**63), steps, right)
+    return F._bisect_ints(any_rows, any_values, steps, right)
+
+
+def _bisect_floats(
+    rows: Tensor[Float], values: Tensor[Float], steps: int, right: bool
+) -> Tensor[Int]:
+    """`_bisect` of Floats, in rows that are shorter than `2 ** steps`."""
+    rows, values = align("bisect_floats", Float, rows, values)
+    check_sizes("bisect_floats", "rows[R, N], values[R, M]", rows.shape, values.shape)
+    N = rows.shape[-1]
+    steps = check.integer("bisect_floats", "steps", steps)
+    right = check.flag("bisect_floats", "right", right)
+    check.holds("bisect_floats", N > 0, "N > 0", N=N)
+    check.holds(
+        "bisect_floats",
+        0 < steps < 63 and N < 2**steps,
+        "0 < steps < 63 and N < 2**steps",
+        steps=steps,
+        N=N,
+    )
+    return rows.wrap(rows.backend._bisect_floats(rows.primitive, values.primitive, steps, right))
+
+
+def _bisect_ints(rows: Tensor[Int], values: Tensor[Int], steps: int, right: bool) -> Tensor[Int]:
+    """`_bisect` of Ints, in rows that are shorter than `2 ** steps`."""
+    rows, values = align("bisect_ints", Int, rows, values)
+    check_sizes("bisect_ints", "rows[R, N], values[R, M]", rows.shape, values.shape)
+    N = rows.shape[-1]
+    steps = check.integer("bisect_ints", "steps", steps)
+    right = check.flag("bisect_ints", "right", right)
+    check.holds("bisect_ints", N > 0, "N > 0", N=N)
+    check.holds(
+        "bisect_ints",
+        0 < steps < 63 and N < 2**steps,
+        "0 < steps < 63 and N < 2**steps",
+        steps=steps,
+        N=N,
+    )
+    return rows.wrap(rows.backend._bisect_ints(rows.primitive, values.primitive, steps, right))
 
 
 @composite_op

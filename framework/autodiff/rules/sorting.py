@@ -15,3 +15,9 @@ class SortingRules(Backend[Tracked]):
 
     def _bisect(self, rows: Tracked, values: Tracked, right: bool) -> Tracked | None:
         return untracked(F._bisect(rows.value, values.value, right))
+
+    def _bisect_floats(self, rows: Tracked, values: Tracked, steps: int, right: bool) -> Tracked:
+        return untracked(F._bisect_floats(rows.value, values.value, steps, right))
+
+    def _bisect_ints(self, rows: Tracked, values: Tracked, steps: int, right: bool) -> Tracked:
+        return untracked(F._bisect_ints(rows.value, values.value, steps, right))

@@ -6,7 +6,75 @@ from framework.backends.cuda.kernels.sorting import sort
 from framework.backends.cuda.runtime import views
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.copies import copy
+from framework.backends.cuda.runtime.loops import Loops, loop_kernel
+from framework.backends.loops import Place, Read, Write
 from framework.trait.backend import Backend
+
+
+@loop_kernel()
+def _bisect_floats__loop(
+    r: Place,
+    m: Place,
+    steps: int,
+    right: bool,
+    N: int,
+    M: int,
+    rows: Read[float],
+    values: Read[float],
+    out: Write[int],
+) -> str:
+    return """
+    Real values_value = values[r * M + m];
+    Integer found = Integer(0);
+    for (Integer bit = steps - Integer(1); bit >= Integer(0); --bit) {
+        Integer found_now = found;
+        Integer further = found_now + op::left_shift(Integer(1), bit);
+        Real rows_value = rows[r * N + op::minimum(op::maximum(further - Integer(1), Integer(0)), N - Integer(1))];
+        bool is_at_most = rows_value <= values_value;
+        bool chosen = op::where(is_at_most, is_at_most, values_value != values_value);
+        bool is_before = op::where(right, chosen, op::bit_not(op::bit_or(rows_value >= values_value, rows_value != rows_value)));
+        Integer chosen_2 = Integer(0);
+        if (op::bit_and(is_before, further <= N)) {
+            chosen_2 = further;
+        } else {
+            chosen_2 = found_now;
+        }
+        found = chosen_2;
+    }
+    out.set(r * M + m, found);
+    """
+
+
+@loop_kernel()
+def _bisect_ints__loop(
+    r: Place,
+    m: Place,
+    steps: int,
+    right: bool,
+    N: int,
+    M: int,
+    rows: Read[int],
+    values: Read[int],
+    out: Write[int],
+) -> str:
+    return """
+    Integer values_value = values[r * M + m];
+    Integer found = Integer(0);
+    for (Integer bit = steps - Integer(1); bit >= Integer(0); --bit) {
+        Integer found_now = found;
+        Integer further = found_now + op::left_shift(Integer(1), bit);
+        Integer rows_value = rows[r * N + op::minimum(op::maximum(further - Integer(1), Integer(0)), N - Integer(1))];
+        bool is_before = op::where(right, rows_value <= values_value, rows_value < values_value);
+        Integer chosen = Integer(0);
+        if (op::bit_and(is_before, further <= N)) {
+            chosen = further;
+        } else {
+            chosen = found_now;
+        }
+        found = chosen;
+    }
+    out.set(r * M + m, found);
+    """
 
 
 class SortingKernels(Backend[DeviceArray]):
@@ -18,3 +86,29 @@ class SortingKernels(Backend[DeviceArray]):
         if count < x.shape[dim]:  # a view would keep all the rest alive
             order = copy(views.take(order, last, 0, count))
         return views.move_axis(order, last, dim)
+
+    def _bisect_floats(
+        self, rows: DeviceArray, values: DeviceArray, steps: int, right: bool
+    ) -> DeviceArray:
+        work = Loops("bisect_floats", [rows, values], steps=steps)
+        R = rows.shape[-2]
+        N = rows.shape[-1]
+        M = values.shape[-1]
+        rows = work.read(rows, float, R, N)
+        values = work.read(values, float, R, M)
+        out = work.empty(int, R, M)
+        _bisect_floats__loop.run(work, (R, M), steps, right, N, M, rows, values, out)
+        return work.result(out, R, M)
+
+    def _bisect_ints(
+        self, rows: DeviceArray, values: DeviceArray, steps: int, right: bool
+    ) -> DeviceArray:
+        work = Loops("bisect_ints", [rows, values], steps=steps)
+        R = rows.shape[-2]
+        N = rows.shape[-1]
+        M = values.shape[-1]
+        rows = work.read(rows, int, R, N)
+        values = work.read(values, int, R, M)
+        out = work.empty(int, R, M)
+        _bisect_ints__loop.run(work, (R, M), steps, right, N, M, rows, values, out)
+        return work.result(out, R, M)

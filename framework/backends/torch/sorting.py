@@ -6,9 +6,85 @@ import math
 
 import torch
 
+from framework.backends.array_loops import Lanes, Place, Read, Write
 from framework.backends.torch.runtime.kernel import allocating
+from framework.backends.torch.runtime.loops import Loops, loop_kernel
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
+
+
+@loop_kernel()
+def _bisect_floats__loop(
+    lanes: Lanes,
+    r: Place,
+    m: Place,
+    steps: int,
+    right: bool,
+    N: int,
+    M: int,
+    rows: Read[float],
+    values: Read[float],
+    out: Write[int],
+) -> None:
+    values_value = values[r * M + m]
+    found = lanes.cell(lanes.integer(0))
+    for bit in lanes.along(lanes.integer(0), steps, descending=True):
+        found_now = found.value
+        further = found_now + (lanes.integer(1) << bit)
+        rows_value = rows[
+            r * N
+            + torch.minimum(
+                torch.maximum(further - lanes.integer(1), lanes.integer(0)), N - lanes.integer(1)
+            )
+        ]
+        is_at_most = rows_value <= values_value
+        chosen = torch.where(is_at_most, is_at_most, values_value != values_value)
+        is_before = torch.where(
+            right,
+            chosen,
+            torch.bitwise_not((rows_value >= values_value) | (rows_value != rows_value)),
+        )
+        chosen_2 = lanes.cell(lanes.integer(0))
+        for _ in lanes.where(is_before & (further <= N)):
+            chosen_2.set(further)
+        for _ in lanes.otherwise():
+            chosen_2.set(found_now)
+        found.set(chosen_2.value)
+    out[r * M + m] = found.value
+
+
+@loop_kernel()
+def _bisect_ints__loop(
+    lanes: Lanes,
+    r: Place,
+    m: Place,
+    steps: int,
+    right: bool,
+    N: int,
+    M: int,
+    rows: Read[int],
+    values: Read[int],
+    out: Write[int],
+) -> None:
+    values_value = values[r * M + m]
+    found = lanes.cell(lanes.integer(0))
+    for bit in lanes.along(lanes.integer(0), steps, descending=True):
+        found_now = found.value
+        further = found_now + (lanes.integer(1) << bit)
+        rows_value = rows[
+            r * N
+            + torch.minimum(
+                torch.maximum(further - lanes.integer(1), lanes.integer(0)), N - lanes.integer(1)
+            )
+        ]
+        is_before = torch.where(right, rows_value <= values_value, rows_value < values_value)
+        chosen = lanes.cell(lanes.integer(0))
+        for _ in lanes.where(is_before & (further <= N)):
+            chosen.set(further)
+        for _ in lanes.otherwise():
+            chosen.set(found_now)
+        found.set(chosen.value)
+    out[r * M + m] = found.value
 
 
 class SortingKernels(Backend[TorchTensor]):
@@ -31,3 +107,29 @@ class SortingKernels(Backend[TorchTensor]):
         return torch.where(
             values.isnan(), rows.shape[1] if right else numbers, found.minimum(numbers)
         )
+
+    def _bisect_floats(
+        self, rows: TorchTensor, values: TorchTensor, steps: int, right: bool
+    ) -> TorchTensor:
+        work = Loops("bisect_floats", [rows, values], steps=steps)
+        R = rows.shape[-2]
+        N = rows.shape[-1]
+        M = values.shape[-1]
+        rows = work.read(rows, float, R, N)
+        values = work.read(values, float, R, M)
+        out = work.empty(int, R, M)
+        _bisect_floats__loop.run(work, (R, M), steps, right, N, M, rows, values, out)
+        return work.result(out, R, M)
+
+    def _bisect_ints(
+        self, rows: TorchTensor, values: TorchTensor, steps: int, right: bool
+    ) -> TorchTensor:
+        work = Loops("bisect_ints", [rows, values], steps=steps)
+        R = rows.shape[-2]
+        N = rows.shape[-1]
+        M = values.shape[-1]
+        rows = work.read(rows, int, R, N)
+        values = work.read(values, int, R, M)
+        out = work.empty(int, R, M)
+        _bisect_ints__loop.run(work, (R, M), steps, right, N, M, rows, values, out)
+        return work.result(out, R, M)

@@ -56,19 +56,31 @@ def first_extreme(x: Array, dim: int | None, keepdim: bool, largest: bool) -> Ar
     return out.reshape(shape)
 
 
+@jit.inline
+def _takes_over(value: jit.Number, record: jit.Number, largest: bool) -> bool:
+    return (value >= record if largest else value <= record) | (value != value)
+
+
 @jit.kernel
 def _follow_lines(x: Array, out: Array, largest: bool, start: int, stop: int) -> None:
     tiles = (x.shape[2] + _TILE - 1) // _TILE
+    best = np.empty(_TILE, x.dtype)
     for item in range(start, stop):
         outer, left = item // tiles, item % tiles * _TILE
-        right = min(left + _TILE, x.shape[2])
-        out[outer, 0, left:right] = 0
-        for row in range(1, x.shape[1]):
-            for column in range(left, right):
-                held = out[outer, row - 1, column]
-                value, record = x[outer, row, column], x[outer, held, column]
-                equals_or_beats = value >= record if largest else value <= record
-                out[outer, row, column] = row if equals_or_beats | (value != value) else held
+        if x.shape[2] == 1:
+            record, held = x[outer, 0, 0], 0
+            for row in range(x.shape[1]):
+                if _takes_over(x[outer, row, 0], record, largest):
+                    record, held = x[outer, row, 0], row
+                out[outer, row, 0] = held
+            continue
+        for row in range(x.shape[1]):
+            source, found = x[outer, row, left : left + _TILE], out[outer, row, left : left + _TILE]
+            before = out[outer, max(row - 1, 0), left : left + _TILE]
+            for index in range(len(source)):
+                wins = (row == 0) | _takes_over(source[index], best[index], largest)
+                best[index] = source[index] if wins else best[index]
+                found[index] = row if wins else before[index]
 
 
 def running_extreme(x: Array, dim: int, largest: bool) -> Array:
