@@ -13,6 +13,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 CHART = PAGE.with_suffix(".svg")
 ON_THE_CPU = (
     "compiled",
+    "loops",
     "elementwise",
     "chains",
     "kernels",
@@ -26,7 +27,7 @@ _JUDGED = re.compile(r"([\d.]+) \(≤ ([\d.]+)\)")
 
 
 def _output_of(name: str) -> str:
-    module = "compiled --device cuda" if name == "compiled_gpu" else name
+    module = name.replace("_gpu", " --device cuda")
     command = [sys.executable, "-X", "utf8", "-u", "-m", *f"benchmarks.{module}".split()]
     lines = []
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
@@ -79,7 +80,7 @@ def draw(figures: list[tuple[str, float, float]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "names", nargs="*", help=f"default: {', '.join(ON_THE_CPU)}; also compiled_gpu, gpu, wgpu"
+        "names", nargs="*", help=f"default: {', '.join(ON_THE_CPU)}; also compiled_gpu, loops_gpu, gpu, wgpu"
     )
     names = parser.parse_args().names or ON_THE_CPU
     for name in names:

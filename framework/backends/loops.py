@@ -62,7 +62,7 @@ class LoopWork(ABC, Generic[P]):
             if value and abs(value) > _LARGEST_ATTRIBUTE:
                 raise ValueError(f"{op}: {name} must be within ±2**31, got {value}")
         dtypes = [self._dtype_of(x) for x in inputs if x is not None]
-        self.op, self.nbytes = op, 0
+        self.op, self.attributes, self.nbytes = op, attributes, 0
         self.stored = next((x for x in dtypes if x.kind == "f"), DTYPES["float32"])
         self.types = {
             "float": working_dtype(self.stored),

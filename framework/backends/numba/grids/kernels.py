@@ -18,12 +18,14 @@ from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import contiguous, store_as
 from framework.backends.numba.runtime.native import call, pointer, prefer_wide_vectors
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
+from framework.backends.rows import Parameter
 from framework.trait.dtypes import Array, DType, Shape
 
 Lanes: TypeAlias = int  # how many neighbours of the point, along one axis, the function does too
 Real: TypeAlias = type[float]
 # The words of a box: the error's number, the lanes, each axis's start and stop, then the arguments.
 _FAULT, _LANES, _SPANS = range(3)
+_SMALL_ATTRIBUTE, _LEAST_TUNED = 4, 1 << 20  # the latter in bytes
 
 _SOURCE = """
 def points(box, {names}):
@@ -71,6 +73,14 @@ def _drive(function: int, table: int, box_bytes: int, scratch: int, start: int, 
     for box in range(start, stop):
         call(function, (table + box * box_bytes, (np.intp(memory.ctypes.data) + 63) & -64))
     memory[0] = 0  # Numba frees an array after its last use
+
+
+def _constant(work: Loops, p: Parameter, x: Any) -> str:
+    """What is compiled in for an argument, if anything. With a stride unknown, LLVM has vectors only for 1."""
+    if x is None:
+        return "dropped"
+    is_small = p.name in work.attributes and p.type == "int" and 0 < x <= _SMALL_ATTRIBUTE
+    return f"int_({x})" if is_small and work.nbytes >= _LEAST_TUNED else ""
 
 
 class _Kernel(LoopKernel):
@@ -128,7 +138,7 @@ class _Kernel(LoopKernel):
                 table[which > 0, column] = (
                     others.ctypes.data + (which[which > 0] - 1) * x.data.nbytes
                 )
-        function = self._compile(work.types, tuple([x is None for x in arguments]))
+        function = self._compile(work.types, tuple([_constant(work, *each) for each in given]))
         parallel_for(
             _drive,
             len(table),
@@ -143,8 +153,8 @@ class _Kernel(LoopKernel):
                 total += others.sum(0) if len(others) > 1 else others[0]
         return next(filter(None, table[:, _FAULT].tolist()), 0)
 
-    def _compile(self, types: dict[str, DType], dropped: tuple[bool, ...]) -> Any:
-        key = types["float"], dropped
+    def _compile(self, types: dict[str, DType], constants: tuple[str, ...]) -> Any:
+        key = types["float"], constants
         if key not in self._compiled:
             names: dict[str, Any] = {
                 "__name__": __name__,
@@ -159,34 +169,28 @@ class _Kernel(LoopKernel):
                 "pointer": pointer,
                 "prefer_wide_vectors": prefer_wide_vectors,
             }
-            exec(self._source(dropped), names)
+            exec(self._source(constants), names)
             names["compiled_points"] = with_lanes(names["points"])
             compiled = jit.callback(names["run"], numba.intp, numba.intp)
             self._compiled.setdefault(key, compiled)  # another thread may be running its own
         return self._compiled[key]
 
-    def _source(self, dropped: tuple[bool, ...]) -> str:
+    def _source(self, constants: tuple[str, ...]) -> str:
         loops, spelled, values = [], {}, []
         for axis, p in enumerate(self.places):
             start, stop = (f"box[{_SPANS + 2 * axis + end}]" for end in (0, 1))
             step = f", box[{_LANES}]" * (axis == self._axis)
             loops.append(f"{'    ' * (axis + 1)}for place{axis} in range({start}, {stop}{step}):")
             spelled[p.name] = f"place{axis}"
-        for place, (p, is_dropped) in enumerate(zip(self.passed, dropped, strict=True)):
+        for place, (p, constant) in enumerate(zip(self.passed, constants, strict=True)):
             column = _SPANS + 2 * len(self.places) + place
             numbers = {
                 "float": f"float_(pointer(address, double)[{column}])",
                 "bool": f"box[{column}] != 0",
             }
             array = f"pointer({'space + ' * (p.role == 'Own')}box[{column}], {p.type}_)"
-            values.append(
-                "dropped"
-                if is_dropped
-                else array
-                if p.role
-                else numbers.get(p.type, f"box[{column}]")
-            )
-            spelled[p.name] = f"given{place}"
+            values.append(array if p.role else numbers.get(p.type, f"box[{column}]"))
+            spelled[p.name] = constant or f"given{place}"
         stop = f"box[{_SPANS + 2 * (self._axis or 0) + 1}]"
         ours = {"Real": "float_", "Lanes": f"min(box[{_LANES}], {stop} - place{self._axis})"}
         arguments = [spelled.get(p.name) or ours[p.type] for p in self.parameters]
