@@ -80,7 +80,9 @@ def draw(figures: list[tuple[str, float, float]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "names", nargs="*", help=f"default: {', '.join(ON_THE_CPU)}; also compiled_gpu, loops_gpu, gpu, wgpu"
+        "names",
+        nargs="*",
+        help=f"default: {', '.join(ON_THE_CPU)}; also compiled_gpu, loops_gpu, gpu, wgpu",
     )
     names = parser.parse_args().names or ON_THE_CPU
     for name in names:

@@ -56,7 +56,7 @@ class Case(NamedTuple):
 
     def forms(self) -> Iterator[Case]:
         for index, way in enumerate(self.op.ways):
-            for mode in (False, True) if way.compiles else (False,):
+            for mode in (False, True) if self.device in way.compiled_on else (False,):
                 yield self._replace(way=index, compiled=mode)
 
     def arguments(self, convert: Callable[[Any, bool], Any]) -> tuple[list[Any], list[Any]]:

@@ -27,13 +27,13 @@ class Way(NamedTuple):
     """A PyTorch form of an op.
 
     A loop over time would take minutes to compile, so such a form takes its `step` as the first
-    argument, and only that is compiled. `compiles` is off where there is nothing to fuse.
+    argument, and only that is compiled. `compiled_on` is empty where there is nothing to fuse.
     """
 
     name: str
     function: Function
     step: Function | None = None
-    compiles: bool = True
+    compiled_on: tuple[str, ...] = ("cpu", "cuda")
 
     def built(self, compiled: bool) -> Function:
         inner: Function = self.step or self.function
@@ -117,7 +117,7 @@ LINEAR_RECURRENCE = Loops(
     """,
     lambda *shape: [_uniform(1, 0.8, 1, *shape), *_signed(shape)],
     {"cpu": (8, 512, 256), "cuda": (16, 2048, 1024)},
-    [Way("loop", _linear_loop, compiles=False), Way("log steps", _doubling)],
+    [Way("loop", _linear_loop, compiled_on=()), Way("log steps", _doubling)],
     _linear_in_jax,
 )
 
@@ -290,9 +290,13 @@ CRF_PARTITION = Loops(
     """,
     lambda batch, steps, tags: _signed((batch, steps, tags), (tags, tags)),
     {"cpu": (32, 128, 16), "cuda": (256, 256, 32)},
-    [Way("loop", _crf_loop, _crf_step), Way("matrix products", _crf_products, compiles=False)],
+    [Way("loop", _crf_loop, _crf_step), Way("matrix products", _crf_products, compiled_on=())],
     _crf_in_jax,
 )
+
+
+# On the CPU, PyTorch 2.13 compiles the gradient of these windows wrongly, and may corrupt the heap.
+_UNFOLDS = ("cuda",)
 
 
 def _windows(x: Any, height: int, width: int) -> Any:
@@ -322,8 +326,7 @@ DILATION = Loops(
     """,
     lambda *shape: _signed(shape, (shape[1], 3, 3)),
     {"cpu": (8, 32, 64, 64), "cuda": (32, 64, 128, 128)},
-    # Compiled, the first corrupts the heap on the CPU.
-    [Way("unfold", _dilation_unfolded, compiles=False), Way("shifts", _dilation_shifted)],
+    [Way("unfold", _dilation_unfolded, compiled_on=_UNFOLDS), Way("shifts", _dilation_shifted)],
 )
 
 
@@ -344,7 +347,10 @@ CORRELATION = Loops(
     """,
     lambda n, c, h, w: _signed((n, c, h, w), (n, c, h + 4, w + 4)),
     {"cpu": (4, 64, 48, 64), "cuda": (16, 128, 96, 128)},
-    [Way("unfold", _correlation_unfolded), Way("shifts", _correlation_shifted)],
+    [
+        Way("unfold", _correlation_unfolded, compiled_on=_UNFOLDS),
+        Way("shifts", _correlation_shifted),
+    ],
 )
 
 
@@ -452,7 +458,7 @@ CATALOGUE = [
         "",
         _ctc_arguments,
         {"cuda": (400, 64, 128, 80)},
-        [Way("PyTorch's kernel", _ctc_kernel, compiles=False)],
+        [Way("PyTorch's kernel", _ctc_kernel, compiled_on=())],
         # PyTorch's gradient is right only through a log_softmax, so both sides have one.
         call=lambda fw, x, *rest: fw.ctc_loss(x.log_softmax(-1), *rest),
     ),
@@ -461,7 +467,7 @@ CATALOGUE = [
         "",
         _roi_arguments,
         {"cuda": (4, 256, 100, 2048)},
-        [Way("torchvision's kernel", _roi_kernel, compiles=False)],
+        [Way("torchvision's kernel", _roi_kernel, compiled_on=())],
         untracked=(1,),
     ),
 ]
