@@ -55,6 +55,7 @@ class RowWords(Struct, frozen=True, forbid_unknown_fields=True):
     load_flag: str = ""  # the same for a Bool, where that differs
     # Whether a pass stores a costly value for a later one, and a forward kernel for the backward one.
     keeps: bool = False
+    runs: bool = False  # whether it takes running sums along a row
     loose: dict[str, str] = {}  # faster spellings, up to 2 ulps out, for a gradient's arithmetic
     # Primitives on floats that its compiler may regroup. `fence` goes round a `{value}` between two.
     regrouped: list[str] = []

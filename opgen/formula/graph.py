@@ -93,6 +93,15 @@ class Reduce:
 
 
 @dataclass(frozen=True, eq=False)
+class Running:
+    """The sum of a row's elements up to each, or `backwards` from its end."""
+
+    value: Tensor
+    backwards: bool
+    type: Type
+
+
+@dataclass(frozen=True, eq=False)
 class Dropped:
     """A value for each row, without the last axis. It is never an operand."""
 
@@ -120,7 +129,9 @@ class Inlined:
     type: Type
 
 
-Tensor: TypeAlias = Input | Constant | Convert | Call | Detach | Reduce | Dropped | Spread | Inlined
+Tensor: TypeAlias = (
+    Input | Constant | Convert | Call | Detach | Reduce | Running | Dropped | Spread | Inlined
+)
 Node: TypeAlias = Plain | Tensor
 
 
@@ -162,6 +173,11 @@ def detach(value: Tensor) -> Tensor:
 @cache
 def reduce(how: Literal["sum", "max", "min"], value: Tensor) -> Reduce:
     return Reduce(how, value, value.type)
+
+
+@cache
+def running(value: Tensor, backwards: bool) -> Running:
+    return Running(value, backwards, value.type)
 
 
 @cache
@@ -220,6 +236,8 @@ def rebuilt(node: Tensor, change: Callable[[Tensor], Tensor]) -> Tensor:
             return detach(change(node.value))
         case Reduce():
             return reduce(node.how, change(node.value))
+        case Running():
+            return running(change(node.value), node.backwards)
         case Dropped():
             return dropped(change(node.value))
         case Spread():

@@ -85,6 +85,8 @@ def _describe(builder: Builder, node: Tensor, named: Mapping[Tensor, str]) -> li
     if isinstance(node, Reduce):
         subject = subject or (first.op.lstrip("_") if isinstance(first, Call) else "row")
         return [f"{subject}_{node.how}"]
+    if isinstance(node, g.Running):
+        return [f"{'later' if node.backwards else 'earlier'}_{subject or 'terms'}"]
     assert isinstance(node, Call)
     if node.item is not None and (outputs := builder.find(node.op).spec.outputs):
         return [f"{subject}_{outputs[node.item]}".lstrip("_")]

@@ -1,4 +1,4 @@
-"""The backward kernel of an elementwise op or a reduction: all its gradients in one pass."""
+"""The backward kernel of an elementwise op, a reduction or a scan: all its gradients in one pass."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from opgen.kernel.ir import Output
 from opgen.kernel.kernels import Blocked, Kernel, cases_of, check_plain_code
 from opgen.kernel.lowering import Lowerer
 from opgen.kernel.reverse import given_gradients
-from opgen.spec.op import Op, inputs_of
+from opgen.spec.op import FORMULA_FAMILIES, Op, inputs_of
 from opgen.spec.signature import FLOAT, INT
 
 
@@ -34,7 +34,7 @@ class Backward:
 @remembered
 def backward_of(vocabulary: Vocabulary, op: Op) -> Backward | Blocked | None:
     """None for an op that needs no such kernel."""
-    if op.family not in ("elementwise", "reduction") or not op.differentiable_inputs:
+    if op.family not in FORMULA_FAMILIES or not op.differentiable_inputs:
         return None
     if None in gradient_formulas(vocabulary, op).values():
         return Blocked("the rule is written by hand.")
@@ -42,10 +42,8 @@ def backward_of(vocabulary: Vocabulary, op: Op) -> Backward | Blocked | None:
     fixed = op.float_results
     cases = cases_of(op, lambda case: _kernel(vocabulary, op, case, worthwhile), fixed)
     kernels = [leaf for _, leaf in leaves(cases) if isinstance(leaf, Kernel)]
-    if not kernels:
-        return next(leaf for _, leaf in leaves(cases) if isinstance(leaf, Blocked))
-    if not worthwhile:
-        return None
+    if not kernels or not worthwhile:
+        return next((leaf for _, leaf in leaves(cases) if isinstance(leaf, Blocked)), None)
     needed = {name for kernel in kernels for name in _needs(kernel)}
     undecided = [p for p in op.kernel_signature.inputs if len(p.tensor.kinds) > 1]
     needed |= {p.name for p in undecided if p.tensor.group not in fixed}
@@ -76,6 +74,8 @@ def _kernel(vocabulary: Vocabulary, op: Op, case: Case, worthwhile: set[str]) ->
     worthwhile.update(name for name, value in gradients.items() if _steps(value) > 1)
     if builder.views or (not op.fold and any(map(extents.reductions_in, gradients.values()))):
         raise MisuseError("its gradient is not elementwise.")
+    if any(map(inliner.unflipped, g.walk_all(gradients.values()))):
+        raise MisuseError("a kernel takes `flip` only on both sides of a `cumsum`.")
     read = {x for value in gradients.values() for x in extents.sources(value)}
     if not op.fold and not op.chooses_dtype and read >= {*inputs, out}:
         # Computing the result again costs less than reading it from memory.
@@ -101,7 +101,9 @@ def _is_float(argument: Node) -> bool:
 
 def _steps(gradient: Tensor) -> int:
     """How many ops the rule runs for it."""
-    return sum(isinstance(node, Call | Inlined | g.Convert) for node in g.walk(gradient))
+    return sum(
+        isinstance(node, Call | Inlined | g.Convert | g.Running) for node in g.walk(gradient)
+    )
 
 
 def _needs(kernel: Kernel) -> set[str]:

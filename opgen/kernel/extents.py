@@ -41,6 +41,11 @@ def reductions_in(node: Tensor) -> tuple[Reduce, ...]:
     return tuple(dict.fromkeys([*below, *([node] if isinstance(node, Reduce) else [])]))
 
 
+def crosses_row(node: Tensor) -> bool:
+    """Whether one of its elements needs others of a row."""
+    return bool(reductions_in(node)) or any(isinstance(x, g.Running) for x in g.walk(node))
+
+
 def shape_code(node: Tensor) -> str:
     """Its shape, as a formula over the inputs' shapes."""
 

@@ -159,6 +159,9 @@ class Inliner(Elaborator):
             return size
         if self._is_limit(name) and x.type.kind == FLOAT:
             return g.plain(f"{name}({builder.dtype_of(x).code})", FLOAT)
+        folds = self.language.folds
+        if builder.op.family == "scan" and name in (folds.reverse, folds.running_sum):
+            return self._along_row(name, x, rest)
         if name == self.language.roles.convert:
             return self._cast(x, rest[0])
         if isinstance(x, Dropped) and name in ("detach", *self.language.fills):
@@ -179,7 +182,29 @@ class Inliner(Elaborator):
                 return kept if keeps else g.dropped(kept)
         return None
 
+    def _along_row(self, name: str, x: Tensor, rest: list[Node]) -> Tensor | None:
+        if len(rest) != 1 or x.type.kind != FLOAT:
+            return None
+        self.builder.along_rows(rest[0], x)
+        straight = self.unflipped(x)
+        if name == self.language.folds.reverse:
+            return straight or self._flipped(x)
+        return self._flipped(g.running(straight, True)) if straight else g.running(x, False)
+
+    def _flipped(self, x: Tensor) -> Tensor:
+        """It is moved outwards, until a second flip undoes it."""
+        return g.call(self.language.folds.reverse, (x,), x.type)
+
+    def unflipped(self, x: Node) -> Tensor | None:
+        is_flipped = isinstance(x, Call) and x.op == self.language.folds.reverse
+        return g.operands(x)[0] if is_flipped else None
+
     def apply(self, op: Op, given: Sequence[Node]) -> Node:
+        rows = [x for x in given if not isinstance(x, Plain) and extents.is_wide(x)]
+        if rows and all(map(self.unflipped, rows)):
+            return self._flipped(
+                g.as_tensor(self.apply(op, [self.unflipped(x) or x for x in given]))
+            )
         if any(isinstance(arg, Dropped) for arg in given):
             kept = [x if isinstance(x, Plain) else views.per_row(self.builder, x) for x in given]
             return g.dropped(g.as_tensor(self.apply(op, kept)))

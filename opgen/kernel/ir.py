@@ -1,6 +1,7 @@
 """A kernel's program: statements over the graph's values, which backends print.
 
     Statement = Let value | Recall value | Keep value | Accumulate reduce | Store output | Loop
+              | Gather running | Run running
 
 A program runs once for each row, and a loop once for each of its elements.
 """
@@ -12,7 +13,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from opgen.formula import graph as g
-from opgen.formula.graph import Input, Reduce, Tensor
+from opgen.formula.graph import Input, Reduce, Running, Tensor
 from opgen.kernel.extents import is_wide
 
 
@@ -49,6 +50,20 @@ class Accumulate:
 
 
 @dataclass(frozen=True)
+class Gather:
+    """Put a term of a running sum aside."""
+
+    value: Running
+
+
+@dataclass(frozen=True)
+class Run:
+    """Between loops, turn those terms into the sums, for a later loop to `Recall`."""
+
+    value: Running
+
+
+@dataclass(frozen=True)
 class Store:
     output: Output
 
@@ -62,7 +77,7 @@ class Loop:
         return [each.value for each in self.body if isinstance(each, Accumulate)]
 
 
-Statement: TypeAlias = Let | Keep | Recall | Accumulate | Store | Loop
+Statement: TypeAlias = Let | Keep | Recall | Accumulate | Gather | Run | Store | Loop
 
 
 def verify(program: Sequence[Statement], named: Mapping[Tensor, str]) -> None:
@@ -90,7 +105,9 @@ def verify(program: Sequence[Statement], named: Mapping[Tensor, str]) -> None:
                 case Keep(value=value):
                     use(value)
                     kept.add(value)
-                case Accumulate(value=reduction):
+                case Run(value=value):
+                    kept.add(value)
+                case Accumulate(value=reduction) | Gather(value=reduction):
                     assert in_loop, "a reduction needs a loop"
                     use(reduction.value)
                 case Store(output=output):

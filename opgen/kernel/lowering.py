@@ -33,7 +33,7 @@ class Lowerer:
     def _pass_name_on(self, node: Tensor, low: Tensor) -> None:
         builder = self.builder
         is_cast = isinstance(node, Call) and node.op == builder.language.roles.convert
-        if not isinstance(low, Call | Convert | Reduce) or (
+        if not isinstance(low, Call | Convert | Reduce | g.Running) or (
             is_cast and node not in builder.preferred
         ):
             return
@@ -54,6 +54,8 @@ class Lowerer:
                 return self._converted(self._done[node.value], node)
             case Reduce():
                 return self._reduced(self._done[node.value], node)
+            case g.Running():
+                return g.running(self._done[node.value], node.backwards)
         return node
 
     def _call(self, node: Call) -> Tensor:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from opgen.formula import graph as g
-from opgen.formula.graph import Call, Constant, Input, Reduce, Tensor
+from opgen.formula.graph import Call, Constant, Input, Reduce, Running, Tensor
 from opgen.kernel import ir
 from opgen.kernel.extents import is_wide
 from opgen.spec.signature import FLOAT
@@ -15,13 +15,16 @@ from opgen.spec.signature import FLOAT
 @dataclass
 class _Pass:
     reductions: list[Reduce] = field(default_factory=list)
+    runnings: list[Running] = field(default_factory=list)
     stores: list[ir.Output] = field(default_factory=list)
     recalled: list[Tensor] = field(default_factory=list)
     computed: list[Tensor] = field(default_factory=list)  # for each element, in order
 
     @property
     def roots(self) -> list[Tensor]:
-        return [*(each.value for each in self.stores), *(each.value for each in self.reductions)]
+        return [
+            each.value for group in (self.stores, self.reductions, self.runnings) for each in group
+        ]
 
 
 class Passes:
@@ -31,14 +34,18 @@ class Passes:
         self.outputs = outputs
         self.nodes = g.walk_all(output.value for output in outputs)
         self.passes = self._staged()
-        self.kept: dict[Tensor, int] = {}  # with the pass that computes each
-        self._per_row = {node for node in self.nodes if not is_wide(node)}
+        self.kept: dict[Tensor, int] = {}  # with the pass that computes each, if one does
+        runnings = [node for node in self.nodes if isinstance(node, Running)]
+        self._ready = {node for node in self.nodes if not is_wide(node)}.union(runnings)
         first_pass: dict[Tensor, int] = {}
         for index, each in enumerate(self.passes):
             each.recalled = [] if cheap is None else self._worth_keeping(each, first_pass, cheap)
             self.kept |= {node: first_pass[node] for node in each.recalled}
-            for node in g.walk_all(each.roots, self._per_row.union(each.recalled)):
-                if is_wide(node) and node not in each.recalled:
+            self.kept |= dict.fromkeys(each.runnings, -1)
+            for node in g.walk_all(each.roots, self._ready.union(each.recalled)):
+                if node in runnings:
+                    each.recalled.append(node)
+                elif is_wide(node) and node not in each.recalled:
                     each.computed.append(node)
                     first_pass.setdefault(node, index)
 
@@ -47,11 +54,13 @@ class Passes:
         stage: dict[Tensor, int] = {}
         for node in self.nodes:
             after = max((stage[operand] for operand in g.operands(node)), default=0)
-            stage[node] = after + isinstance(node, Reduce)
+            stage[node] = after + isinstance(node, Reduce | Running)
         passes = [_Pass() for _ in range(max(stage.values()) + 1)]
         for node in self.nodes:
             if isinstance(node, Reduce):
                 passes[stage[node] - 1].reductions.append(node)
+            elif isinstance(node, Running):
+                passes[stage[node] - 1].runnings.append(node)
         for output in self.outputs:
             if not output.per_row:
                 passes[stage[output.value]].stores.append(output)
@@ -63,19 +72,19 @@ class Passes:
         """The fewest of the values already computed, with which a pass need redo no slow op."""
 
         def redoes_slow_op(roots: Iterable[Tensor], recalled: Iterable[Tensor]) -> bool:
-            there = self._per_row.union(recalled)
+            there = self._ready.union(recalled)
             redone = (x for x in g.walk_all(roots, there) if x in computed and x not in there)
             return any(isinstance(x, Call) and x.op not in cheap for x in redone)
 
         floats = {node for node in computed if node.type.kind == FLOAT}
-        reached = g.walk_all(later.roots, self._per_row | floats)
+        reached = g.walk_all(later.roots, self._ready | floats)
         chosen = [node for node in reached if node in floats and redoes_slow_op([node], ())]
         for node in list(chosen):
             others = [*self.kept, *chosen]
             if node not in self.kept and not redoes_slow_op([node], set(others) - {node}):
                 chosen.remove(node)
-        there = {*self.kept, *chosen}
-        return [node for node in g.walk_all(later.roots, self._per_row | there) if node in there]
+        there = {*self.kept, *chosen} - self._ready
+        return [node for node in g.walk_all(later.roots, self._ready | there) if node in there]
 
     @property
     def needs_names(self) -> set[Tensor]:
@@ -92,7 +101,7 @@ class Passes:
 
     @property
     def is_pointwise(self) -> bool:
-        return not any(each.reductions for each in self.passes)
+        return not any(each.reductions or each.runnings for each in self.passes)
 
     def program(self, named: Mapping[Tensor, str]) -> list[ir.Statement]:
         statements: list[ir.Statement] = []
@@ -112,9 +121,10 @@ class Passes:
                 *(ir.Let(node) for node in each.computed if node in named),
                 *(ir.Keep(node) for node, home in self.kept.items() if home == index),
                 *map(ir.Accumulate, each.reductions),
+                *map(ir.Gather, each.runnings),
                 *map(ir.Store, each.stores),
             ]
-            statements.append(ir.Loop(tuple(body)))
+            statements += [ir.Loop(tuple(body)), *map(ir.Run, each.runnings)]
             known.update(each.reductions)
         for output in self.outputs:
             if output.per_row:

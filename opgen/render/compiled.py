@@ -15,7 +15,7 @@ from opgen.formula.plain import replaced
 from opgen.formula.schedule import Names
 from opgen.kernel.backward import Backward, backward_of
 from opgen.kernel.composites import Rows, has_rows, rows_of
-from opgen.kernel.extents import reductions_in
+from opgen.kernel.extents import crosses_row
 from opgen.kernel.guards import COLUMNS, RowBuilder
 from opgen.kernel.ir import Output
 from opgen.kernel.kernels import Kernel, python_of
@@ -135,12 +135,12 @@ class Compiled:
             f"{name}.dtype": f"{grad}.dtype" for name in floats if name not in backward.saved
         }
         before = []
-        if op.fold:
+        if op.family == "reduction":
             dim = op.signature.attributes_of("Dim", "Dims")[0].name
             renamed[COLUMNS.code] = f"reduced_count(grad.shape, {dim})"
             for name in ("grad", *(["out"] if "out" in backward.saved else [])):
                 before.append(f"{name} = unreduced(self, {name}, {self.wanted}, {dim})")
-        may_sum = not op.fold and len(op.signature.inputs) > 1
+        may_sum = op.family != "reduction" and len(op.signature.inputs) > 1
 
         def call(kernel: object) -> _Call | str:
             if not isinstance(kernel, Kernel):
@@ -149,7 +149,7 @@ class Compiled:
             operands = renamed | {x.name: f"grad[{place}]" for place, x in grads}
             found = self._call(kernel, operands, f"{grad}.shape", may_sum)
             tests = [python_of(kernel.builder, code, renamed) for code in kernel.builder.guards]
-            if any(reductions_in(output.value) for output in kernel.outputs):
+            if any(crosses_row(output.value) for output in kernel.outputs):
                 tests.append("are_rows(grad.shape)")
             if isinstance(found, str) or not tests:
                 return found
@@ -208,7 +208,7 @@ class Compiled:
         names = Names([*taken, *(x.name for x in kernel.inputs)])
         (first, *others), places = kernel.outputs, kernel.gradients
         function: ScalarFunction | RowFunction
-        is_scalar = not (others or may_sum or reductions_in(first.value) or len(places) > 1)
+        is_scalar = not (others or may_sum or crosses_row(first.value) or len(places) > 1)
         try:
             if is_scalar and kernel.inputs and not kernel.needs_rows:
                 part = Part(kernel.inputs, first.value)

@@ -12,7 +12,7 @@ from opgen.formula.schedule import Names, schedule
 from opgen.kernel import ir
 from opgen.kernel.kernels import Kernel
 from opgen.kernel.passes import Passes
-from opgen.render.spelling import Speller, Text, fill
+from opgen.render.spelling import MissingSpellingError, Speller, Text, fill
 from opgen.spec.signature import BOOL, FLOAT, INT
 
 # In every language a kernel's parameters are declared in Python; see framework/backends/rows.py.
@@ -21,7 +21,7 @@ _PYTHON_TYPES = {FLOAT: "float", INT: "int", BOOL: "bool"}
 
 @dataclass(frozen=True)
 class Line:
-    kind: str  # let, store, store_one or loop; or sum, max or min, which accumulate
+    kind: str  # let, store, store_one, loop, run or run_back; or sum, max or min, which accumulate
     name: str = ""
     value: str = ""
     body: tuple[Line, ...] = ()
@@ -103,6 +103,13 @@ class RowSpeller(Speller):
                 return Line("let", self.named[value], self._load(self.kept[value], FLOAT).code)
             case ir.Accumulate(value=reduction):
                 return Line(reduction.how, self.named[reduction], self._whole(reduction.value))
+            case ir.Gather(value=running):
+                return Line("store", self.kept[running], self._whole(running.value))
+            case ir.Run(value=running):
+                if not self.words.runs:
+                    raise MissingSpellingError(self.builder.language.folds.running_sum)
+                kind = "run_back" if running.backwards else "run"
+                return Line(kind, self.kept[running], self.names.fresh("total"))
         output = statement.output
         kind = "store_one" if output.per_row else "store"
         return Line(kind, self.outputs[output], self._whole(output.value))
