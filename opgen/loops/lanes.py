@@ -183,7 +183,11 @@ class _Sinker:
     def _grouped(self, block: ir.Block) -> list[ir.Statement | list[ir.Statement]]:
         """The statements that all lanes share, and lists of those that go in one loop over them."""
         parts: list[ir.Statement | list[ir.Statement]] = []
-        for each in (x for x in block if not isinstance(x, ir.Declare)):
+        # A scatter keeps its loop scalar. Sums may be regrouped, so those go last, in a loop of their own.
+        scatters = [x for x in block if self._only_scatters(x)]
+        if sum(work_of(self.builder, x) for x in block) < 4 * _COSTLY:
+            scatters = []
+        for each in (x for x in block if not isinstance(x, ir.Declare) and x not in scatters):
             group = parts[-1] if parts and isinstance(parts[-1], list) else None
             if not self._is_in_lane(each):
                 is_guarded = any(isinstance(x, ir.Check) for x in ir.walk(group or ()))
@@ -199,7 +203,17 @@ class _Sinker:
                 group.append(each)
             else:
                 parts.append([each])
-        return parts
+        return parts + [scatters] * bool(scatters)
+
+    def _only_scatters(self, each: ir.Statement) -> bool:
+        if isinstance(each, ir.If):
+            inner = (*each.then, *each.otherwise)
+            return bool(inner) and all(map(self._only_scatters, inner))
+        return (
+            isinstance(each, ir.Store)
+            and each.array in self.shared
+            and self.lanes.step(each) == "data"
+        )
 
     def _is_in_lane(self, each: ir.Statement) -> bool:
         if self.lanes.varies(each):
