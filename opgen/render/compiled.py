@@ -80,7 +80,7 @@ class Compiled:
         if gets_rows(tree, op, backend):
             self._composite()
             return
-        if op.gives_tuple and self.config.scalars.witness:
+        if op.family == "elementwise" and op.gives_tuple and self.config.scalars.witness:
             self._results()
         if self.config.rows and isinstance(backward := backward_of(tree, op), Backward):
             self._formula(backward)
