@@ -53,7 +53,7 @@ def test_all_work_goes_to_the_first_gpu_and_its_default_stream(device, stream, m
     gpu, array, square = module.Gpu(), np.ones(4, "float32"), Matrices(False, 2, 0)
     gpu.allocate(16)
     gpu.upload(0, array)
-    gpu.launcher("kernel", 1, 1, 0)()
+    gpu.launcher(compiler.Kernel("", "kernel"), 1, 1, 0)()
     gpu.multiplier(Product(array.dtype, 1, 2, 2, 2, square, square))(0, 0, 0)
     gpu.download(array, 0)
     gpu.synchronize()

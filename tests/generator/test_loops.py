@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 import framework as fw
+from tests import seeds
 
 HEAD = 'signature = "{}"\ndoc = "A probe."\ncategory = "probes"\nfamily = "loops"\n'
 VECTOR = "probe(x: Float[N], n: Int[N], w: Float[N] | None = None) -> Float[N]"
@@ -142,12 +143,12 @@ def test_show_gives_each_loop_and_the_tapes(with_scan):
 
 
 @pytest.mark.slow
-def test_wgpu_takes_more_turns_than_lavapipe_allows_a_thread(with_scan):
+def test_wgpu_takes_more_turns_than_lavapipe_allows_a_thread(grow):
     try:
         fw.get_backend("wgpu")
     except fw.BackendUnavailableError as error:
         pytest.skip(str(error))
-    result = with_scan.python("-c", LONG)
+    result = grow(SCAN, seed=seeds.whole).python("-c", LONG)
     assert result.status == 0, result.output
 
 

@@ -126,7 +126,7 @@ template <class T> __global__ void add_totals(T* sums, const T* totals, Index co
 
 // SIZE threads that run one point's body alike, but for the loops that they share out. Those that
 // are APART have no need to wait for each other.
-template <int SIZE, bool APART> struct Team {
+template <int SIZE, bool APART> struct PointTeam {
     uint32* fault;
 
     int member() const { return threadIdx.x % SIZE; }

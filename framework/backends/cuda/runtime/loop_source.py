@@ -31,7 +31,7 @@ __global__ void __launch_bounds__({block}) over_points({declared}) {{
         #pragma unroll {unrolled}
         for (Count turn = 0; turn < Count(turns); turn++) {{
             {places}
-            if (!{name}(Team<TEAM, {apart}>{{fault}}, {arguments})) return;
+            if (!{name}(PointTeam<TEAM, {apart}>{{fault}}, {arguments})) return;
         }}
     }}
 }}
