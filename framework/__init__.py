@@ -23,6 +23,7 @@ from framework.autodiff.checkpointing import checkpoint
 from framework.autodiff.gradients import Gradients
 from framework.autodiff.levels import no_grad
 from framework.autodiff.transforms import grad
+from framework.bridge import to_torch
 from framework.fusion.backend import Fusion
 from framework.storage.weights import load_weights, save_weights
 from framework.trait.backend import Backend
@@ -297,6 +298,7 @@ __all__ = [
     "tensor",
     "testing",
     "threshold",
+    "to_torch",
     "topk",
     "trace",
     "train",

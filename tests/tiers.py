@@ -10,7 +10,7 @@ import pytest
 from framework.testing import Op
 
 # Even collecting these takes seconds, to import an optional library or to build ONNX's cases.
-_SLOW = ("cuda", "peer", "web", "wgpu", "onnx/test_differential.py", "onnx/test_nodes.py")
+_SLOW = ("bridge", "cuda", "peer", "web", "wgpu", "onnx/test_differential.py", "onnx/test_nodes.py")
 _SLOW_PATHS = [Path(__file__).parent / name for name in _SLOW]
 _every_case = Op.cases
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -96,6 +96,26 @@ def replaying(state: Mapping[str, Any]) -> Iterator[None]:
     before, _thread.own = _thread.own, _stream_at(state)
     try:
         yield
+    finally:
+        _thread.own = before
+
+
+class _LateStream(_Stream):
+    def __init__(self, seed: Callable[[], int]) -> None:
+        self._generator, self.forks, self._seed = None, 0, seed
+
+    @property
+    def generator(self) -> np.random.Generator:
+        if self._generator is None:
+            self._generator = np.random.default_rng(self._seed())
+        return self._generator
+
+
+def call_seeded(seed: Callable[[], int], function: Callable[..., Any], *args: Any) -> Any:
+    """Call a function with a stream of its own. `seed` is asked only if the function draws."""
+    before, _thread.own = _thread.own, _LateStream(seed)
+    try:
+        return function(*args)
     finally:
         _thread.own = before
 

@@ -36,20 +36,22 @@ class DeviceArray(StridedArray):
         if not self.layout.is_contiguous:
             raise TypeError("only a contiguous array can go to CuPy; pass it through `contiguous`")
         cupy = importlib.import_module("cupy")
-        if cupy.cuda.get_current_stream().ptr:  # CuPy would not wait there for our kernels
+        index, stream = device.place()
+        if cupy.cuda.get_current_stream().ptr != stream:  # it would not wait for our kernels
             device.current.synchronize()
-        memory = cupy.cuda.UnownedMemory(self.word, self.layout.nbytes, self.memory, 0)
+        memory = cupy.cuda.UnownedMemory(self.word, self.layout.nbytes, self.memory, index)
         return cupy.ndarray(self.shape, self.dtype, cupy.cuda.MemoryPointer(memory, 0))
 
     @staticmethod
     def from_cupy(array: Any) -> DeviceArray:
         """A view of a CuPy array, which nobody may write to afterwards."""
-        if array.device.id != 0:
+        index, ours = device.place()
+        if array.device.id != index:
             raise ValueError(
-                f"the cuda backend runs on GPU 0, and this array is on {array.device.id}"
+                f"the cuda backend runs on GPU {index}, and this array is on {array.device.id}"
             )
         stream = importlib.import_module("cupy").cuda.get_current_stream()
-        if stream.ptr:  # our kernels would not wait for it
+        if stream.ptr != ours:  # our kernels would not wait for it
             stream.synchronize()
         strides = [stride // array.itemsize for stride in array.strides]
         layout = strided(array.dtype, array.shape, strides, array.data.ptr % VECTOR_BYTES)

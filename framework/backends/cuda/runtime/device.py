@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, NamedTuple, Protocol
 
 from framework.backends.cuda.runtime.compiler import Kernel
@@ -68,6 +69,31 @@ class Device(ABC):
 
     @abstractmethod
     def release_memory(self) -> None: ...
+
+
+class Lender(Protocol):
+    """Another library's GPU, stream and memory, which all work uses while it is `lender`.
+
+    Its methods are those of a Device.
+    """
+
+    index: int
+    stream: int
+
+    def allocate(self, size: int) -> Memory: ...
+    def upload(self, address: int, array: Array) -> None: ...
+    def download(self, array: Array, address: int) -> None: ...
+    def multiply(self, product: Product, a: int, b: int, out: int) -> None: ...
+    def synchronize(self) -> None: ...
+
+
+lender: ContextVar[Lender | None] = ContextVar("lender", default=None)
+
+
+def place() -> tuple[int, int]:
+    """The GPU and the stream that work goes to."""
+    lent = lender.get()
+    return (lent.index, lent.stream) if lent else (0, 0)
 
 
 # The Device of this process, once there is a backend. Cached launches are bound to it for good.

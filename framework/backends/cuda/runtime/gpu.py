@@ -1,4 +1,7 @@
-"""The first visible GPU, through CuPy's memory pool and its bindings of CUDA and cuBLAS."""
+"""The first visible GPU, through CuPy's memory pool and its bindings of CUDA and cuBLAS.
+
+While there is a `lender`, kernels start on its GPU and stream, and it does all the rest.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,7 @@ from cupy.cuda import driver, get_current_stream, runtime
 
 from framework.backends.cuda.runtime import compiler
 from framework.backends.cuda.runtime.compiler import Kernel
-from framework.backends.cuda.runtime.device import Device, Memory, Product
+from framework.backends.cuda.runtime.device import Device, Lender, Memory, Product, lender
 from framework.trait.dtypes import Array
 from framework.trait.registry import BackendUnavailableError
 
@@ -58,9 +61,11 @@ class Gpu(Device):
                 'install "cupy-cuda12x[ctk]" in place of cupy-cuda13x.'
             ) from error
         self._pool = cupy.get_default_memory_pool()
-        self._functions: dict[Kernel, int] = {}
+        self._functions: dict[tuple[Kernel, int], int] = {}
 
     def allocate(self, size: int) -> Memory:
+        if lent := lender.get():
+            return lent.allocate(size)
         if runtime.getDevice() or get_current_stream(0).ptr:  # `_is_elsewhere`, less a call
             return _at_home(self.allocate, size)
         try:
@@ -81,15 +86,21 @@ class Gpu(Device):
         )
 
     def upload(self, address: int, array: Array) -> None:
+        if lent := lender.get():
+            return lent.upload(address, array)
         # From ordinary memory, this returns once the driver has a copy of its own.
         kind = runtime.memcpyHostToDevice
         _at_home(runtime.memcpyAsync, address, array.ctypes.data, array.nbytes, kind, _STREAM)
 
     def download(self, array: Array, address: int) -> None:
+        if lent := lender.get():
+            return lent.download(array, address)
         kind = runtime.memcpyDeviceToHost
         _at_home(runtime.memcpy, array.ctypes.data, address, array.nbytes, kind)
 
     def synchronize(self) -> None:
+        if lent := lender.get():
+            return lent.synchronize()
         _at_home(runtime.deviceSynchronize)
 
     def release_memory(self) -> None:
@@ -108,32 +119,51 @@ class Gpu(Device):
                 raise self._out_of_memory("a kernel") from None
             raise
 
-    def _function(self, kernel: Kernel) -> int:
-        if kernel not in self._functions:
+    def _function(self, kernel: Kernel, index: int) -> int:
+        """The kernel on GPU `index`, which is the current one."""
+        if (kernel, index) not in self._functions:
+            if index and int(cupy.cuda.Device(index).compute_capability) != self._architecture:
+                raise BackendUnavailableError(
+                    f"the cuda backend plans its kernels for GPU 0, and GPU {index} is of another "
+                    "kind; put it first in CUDA_VISIBLE_DEVICES"
+                )
             name, image = compiler.binary(kernel, self._architecture)
-            self._functions[kernel] = _at_home(
-                self._try_again,
-                lambda: driver.moduleGetFunction(driver.moduleLoadData(image), name),
-            )
+            function = driver.moduleGetFunction(driver.moduleLoadData(image), name)
             if kernel.shared:
                 most = driver.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-                _at_home(driver.funcSetAttribute, self._functions[kernel], most, kernel.shared)
-        return self._functions[kernel]
+                driver.funcSetAttribute(function, most, kernel.shared)
+            self._functions[kernel, index] = function
+        return self._functions[kernel, index]
 
     def launcher(
         self, kernel: Kernel, blocks: int, threads: int, parameters: int
     ) -> Callable[[], None]:
         start, failure, device = driver.launchKernel, driver.CUDADriverError, runtime.getDevice
         sizes = blocks, 1, 1, threads, 1, 1, kernel.shared
-        arguments = (self._function(kernel), *sizes, _STREAM, parameters, 0)
+        # By GPU. None is loaded sooner, as that would take a context on one that may go unused.
+        heads: dict[int, tuple[int, ...]] = {}
+
+        def start_on(index: int, stream: int) -> None:
+            if index not in heads:
+                heads[index] = (self._function(kernel, index), *sizes)
+            start(*heads[index], stream, parameters, 0)
+
+        def launch_for(lent: Lender) -> None:
+            try:
+                start_on(lent.index, lent.stream)
+            except failure:  # a new thread has no context until its device is set
+                runtime.setDevice(lent.index)
+                start_on(lent.index, lent.stream)
 
         def launch() -> None:
-            if device():
-                return _at_home(launch)
+            if lent := lender.get():
+                return launch_for(lent)
             try:
-                start(*arguments)
+                if device() or 0 not in heads:
+                    return _at_home(start_on, 0, _STREAM)
+                start(*heads[0], _STREAM, parameters, 0)
             except failure:
-                self._try_again(lambda: start(*arguments))
+                _at_home(self._try_again, lambda: start_on(0, _STREAM))
 
         return launch
 
@@ -155,6 +185,16 @@ class Gpu(Device):
             raise
 
     def multiplier(self, product: Product) -> Callable[[int, int, int], None]:
+        by_cublas = functools.cache(functools.partial(self._by_cublas, product))
+
+        def multiply(a: int, b: int, out: int) -> None:
+            if lent := lender.get():
+                return lent.multiply(product, a, b, out)
+            by_cublas()(a, b, out)
+
+        return multiply
+
+    def _by_cublas(self, product: Product) -> Callable[[int, int, int], None]:
         blas, handle = self._blas
         dtype, count, rows, columns, depth, left, right = product
         code = {2: runtime.CUDA_R_16F, 4: runtime.CUDA_R_32F, 8: runtime.CUDA_R_64F}[dtype.itemsize]

@@ -21,6 +21,8 @@ from framework.backends.numba.runtime.native import TRIPLE, call, intrinsic, poi
 POSTED, UNCLAIMED, AWAKE, ALLOWED, YIELD, BOARD_WORDS = range(6)
 # The words of a job. Its function takes the closure, a start and a stop, and gives 0 if it worked.
 FUNCTION, CLOSURE, COUNT, PIECES, FINISHED, FAILED, JOB_WORDS = range(7)
+# The words of a loan of OpenMP's threads: `GOMP_parallel`, `join`, how many there are, and may work.
+START, JOIN, MEMBERS, WORKERS = range(4)
 _HALF = 32
 # A millisecond or two: longer than the Python between two kernels, and short next to a time slice.
 _IDLE_TURNS, _TURNS_PER_YIELD = 30_000, 100
@@ -129,6 +131,33 @@ def _serve(board: int) -> None:
         if idle:
             _wait(board, idle)
     _add(board, AWAKE, -1)
+
+
+def _join(board: int) -> None:
+    place = _add(board, AWAKE, 1)
+    is_needed = place < _read(board, ALLOWED)
+    while is_needed:
+        is_needed = _take_piece(board, place == 0)
+
+
+def _share_on_loan(loan: int, job: int) -> None:
+    board = stack_space(8 * BOARD_WORDS)
+    words = pointer(board, np.intp)
+    words[POSTED], words[UNCLAIMED] = job, _read(job, PIECES)
+    words[AWAKE], words[ALLOWED] = 0, _read(loan, WORKERS)
+    call(_read(loan, START), (_read(loan, JOIN), board, _read(loan, MEMBERS), 0))
+
+
+@kept
+def compiled_join() -> Any:
+    """`join(board)` is what each of OpenMP's threads runs: it takes pieces until none is left."""
+    return callback(_join, numba.intp)
+
+
+@kept
+def compiled_share_on_loan() -> Any:
+    """As `share`, in one parallel region of OpenMP. It takes a loan in place of the board."""
+    return callback(_share_on_loan, numba.intp, numba.intp)
 
 
 @kept

@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from queue import SimpleQueue
 from typing import Any
 
@@ -91,6 +92,31 @@ class _Team:
                 return
 
 
+class Lender:
+    """Another library's OpenMP threads, on which kernels run while it is `lender`.
+
+    Those threads spin for milliseconds after their own work, so ours would have to fight them for
+    the cores. `count` says how many the library uses. Where it has no OpenMP, ours run after all.
+    """
+
+    def __init__(self, library: str, count: Callable[[], int]) -> None:
+        self.count = count
+        start = getattr(ctypes.CDLL(library), "GOMP_parallel", None)
+        self.start = _c_address(start) if start else 0
+        self._loans: dict[tuple[int, int], tuple[int, Any]] = {}
+        if hasattr(os, "register_at_fork"):  # OpenMP would wait for threads that the child lacks
+            os.register_at_fork(after_in_child=lambda: setattr(self, "start", 0))
+
+    def loan(self, workers: int) -> int:
+        """Always of all the threads: OpenMP ends those that a region leaves out."""
+        sizes = self.count(), workers
+        if sizes not in self._loans:
+            words = np.array([self.start, sharing.compiled_join().address, *sizes], np.intp)
+            self._loans.setdefault(sizes, (words.ctypes.data, words))
+        return self._loans[sizes][0]
+
+
+lender: ContextVar[Lender | None] = ContextVar("lender", default=None)
 _TEAM = _Team()
 atexit.register(_TEAM.close)
 if hasattr(os, "register_at_fork"):
@@ -100,7 +126,17 @@ _addresses: dict[tuple[Any, object], int | None] = {}
 
 def threads_for(work: int) -> int:
     """How many threads a job that touches this many elements is worth."""
-    return max(min(get_num_threads(), 2 * work // THREADED_SIZE), 1)
+    most, lent = get_num_threads(), lender.get()
+    return max(min(most, lent.count() if lent else most, 2 * work // THREADED_SIZE), 1)
+
+
+def _ready_to_share(threads: int) -> tuple[Any, int]:
+    """The compiled function that shares out a job, and its first argument."""
+    if (lent := lender.get()) and lent.start:
+        return sharing.compiled_share_on_loan(), lent.loan(threads)
+    share = sharing.compiled_share()
+    _TEAM.wake(threads - 1)
+    return share, _TEAM.board
 
 
 def parallel_for(kernel: Callable[..., object], count: int, cost: int, *args: Any) -> None:
@@ -119,9 +155,8 @@ def parallel_for(kernel: Callable[..., object], count: int, cost: int, *args: An
     if address is None:
         _share_python(kernel, args, count, min(pieces, 2 * threads), threads)
         return
-    share = sharing.compiled_share().address
-    _TEAM.wake(threads - 1)
-    if sharing.launch(share, _TEAM.board, address, count, pieces, args):
+    share, board = _ready_to_share(threads)
+    if sharing.launch(share.address, board, address, count, pieces, args):
         kernel(*args, 0, count)  # a helper cannot hand its exception over, so meet it again here
         raise MemoryError(f"{kernel.__name__}: no memory for the kernel's scratch space")
 
@@ -147,11 +182,10 @@ def _share_python(
     outcomes: list[BaseException | int] = []
     job = np.zeros(sharing.JOB_WORDS, np.intp)
     job[:4] = _c_address(_PYTHON_PIECE), id(job), count, pieces
-    share = sharing.compiled_share().ctypes
     _python_jobs[id(job)] = work, args, outcomes
     try:
-        _TEAM.wake(threads - 1)
-        share(_TEAM.board, job.ctypes.data)
+        share, board = _ready_to_share(threads)
+        share.ctypes(board, job.ctypes.data)
     finally:
         del _python_jobs[id(job)]
     for outcome in outcomes:

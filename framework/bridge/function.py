@@ -1,0 +1,236 @@
+"""A call as a node of PyTorch's autograd and of `torch.func`. Its derivatives are calls too."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch.autograd import forward_ad
+
+from framework.bridge.calls import Call, Flags
+from framework.bridge.operators import Operator
+from framework.bridge.running import Outline, Run, Tape
+
+_C = torch._C
+_WORTH_FREEING = 1 << 12
+
+
+def _all_but(*keys: str) -> int:
+    masks: list[int] = [_C.DispatchKeySet(getattr(_C.DispatchKey, key)).raw_repr() for key in keys]
+    return ~functools.reduce(int.__or__, masks)
+
+
+_SPECIAL_MODES = _all_but("BackendSelect", "ADInplaceOrView")
+_SPECIAL_TENSORS = _all_but(
+    "ADInplaceOrView", *[role + x for role in ("", "Autograd", "Autocast") for x in ("CPU", "CUDA")]
+)
+_PLAIN_TYPES = (torch.Tensor, torch.nn.Parameter)
+
+
+def are_plain(tensors: Sequence[Any]) -> bool:
+    """Whether they hold their values, and nothing traces or transforms the code that is running.
+
+    Such a call need not go through PyTorch's dispatcher, which costs more than a small kernel.
+    """
+    if _C._dispatch_tls_local_include_set().raw_repr() & _SPECIAL_MODES:
+        return False
+    for x in tensors:
+        if type(x) not in _PLAIN_TYPES or _C._dispatch_keys(x).raw_repr() & _SPECIAL_TENSORS:
+            return False
+    return True
+
+
+@functools.cache
+def operator_of(op: Callable[..., Any]) -> Operator:
+    return Operator(op, lambda call, tensors: Step(call).apply(tensors))
+
+
+class Step:
+    """One use of a call, with what its derivative needs so as not to compute it again.
+
+    `source` is the step that this one is the derivative of.
+    """
+
+    __slots__ = (
+        "call",
+        "is_plain",
+        "items",
+        "kept",
+        "outline",
+        "source",
+        "tape",
+        "wanted",
+        "watched",
+    )
+
+    outline: Outline
+
+    def __init__(self, call: Call, source: Step | None = None, wanted: Flags = ()) -> None:
+        self.call, self.source, self.wanted = call, source, wanted
+        self.tape: Tape | None = None
+        self.watched: Sequence[tuple[Any, int]] = ()  # each result, with its version
+        self.kept: Sequence[Any] = ()  # in a graph that is being traced, in place of those two
+        self.items: Sequence[Step] = ()  # under vmap, in place of all three
+
+    def apply(self, tensors: Sequence[Any], is_plain: bool | None = None) -> Sequence[Any]:
+        self.is_plain = are_plain(tensors) if is_plain is None else is_plain
+        if _C.is_grad_enabled():
+            needed = [x.requires_grad for x in tensors]
+            if self.wanted:
+                needed = [a or b for a, b in zip(needed, self.wanted, strict=True)]
+            self.wanted = tuple(needed) if True in needed else ()
+        results: Sequence[Any]
+        if not self.is_plain:
+            results = Bridged.apply(self, *tensors)
+        elif self.source and not self.wanted and forward_ad._current_level < 0:
+            results = self.compute(tensors)  # an ordinary backward pass
+        else:
+            results = _apply_plainly(self, *tensors)
+        return results
+
+    def compute(self, tensors: Sequence[Any]) -> list[Any]:
+        source, self.source = self.source, None
+        wanted = () if self.call.derivatives else self.wanted
+        if not (self.is_plain or are_plain(tensors)):
+            keeps = bool(wanted) and _can_keep_in_graph(tensors)
+            results, self.outline = operator_of(self.call.op).compute(
+                self.call, tensors, wanted, keeps, source.kept if source else ()
+            )
+            self.kept = [x.detach() for x in results] if keeps else ()
+            return results[:-1] if keeps else results
+        run = Run(self.call, tensors, wanted, source.sound_tape() if source else None)
+        self.outline = run.outline
+        if run.seed is not None:
+            self.call = self.call._replace(seed=run.seed)
+        # Checkpointing and offloading hook the saved tensors, to free what a tape would hold on to.
+        if run.tape and _C._autograd._top_saved_tensors_default_hooks(False) is None:
+            self.tape, self.watched = run.tape, [_watch(x) for x in run.results]
+        return run.results
+
+    def sound_tape(self) -> Tape | None:
+        """None if a result has been written to, as the tape may read it."""
+        for x, version in self.watched:
+            if x._version != version:
+                self.tape = None
+        return self.tape
+
+
+def _watch(result: Any) -> tuple[Any, int]:
+    """A tensor that counts the writes to a result, and holds neither its node nor much memory."""
+    watcher = result.detach()
+    if result.numel() >= _WORTH_FREEING:
+        watcher.data = result.new_empty(0)
+    return watcher, watcher._version
+
+
+def _can_keep_in_graph(tensors: Sequence[Any]) -> bool:
+    """Only while both passes are traced; and Inductor's CUDA graphs must know of all live memory."""
+    if _C._get_dispatch_mode(_C._TorchDispatchModeKey.FUNCTIONAL) is None:
+        return False
+    config = sys.modules.get("torch._inductor.config")
+    return not (tensors[-1].is_cuda and config and config.triton.cudagraphs)
+
+
+def _derivative(
+    call: Call, source: Step | None, inputs: Sequence[Any], wanted: Flags, grads: Sequence[Any]
+) -> list[Any]:
+    """A gradient or None for each input, from one or None for each result."""
+    used = tuple([place for place, grad in enumerate(grads) if grad is not None])
+    if not used or True not in wanted:
+        return [None] * len(wanted)
+    step = Step(call.derived(wanted, used), source)
+    found = iter(step.apply([*inputs, *[grads[place] for place in used]]))
+    return [next(found) if is_wanted else None for is_wanted in wanted]
+
+
+def _tangents(
+    call: Call, inputs: Sequence[Any], moves: Sequence[Any], results: Sequence[Any]
+) -> list[Any]:
+    """A gradient is linear in the results' gradients, so its derivative by those is the jvp."""
+    seeds = {place: torch.zeros_like(x) for place, x in enumerate(results) if x.is_floating_point()}
+    gradient = call.derived(tuple([x is not None for x in moves]), tuple(seeds))
+    by_seeds = (False,) * len(inputs) + (True,) * len(seeds)
+    given = [x for x in moves if x is not None]
+    found = _derivative(gradient, None, [*inputs, *seeds.values()], by_seeds, given)
+    return [*map(dict(zip(seeds, found[len(inputs) :], strict=True)).get, range(len(results)))]
+
+
+def _tangents_of_gradients(call: Call, tensors: Sequence[Any], moves: Sequence[Any]) -> list[Any]:
+    """A Hessian is symmetric, so this takes no third derivative, which an op of loops lacks."""
+    (wanted, used), function = (
+        call.derivatives[-1],
+        call._replace(derivatives=call.derivatives[:-1]),
+    )
+    count, parts = len(wanted), []
+    if given := [x for x in moves[:count] if x is not None]:
+        gradient = function.derived(tuple([x is not None for x in moves[:count]]), used)
+        parts.append(_derivative(gradient, None, tensors, wanted + (False,) * len(used), given))
+    grads = dict(zip(used, moves[count:], strict=True))
+    by_result = [*map(grads.get, range(max(used) + 1))]
+    parts.append(_derivative(function, None, tensors[:count], wanted, by_result))
+    columns = [[x[i] for x in parts if x[i] is not None] for i in range(count) if wanted[i]]
+    return [functools.reduce(torch.add, column) for column in columns]
+
+
+class Bridged(torch.autograd.Function):  # type: ignore[misc]
+    """`torch.func` differentiates only such a class, and not an operator's registered formula."""
+
+    @staticmethod
+    def forward(step: Step, *tensors: Any) -> tuple[Any, ...]:
+        return tuple(step.compute(tensors))
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Any, ...]) -> None:
+        step, *tensors = inputs
+        ctx.step = step
+        ctx.save_for_backward(*tensors)
+        ctx.set_materialize_grads(False)
+        ctx.save_for_forward(*tensors, *output)
+        # A jvp, or another level of `torch.func`, may follow other inputs than the op was told of.
+        constant = step.outline.constant
+        if constant and ctx.needs_input_grad[1:] == step.wanted and forward_ad._current_level < 0:
+            ctx.mark_non_differentiable(*[output[place] for place in constant])
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Any) -> tuple[Any, ...]:
+        step, wanted = ctx.step, ctx.needs_input_grad[1:]
+        return None, *_derivative(step.call, step, ctx.saved_tensors, wanted, grads)
+
+    @staticmethod
+    def jvp(ctx: Any, _: None, *tangents: Any) -> tuple[Any, ...]:
+        call, saved = ctx.step.call, ctx.saved_tensors
+        inputs, results = saved[: len(tangents)], saved[len(tangents) :]
+        moves = [x if x is not None and x.is_floating_point() else None for x in tangents]
+        if call.derivatives:
+            return tuple(_tangents_of_gradients(call, inputs, moves))
+        return tuple(_tangents(call, inputs, moves, results))
+
+    @staticmethod
+    def vmap(info: Any, axes: Sequence[Any], step: Step, *tensors: Any) -> tuple[Any, Any]:
+        """An item at a time, which is right for any op. An empty batch runs one, for its shapes."""
+        count = max(info.batch_size, 1)
+        columns = [_items(x, axis, count) for x, axis in zip(tensors, axes[1:], strict=True)]
+        sources = step.source.items if step.source else ()
+        step.items = [
+            Step(step.call, sources[index] if len(sources) == count else step.source, step.wanted)
+            for index in range(count)
+        ]
+        rows = zip(step.items, zip(*columns, strict=True), strict=True)
+        results = [item.apply(inputs) for item, inputs in rows]
+        step.outline, step.source = step.items[0].outline, None
+        stacks = [torch.stack(each) for each in zip(*results, strict=True)]
+        return tuple([x if info.batch_size else x[:0] for x in stacks]), (0,) * len(stacks)
+
+
+def _items(x: Any, axis: int | None, count: int) -> Sequence[Any]:
+    if axis is None:
+        return [x] * count
+    items: Sequence[Any] = x.unbind(axis) if x.shape[axis] else [x.sum(axis, dtype=x.dtype)]
+    return items
+
+
+# `Function.apply` less its binding of arguments and its search for transforms, which take 15 us.
+_apply_plainly = super(torch.autograd.Function, Bridged).apply

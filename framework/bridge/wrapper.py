@@ -1,0 +1,124 @@
+"""What `to_torch` gives: it takes the user's arguments apart, and puts the op's result together."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch._library.custom_ops import CustomOpDef
+
+from framework.bridge import to_torch
+from framework.bridge.calls import Arguments, Call, Slot
+from framework.bridge.function import Step, are_plain, operator_of
+from framework.bridge.hosts import CPU
+from framework.bridge.operators import LIBRARY
+from framework.bridge.running import SEEDS
+from framework.bridge.trials import findings
+
+_NARROW = (torch.bfloat16, torch.float16)
+_BFLOAT16 = torch.bfloat16
+_lock = threading.Lock()
+_wrappers: dict[Callable[..., Any], TorchOp] = {}
+_draws: dict[tuple[Any, ...], bool] = {}
+_MOST_DRAWS = 4096
+
+
+def wrapped(op: Callable[..., Any]) -> TorchOp:
+    with _lock:
+        if op not in _wrappers:
+            _wrappers[op] = TorchOp(op)
+    return _wrappers[op]
+
+
+class TorchOp(CustomOpDef):  # type: ignore[misc]
+    """It has this base, and none of its state, because `torch.library.opcheck` takes no function."""
+
+    def __init__(self, op: Callable[..., Any]) -> None:
+        def function(*args: Any, **kwargs: Any) -> Any:
+            return _call(op, args, kwargs)
+
+        functools.update_wrapper(self, op, updated=())
+        self._op, self._name = op, operator_of(op).name
+        function.__name__ = function.__qualname__ = self._name
+        # Dynamo leaves it whole, to the tracer after it. It would drop our rules for jvp and vmap.
+        self._function = torch.compiler.allow_in_graph(function)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._function(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        return f"to_torch({self._op.__module__}.{self._op.__name__})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return to_torch, (self._op,)
+
+    @functools.cached_property
+    def _opoverload(self) -> Any:
+        """An operator with the op's own parameters, which calls this. None stands for a default."""
+        parameters = inspect.signature(self._op).parameters.values()
+        named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+
+        def listed(*args: Any) -> list[Any]:
+            pairs = zip(named, args, strict=False)
+            result = self(**{p.name: x for p, x in pairs if x is not None or p.default is p.empty})
+            return [*result] if isinstance(result, tuple | list) else [result]
+
+        name = f"{self._name}_by_parameters"
+        LIBRARY.define(f"{name}({', '.join(_declared(named))}) -> Tensor[]")
+        LIBRARY.impl(name, listed, "CompositeImplicitAutograd")
+        return getattr(torch.ops.framework, name).default
+
+
+def _declared(parameters: Sequence[inspect.Parameter]) -> list[str]:
+    """A schema has no unions. The dispatcher needs the type of one tensor, and the op checks the rest."""
+    found, has_tensor, has_default = [], False, False
+    for parameter in parameters:
+        annotation, kind = str(parameter.annotation), "Any?"
+        has_default = has_default or parameter.default is not parameter.empty
+        if "Tensor" in annotation and not has_tensor:
+            is_list = "Sequence[" in annotation.partition("Tensor")[0]
+            kind, has_tensor = "Tensor" + "[]" * is_list + "?" * has_default, True
+        found.append(f"{kind} {parameter.name}" + "=None" * has_default)
+    return found
+
+
+def _call(op: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+    given = Arguments(op, args, kwargs)
+    call, tensors, rounds = given.call, given.tensors, given.dtype is _BFLOAT16
+    is_autocast = torch._C._is_any_autocast_enabled()
+    if is_autocast or _BFLOAT16 in [x.dtype for x in tensors]:
+        floats = [x for x in tensors if x.is_floating_point()]
+        is_autocast = is_autocast and any(torch.is_autocast_enabled(x.device.type) for x in floats)
+        if not is_autocast and given.dtype is None:
+            rounds = all(x.dtype is _BFLOAT16 for x in floats) and bool(floats)
+        narrow = _NARROW if is_autocast else (_BFLOAT16,)
+        tensors = [x.float() if x.dtype in narrow else x for x in tensors]
+    is_plain = are_plain(tensors)
+    if not is_plain and _is_random(call, tensors):
+        # A seed that PyTorch draws is one that its compiler and its vmap know how to treat.
+        call = call._replace(seed=Slot.TENSOR)
+        tensors = [torch.randint(SEEDS, (), device=CPU), *tensors]
+    step = Step(call)
+    results = step.apply(tensors, is_plain)
+    if rounds:
+        results = [x.bfloat16() if x.dtype is torch.float32 else x for x in results]
+    return step.outline.pack(results)
+
+
+def _is_random(call: Call, tensors: Sequence[Any]) -> bool:
+    key = call.op, call.text(), *[(x.ndim, x.dtype) for x in tensors]
+    if key not in _draws:
+        try:
+            found = findings(call, tensors, ())
+        except Exception:  # the call itself will raise, unless it was the made-up data's fault
+            return False
+        if len(_draws) > _MOST_DRAWS:
+            _draws.clear()
+        if not all(size for shape in found.shapes for size in shape if size is not None):
+            return found.is_random  # an op may draw nothing for an empty result
+        _draws[key] = found.is_random
+    return _draws.get(key, False)
