@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 BUNDLE_FOLDER = "_tree"
 # By name, so that drafts and data that lie beside them are never shipped.
 _FILES = (
@@ -19,8 +17,16 @@ _FOLDERS = (
 )
 
 
+def installed_tree() -> Path:
+    """An editable install has no bundle: the checkout around it is the tree."""
+    bundled = Path(__file__).parent / BUNDLE_FOLDER
+    return bundled if bundled.is_dir() else Path(__file__).parents[1]
+
+
 def tree_files(root: Path) -> list[Path]:
     """Relative paths, less those that the tree's .gitignore names."""
+    from pathspec import GitIgnoreSpec
+
     patterns = (root / ".gitignore").read_text(encoding="utf-8-sig").splitlines()
     is_ignored = GitIgnoreSpec.from_lines(patterns).match_file
     found = list(_FILES)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import PurePosixPath
 from typing import Literal
@@ -16,6 +17,7 @@ from opgen.render.declarations import class_name
 from opgen.spec.op import Op
 from opgen.tree import Tree
 
+TENSOR = PurePosixPath("framework/api/tensor.py")
 _PROCESSOR_IMPORTS = {
     name: f"from framework.onnx import {name}"
     for name in ("Node", "Value", "fw", "mapping", "processor")
@@ -29,6 +31,7 @@ class Assembly:
     path: PurePosixPath
     name: str
     base: str = "{}"  # how a category's class stands among its bases
+    lists_parts: bool = True  # or else the framework joins them to it when they are first used
 
     def lacks(self, base: str) -> str:
         return f"{base} is missing from the bases of {self.name}."
@@ -52,11 +55,15 @@ class Site:
     def per_category(self) -> bool:
         return "{category}" in self.pattern
 
+    @property
+    def folder(self) -> str:
+        return self.pattern.partition("{")[0]
+
     def path(self, category: str, op: str = "") -> PurePosixPath:
         return _path(self.pattern, category, op if self.form == "file" else "")
 
     def module(self, category: str) -> str:
-        return ".".join(self.path(category).with_suffix("").parts)
+        return ".".join(self.path(category).with_suffix("").parts).removesuffix(".__init__")
 
     def class_for(self, category: str) -> str:
         return class_name(category) + self.suffix
@@ -117,6 +124,19 @@ def sites_of(tree: Tree) -> dict[str, Site]:
     return _SITES[tree]
 
 
+def _in_package(site: Site, package: str) -> Site | None:
+    """A package's ops are no methods of Tensor, and the framework finds its categories by itself."""
+    if site.name in ("method", "export", "onnx", "onnx_docs"):
+        return None
+    if site.name == "docs":
+        return replace(site, pattern="README.md", head="| op | category |")
+    if site.name == "functional":
+        return replace(site, pattern=f"{package}/__init__.py")
+    pattern = re.sub(r"^framework(/api|/autodiff)?/", f"{package}/", site.pattern)
+    assembly = site.assembly and replace(site.assembly, lists_parts=False)
+    return replace(site, pattern=pattern, assembly=assembly)
+
+
 def _sites(tree: Tree) -> dict[str, Site]:
     sites = [
         Site(
@@ -128,7 +148,7 @@ def _sites(tree: Tree) -> dict[str, Site]:
         ),
         Site(
             "method",
-            "framework/api/tensor.py",
+            str(TENSOR),
             lambda op: op.is_method,
             slot=slots.BINDINGS,
             imports=tree.imports,
@@ -163,6 +183,8 @@ def _sites(tree: Tree) -> dict[str, Site]:
         Site("tests", "tests/ops/{category}/test_{op}.py", _always, "file", imports=tree.imports),
         Site("docs", "docs/ops.md", _is_public, "row"),
     ]
+    if tree.package:
+        sites = [own for site in sites if (own := _in_package(site, tree.package))]
     return {site.name: site for site in sites}
 
 

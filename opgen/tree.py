@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
+import shlex
 import tomllib
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
@@ -12,48 +15,96 @@ from typing import Any, TypeVar
 import msgspec
 
 from opgen.backends import BackendConfig
+from opgen.bundle import installed_tree
 from opgen.errors import OpgenError, suggestion
 from opgen.formula.language import Language
-from opgen.spec.op import Op, parse_op
+from opgen.spec.op import OWN, Op, parse_op
 from opgen.spec.source import Source
 
 T = TypeVar("T")
 
 LOCK_FILE = PurePosixPath("opgen.lock")
 _MARKS = ("templates/language.toml", "framework/api/tensor.py")
+_SINCE_PACKAGES = "framework/trait/packages.py"
+
+
+def package_in(folder: Path) -> str:
+    """The name of the package of ops that a folder is the top of, if it is one's."""
+    path = folder / "pyproject.toml"
+    try:
+        text = path.read_text(encoding="utf-8-sig") if path.is_file() else ""
+        tools = tomllib.loads(text).get("tool", {}) if "opgen]" in text else {}
+        name = tools.get("opgen", {}).get("package", "")
+    except (OSError, ValueError) as error:
+        raise OpgenError(f"{path}: {error}") from None
+    if name and not (isinstance(name, str) and name.isidentifier()):
+        raise OpgenError(f"{path}: tool.opgen.package must be a name that Python can import.")
+    return str(name)
+
+
+def is_tree(folder: Path) -> bool:
+    return all((folder / mark).is_file() for mark in _MARKS)
+
+
+def is_of_first_release(folder: Path) -> bool:
+    return is_tree(folder) and not (folder / _SINCE_PACKAGES).is_file()
 
 
 def find_root(given: str | None) -> Path:
     start = Path(given or ".").resolve()
     for folder in (start,) if given else (start, *start.parents):
-        if all((folder / mark).is_file() for mark in _MARKS):
+        if is_of_first_release(folder):
+            raise OpgenError(
+                f"{folder} was made by an earlier opgen, and this one would not write code that "
+                "fits it. Nothing was changed. Move its ops into a package with `opgen new-package "
+                f"DIR --from {shlex.quote(str(folder))}`, or run its own opgen there, as `python -m opgen`."
+            )
+        if is_tree(folder) or package_in(folder):
             return folder
     raise OpgenError(
-        f"{start} is not {'an' if given else 'inside an'} opgen tree. Go to one, pass --root DIR, "
-        "or make one with `opgen init DIR`."
+        f"{start} is not {'an' if given else 'inside an'} opgen tree or package. Go to one, pass "
+        "--root DIR, or make one with `opgen new-package DIR` or `opgen init DIR`."
     )
 
 
 class Tree:
-    """Specs are parsed when asked for, so that one op's cost does not grow with the catalogue."""
+    """Specs are parsed when asked for, so that one op's cost does not grow with the catalogue.
+
+    A package is a tree whose templates, framework and catalogue are the installed ones, in `home`.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.package = "" if is_tree(root) else package_in(root)
+        self.home = installed_tree() if self.package else root
+        self._catalogue = Tree(self.home) if self.package else None
         self._ops: dict[str, Op] = {}
         self._files: dict[PurePosixPath, bytes | None] = {}
         self.memo: dict[object, Any] = {}
+
+    @property
+    def code(self) -> str:
+        """The folder of its ops' code."""
+        return self.package or "framework"
+
+    def place(self, path: PurePosixPath | str) -> str:
+        is_borrowed = self.package and str(path).startswith(("framework/", "templates/"))
+        return f"{self.home if is_borrowed else self.root}/{path}"
 
     def read(self, path: PurePosixPath) -> bytes | None:
         """A file as it was when first read; None if it does not exist."""
         if path not in self._files:
             try:
-                with open(f"{self.root}/{path}", "rb", buffering=0) as file:
+                with open(self.place(path), "rb", buffering=0) as file:
                     self._files[path] = file.read()
             except FileNotFoundError:
                 self._files[path] = None
             except OSError as error:
                 raise OpgenError(f"{path}: cannot be read: {error.strerror}") from None
         return self._files[path]
+
+    def has(self, path: PurePosixPath) -> bool:
+        return self._files.get(path) is not None or os.path.isfile(self.place(path))
 
     def assume(self, path: PurePosixPath, content: bytes | None) -> None:
         """Read a file as if it had this content."""
@@ -69,7 +120,7 @@ class Tree:
 
     def config(self, path: str, form: type[T]) -> T:
         try:
-            table = tomllib.loads((self.root / path).read_text(encoding="utf-8-sig"))
+            table = tomllib.loads((self.home / path).read_text(encoding="utf-8-sig"))
             return msgspec.convert(table, form)
         except (OSError, ValueError, msgspec.ValidationError) as error:
             raise OpgenError(f"{path}: {error}") from None
@@ -81,20 +132,21 @@ class Tree:
     @cached_property
     def imports(self) -> dict[str, str]:
         """The import statement for each name that generated code may use."""
-        return self.config("templates/imports.toml", dict[str, str])
+        own = {OWN: f"import {self.package} as {OWN}"} if self.package else {}
+        return self.config("templates/imports.toml", dict[str, str]) | own
 
     @cached_property
     def backends(self) -> dict[str, BackendConfig]:
-        found = sorted(self.root.glob("templates/backends/*/backend.toml"))
+        found = sorted(self.home.glob("templates/backends/*/backend.toml"))
         return {
-            path.parent.name: self.config(path.relative_to(self.root).as_posix(), BackendConfig)
+            path.parent.name: self.config(path.relative_to(self.home).as_posix(), BackendConfig)
             for path in found
         }
 
     @cached_property
     def reserved(self) -> Collection[str]:
         per_backend = (name for backend in self.backends.values() for name in backend.reserved)
-        return frozenset({*self.language.reserved, *per_backend})
+        return frozenset({*self.language.reserved, *per_backend, *[OWN] * bool(self.package)})
 
     @cached_property
     def _categories(self) -> dict[str, str]:
@@ -118,6 +170,38 @@ class Tree:
     def names(self) -> Collection[str]:
         return self._categories.keys()
 
+    def callable_names(self) -> Collection[str]:
+        return {*self._catalogue.names(), *self.names()} if self._catalogue else self.names()
+
+    def hides(self, name: str) -> bool:
+        """Whether an op of this package has the name of one of the catalogue."""
+        return bool(
+            self._catalogue and name in self._categories and name in self._catalogue.names()
+        )
+
+    @cached_property
+    def named_in_templates(self) -> set[str]:
+        """The ops that the language or a backend's spellings mean by name."""
+        language, rows = self.language, self.language.rows
+        formulas = [
+            *rows.rewritten.values(),
+            *(x for each in self.backends.values() for x in each.natives),
+        ]
+        return {
+            *(*language.syntax_ops, *language.commutative, *language.moves, *language.exact),
+            *(*language.fills, *language.plain, *rows.cheap, *rows.folds, *rows.rewritten),
+            *(name for each in self.backends.values() for name in each.primitives),
+            *re.findall(r"(\w+)\(", " ".join(formulas)),
+        }
+
+    def parse(self, source: Source) -> Op:
+        op = parse_op(source)
+        if self._catalogue is None:
+            return op
+        if op.spec.onnx:
+            raise source.error("onnx", "the ONNX importer does not load a package's ops.")
+        return replace(op, package=self.package)
+
     def category_of(self, name: str) -> str | None:
         return self._categories.get(name)
 
@@ -132,18 +216,20 @@ class Tree:
 
     def find(self, name: str) -> Op | None:
         if name not in self._ops and name in self._categories:
-            op = parse_op(self.source(name))
+            op = self.parse(self.source(name))
             if op.spec_path != self.spec_file(name):
                 key = "signature" if op.name != name else "category"
                 raise op.source.error(
                     key, f"this spec belongs at {op.spec_path}. Run `opgen sync`."
                 )
             self._ops[name] = op
+        if self._catalogue and name not in self._categories:
+            return self._catalogue.find(name)
         return self._ops.get(name)
 
     def named(self, name: str) -> Op:
         """As `find`, for a name that the user typed."""
-        if (op := self.find(name)) is None:
+        if name not in self._categories or (op := self.find(name)) is None:
             raise self.no_such_op(name)
         return op
 

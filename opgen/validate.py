@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable, Set
 
 from opgen.formula import values as v
+from opgen.formula.calls import is_plain_call
 from opgen.formula.setting import Setting
 from opgen.formula.statements import translate_body, translate_plain
 from opgen.formula.values import TensorValue, Value
@@ -18,13 +19,37 @@ from opgen.tree import Tree
 
 def validate(tree: Tree, op: Op) -> None:
     check_spec(op, tree.backends.keys(), tree.language.host, tree.reserved)
+    _refuse_hiding(tree, op)
     uses(tree, op)
     refuse_cycle(tree, op)
+
+
+def _refuse_hiding(tree: Tree, op: Op) -> None:
+    """A package's op may take a name of the catalogue's, unless code that it needs means that one."""
+    hidden = set(filter(tree.hides, tree.names())) if tree.package else set[str]()
+    meant = {
+        name: "the formula language"
+        for name in hidden
+        if name in tree.named_in_templates or is_plain_call(name)
+    }
+    waiting, seen = [op.name, *tree.language.syntax_ops] * bool(hidden), set[Op]()
+    while waiting:
+        if (callee := tree.find(waiting.pop())) and callee not in seen:
+            seen.add(callee)
+            waiting += callee.callees
+            meant |= {} if callee.package else dict.fromkeys(callee.callees & hidden, callee.name)
+    for name, user in sorted(meant.items()):
+        raise op.source.error(
+            "signature",
+            f"{user} needs the catalogue's {name}, and this package has an op of that name. Give it "
+            f"another; if it is stored, with `opgen rename-op {name} NEW`.",
+        )
 
 
 def validate_before_rendering(tree: Tree, op: Op) -> None:
     """Only what rendering would not find: it translates all the code that the op keeps as Python."""
     check_spec(op, tree.backends.keys(), tree.language.host, tree.reserved)
+    _refuse_hiding(tree, op)
     if op.family in (*FORMULA_FAMILIES, "loops"):
         forward_uses(tree, op)
     refuse_cycle(tree, op)

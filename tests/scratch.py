@@ -17,7 +17,7 @@ from opgen.errors import OpgenError
 from tests import seeds
 from tests.seeds import EXAMPLES, ROOT
 
-__all__ = ["EXAMPLES", "ROOT", "Result", "Scratch"]
+__all__ = ["EXAMPLES", "ROOT", "Package", "Result", "Scratch"]
 
 _CACHES = {".git", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 # Pure functions, which the commands of a test run call with the same text hundreds of times.
@@ -101,6 +101,20 @@ class Scratch:
     def snapshot(self):
         """Every file's bytes and every folder, less the caches that running Python leaves."""
         return seeds.files_in(self.root, {"__pycache__", *_CACHES})
+
+
+class Package(Scratch):
+    """A new package of ops, or a copy of one."""
+
+    def __init__(self, root, files=None):
+        self.root, self.name = root, root.name
+        if files:
+            seeds.plant(files, root)
+        else:
+            self.ok("new-package", root)
+
+    def copy(self, root):
+        return Package(root, seeds.files_in(self.root, _CACHES))
 
 
 @functools.cache

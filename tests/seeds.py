@@ -192,6 +192,7 @@ def _add_stand_ins(root, ops):
     for path in (
         "autodiff/graph.py",
         "backends/on_host.py",
+        "trait/packages.py",
         "trait/records.py",
         "trait/registry.py",
     ):

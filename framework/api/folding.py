@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from framework.api import functional as F
 from framework.trait.dtypes import DType
+from framework.trait.packages import kernel_of
 from framework.trait.widening import Widened, attempt
 
 if TYPE_CHECKING:
@@ -19,11 +20,13 @@ _LEAST_SIZE = 1 << 16
 def fold_as(dtype: DType, op: str, x: Tensor[Any], *attributes: Any) -> Tensor[Any]:
     """The kernel `op` of `x` cast to `dtype`, with no copy of `x` if that would be a wider one."""
     if math.prod(x.shape) >= _LEAST_SIZE and _widens(x.dtype, dtype) and not x.backend.recorder:
-        result = attempt(getattr(x.backend, op), Widened(x.primitive, dtype, x.shape), *attributes)
+        result = attempt(
+            kernel_of(x.backend, op), Widened(x.primitive, dtype, x.shape), *attributes
+        )
         if result is not None:
             return x.wrap(result)
     x = F.cast(x, dtype)
-    return x.wrap(getattr(x.backend, op)(x.primitive, *attributes))
+    return x.wrap(kernel_of(x.backend, op)(x.primitive, *attributes))
 
 
 def _widens(source: DType, target: DType) -> bool:

@@ -14,6 +14,7 @@ from framework.api import tensor as tensor_module  # still loading: it binds the
 from framework.api.precision import WIDER, Use, is_spoilt
 from framework.trait.dtypes import DType, Scalar, scalar_array
 from framework.trait.kinds import Bool, Float, Int, Kind
+from framework.trait.packages import kernel_of, shown_name
 from framework.trait.registry import get_backend
 
 if TYPE_CHECKING:
@@ -220,11 +221,11 @@ def broadcast_together(op: str, *inputs: *Inputs) -> tuple[*Inputs]:
 def fold_broadcast(op: str, *arguments: Any) -> Tensor[Any]:
     """A fold's kernel, for its rule: once broadcast, the inputs lack their declared shapes."""
     tensors = [x for x in arguments if type(x) is tensor_module.Tensor]
-    backend = _newest_backend(op, tensors)
+    backend = _newest_backend(shown_name(op), tensors)
     ready = [_settle(x, x.dtype, backend) for x in tensors]
     primitives = iter([x.primitive for x in ready])
     given = [next(primitives) if type(x) is tensor_module.Tensor else x for x in arguments]
-    return ready[0].wrap(getattr(backend, op)(*given))
+    return ready[0].wrap(kernel_of(backend, op)(*given))
 
 
 class Several(list["Tensor[Any]"]):

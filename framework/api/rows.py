@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from framework.api import operands
 from framework.api import tensor as tensor_module
 from framework.trait.dtypes import Shape
+from framework.trait.packages import kernel_of
 from framework.trait.shapes import are_rows, broadcast_pair
 
 if TYPE_CHECKING:
@@ -24,10 +25,10 @@ bodies_only: ContextVar[bool] = ContextVar("bodies_only", default=False)
 class Rows:
     """A call that the backend has kernels for."""
 
-    __slots__ = ("backend", "op", "results", "shape")
+    __slots__ = ("backend", "kernel", "op", "results", "shape")
 
-    def __init__(self, op: str, backend: Backend[Any], shape: Shape) -> None:
-        self.op, self.backend, self.shape = op, backend, shape
+    def __init__(self, op: str, backend: Backend[Any], kernel: Any, shape: Shape) -> None:
+        self.op, self.backend, self.kernel, self.shape = op, backend, kernel, shape
 
     @property
     def columns(self) -> int:
@@ -62,7 +63,7 @@ class Rows:
         """For arguments that are not tracked: the results, and what the backward kernel takes."""
         tensor_type = tensor_module.Tensor
         given = [x.primitive if type(x) is tensor_type else x for x in arguments]
-        found = getattr(self.backend, f"{self.op}__forward")(self.shape, *given)
+        found = self.kernel(self.shape, *given)
         if found is None:
             return None, []
         return operands.wrap_all(self.backend, found[: self.results]), list(found[self.results :])
@@ -81,7 +82,7 @@ def find_rows(
     each in `wide`, which is reduced, to a whole row.
     """
     backend = next(x for x in tensors if x is not None).backend.base
-    if not hasattr(backend, f"{op}__forward") or bodies_only.get():
+    if (kernel := kernel_of(backend, op, "__forward")) is None or bodies_only.get():
         return None
     if backend.defers and not reduces:  # its body then joins the chains around it
         return None
@@ -94,7 +95,7 @@ def find_rows(
     for group in wide:
         if (_common_shape(group) or ())[-1:] != shape[-1:]:
             return None
-    return Rows(op, backend, shape)
+    return Rows(op, backend, kernel, shape)
 
 
 def _common_shape(tensors: Group) -> Shape | None:

@@ -15,6 +15,7 @@ from framework.autodiff.levels import fresh_level, generator_pauses, paused_leve
 from framework.autodiff.rows import track_rows
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, DType, Shape
+from framework.trait.packages import view_of
 
 _allocate = object.__new__
 
@@ -48,6 +49,9 @@ class AutodiffCore(Backend[Tracked]):
         self.tracking = tracking
         self.level = tracking.number
         self.recorder = self
+
+    def _find_ops(self, package: str) -> Any:
+        return view_of(self, package, "rules")
 
     def from_host(self, array: Array) -> Tracked:
         return Tracked(wrap(self.base, self.base.from_host(array)))

@@ -13,6 +13,7 @@ from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType, Shape
+from framework.trait.packages import kernel_of
 from framework.trait.shapes import reduced_shape
 
 # From the gradient of an op's result to the gradient of one input.
@@ -157,7 +158,7 @@ def record(
             edges.append((source.node, backward))
     if not edges or out.dtype.kind != "f":
         return Tracked(out)
-    if kernel and (method := getattr(out.backend, kernel[0] + "__backward", None)):
+    if kernel and (method := kernel_of(out.backend, kernel[0], "__backward")):
         edges = [ByKernel(method, out.backend, kernel[1:], inputs, edges).edge]
     return Tracked(out, Node(edges, out.shape, out.dtype))
 
@@ -182,7 +183,7 @@ def record_all(
     edges = _edges(inputs)
     if not edges:
         return tuple(Tracked(out) for out in outs)
-    if kernel and (method := getattr(outs[0].backend, kernel[0] + "__backward", None)):
+    if kernel and (method := kernel_of(outs[0].backend, kernel[0], "__backward")):
         edges = [ByKernel(method, outs[0].backend, kernel[1:], inputs, edges).edge]
     junction = Node([(Node(edges, None, None), complete)], None, None)
     return tuple(

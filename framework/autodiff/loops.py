@@ -9,6 +9,7 @@ from framework.api.operands import wrap
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Backward, Tracked, record, record_all
 from framework.trait.dtypes import Shape
+from framework.trait.packages import kernel_of, shown_name
 
 Gradients = list[Tensor[Any] | None]
 
@@ -47,7 +48,7 @@ def _shapes(sources: Sequence[Tracked | None]) -> list[Shape | None]:
 
 def _no_third(op: str) -> Callable[..., NoReturn]:
     def refuse(*_: object) -> NoReturn:
-        raise RuntimeError(f"{op.lstrip('_')}: an op of loops has no third derivative")
+        raise RuntimeError(f"{shown_name(op)}: an op of loops has no third derivative")
 
     return refuse
 
@@ -66,7 +67,7 @@ def _run(
     if not recorders:
         backend = tensors[0].backend
         given = [x.primitive if type(x) is Tensor else x for x in arguments]
-        found = getattr(backend, f"{op}__{ending}")(wanted, *given)
+        found = kernel_of(backend, op, f"__{ending}")(wanted, *given)
         return [None if x is None else wrap(backend, x) for x in found]
     autodiff: Any = max(recorders, key=lambda recorder: recorder.level)
     tracked = [

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from framework.api import functional as F
 from framework.api.operands import wrap
 from framework.api.rows import Group, Rows, bodies_only
 from framework.api.tensor import Tensor
 from framework.autodiff.backward import backpropagate
 from framework.autodiff.graph import Node, Padded, Tracked, record, record_all, zeros
+from framework.trait.packages import function_of, kernel_of
 
 if TYPE_CHECKING:
     from framework.autodiff.core import AutodiffCore
@@ -27,7 +27,7 @@ def track_rows(
 ) -> list[Tensor[Any]] | None:
     """None if an input is tracked at a second level: higher derivatives go through the body."""
     backend, shape = rows.backend, rows.shape
-    kernel = getattr(backend, f"{rows.op}__backward", None)
+    kernel = kernel_of(backend, rows.op, "__backward")
     sources: dict[int, Tracked] = {}
     for position, x in enumerate(arguments):
         if type(x) is Tensor:
@@ -75,7 +75,7 @@ def _through_body(
     grads: dict[int, Tensor[Any]],
 ) -> list[Tensor[Any] | None]:
     """`grads` are by result, and may be tracked. The body takes its own views, so those get nothing."""
-    function = getattr(F, op)
+    function = function_of(op)
     parameters = inspect.signature(function).parameters.values()
     names = [p.name for p in parameters if p.kind is not p.VAR_POSITIONAL]
     given = [autodiff.leaf(x) if tracked.get(i) else x for i, x in enumerate(saved[: len(names)])]

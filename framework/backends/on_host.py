@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from framework.trait.backend import Backend
+from framework.trait.packages import kernel_of
 from framework.trait.registry import get_backend
 
 
@@ -13,7 +14,7 @@ def on_host(backend: Backend[Any], op: str, tensors: Collection[str], /, **argum
     """Copy the arguments named in `tensors` to the host, run the op there, and copy back."""
     for name in tensors:
         arguments[name] = _convert(backend.to_host, arguments[name])
-    return _convert(backend.from_host, getattr(get_backend("numpy"), op)(**arguments))
+    return _convert(backend.from_host, kernel_of(get_backend("numpy"), op)(**arguments))
 
 
 def _convert(move: Callable[[Any], Any], value: Any) -> Any:

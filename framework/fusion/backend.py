@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from framework.fusion import donating
@@ -12,7 +13,7 @@ from framework.fusion.graph import Value
 from framework.trait.backend import Backend
 from framework.trait.core import Core
 from framework.trait.dtypes import Array, DType, Shape
-from framework.trait.records import RECORDS
+from framework.trait.records import record_of, trait_method
 from framework.trait.registry import BackendLike, get_backend
 from framework.trait.stand_ins import Call, FoldCall, describer
 from framework.trait.widening import Widened
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 Method = Callable[..., Any]
 
 _SEQUENCES = (list, tuple)
+_COMPILED = ("__forward", "__backward", "__second")
 _OPS = [name for name in dir(Backend) if not hasattr(Core, name)]
 # Each instance has methods of its own for these, made for the backend that it wraps.
 _EveryOp: Any = type("_EveryOp", (Backend,), dict.fromkeys(_OPS))
@@ -67,43 +69,55 @@ class Fusion(_EveryOp):  # type: ignore[misc]
         self.__inner = inner
         self.name = f"fusion:{inner.name}"
         self.dtypes, self.large_size = inner.dtypes, inner.large_size
-        self.__deferrer = None
-        # A composite that has no kernel here runs its body, which may extend its inputs' chains.
-        own: dict[str, Method] = {name: _no_kernel for name in _OPS if not _has_kernel(inner, name)}
+        self.__deferrer, casts = None, dict[str, Method]()
         if hasattr(inner, "fuser"):
             fuser = inner.fuser()
             deferrer = self.__deferrer = Deferrer(inner, fuser, min_size or fuser.min_size)
-            for name in _OPS:
-                if describe := describer(inner, name, fuser):
-                    own[name] = self.__fusing(name, describe, deferrer)
-            own["cast"] = _first_of(deferrer.cast, self.__forwarding("cast"))
-            own["_reshape"] = _first_of(deferrer.reshape, self.__forwarding("_reshape"))
-            own["_expand"] = deferrer.expand
+            casts["cast"] = _first_of(deferrer.cast, self.__forwarding(inner.cast))
+            casts["_reshape"] = _first_of(deferrer.reshape, self.__forwarding(inner._reshape))
+            casts["_expand"] = deferrer.expand
             self.defers = True
-        compiled = [
-            name for name in dir(inner) if name.endswith(("__forward", "__backward", "__second"))
-        ]
-        for name in compiled if self.__deferrer else ():
-            record = RECORDS.get(name.removesuffix("__backward"))
-            if record and record.family not in ("composite", "loops") and record.results == 1:
-                own[name] = self.__if_small(name, deferrer.min_size)
-        self.__forwarded = {*_OPS, *compiled} - own.keys()
-        for name in (*_OPS, *compiled):
-            setattr(self, name, own.get(name) or self.__forwarding(name))
+        names = [*_OPS, *(name for name in dir(inner) if name.endswith(_COMPILED))]
+        own = self.__own_methods(inner, names) | casts
+        self.__forwarded = {*names} - own.keys()
+        for name in names:
+            setattr(self, name, own.get(name) or self.__forwarding(getattr(inner, name)))
 
-    def __forwarding(self, name: str) -> Method:
-        kernel = getattr(self.__inner, name)
+    def _find_ops(self, package: str) -> Any:
+        inner = self.__inner.ops_of(package)
+        names = inner.package_methods
+        forwarded = {name: self.__forwarding(getattr(inner, name)) for name in names}
+        return SimpleNamespace(
+            package_methods=names, **forwarded | self.__own_methods(inner, names)
+        )
+
+    def __own_methods(self, inner: Any, names: Sequence[str]) -> dict[str, Method]:
+        """For those of the inner methods that are more than passed on."""
+        own, deferrer = dict[str, Method](), self.__deferrer
+        for name in names:
+            kernel, record = getattr(inner, name), record_of(inner, name.removesuffix("__backward"))
+            if getattr(kernel, "__func__", kernel) is trait_method(inner, name):
+                # A composite that has no kernel here runs its body, which may extend its inputs' chains.
+                own[name] = _no_kernel
+            elif deferrer and (describe := describer(inner, name, deferrer.fuser)):
+                own[name] = self.__fusing(kernel, describe, deferrer)
+            elif deferrer and record and name.endswith("__backward"):
+                if record.family not in ("composite", "loops") and record.results == 1:
+                    own[name] = self.__if_small(kernel, deferrer.min_size)
+        return own
+
+    def __forwarding(self, kernel: Method) -> Method:
         return lambda *arguments: self.__wrap(kernel(*self.__unwrap(arguments)))
 
-    def __if_small(self, name: str, min_size: int) -> Method:
+    def __if_small(self, kernel: Method, min_size: int) -> Method:
         """A formula's backward kernel. For a large gradient the rule runs, and so joins a chain."""
-        forward = self.__forwarding(name)
+        forward = self.__forwarding(kernel)
         return lambda wanted, *rest: (
             forward(wanted, *rest) if _is_small(wanted, rest[0], min_size) else None
         )
 
-    def __fusing(self, name: str, describe: Method, deferrer: Deferrer) -> Method:
-        forward, min_size = self.__forwarding(name), deferrer.min_size
+    def __fusing(self, kernel: Method, describe: Method, deferrer: Deferrer) -> Method:
+        forward, min_size = self.__forwarding(kernel), deferrer.min_size
 
         def method(*arguments: Any) -> Any:
             if _are_small(arguments, min_size):
@@ -190,10 +204,6 @@ class Fusion(_EveryOp):  # type: ignore[misc]
 
     def dtype_of(self, x: Value) -> DType:
         return x.dtype
-
-
-def _has_kernel(backend: Backend[Any], op: str) -> bool:
-    return getattr(getattr(backend, op), "__func__", None) is not getattr(Backend, op)
 
 
 def _no_kernel(*arguments: Any) -> None:

@@ -26,7 +26,7 @@ class Deferrer:
 
     def __init__(self, inner: Backend[Any], fuser: Fuser[Any], min_size: int) -> None:
         self._inner, self.min_size = inner, min_size
-        self.backlog = Backlog(inner, fuser)
+        self.fuser, self.backlog = fuser, Backlog(inner, fuser)
         self._signature = functools.cache(fuser.signature)
         self._form_of = functools.lru_cache(_MAX_FORMS)(self._find_form)
         self._casts = functools.cache(fuser.can_cast)

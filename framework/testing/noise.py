@@ -11,6 +11,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -121,9 +122,15 @@ def noisy_backend() -> Backend[Any]:
 
     plain = type(get_backend("numpy"))
     ops = [name for name in dir(plain) if name.partition("__")[0] in vars(F)]
-    backend: Backend[Any] = type(
-        "Noisy", (plain,), {op: kernel(getattr(plain, op)) for op in ops}
-    )()
+    methods = {op: kernel(getattr(plain, op)) for op in ops}
+
+    def find_ops(self: Backend[Any], package: str) -> Any:
+        own = get_backend("numpy").ops_of(package)
+        noisy = {op: kernel(getattr(type(own), op)) for op in own.package_methods}
+        bound = {op: functools.partial(x, own) for op, x in noisy.items()}
+        return SimpleNamespace(package_methods=own.package_methods, **bound)
+
+    backend: Backend[Any] = type("Noisy", (plain,), {**methods, "_find_ops": find_ops})()
     return backend
 
 

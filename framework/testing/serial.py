@@ -67,6 +67,7 @@ class Program:
     body: str
     inputs: Mapping[str, str | None]
     results: Mapping[str, tuple[str, str]]  # the kind, such as "Float", and the shape
+    package: str = ""  # whose ops the body may call too
 
     def sizes(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         shaped = {name: text for name, text in self.inputs.items() if text is not None}
@@ -86,7 +87,12 @@ class Program:
         """`arguments` has arrays for the inputs, or None for absent ones, and the attributes."""
         machine, sizes = _Machine(settings or Settings()), self.sizes(arguments)
         code, used = _compiled(self.body)
-        shared = {**machine.names(used), **sizes, **dict.fromkeys(self.inputs), **arguments}
+        shared = {
+            **machine.names(used, self.package),
+            **sizes,
+            **dict.fromkeys(self.inputs),
+            **arguments,
+        }
         results: dict[str, Array] = {
             name: np.zeros(declared(text).at(sizes), _WIDEST[kind])
             for name, (kind, text) in self.results.items()
@@ -154,8 +160,8 @@ class _Machine:
         self.converters: dict[str, Function] = {"f": float, "b": bool}
         self.converters |= dict.fromkeys("iu", self.to_int)
 
-    def names(self, used: Iterable[str]) -> dict[str, Any]:
-        library = {name: op for name in used if (op := elementwise(name))} | {
+    def names(self, used: Iterable[str], package: str) -> dict[str, Any]:
+        library = {name: op for name in used if (op := elementwise(name, package))} | {
             **{each.__name__: each for each in (abs, all, any, bool, float, len, range, reversed)},
             **{name: getattr(kinds, name) for name in _WIDEST},
             "pi": math.pi,

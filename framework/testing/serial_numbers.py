@@ -6,6 +6,7 @@ import functools
 import inspect
 import math
 import operator
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -69,9 +70,10 @@ _COMMON: Mapping[str, Function] = {
 
 
 @functools.cache
-def elementwise(name: str) -> Function | None:
+def elementwise(name: str, package: str = "") -> Function | None:
     """The op of that name as a function of numbers, if there is one."""
-    op = getattr(F, name, None)
+    op = getattr(sys.modules.get(package), name, None) if package else None
+    op = op if inspect.isfunction(op) else getattr(F, name, None)
     if not inspect.isfunction(op):
         return None
     through_numpy = _on_numbers(op)

@@ -33,7 +33,9 @@ def _program(op: Description, arguments: Arguments) -> Program:
     shapes = [text or "" for text in op.result_shapes] or [""] * len(op.results)
     results = zip(op.outputs or ["out"], map(kind, op.results), shapes, strict=True)
     inputs = {name: each.shape for name, each in op.inputs.items()}
-    return Program(op.body, inputs, {name: (group, text) for name, group, text in results})
+    package = op.function.__module__.partition(".")[0]
+    package = "" if package == "framework" else package
+    return Program(op.body, inputs, {name: (group, text) for name, group, text in results}, package)
 
 
 def settings_for(arguments: Arguments) -> Settings:

@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from framework.trait.dtypes import DTYPES, Array, DType, Shape
 from framework.trait.kinds import Bool, Float, Int, Kind
+from framework.trait.packages import view_of
 
 P = TypeVar("P")
 
@@ -75,6 +76,18 @@ class Core(ABC, Generic[P]):
         self.base: Any = self
         # The recorder that all `require_grad` calls on this backend share, made on first use.
         self.shared_recorder: Recorder | None = None
+        self._package_ops: dict[str, Any] = {}
+
+    def ops_of(self, package: str) -> Any:
+        """What has the methods of a package's ops on this backend. They are imported on first use."""
+        if (found := self._package_ops.get(package)) is None:
+            found = self._package_ops.setdefault(package, self._find_ops(package))
+        return found
+
+    def _find_ops(self, package: str) -> Any:
+        homes = (each.__module__.split(".") for each in type(self).__mro__)
+        own = (x[2] for x in homes if x[:2] == ["framework", "backends"] and x[3:] == ["backend"])
+        return view_of(self, package, next((f"backends.{name}" for name in own), ""))
 
     @abstractmethod
     def from_host(self, array: Array) -> P:

@@ -14,14 +14,19 @@ class OpRecord(NamedTuple):
     results: int | None  # None if the call decides how many
 
 
-RECORDS: dict[str, OpRecord] = {}
-
-
 def op_record(family: Family, results: int | None = 1) -> Callable[[Method], Method]:
-    """Enter a method of the trait in `RECORDS`, under its name."""
-
-    def enter(method: Method) -> Method:
-        RECORDS[method.__name__] = OpRecord(family, results)
+    def attach(method: Method) -> Method:
+        vars(method)["record"] = OpRecord(family, results)
         return method
 
-    return enter
+    return attach
+
+
+def trait_method(backend: object, op: str) -> Any:
+    """The trait's own method for an op of this backend, which has the `record`; None for any other name."""
+    methods = (vars(each).get(op) for each in type(backend).__mro__)
+    return next((x for x in methods if hasattr(x, "record")), None)
+
+
+def record_of(backend: object, op: str) -> OpRecord | None:
+    return getattr(trait_method(backend, op), "record", None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from msgspec import Struct
 
@@ -23,7 +24,7 @@ from opgen.check.flow.values import (
     union,
 )
 
-API_OPS = "framework/api/ops/"
+API_OPS = re.compile(r"framework/api/ops/|(?!framework/)\w+/ops/")
 _GRAPH = "framework/autodiff/graph.py"
 
 
@@ -42,7 +43,7 @@ class RuleInterpreter(Interpreter):
         return ANYTHING
 
     def call_one(self, function: Value, arguments: Arguments) -> Values:
-        if type(function) is Function and function.scope.module.path.startswith(API_OPS):
+        if type(function) is Function and API_OPS.match(function.scope.module.path):
             if bound_parameters(function.node.args, arguments) is not None:
                 return ANYTHING  # it is judged as part of the API
         if type(function) is Function and function.scope.module.path == _GRAPH:

@@ -48,7 +48,7 @@ _RESHAPES = (".reshape", ".squeeze", ".astype")
 _NUMBERS = re.compile(r"builtins\.(int|float|bool|len)")
 _BLANKS = re.compile(r"numpy\.(empty|zeros|ones)")
 _FILLS = re.compile(r"numpy\.(array|asarray|full)|(builtins|math)\.(?!print)[a-z]\w*")
-_BACKEND = re.compile(r"framework/backends/(\w+)/")
+_BACKEND = re.compile(r"\w+/backends/(\w+)/")
 
 
 class Borrowed(Struct, frozen=True):
@@ -115,7 +115,7 @@ class KernelInterpreter(Interpreter):
 
     def attribute(self, holder: Value, name: str, scope: Scope, node: ast.AST) -> Values:
         found = super().attribute(holder, name, scope, node)
-        is_op = holder in self.instance and name in self.files.tree.names()
+        is_op = holder in self.instance and name in self.files.tree.callable_names()
         return one(_OtherOp(found)) if is_op and not self.setting_up else found
 
     def kept(self, node: ast.expr, scope: Scope) -> Values:
@@ -179,7 +179,7 @@ class KernelInterpreter(Interpreter):
             return union(lenders) or (self.instance if names else one(Borrowed("default")))
         home = _BACKEND.match(path)
         if home and home[1] != self.backend and home[1] in self.files.tree.backends:
-            if defined.owner and name in self.files.tree.names():
+            if defined.owner and name in self.files.tree.callable_names():
                 return one(Borrowed(home[1], name))
         return super().call_one(function, arguments)
 

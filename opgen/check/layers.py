@@ -11,6 +11,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -44,7 +45,7 @@ from opgen.check.flow.values import (
 from opgen.check.gradients import API_OPS, RuleInterpreter, Tracking, left_out
 from opgen.edit.outline import Span
 from opgen.pieces.piece import Files
-from opgen.sites import Site, sites_of
+from opgen.sites import TENSOR, Site, categories_on_disk, sites_of
 
 Holder = Module | Class | Instance
 _BACKEND = Mark("the backend of a tensor")
@@ -91,7 +92,21 @@ class Layer(ABC):
 
     def _assembly(self, site: Site) -> Class | None:
         assert site.assembly is not None
-        return self._class(".".join(site.assembly.path.with_suffix("").parts), site.assembly.name)
+        module, name = _module_at(site.assembly.path), site.assembly.name
+        if site.assembly.lists_parts or site.name == "trait":
+            return self._class(module, name)
+        # As the framework joins a package's categories to that class.
+        parts = [
+            (each.module(category), each.class_for(category))
+            for each in (site, self.sites["trait"])
+            for category in sorted(categories_on_disk(self.tree))
+            if f"class {each.class_for(category)}(" in (self.tree.text(each.path(category)) or "")
+        ]
+        lines = [f"from {home} import {part}\n" for home, part in [*parts, (module, name)]]
+        bases = ", ".join(part for _, part in [*parts, (module, name)])
+        joined = PurePosixPath(site.folder, "__joined__.py")
+        self.tree.assume(joined, f"{''.join(lines)}class Joined({bases}): ...\n".encode())
+        return self._class(_module_at(joined), "Joined")
 
     def _resolved(self, op: str) -> Iterator[tuple[Verdict, Value]]:
         for site, holder in self._holders(op):
@@ -157,6 +172,10 @@ class Layer(ABC):
         return assessed
 
 
+def _module_at(path: PurePosixPath) -> str:
+    return ".".join(path.with_suffix("").parts)
+
+
 def _is_at(site: Site, function: Function) -> bool:
     """In any category, as its op may be about to move."""
     path = function.scope.module.path
@@ -201,7 +220,7 @@ class _ApiInterpreter(Interpreter):
         if holder is _BACKEND and self.trait:
             super().attribute(Instance(self.trait), name, scope, node)
             return ANYTHING
-        if name == "backend" and holder in self.tensor and scope.module.path.startswith(API_OPS):
+        if name == "backend" and holder in self.tensor and API_OPS.match(scope.module.path):
             return _BACKEND.alone if holder is not UNKNOWN else ANYTHING
         return super().attribute(holder, name, scope, node)
 
@@ -213,8 +232,8 @@ class _ApiInterpreter(Interpreter):
         return Arguments(spread=ANYTHING)
 
     def call_one(self, function: Value, arguments: Arguments) -> Values:
-        if type(function) is Function and function.scope.module.path.startswith(API_OPS):
-            is_op = function.name in self.files.tree.names()
+        if type(function) is Function and API_OPS.match(function.scope.module.path):
+            is_op = function.name in self.files.tree.callable_names()
             if is_op and bound_parameters(function.node.args, arguments) is not None:
                 arguments = self.usual(function)
         return super().call_one(function, arguments)
@@ -224,10 +243,10 @@ class Api(Layer):
     interpreter: _ApiInterpreter
 
     def __init__(self, files: Files) -> None:
-        super().__init__(_ApiInterpreter(files), API_OPS)
+        super().__init__(_ApiInterpreter(files), sites_of(files.tree)["api"].folder)
         self.package = self.interpreter.load(PACKAGE)
         self.interpreter.trait = self._assembly(self.sites["trait"])
-        self.tensor = self._class(self.sites["method"].module(""), "Tensor")
+        self.tensor = self._class(_module_at(TENSOR), "Tensor")
         if self.tensor:
             self.interpreter.tensor = one(Instance(self.tensor))
 
@@ -236,7 +255,7 @@ class Api(Layer):
             name: self.interpreter.load(self.sites[name].module(self.tree.category_of(op) or ""))
             for name in ("api", "functional")
         }
-        if not op.startswith("_"):
+        if not op.startswith("_") and not self.tree.package:
             holders |= {"method": self.tensor, "export": self.package}
         return ((self.sites[name], holder) for name, holder in holders.items() if holder)
 
@@ -249,7 +268,8 @@ class _Assembled(Layer):
 
     def __init__(self, interpreter: Interpreter, site: Site) -> None:
         assert site.assembly is not None
-        super().__init__(interpreter, f"{site.assembly.path.parent}/")
+        own = f"{site.assembly.path.parent}/" if site.assembly.lists_parts else site.folder
+        super().__init__(interpreter, own)
         self.site = site
         made = self._assembly(site)
         self.instance = made and Instance(made)
@@ -296,7 +316,7 @@ class Rules(_Assembled):
         interpreter = RuleInterpreter(files)
         interpreter.load(PACKAGE)
         super().__init__(interpreter, site)
-        if tensor := self._class(self.sites["method"].module(""), "Tensor"):
+        if tensor := self._class(_module_at(TENSOR), "Tensor"):
             interpreter.tensor = one(Instance(tensor))
 
     def _argument(self, parameter: ast.arg) -> Values:

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 
 from opgen.check.flow.interpreter import Interpreter
-from opgen.check.flow.modules import PACKAGE, Unresolved
+from opgen.check.flow.modules import Unresolved
 from opgen.check.flow.values import ABSENT, Class, Instance, Module
 from opgen.errors import OpgenError
 from opgen.pieces.piece import Files
@@ -29,7 +29,7 @@ def undefined_names(files: Files) -> Iterator[Unresolved]:
     root = files.tree.root
     command = [find_ruff_bin(), "check", "--isolated", "--no-cache", "--no-respect-gitignore"]
     command += ["--ignore-noqa", "--exit-zero", "--target-version=py311", "--output-format=json"]
-    command += [f"--select={','.join(_PROBLEMS)}", PACKAGE]
+    command += [f"--select={','.join(_PROBLEMS)}", files.tree.code]
     command += ["tests/ops"] * (root / "tests/ops").is_dir()
     done = subprocess.run(command, capture_output=True, cwd=root, check=False)
     if done.returncode:

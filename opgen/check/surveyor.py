@@ -240,7 +240,9 @@ class Surveyor:
         """A category's methods count only if its class is among the bases of the layer's."""
         for site in self.sites.values():
             cells = [row.cells[site.name] for row in rows if site.name in row.cells]
-            if site.assembly is None or all(cell.state == "fallback" for cell in cells):
+            if site.assembly is None or not site.assembly.lists_parts:
+                continue
+            if all(cell.state == "fallback" for cell in cells):
                 continue
             path, whole, part = site.assembly.path, site.assembly.name, site.class_for(category)
             try:

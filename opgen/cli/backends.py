@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from opgen.cli.options import Backends, DryRun, Json, Root, complete_op, open_tree
+from opgen.errors import OpgenError
 
 
 def new_backend(
@@ -22,6 +23,10 @@ def new_backend(
     from opgen.plan.write import write
 
     with open_tree(context, root) as tree:
+        if tree.package:
+            raise OpgenError(
+                "a package has ops, and no backend. Add one to a tree from `opgen init`."
+            )
         plan = plan_backend(tree, name)
         if dry_run:
             print_diff(plan)

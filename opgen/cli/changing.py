@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,9 +18,6 @@ from opgen.cli.options import (
     edits_of,
     open_tree,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 def sync(
@@ -60,6 +57,25 @@ def remove_op(
         carry_out(tree, plan_removal(tree, names, force), dry_run)
 
 
+def rename_op(
+    context: typer.Context,
+    old: Annotated[str, typer.Argument(metavar="OLD", autocompletion=complete_op)],
+    new: Annotated[str, typer.Argument(metavar="NEW")],
+    dry_run: DryRun = False,
+    root: Root = None,
+) -> None:
+    """Give an op another name. Its hand edits and the specs that use it follow."""
+    from opgen.commands.rename_op import plan_rename
+
+    with open_tree(context, root) as tree:
+        plan, doubtful = plan_rename(tree, old, new)
+        carry_out(tree, plan, dry_run)
+    if doubtful:
+        typer.echo(
+            f"\nLeft as they are, as `.{old}` there may be no tensor's: {', '.join(doubtful)}."
+        )
+
+
 def resolve(
     context: typer.Context, dry_run: DryRun = False, force: Force = False, root: Root = None
 ) -> None:
@@ -84,4 +100,35 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     typer.echo(next_steps(folder, init_tree(folder)))
 
 
-COMMANDS: list[Callable[..., None]] = [sync, remove_op, resolve, init]
+def new_package(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    origin: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="TREE", help="Carry over the ops that a tree from `opgen init` added."
+        ),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option(
+            "--opgen",
+            metavar="URL",
+            help="Where pip gets opgen for it. Default: as it got this one.",
+        ),
+    ] = None,
+) -> None:
+    """Make a package for ops of your own. The folder's name is the one to import."""
+    from opgen.commands import new_package as command
+    from opgen.commands.init import staged
+
+    files = command.package_files(folder.resolve().name, source or command.own_source())
+    with staged(folder) as staging:
+        command.write_files(staging, files)
+        if origin:
+            from opgen.commands.from_tree import carry_ops
+
+            typer.echo("\n".join(carry_ops(Path(origin).resolve(), staging.resolve())))
+    typer.echo(command.next_steps(folder, has_ops=bool(origin)))
+
+
+COMMANDS: list[Callable[..., None]] = [sync, remove_op, rename_op, resolve, new_package, init]

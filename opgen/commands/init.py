@@ -2,42 +2,55 @@
 
 from __future__ import annotations
 
+import contextlib
 import shlex
 import shutil
 import stat
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from opgen.bundle import BUNDLE_FOLDER, tree_files
+from opgen.bundle import installed_tree, tree_files
 from opgen.errors import OpgenError
 
-_PACKAGE = Path(__file__).parents[1]
 
-
-def init_tree(folder: Path) -> int:
-    """Copy the tree into a new or empty folder, and give the number of files."""
-    bundled = _PACKAGE / BUNDLE_FOLDER
-    # An editable install has no bundle: the checkout around it is the tree.
-    source = bundled if bundled.is_dir() else _PACKAGE.parent
+@contextlib.contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A folder to fill, whose contents then move into this new or empty one. A failure leaves none."""
+    is_new = not folder.exists()
     try:
-        files = tree_files(source)
-        if folder.exists() and (
+        if not is_new and (
             folder.is_file() or {p.name for p in folder.iterdir()} - {".git", ".venv"}
         ):
             raise OpgenError(f"{folder} is not an empty folder. Choose another, or empty it.")
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as staging:
-            for path in files:
-                target = Path(staging, path)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                # Not with its mode, as the installed copy may be read-only.
-                shutil.copyfile(source / path, target)
-                if (source / path).stat().st_mode & stat.S_IXUSR:
-                    target.chmod(target.stat().st_mode | 0o111)
+            yield Path(staging)
             for entry in Path(staging).iterdir():
                 entry.rename(folder / entry.name)
     except OSError as error:
-        raise OpgenError(f"cannot make a tree in {folder}: {error.strerror}.") from None
+        raise OpgenError(f"cannot fill {folder}: {error.strerror}.") from None
+    finally:
+        with contextlib.suppress(OSError):  # it is not empty
+            if is_new:
+                folder.rmdir()
+
+
+def init_tree(folder: Path) -> int:
+    """Copy the tree into a new or empty folder, and give the number of files."""
+    with staged(folder) as staging:
+        return copy_tree(installed_tree(), staging)
+
+
+def copy_tree(source: Path, folder: Path) -> int:
+    files = tree_files(source)
+    for path in files:
+        target = folder / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Not with its mode, as the installed copy may be read-only.
+        shutil.copyfile(source / path, target)
+        if (source / path).stat().st_mode & stat.S_IXUSR:
+            target.chmod(target.stat().st_mode | 0o111)
     return len(files)
 
 

@@ -13,7 +13,7 @@ from opgen.plan.held import refuse_held
 from opgen.plan.naming import generate_checked
 from opgen.plan.planner import Plan, Planner
 from opgen.plan.users import affected_by, hidden_by, namesakes, refuse_stranded
-from opgen.spec.op import Op, parse_op
+from opgen.spec.op import Op
 from opgen.spec.schema import decode
 from opgen.spec.source import Source
 from opgen.tree import LOCK_FILE, Tree
@@ -25,7 +25,7 @@ def plan_new_ops(
 ) -> tuple[Plan, list[Op]]:
     planner = Planner(tree, edits)
     ops: dict[str, Op] = {}
-    for op in map(parse_op, sources):
+    for op in map(tree.parse, sources):
         first = ops.setdefault(op.name, op)
         if repr(first.spec) != repr(op.spec):
             raise op.source.error("signature", f"{first.source.label} is {op.name} too. Pass one.")

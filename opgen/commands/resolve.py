@@ -20,7 +20,7 @@ from opgen.render.renderer import Renderer
 from opgen.sites import Site, sites_of
 from opgen.tree import LOCK_FILE, Tree
 
-_SOURCES = ("specs", "templates", "framework", str(LOCK_FILE))  # what a sync reads
+_SOURCES = ("specs", "templates", str(LOCK_FILE))  # what a sync reads
 _AGAIN = "Settle it by hand, `git add` it, and run `opgen resolve` again."
 _ROWS = "<!-- the rows of ops -->\n"
 
@@ -73,7 +73,8 @@ class _Resolver:
     @property
     def blocked(self) -> bool:
         return any(
-            path.parts[0] in _SOURCES or _site_of(self.tree, path) for path in self.unsettled
+            path.parts[0] in (*_SOURCES, self.tree.code) or _site_of(self.tree, path)
+            for path in self.unsettled
         )
 
     def _leave(self, path: PurePosixPath, problem: str, line: int | None = None) -> None:
@@ -81,7 +82,7 @@ class _Resolver:
         self.problems.append(f"{path}:{line or 1}: {problem}")
 
     def settle(self, path: PurePosixPath) -> None:
-        in_framework = path.parts[0] == "framework" and path.suffix == ".py"
+        in_framework = path.parts[0] == self.tree.code and path.suffix == ".py"
         is_ours = path == LOCK_FILE or in_framework or _site_of(self.tree, path)
         if not is_ours and (path.parts[0], path.suffix) != ("specs", ".toml"):
             return self._leave(path, f"opgen does not merge this file. {_AGAIN}")

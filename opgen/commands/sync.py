@@ -13,7 +13,7 @@ from opgen.plan.naming import generate_checked
 from opgen.plan.planner import Plan, Planner
 from opgen.plan.users import refuse_if_used, refuse_stranded
 from opgen.sites import sites_of
-from opgen.spec.op import Op, parse_op
+from opgen.spec.op import Op
 from opgen.spec.source import Source
 from opgen.tree import Tree
 from opgen.validate import refuse_cycle, validate
@@ -57,7 +57,7 @@ def _file_specs(planner: Planner) -> None:
     """Make each spec's place and its text agree, following whichever of the two was changed."""
     tree = planner.tree
     for name in list(tree.names()):
-        stored, op = tree.spec_file(name), parse_op(tree.source(name))
+        stored, op = tree.spec_file(name), tree.parse(tree.source(name))
         if op.name != name and (op.name in tree.names() or not planner.is_new(op.name)):
             raise op.source.error(
                 "signature",
@@ -66,17 +66,17 @@ def _file_specs(planner: Planner) -> None:
             )
         if op.name == name and op.category != stored.parent.name:
             if planner.home_of(name) == op.category:
-                op = _in_category(op, stored.parent.name)
+                op = _in_category(tree, op, stored.parent.name)
         if op.spec_path != stored or op.source.text != tree.source(name).text:
             planner.store(op, stored)
         tree.drop(name)
         tree.add(op)
 
 
-def _in_category(op: Op, category: str) -> Op:
+def _in_category(tree: Tree, op: Op, category: str) -> Op:
     from opgen.commands.draft import with_keys
 
-    return parse_op(Source(op.source.label, with_keys(op.source.text, {"category": category})))
+    return tree.parse(Source(op.source.label, with_keys(op.source.text, {"category": category})))
 
 
 def _remove_orphans(planner: Planner) -> None:

@@ -73,7 +73,7 @@ class Calls:
         return v.item_of(receiver) if method.attr in ("pop", "get") else v.PLAIN
 
     def function(self, name: str, call: Call) -> Typed:
-        if name in self.names and name not in self.setting.vocabulary.names():
+        if name in self.names and name not in self.setting.vocabulary.callable_names():
             raise MisuseError(f"{name} is a value, not an op. Is a `*` missing?", call.node.func)
         if name in self.language.functions:
             return self._call_function(name, call)
@@ -81,7 +81,9 @@ class Calls:
         if name == "sum" and len(call.every_value) == 1 and _are_tensors(call.every_value[0]):
             # The builtin starts from the int 0, which is no tensor to mypy.
             return call.to(ast.Name("add_up")), v.item_of(call.every_value[0])
-        if name in _BUILTINS and not (on_tensors and name in self.setting.vocabulary.names()):
+        if name in _BUILTINS and not (
+            on_tensors and name in self.setting.vocabulary.callable_names()
+        ):
             if on_tensors and name not in ("len", "bool", "int", "float", "list", "tuple", "zip"):
                 self.setting.use(name, call.node.func)
             if name == "zip" and not call.keywords:
@@ -130,7 +132,7 @@ class Calls:
         reads_well = written_as_method or len(op.signature.inputs) == 1
         if op.is_method and isinstance(first, TensorValue) and not first.or_number and reads_well:
             return call.to(ast.Attribute(call.args.pop(0), name)), result
-        return call.to(expression(f"F.{name}")), result
+        return call.to(expression(op.reference)), result
 
     def _call_on_numbers(self, name: str, call: Call) -> Typed:
         pattern = self.language.plain[name]

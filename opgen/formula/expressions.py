@@ -107,7 +107,7 @@ class Expressions:
             return ast.Constant(name), v.PLAIN
         if name in (*KINDS, "int", "float", "bool", "str", "tuple"):
             return node, v.PLAIN
-        if name in self.setting.vocabulary.names():
+        if name in self.setting.vocabulary.callable_names():
             raise MisuseError(f"{name} is an op. Call it, as in {name}(x).")
         remedy = "Add it to the signature, or assign it on an earlier line."
         here = list(dict.fromkeys([*self.names, *sizes]))
@@ -139,7 +139,7 @@ class Expressions:
     def _refuse_library(self, node: ast.Attribute) -> None:
         root = ast.unparse(node).partition(".")[0]
         if root in _LIBRARIES and root not in self.names:
-            known = [*self.setting.vocabulary.names(), *CONSTANTS]
+            known = [*self.setting.vocabulary.callable_names(), *CONSTANTS]
             exact = f" Write {node.attr}, without `{ast.unparse(node.value)}.`."
             hint = exact if node.attr in known else suggestion(node.attr, known, "See docs/ops.md.")
             raise MisuseError(f"a formula uses ops, not {root}.{hint}", node)

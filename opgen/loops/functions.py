@@ -169,7 +169,7 @@ class LoopFunctions(LoopExpressions):
         if name in self.language.functions and all(isinstance(x, Plain) for x in args):
             return g.plain(f"{name}({', '.join(getattr(x, 'code', '') for x in args)})", FLOAT)
         if vocabulary.find(name) is None:
-            known = [*FUNCTIONS, *(x for x in vocabulary.names() if x[0] != "_")]
+            known = [*FUNCTIONS, *(x for x in vocabulary.callable_names() if x[0] != "_")]
             hint = self.language.advice(name) or suggestion(name, known, self.remedy)
             raise MisuseError(f"there is no function {name!r}.{hint}")
         return self._apply_named(name, args, keywords)

@@ -106,5 +106,5 @@ class Files:
         self._outlines = {
             path: file
             for path, file in self._outlines.items()
-            if category not in (path.stem, path.parts[-2])
+            if category not in (path.stem, path.parent.name)
         }

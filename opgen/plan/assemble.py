@@ -94,7 +94,7 @@ class Assembler:
 
     def register(self, site: Site, category: str, present: bool) -> None:
         """Add a category's class to the one that is put together from them all, or take it out."""
-        if site.assembly is None:
+        if site.assembly is None or not site.assembly.lists_parts:
             return
         assembly, name = site.assembly, site.class_for(category)
         file, slot = self._existing(assembly.path), slots.bases(assembly.name, site.suffix)

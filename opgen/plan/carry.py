@@ -1,11 +1,22 @@
-"""Taking a piece that has hand edits along when its op moves to another category."""
+"""Taking a piece that has hand edits along when its op moves or is renamed."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
 
 from opgen.edit.imports import imports_by_name
 from opgen.edit.outline import Outline, newline_of
 from opgen.edit.scope import defined_names, free_names, is_for_type_checkers
+from opgen.pieces.lock import Lock
+from opgen.pieces.piece import Files
 from opgen.sites import Site
+
+
+def hand_edited(files: Files, sites: Iterable[Site], category: str, op: str) -> list[Site]:
+    """The sites at which the op's piece is not what the generator last wrote."""
+    locked = Lock.of(files.tree).fingerprints
+    pieces = ((site, files.piece(site, category, op)) for site in sites)
+    return [site for site, x in pieces if x and x.fingerprint != locked.get((op, site.name))]
 
 
 def carried(

@@ -47,13 +47,16 @@ def _taken(planner: Planner, name: str) -> Iterator[str]:
     language = tree.language
     if name in {*language.not_ops, *language.functions, *tree.reserved, *tree.imports}:
         yield "already means something in generated code"
-    if name in {entry.partition(".")[0] for entry in os.listdir(tree.root / "framework")}:
-        yield "is a subpackage of framework"
+    parts = {
+        site.pattern.split("/")[1] for site in sites_of(tree).values() if site.form == "definitions"
+    }
+    if name in {entry.partition(".")[0] for entry in (*parts, *os.listdir(tree.root / tree.code))}:
+        yield f"is a subpackage of {tree.code}"
     if name in planner.renderer.tensor_names:
         yield "is taken by an attribute of Tensor"
-    package = files.outline(PurePosixPath("framework/__init__.py"))
+    package = files.outline(PurePosixPath(tree.code, "__init__.py"))
     if package and name in defined_names(package.module.body):
-        yield f"is taken by framework.{name}"
+        yield f"is taken by {tree.code}.{name}"
     attribute = re.compile(rf"^    (def )?{name}\b *[(:=]|self\.{name}\b[^=\n]* = ", re.MULTILINE)
     assemblies = [str(site.assembly.path) for site in sites_of(tree).values() if site.assembly]
     for path in (*_CORES, *assemblies):
@@ -104,6 +107,8 @@ def _category_clashes(planner: Planner, op: Op) -> Iterator[str]:
             yield f"{path.with_suffix('')} is a package, not a file of ops"
         elif file and site.suffix and not class_named(file.module, name):
             yield f"{path} is not a file of ops"
+        elif tree.package:
+            continue
         elif not file and site.assembly and (whole := planner.files.outline(site.assembly.path)):
             imported = f"from {site.module(category)} import" in whole.text
             if name in whole.owned(bases(site.assembly.name, site.suffix)) and not imported:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -167,9 +168,20 @@ class Planner:
         self.texts[old] = None
         self.texts[op.spec_path] = op.source.text
 
-    def remove(self, name: str, category: str) -> None:
+    def put(self, site: Site, op: Op, piece: Outline, imports: Mapping[str, str]) -> None:
+        """Write a piece with hand edits in the place of the generated one."""
+        edit = self._edit(site, op.category, op.name)
+        edit.pieces[op.name] = piece
+        edit.carried.add(op.name)
+        edit.imports |= imports
+
+    def need(self, site: Site, op: Op, names: set[str]) -> None:
+        """Import these names in the op's file, for code that is in no piece."""
+        self._edit(site, op.category, op.name).needed |= names
+
+    def remove(self, name: str, category: str, edits: Edits | None = None) -> None:
         for site in sites_of(self.tree).values():
-            self._reconcile(site, category, name, None, None)
+            self._reconcile(site, category, name, None, edits)
         if not any((name, site) in self.fingerprints for site in sites_of(self.tree)):
             for note in NOTES:
                 self.fingerprints.pop((name, note), None)
@@ -274,9 +286,7 @@ class Planner:
         if action in ("edited", "held"):
             source = self.files.outline(site.path(old, name))
             assert source is not None
-            edit.pieces[name], imports = carried(source, site, old, op.category, name)
-            edit.carried.add(name)
-            edit.imports |= imports
+            self.put(site, op, *carried(source, site, old, op.category, name))
         wanted = piece_in(rendered, site, op.category, name)
         action = "held" if action == "held" else "moved"
         self._record(Outcome(name, site, op.category, action, found, wanted))

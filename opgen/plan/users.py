@@ -15,11 +15,12 @@ from opgen.errors import OpgenError
 from opgen.formula.calls import is_plain_call
 from opgen.plan.planner import Planner
 from opgen.sites import sites_of
-from opgen.spec.op import Op
+from opgen.spec.op import OWN, Op
 from opgen.tree import Tree
 from opgen.validate import uses
 
-_LIBRARIES = ("np", "numpy", "math", "scipy", "builtins", "operator", "torch", "cupy", "vmath")
+LIBRARIES = ("np", "numpy", "math", "scipy", "builtins", "operator", "torch", "cupy", "vmath")
+_MODULES = ("F", "fw", OWN)  # that have the ops
 
 
 def _pattern(names: Collection[str], suffix: str = "") -> re.Pattern[str]:
@@ -75,9 +76,15 @@ def namesakes(tree: Tree, names: Collection[str]) -> list[str]:
 @dataclass(frozen=True)
 class Reference:
     op: str
-    place: str
+    path: PurePosixPath
+    line: int
+    last_line: int
     sure: bool  # `F.sort` is, and `items.sort()` is not
     by_file: bool = False  # it needs the op's code to stay in the file that it is in
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}"
 
 
 def refuse_if_used(planner: Planner, homes: dict[str, str], force: bool) -> None:
@@ -87,7 +94,7 @@ def refuse_if_used(planner: Planner, homes: dict[str, str], force: bool) -> None
             f"{name} is part of the formula language: templates/language.toml names it, and "
             "formulas and derived gradients use it. It cannot be removed."
         )
-    references = [each for each in _references(planner, homes) if each.sure or not force]
+    references = [each for each in references_to(planner, homes) if each.sure or not force]
     if not references:
         return
     name = references[0].op
@@ -100,7 +107,7 @@ def refuse_if_used(planner: Planner, homes: dict[str, str], force: bool) -> None
 
 def refuse_stranded(planner: Planner) -> None:
     """Hand-written code may name a function by the file that it is about to leave."""
-    for each in _references(planner, planner.moved) if planner.moved else ():
+    for each in references_to(planner, planner.moved) if planner.moved else ():
         if each.by_file:
             raise OpgenError(
                 f"{each.place} uses code of {each.op} that would move to another file. Take that "
@@ -108,7 +115,7 @@ def refuse_stranded(planner: Planner) -> None:
             )
 
 
-def _references(planner: Planner, homes: dict[str, str]) -> Iterator[Reference]:
+def references_to(planner: Planner, homes: dict[str, str]) -> Iterator[Reference]:
     tree, mention = (
         planner.tree,
         _pattern(homes, r"(?:(?:_scalar|__row|__loop)\w*|__forward|__backward|__second)?"),
@@ -118,14 +125,14 @@ def _references(planner: Planner, homes: dict[str, str]) -> Iterator[Reference]:
         for name, category in homes.items():
             if site.form == "definitions" and (piece := planner.files.piece(site, category, name)):
                 own.setdefault(site.path(category), set()).update(piece.nodes)
-    for found in sorted(tree.root.glob("framework/**/*.py")):
+    for found in sorted(tree.root.glob(f"{tree.code}/**/*.py")):
         path = PurePosixPath(found.relative_to(tree.root).as_posix())
         if mention.search(tree.text(path) or "") and (file := planner.files.outline(path)):
             yield from _references_in(file, homes, own.get(path, set()))
 
 
 def _references_in(file: Outline, homes: dict[str, str], own: set[ast.AST]) -> Iterator[Reference]:
-    in_backend = file.path.startswith("framework/backends/")
+    in_backend = file.path.split("/")[1] == "backends"
     defined_here = defined_names(node for node in file.module.body if node in own)
     classes = [node for node in file.module.body if isinstance(node, ast.ClassDef)]
     outermost = {
@@ -137,33 +144,40 @@ def _references_in(file: Outline, homes: dict[str, str], own: set[ast.AST]) -> I
         if node in own:
             continue
         stack += reversed(list(ast.iter_child_nodes(node)))
-        place = f"{file.path}:{getattr(node, 'lineno', 1)}"
+        place = PurePosixPath(file.path), getattr(node, "lineno", 1), getattr(node, "end_lineno", 1)
         if defined_here and node in outermost and not isinstance(node, ast.ClassDef):
             for name in sorted(free_names([node]) & defined_here):
                 op = name if name in homes else scalar_owner(name) or name
-                yield Reference(op, place, True, by_file=True)
+                yield Reference(op, *place, True, by_file=True)
         match node:
             case ast.ImportFrom(module=str(module), names=aliases):
                 for alias in aliases:
                     name = alias.name if alias.name in homes else scalar_owner(alias.name) or ""
                     if name in homes and _gives_op(module, homes[name]):
-                        yield Reference(name, place, True, module.endswith(f".{homes[name]}"))
+                        yield Reference(name, *place, True, module.endswith(f".{homes[name]}"))
             case ast.Attribute(value=value, attr=name) if method_owner(name) in homes:
                 receiver = ast.unparse(value)
-                if receiver in ("F", "fw") or _is_backend(receiver, in_backend):
-                    yield Reference(method_owner(name), place, True)
+                if receiver in _MODULES or _is_backend(receiver, in_backend):
+                    yield Reference(method_owner(name), *place, True)
             case ast.Call(func=ast.Attribute(value=value, attr=name)) if name in homes:
-                if not in_backend and ast.unparse(value).partition(".")[0] not in _LIBRARIES:
-                    yield Reference(name, place, file.path.startswith("framework/autodiff/rules/"))
+                if not in_backend and ast.unparse(value).partition(".")[0] not in (
+                    *LIBRARIES,
+                    *_MODULES,
+                ):
+                    yield Reference(name, *place, file.path.startswith("framework/autodiff/rules/"))
 
 
 def _gives_op(module: str, category: str) -> bool:
     layer, _, last = module.rpartition(".")
-    if module in ("framework", "framework.api.functional"):
+    if not layer or module == "framework.api.functional":
         return True
-    return last == category and bool(re.fullmatch(r"framework\.(api\.ops|backends\.\w+)", layer))
+    return last == category and bool(re.fullmatch(r"\w+\.((api\.)?ops|backends\.\w+)", layer))
 
 
 def _is_backend(receiver: str, in_backend: bool) -> bool:
-    named = receiver.endswith("backend") or receiver.startswith("get_backend(")
+    named = (
+        receiver.endswith("backend")
+        or receiver.startswith("get_backend(")
+        or ".ops_of(" in receiver
+    )
     return named or (in_backend and receiver in ("self", "super()"))

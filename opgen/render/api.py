@@ -25,7 +25,7 @@ def api_context(vocabulary: Tree, op: Op) -> dict[str, Any]:
     lines = Checks(setting).lines()
     if casts_as_it_folds(op):
         x, dtype = op.cast_inputs[0].name, dtype_name(op)
-        arguments = ", ".join([dtype, f'"{op.name}"', *op.kernel_signature.by_name])
+        arguments = ", ".join([dtype, f'"{op.qualified_name}"', *op.kernel_signature.by_name])
         lines += [f"if {x}.dtype != {dtype}:", f"    return fold_as({arguments})"]
     if op.family != "composite":
         lines.append(f"return {_finished(op, _wrapped(op, _kernel_call(op)))}")
@@ -67,7 +67,8 @@ def _primitive(parameter: Parameter) -> str:
 
 def _kernel_call(op: Op) -> str:
     arguments = ", ".join(map(_primitive, op.kernel_signature.parameters))
-    return f"{backend_code(op)}.{op.name}({arguments})"
+    own = f'.ops_of("{op.package}")' * bool(op.package)
+    return f"{backend_code(op)}{own}.{op.name}({arguments})"
 
 
 def _wrapped(op: Op, primitives: str) -> str:

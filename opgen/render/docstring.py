@@ -157,7 +157,8 @@ def _example(op: Op) -> str:
         else:
             by_position &= parameter.required
             arguments.append(("" if by_position else f"{name}=") + python_literal(values[name]))
-    call = f"fw.{op.name}({', '.join(arguments)})"
+    lines[1:1] = [f">>> from {op.package} import {op.name}"] * bool(op.package)
+    call = f"{'fw.' * (not op.package)}{op.name}({', '.join(arguments)})"
     rounding = rounding_of(example.expect)
     expected = python_literal(example.expect) + (f", atol={rounding}" if rounding > 1e-5 else "")
     lines.append(f">>> fw.testing.assert_close({call}, {expected})")

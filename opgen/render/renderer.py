@@ -18,7 +18,7 @@ from opgen.render.processor import processor_context
 from opgen.render.rule import rule_context
 from opgen.render.templates import Templates
 from opgen.render.test_file import test_context
-from opgen.sites import Site, sites_of
+from opgen.sites import TENSOR, Site
 from opgen.spec.op import Op
 from opgen.tree import Tree
 
@@ -28,7 +28,7 @@ _LICENCE = "licence_header.py.jinja"
 class Renderer:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.templates = Templates(tree.root)
+        self.templates = Templates(tree.home)
 
     def piece(self, site: Site, op: Op) -> Outline:
         """The op's piece, not yet formatted."""
@@ -74,7 +74,7 @@ class Renderer:
     @cached_property
     def tensor_names(self) -> set[str]:
         """What the class Tensor, and its module, define apart from the ops."""
-        path = sites_of(self.tree)["method"].path("")
+        path = TENSOR
         file = Outline(str(path), self.tree.text(path) or "")
         own = [span.node for span in file.spans(BINDINGS) if span.owner is None]
         tensor = class_named(file.module, "Tensor")

@@ -65,7 +65,7 @@ class _Entries:
         return replace(call, guards=(), dropped=(), detached=(), sums=(), unread=())
 
     def _attempt(self, cases: Cases, compiled: list[Rows], call: Entry) -> list[str]:
-        arguments = [f'"{self.op.name}"', *call.operands]
+        arguments = [f'"{self.op.qualified_name}"', *call.operands]
         for keyword, groups in (("whole", call.whole), ("wide", call.wide)):
             if groups:
                 arguments.append(f"{keyword}=[{', '.join(map(_tuple, groups))}]")

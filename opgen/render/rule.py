@@ -116,7 +116,11 @@ class _Rule:
         second = [names.index(p.name) for p in op.differentiable_inputs]
         arguments = ", ".join(self.values.get(name, name) for name in names)
         return [
-            Gradient(sources, f'by_loops("{op.name}", {sources}, {arguments}, second={second})', [])
+            Gradient(
+                sources,
+                f'by_loops("{op.qualified_name}", {sources}, {arguments}, second={second})',
+                [],
+            )
         ]
 
     def _reason(self) -> str:
@@ -134,7 +138,7 @@ class _Rule:
         if not isinstance(backward, Backward):
             return ""
         saved = [self.values.get(name, self.out) for name in backward.saved]
-        arguments = [f'"{op.name}"', *saved, *(p.name for p in self.signature.attributes)]
+        arguments = [f'"{op.qualified_name}"', *saved, *(p.name for p in self.signature.attributes)]
         kernel = f"({', '.join(arguments)}{',' * (len(arguments) == 1)})"
         inputs = [self.signature.by_name[name] for name in backward.worthwhile]
         if len(inputs) == len(op.differentiable_inputs) or any(p.type.optional for p in inputs):
@@ -151,16 +155,16 @@ class _Rule:
         op = self.op
         if op.fold and len(self.signature.inputs) > 1 and self.signature.shapes:
             given = [spelled.get(name, name) for name in self.signature.by_name]
-            return f'fold_broadcast("{op.name}", {", ".join(given)})'
+            return f'fold_broadcast("{op.qualified_name}", {", ".join(given)})'
         arguments = declarations.call_arguments(self.signature, spelled)
         if op.cast_inputs and op.dtype_argument:
             arguments += f", {op.dtype_argument.name}={spelled[op.cast_inputs[0].name]}.dtype"
         if not self.signature.inputs:
-            return f"F.{op.name}({arguments}{', ' * bool(arguments)}backend=self.base)"
+            return f"{op.reference}({arguments}{', ' * bool(arguments)}backend=self.base)"
         if op.is_method and len(self.signature.inputs) == 1:
             receiver, _, rest = arguments.partition(", ")
             return f"{receiver}.{op.name}({rest})"
-        return f"F.{op.name}({arguments})"
+        return f"{op.reference}({arguments})"
 
     def _shape(self) -> str:
         assert self.signature.anchor is not None

@@ -13,6 +13,7 @@ from opgen.spec.signature_syntax import merge_overloads, parse_signature
 from opgen.spec.source import Source
 
 FORMULA_FAMILIES = ("elementwise", "reduction", "scan")
+OWN = "own"  # in a package's code, what `F` is for the catalogue
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Op:
     grads: dict[str, Code]  # by input, or by several inputs with commas between them
     dtype: Code | None
     fused: Code | None  # the condition on its attributes under which a row composite has kernels
+    package: str = ""  # that it is part of, unless it is the catalogue's
 
     @cached_property
     def name(self) -> str:
@@ -58,6 +60,16 @@ class Op:
         return self.name.lstrip("_")
 
     @property
+    def qualified_name(self) -> str:
+        """By which the framework finds its methods."""
+        return f"{self.package}.{self.name}" if self.package else self.name
+
+    @property
+    def reference(self) -> str:
+        """How generated code names its API function."""
+        return f"{OWN if self.package else 'F'}.{self.name}"
+
+    @property
     def is_primitive(self) -> bool:
         return self.family == "elementwise" and self.forward is None
 
@@ -82,7 +94,7 @@ class Op:
         """Whether `x.op(...)` exists."""
         first = self.signature.parameters[:1]
         return (
-            not self.private
+            not (self.private or self.package)
             and bool(first)
             and first[0] is self.signature.anchor
             and not first[0].tensor.many

@@ -78,9 +78,13 @@ def _explain(error: BaseException) -> str:
     root = Path.cwd()
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         path = Path(frame.filename)
-        if path.is_relative_to(root / "framework") or path.is_relative_to(root / "tests"):
-            if isinstance(error, AssertionError) and path.parent.name == "testing":
-                return text.removeprefix("AssertionError: ")
+        if isinstance(error, AssertionError) and path.parent.match("framework/testing"):
+            return text.removeprefix("AssertionError: ")
+        if (
+            path.is_relative_to(root)
+            and "site-packages" not in path.parts
+            and path.parent.name != "testrun"
+        ):
             return f"{text}\n  at:       {path.relative_to(root)}:{frame.lineno}"
     return text
 

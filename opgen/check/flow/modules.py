@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from opgen.check.flow.expressions import Expressions
@@ -51,6 +51,7 @@ class Modules(Expressions):
     def __init__(self, files: Files) -> None:
         super().__init__()
         self.files = files
+        self._ours = (PACKAGE, files.tree.code)
         self.modules: dict[str, Module | None] = {}
         self.unresolved: set[Unresolved] = set()
         self.unreadable: dict[str, OpgenError] = {}
@@ -62,7 +63,7 @@ class Modules(Expressions):
     def load(self, name: str) -> Module | None:
         """As Python would, but the top package, which imports all the rest, only when it is named."""
         if name not in self.modules:
-            if (parent := name.rpartition(".")[0]) not in ("", PACKAGE):
+            if (parent := name.rpartition(".")[0]) not in ("", *self._ours):
                 self.load(parent)
         if name not in self.modules:
             module = self.modules[name] = self._read(name)
@@ -73,7 +74,7 @@ class Modules(Expressions):
     def _read(self, name: str) -> Module | None:
         stem = name.replace(".", "/")
         for path in (f"{stem}/__init__.py", f"{stem}.py"):
-            if (self.files.tree.root / path).is_file():
+            if self.files.tree.has(PurePosixPath(path)):
                 try:
                     file = self.files.outline(PurePosixPath(path))
                     assert file and file.module
@@ -84,7 +85,7 @@ class Modules(Expressions):
                 module.is_open = file is None or bool(makes_names)
                 return module
         # Deleting a package with git leaves its folder, with Python's caches in it.
-        place, module = self.files.tree.root / stem, Module(name, stem, None)
+        place, module = Path(self.files.tree.place(f"{stem}/")), Module(name, stem, None)
         module.is_open = any(place.parent.glob(f"{place.name}.*so"))  # it is compiled
         return module if module.is_open or any(place.rglob("*.py")) else None
 
@@ -129,7 +130,7 @@ class Modules(Expressions):
             for alias in node.names:
                 bound = alias.name if alias.asname else imported_name(alias)
                 values = one(External(bound))
-                if alias.name.partition(".")[0] == PACKAGE:
+                if alias.name.partition(".")[0] in self._ours:
                     found = self._import(alias.name, scope, node) and self.load(bound)
                     values = one(found) if found else ANYTHING
                 scope.names[imported_name(alias)] = values
@@ -138,7 +139,7 @@ class Modules(Expressions):
         if node.level:
             package = scope.module.package.rsplit(".", node.level - 1)[0]
             source = f"{package}.{source}".rstrip(".")
-        is_ours = source.partition(".")[0] == PACKAGE
+        is_ours = source.partition(".")[0] in self._ours
         module = self._import(source, scope, node) if is_ours else None
         for alias in node.names:
             if alias.name == "*":
