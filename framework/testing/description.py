@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from framework.api.named_sizes import declared
+from framework.testing.torch_reference import over_arrays
 from framework.trait import kinds
 from framework.trait.dtypes import Array
 
@@ -69,6 +70,7 @@ class Description:
     result_dtype: Formula | None = None
     differentiable: Sequence[str] = ()
     reference: Formula | None = None
+    torch_reference: str | None = None  # if it uses PyTorch: whether it takes "tensors" or "arrays"
     examples: Sequence[Example] = ()
     attrs: Sequence[Mapping[str, Any]] = ({},)
     variations: Mapping[str, Sequence[Any]] = field(default_factory=dict)
@@ -89,6 +91,11 @@ class Description:
     by_rows: bool = False  # a composite whose generated kernels run where it works on the last axis
     body: str | None = None  # a loops op's `forward`
     outputs: Sequence[str] = ()  # what the body calls its results, unless it is `out`
+
+    def __post_init__(self) -> None:
+        if self.reference and self.torch_reference:
+            adapted = over_arrays(self.reference, self.torch_reference == "tensors")
+            object.__setattr__(self, "reference", adapted)
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ Each is tried contiguous and strided, in its results and its gradients.
 from __future__ import annotations
 
 import dis
+import inspect
 import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -129,7 +130,7 @@ def _layouts(subject: Subject, turn: int = 0) -> Sequence[Layout]:
 def _has_loops(op: Description) -> bool:
     """Whether the reference may take a step of Python for each element."""
     assert op.reference is not None
-    code = op.reference.__code__
+    code = inspect.unwrap(op.reference).__code__
     nested = any(hasattr(constant, "co_code") for constant in code.co_consts)
     jumps_back = any("BACKWARD" in each.opname for each in dis.get_instructions(code))
     return nested or jumps_back or bool(_LOOPS & {*code.co_names})

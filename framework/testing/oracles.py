@@ -13,7 +13,7 @@ from framework.testing import trials as t
 from framework.testing.compare import tolerance_of
 from framework.testing.description import Description, codes_of
 from framework.testing.noise import is_round, noisy
-from framework.testing.subject import RefusedError, Subject
+from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial
 from framework.testing.verdict import Truth, at_element, judge, noise_of, own_noise
 from framework.trait.dtypes import Array
@@ -243,6 +243,8 @@ def _same_distribution(
 def check_reference(subject: Subject) -> int:
     """Over every shape, attribute and axis; the smallest failing input is the one reported."""
     op = subject.op
+    if op.torch_reference and not op.reference:
+        raise NothingToCompare("not run, as it uses torch, which is not installed")
     assert op.reference or op.examples, f"{op.name} has neither a reference nor an example"
     accepted = sorted(subject.accepted(), key=lambda pair: sum(x.size or 9 for x in pair[0].flat()))
     if op.reference:

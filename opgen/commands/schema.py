@@ -43,7 +43,7 @@ _HINTS = {
         "finish": "A reduction's result, over `acc` and `count`.",
     },
     "Test": {
-        "reference": "An independent formula over `np`, `scipy` and the arguments.",
+        "reference": "An independent formula over `np`, `scipy`, `torch` and the arguments.",
         "examples": "Inputs with their results.",
         "domain": "For an input, `[low, high]` to sample from.",
         "prepare": "For an input, a NumPy formula that makes it valid.",

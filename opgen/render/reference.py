@@ -1,4 +1,4 @@
-"""A spec's `test.reference` or `test.prepare`, as the body of a function over NumPy and SciPy."""
+"""A spec's `test.reference` or `test.prepare`, as the body of a function over NumPy, SciPy or PyTorch."""
 
 from __future__ import annotations
 
@@ -31,9 +31,19 @@ def reference_body(op: Op, key: str, text: str) -> str:
     sizes = op.signature.sizes
     used = sorted(free_names([function]) & sizes.keys()) if sizes else []
     function.body[:0] = [ast.parse(f"{name} = {sizes[name]}").body[0] for name in used]
+    # Not at the top of the file, whose other checks run without it.
+    opening = "import torch\n\n" * ("torch" in text and "torch" in free_names([function]))
     if any(word in text for word in ("zip", *CONSTANTS)):
         _NamedConstants(free_names([function]) & set(CONSTANTS)).visit(function)
-    return unparse(ast.Module(function.body, []))
+    return opening + unparse(ast.Module(function.body, []))
+
+
+def torch_inputs(body: str) -> str | None:
+    """What a body that uses PyTorch takes: "tensors", or "arrays" if it converts them itself."""
+    if not body.startswith("import torch\n"):
+        return None
+    names = {node.attr for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Attribute)}
+    return "arrays" if "from_numpy" in names else "tensors"
 
 
 def _parse(op: Op, key: str, text: str) -> Code:
@@ -41,6 +51,8 @@ def _parse(op: Op, key: str, text: str) -> Code:
     code = Code.parse(op.source, key, text)
     nodes = [node for statement in code.body for node in ast.walk(statement)]
     known = {*op.signature.by_name, *op.signature.sizes, *_LIBRARIES, *CONSTANTS, *_BUILTINS}
+    if key == "test.reference":  # every check needs the prepared inputs, with or without PyTorch
+        known.add("torch")
     for node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             known.add(node.id)
@@ -53,6 +65,8 @@ def _parse(op: Op, key: str, text: str) -> Code:
             raise code.error(node, "this is not allowed in a reference.")
         if isinstance(node, ast.Attribute) and node.attr.startswith("_"):
             raise code.error(node, "a reference may not use private attributes.")
+        if isinstance(node, ast.Name) and node.id == "torch" and node.id not in known:
+            raise code.error(node, "only `test.reference` may use `torch`.")
         if isinstance(node, ast.Name) and node.id not in known:
             hint = suggestion(node.id, known, f"A reference cannot call ops: try np.{node.id}.")
             raise code.error(node, f"there is no name {node.id!r}.{hint}")

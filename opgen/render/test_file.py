@@ -11,7 +11,7 @@ from opgen.formula.statements import translate_body, translate_plain
 from opgen.formula.unparse import unparse
 from opgen.formula.values import TensorValue, arguments_of
 from opgen.kernel.composites import has_rows
-from opgen.render.reference import reference_body
+from opgen.render.reference import reference_body, torch_inputs
 from opgen.render.templates import python_literal
 from opgen.spec import test_values
 from opgen.spec.op import Op
@@ -52,6 +52,7 @@ def test_context(vocabulary: Vocabulary, op: Op) -> dict[str, Any]:
         "loop_parts": any(each.family == "loops" for each in parts),
         "surrogate": is_surrogate(vocabulary, op),
         "uses_epsilon": _uses_epsilon(vocabulary, op),
+        "torch_reference": torch_inputs(functions.get("reference", "")),
         "random": op.spec.random,
         "pending": op.spec.pending,
         "by_rows": op.family == "composite" and has_rows(vocabulary, op),
