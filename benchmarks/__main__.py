@@ -14,6 +14,7 @@ CHART = PAGE.with_suffix(".svg")
 ON_THE_CPU = (
     "compiled",
     "loops",
+    "bridge",
     "elementwise",
     "chains",
     "kernels",
@@ -82,7 +83,7 @@ def main() -> None:
     parser.add_argument(
         "names",
         nargs="*",
-        help=f"default: {', '.join(ON_THE_CPU)}; also compiled_gpu, loops_gpu, gpu, wgpu",
+        help=f"default: {', '.join(ON_THE_CPU)}; also compiled_gpu, loops_gpu, bridge_gpu, gpu, wgpu",
     )
     names = parser.parse_args().names or ON_THE_CPU
     for name in names:

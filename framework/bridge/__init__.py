@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import importlib.util
 import inspect
+import threading
 from collections.abc import Callable
 from typing import Any
+
+_lock = threading.Lock()
 
 
 def to_torch(op: Callable[..., Any]) -> Callable[..., Any]:
@@ -16,10 +19,22 @@ def to_torch(op: Callable[..., Any]) -> Callable[..., Any]:
     Args:
         op: Of the catalogue, such as `fw.gelu`, or of an op package.
     """
+    _attach(op)
+    bridged: Callable[..., Any] = op.in_torch  # type: ignore[attr-defined]
+    return bridged
+
+
+def _attach(op: Any) -> None:
     if not inspect.isfunction(op):
         raise TypeError(f"to_torch: expected an op's function, such as fw.gelu, got {op!r}")
-    if importlib.util.find_spec("torch") is None:
-        raise ImportError("to_torch needs PyTorch. Run `pip install torch`.")
-    from framework.bridge.wrapper import wrapped
+    with _lock:
+        # `functools.wraps` copies the attribute to other functions.
+        if getattr(vars(op).get("in_torch"), "__wrapped__", None) is op:
+            return
+        if importlib.util.find_spec("torch") is None:
+            raise ImportError("to_torch needs PyTorch. Run `pip install torch`.")
+        vars(op)["in_torch"] = importlib.import_module("framework.bridge.wrapper").TorchOp(op)
 
-    return wrapped(op)
+
+# As `torch.compiler.assume_constant_result` does: compiled code may then call `to_torch` itself.
+vars(_attach)["_dynamo_marked_constant"] = True

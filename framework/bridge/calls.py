@@ -100,12 +100,14 @@ def _filled(values: Any, tensors: Iterator[Any], sizes: Iterator[int]) -> list[A
 class Arguments:
     """What a user passed, as a call and its tensors. `dtype` is the last one that was named."""
 
-    __slots__ = ("_op", "_sizes", "call", "dtype", "tensors")
+    __slots__ = ("_op", "_sizes", "call", "dtype", "has_bfloat16", "tensors")
 
     def __init__(self, op: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> None:
-        self._op, self._sizes = op, list[Any]()
+        self._op = op
+        self._sizes: list[Any] = []
         self.tensors: list[Any] = []
         self.dtype: Any = None
+        self.has_bfloat16 = False
         slotted = self._slotted(args)
         if kwargs:
             kwargs = dict(zip(kwargs, self._slotted(kwargs.values()), strict=True))
@@ -116,6 +118,7 @@ class Arguments:
         for value in values:
             if isinstance(value, torch.Tensor):
                 self.tensors.append(value)
+                self.has_bfloat16 |= value.dtype is torch.bfloat16
                 value = _TENSOR
             elif type(value) not in _ATOMS:
                 value = self._plain(value)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -126,6 +125,3 @@ class CudaHost(Host):
 def _refuse_capture(reason: str) -> None:
     if torch.cuda.is_current_stream_capturing():
         raise RuntimeError(f"to_torch: {reason}, so it cannot be captured in a CUDA graph")
-
-
-cuda_host = functools.cache(CudaHost)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import operator
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
+from torch._dynamo.types import FrameAction, FrameExecStrategy
 from torch.autograd import forward_ad
 
 from framework.bridge.calls import Call, Flags
@@ -16,6 +18,7 @@ from framework.bridge.running import Outline, Run, Tape
 
 _C = torch._C
 _WORTH_FREEING = 1 << 12
+_requires_grad = operator.attrgetter("requires_grad")
 
 
 def _all_but(*keys: str) -> int:
@@ -28,6 +31,16 @@ _SPECIAL_TENSORS = _all_but(
     "ADInplaceOrView", *[role + x for role in ("", "Autograd", "Autocast") for x in ("CPU", "CUDA")]
 )
 _PLAIN_TYPES = (torch.Tensor, torch.nn.Parameter)
+
+
+def untraced(function: Callable[..., Any]) -> Callable[..., Any]:
+    """As `torch.compiler.disable`, at no cost to a call.
+
+    Past a graph break Dynamo takes every function that runs, and would rewrite our NumPy code.
+    """
+    skip = FrameAction.SKIP
+    _C._dynamo.eval_frame.set_code_exec_strategy(function.__code__, FrameExecStrategy(skip, skip))
+    return function
 
 
 def are_plain(tensors: Sequence[Any]) -> bool:
@@ -45,7 +58,7 @@ def are_plain(tensors: Sequence[Any]) -> bool:
 
 @functools.cache
 def operator_of(op: Callable[..., Any]) -> Operator:
-    return Operator(op, lambda call, tensors: Step(call).apply(tensors))
+    return Operator(op, lambda call, tensors: Step(call).apply(tensors, False))
 
 
 class Step:
@@ -75,20 +88,21 @@ class Step:
         self.kept: Sequence[Any] = ()  # in a graph that is being traced, in place of those two
         self.items: Sequence[Step] = ()  # under vmap, in place of all three
 
-    def apply(self, tensors: Sequence[Any], is_plain: bool | None = None) -> Sequence[Any]:
-        self.is_plain = are_plain(tensors) if is_plain is None else is_plain
+    def apply(self, tensors: Sequence[Any], is_plain: bool) -> Sequence[Any]:
+        """Plain tensors may take the short way."""
+        self.is_plain = is_plain
         if _C.is_grad_enabled():
-            needed = [x.requires_grad for x in tensors]
+            needed = tuple(map(_requires_grad, tensors))
             if self.wanted:
-                needed = [a or b for a, b in zip(needed, self.wanted, strict=True)]
-            self.wanted = tuple(needed) if True in needed else ()
+                needed = tuple(map(operator.or_, needed, self.wanted))
+            self.wanted = needed if True in needed else ()
         results: Sequence[Any]
-        if not self.is_plain:
+        if not is_plain:
             results = Bridged.apply(self, *tensors)
-        elif self.source and not self.wanted and forward_ad._current_level < 0:
-            results = self.compute(tensors)  # an ordinary backward pass
-        else:
+        elif self.wanted or forward_ad._current_level >= 0:
             results = _apply_plainly(self, *tensors)
+        else:
+            results = self.compute(tensors)
         return results
 
     def compute(self, tensors: Sequence[Any]) -> list[Any]:
@@ -107,7 +121,7 @@ class Step:
             self.call = self.call._replace(seed=run.seed)
         # Checkpointing and offloading hook the saved tensors, to free what a tape would hold on to.
         if run.tape and _C._autograd._top_saved_tensors_default_hooks(False) is None:
-            self.tape, self.watched = run.tape, [_watch(x) for x in run.results]
+            self.tape, self.watched = run.tape, [*map(_watch, run.results)]
         return run.results
 
     def sound_tape(self) -> Tape | None:
@@ -141,8 +155,8 @@ def _derivative(
     used = tuple([place for place, grad in enumerate(grads) if grad is not None])
     if not used or True not in wanted:
         return [None] * len(wanted)
-    step = Step(call.derived(wanted, used), source)
-    found = iter(step.apply([*inputs, *[grads[place] for place in used]]))
+    tensors = [*inputs, *map(grads.__getitem__, used)]
+    found = iter(Step(call.derived(wanted, used), source).apply(tensors, are_plain(tensors)))
     return [next(found) if is_wanted else None for is_wanted in wanted]
 
 
@@ -184,17 +198,19 @@ class Bridged(torch.autograd.Function):  # type: ignore[misc]
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: tuple[Any, ...]) -> None:
-        step, *tensors = inputs
-        ctx.step = step
+        step = ctx.step = inputs[0]
+        tensors = inputs[1:]
         ctx.save_for_backward(*tensors)
         ctx.set_materialize_grads(False)
-        ctx.save_for_forward(*tensors, *output)
+        if not step.is_plain or forward_ad._current_level >= 0:
+            ctx.save_for_forward(*tensors, *output)
         # A jvp, or another level of `torch.func`, may follow other inputs than the op was told of.
         constant = step.outline.constant
         if constant and ctx.needs_input_grad[1:] == step.wanted and forward_ad._current_level < 0:
             ctx.mark_non_differentiable(*[output[place] for place in constant])
 
     @staticmethod
+    @untraced
     def backward(ctx: Any, *grads: Any) -> tuple[Any, ...]:
         step, wanted = ctx.step, ctx.needs_input_grad[1:]
         return None, *_derivative(step.call, step, ctx.saved_tensors, wanted, grads)
@@ -219,7 +235,7 @@ class Bridged(torch.autograd.Function):  # type: ignore[misc]
             for index in range(count)
         ]
         rows = zip(step.items, zip(*columns, strict=True), strict=True)
-        results = [item.apply(inputs) for item, inputs in rows]
+        results = [item.apply(inputs, are_plain(inputs)) for item, inputs in rows]
         step.outline, step.source = step.items[0].outline, None
         stacks = [torch.stack(each) for each in zip(*results, strict=True)]
         return tuple([x if info.batch_size else x[:0] for x in stacks]), (0,) * len(stacks)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import importlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -98,6 +97,3 @@ class CpuHost(Host):
 def _is_permuted(array: Any) -> bool:
     axes = sorted(range(array.ndim), key=lambda axis: -array.strides[axis])
     return bool(array.transpose(axes).flags.c_contiguous)
-
-
-cpu_host = functools.cache(CpuHost)

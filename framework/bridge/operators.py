@@ -9,9 +9,8 @@ from typing import Any
 
 import torch
 
-from framework.bridge.calls import Call, Flags, Slot, parsed
-from framework.bridge.hosts import CPU
-from framework.bridge.running import Outline, Run, Tape, check_tensors, places_of
+from framework.bridge.calls import Call, Flags, parsed
+from framework.bridge.running import Outline, Run, Tape, device_of, places_of
 from framework.bridge.shapes import result_shapes
 
 LIBRARY = torch.library.Library("framework", "FRAGMENT")
@@ -97,9 +96,7 @@ class Operator:
         if call.derivatives:
             pairs = zip(tensors, call.derivatives[-1].wanted, strict=False)
             return [x.new_empty(x.shape) for x, is_wanted in pairs if is_wanted]
-        inputs = tensors[1:] if call.seed is Slot.TENSOR else tensors
-        place = inputs[0].device if inputs else CPU
-        check_tensors(call, inputs, place)
+        place = device_of(call, tensors)
         shapes, found = result_shapes(call, tensors, wanted)
         self._note(text, wanted, found.outline)
         results = [

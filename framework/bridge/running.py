@@ -10,16 +10,18 @@ from typing import Any, NamedTuple
 import torch
 
 from framework.api import check
+from framework.api.donation import stored
 from framework.api.tensor import Tensor
 from framework.autodiff.backward import backpropagate
 from framework.autodiff.graph import Node, zeros
 from framework.autodiff.levels import paused_level
 from framework.bridge.calls import Call, Derivative, Flags, Slot
-from framework.bridge.hosts import CPU, OUR_DTYPES, Host, cpu_host
+from framework.bridge.hosts import CPU, OUR_DTYPES, CpuHost, Host
 from framework.trait.registry import shared_recorder
 from framework.trait.seeding import call_seeded
 
 SEEDS = 2**62
+_GIVEN = Slot.TENSOR
 _hosts: dict[Any, Host] = {}
 
 
@@ -41,12 +43,16 @@ _ONE, _SEVERAL = Outline(None), Outline(tuple)
 
 
 class Graph:
-    """Our record of a function's run: a node for each input and result, or None if it is untracked."""
+    """Our record of a function's run: the node of each input and result, or False if it is untracked."""
 
     __slots__ = ("leaves", "results")
 
     def __init__(self, level: Any, leaves: Sequence[Any], results: Sequence[Any]) -> None:
-        self.leaves, self.results = _nodes(level, leaves), _nodes(level, results)
+        nodes = [
+            getattr(x, "backend", None) is level and x.primitive.node for x in (*leaves, *results)
+        ]
+        self.leaves: list[Any] = nodes[: len(leaves)]
+        self.results: list[Any] = nodes[len(leaves) :]
 
     def gradients(
         self, call: Call, order: int, seeds: Sequence[Any], retain: bool = False
@@ -69,10 +75,6 @@ class Graph:
             for leaf, is_wanted in zip(self.leaves, wanted, strict=True)
             if is_wanted
         ]
-
-
-def _nodes(level: Any, tensors: Sequence[Any]) -> list[Any]:
-    return [x.primitive.node if x is not None and x.backend is level else None for x in tensors]
 
 
 class Tape:
@@ -100,26 +102,29 @@ def places_of(tensors: Sequence[Any]) -> list[Any]:
     return [(x.data_ptr(), x.stride()) for x in tensors]
 
 
-def _host_for(call: Call, tensors: Sequence[Any]) -> Host:
-    inputs = tensors[1:] if call.seed is Slot.TENSOR else tensors
-    place = inputs[0].device if inputs else CPU
-    check_tensors(call, inputs, place)
-    if place not in _hosts:
-        if place.type not in ("cpu", "cuda"):
-            raise TypeError(f"{call.name}: runs on cpu and cuda tensors, and got one on {place}")
-        cuda = place != CPU and importlib.import_module("framework.bridge.cuda_host")
-        _hosts[place] = cuda.cuda_host(place) if cuda else cpu_host()
-    return _hosts[place]
-
-
-def check_tensors(call: Call, inputs: Sequence[Any], place: Any) -> None:
-    for x in inputs:
+def device_of(call: Call, tensors: Sequence[Any]) -> Any:
+    """The one that all the op's inputs are on, with dtypes that we have."""
+    place = None
+    for x in tensors[1:] if call.seed is _GIVEN else tensors:
         if x.dtype not in OUR_DTYPES:
             raise TypeError(f"{call.name}: there are no kernels for {x.dtype}")
-        if x.device != place:
+        if place is None:
+            place = x.device
+        elif x.device != place:
             raise TypeError(
                 f"{call.name}: got tensors on both {place} and {x.device}; move one with .to(...)"
             )
+    return place or CPU
+
+
+def _new_host(call: Call, place: Any) -> Host:
+    if place.type not in ("cpu", "cuda"):
+        raise TypeError(f"{call.name}: runs on cpu and cuda tensors, and got one on {place}")
+    if place.type == "cpu":
+        return _hosts.setdefault(place, CpuHost())
+    return _hosts.setdefault(
+        place, importlib.import_module("framework.bridge.cuda_host").CudaHost(place)
+    )
 
 
 class Run:
@@ -139,7 +144,8 @@ class Run:
         in_c_order: bool = False,
     ) -> None:
         """`earlier` is the tape of the forward pass, for a first derivative."""
-        self._call, self._tensors, self._host = call, tensors, _host_for(call, tensors)
+        self._call, self._tensors, place = call, tensors, device_of(call, tensors)
+        self._host = _hosts.get(place) or _new_host(call, place)
         self.seed: int | None = None
         self.tape: Tape | None = None
         self.outline = _SEVERAL
@@ -173,14 +179,14 @@ class Run:
         else:
             results = self._recorded(wanted)
         taken: set[int] = set()
-        return [host.theirs(x, taken, in_c_order) for x in results]
+        return [host.theirs(stored(x), taken, in_c_order) for x in results]
 
     def _ours(self, tensors: Sequence[Any]) -> list[Any]:
         host = self._host
         return [Tensor(host.backend, host.ours(x)) for x in tensors]
 
     def _inputs(self) -> list[Any]:
-        if self._call.seed is Slot.TENSOR:
+        if self._call.seed is _GIVEN:
             return [None, *self._ours(self._tensors[1:])]
         return self._ours(self._tensors)
 
@@ -192,7 +198,7 @@ class Run:
         shared: Any = shared_recorder(self._host.backend)
         return shared.at_fresh_level()
 
-    def _recorded(self, wanted: Flags) -> list[Tensor[Any]]:
+    def _recorded(self, wanted: Flags) -> Sequence[Tensor[Any]]:
         level = self._first_level()
         leaves = _leaves(level, self._inputs(), wanted)
         results = self._evaluated(0, leaves, self._new_level)
@@ -201,7 +207,7 @@ class Run:
         if len(results) > 1 and any(graph.results):
             constant = tuple([place for place, node in enumerate(graph.results) if not node])
             self.outline = Outline(self.outline.container, constant)
-        return [level.untrack(x) if x.backend is level else x for x in results]
+        return results
 
     def _evaluated(
         self, order: int, inputs: list[Any], make_level: Callable[[], Any]

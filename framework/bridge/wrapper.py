@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import inspect
-import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ from torch._library.custom_ops import CustomOpDef
 
 from framework.bridge import to_torch
 from framework.bridge.calls import Arguments, Call, Slot
-from framework.bridge.function import Step, are_plain, operator_of
+from framework.bridge.function import Step, are_plain, operator_of, untraced
 from framework.bridge.hosts import CPU
 from framework.bridge.operators import LIBRARY
 from framework.bridge.running import SEEDS
@@ -21,17 +20,8 @@ from framework.bridge.trials import findings
 
 _NARROW = (torch.bfloat16, torch.float16)
 _BFLOAT16 = torch.bfloat16
-_lock = threading.Lock()
-_wrappers: dict[Callable[..., Any], TorchOp] = {}
 _draws: dict[tuple[Any, ...], bool] = {}
 _MOST_DRAWS = 4096
-
-
-def wrapped(op: Callable[..., Any]) -> TorchOp:
-    with _lock:
-        if op not in _wrappers:
-            _wrappers[op] = TorchOp(op)
-    return _wrappers[op]
 
 
 class TorchOp(CustomOpDef):  # type: ignore[misc]
@@ -39,7 +29,7 @@ class TorchOp(CustomOpDef):  # type: ignore[misc]
 
     def __init__(self, op: Callable[..., Any]) -> None:
         def function(*args: Any, **kwargs: Any) -> Any:
-            return _call(op, args, kwargs)
+            return _call(op, args, kwargs, in_graph=True)
 
         functools.update_wrapper(self, op, updated=())
         self._op, self._name = op, operator_of(op).name
@@ -48,7 +38,9 @@ class TorchOp(CustomOpDef):  # type: ignore[misc]
         self._function = torch.compiler.allow_in_graph(function)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self._function(*args, **kwargs)
+        if torch.compiler.is_dynamo_compiling():
+            return self._function(*args, **kwargs)
+        return _call(self._op, args, kwargs)
 
     def __repr__(self) -> str:
         return f"to_torch({self._op.__module__}.{self._op.__name__})"
@@ -86,11 +78,14 @@ def _declared(parameters: Sequence[inspect.Parameter]) -> list[str]:
     return found
 
 
-def _call(op: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
+@untraced
+def _call(
+    op: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any], in_graph: bool = False
+) -> Any:
     given = Arguments(op, args, kwargs)
     call, tensors, rounds = given.call, given.tensors, given.dtype is _BFLOAT16
     is_autocast = torch._C._is_any_autocast_enabled()
-    if is_autocast or _BFLOAT16 in [x.dtype for x in tensors]:
+    if is_autocast or given.has_bfloat16:
         floats = [x for x in tensors if x.is_floating_point()]
         is_autocast = is_autocast and any(torch.is_autocast_enabled(x.device.type) for x in floats)
         if not is_autocast and given.dtype is None:
@@ -103,7 +98,8 @@ def _call(op: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -
         call = call._replace(seed=Slot.TENSOR)
         tensors = [torch.randint(SEEDS, (), device=CPU), *tensors]
     step = Step(call)
-    results = step.apply(tensors, is_plain)
+    # A graph may turn forward-mode autodiff on without telling Python, as the short way needs.
+    results = step.apply(tensors, is_plain and not in_graph)
     if rounds:
         results = [x.bfloat16() if x.dtype is torch.float32 else x for x in results]
     return step.outline.pack(results)

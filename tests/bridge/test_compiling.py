@@ -106,6 +106,36 @@ def test_an_exported_graph_trains(decomposed):
     assert_close(gradients(model, x + 1), gradients(Model(functional), x + 1))
 
 
+def test_to_torch_may_be_called_in_compiled_code():
+    def halve(x):
+        return x / 2
+
+    def both(x):
+        return fw.to_torch(halve)(x) + fw.to_torch(fw.cos)(x)
+
+    x = torch.randn(3)
+    assert_close(torch.compile(both, fullgraph=True, backend="eager")(x), x / 2 + x.cos())
+
+
+def test_dynamo_does_not_trace_an_eager_backward_pass():
+    x, counts = torch.randn(2, 4, requires_grad=True), torch._dynamo.utils.counters["frames"]
+    loss, before = ours.rms_norm(x, (4,)).sum(), counts["total"]
+    torch.compile(lambda loss: loss.backward(), backend="eager")(loss)
+    assert counts["total"] - before < 5
+    assert_close(x.grad, torch.autograd.grad(functional.rms_norm(x, (4,)).sum(), x)[0])
+
+
+@pytest.mark.parametrize("backend", ["eager", "aot_eager"])
+def test_a_dual_tensor_inside_a_compiled_function(backend):
+    forward_ad, x = torch.autograd.forward_ad, torch.randn(3)
+
+    def tangent(x):
+        with forward_ad.dual_level():
+            return forward_ad.unpack_dual(ours.sin(forward_ad.make_dual(x, x))).tangent
+
+    assert_close(torch.compile(tangent, fullgraph=True, backend=backend)(x), x * x.cos())
+
+
 def test_meta_tensors():
     result = ours.cdist(torch.empty(3, 4, device="meta"), torch.empty(5, 4, device="meta"))
     assert result.shape == (3, 5) and result.is_meta
