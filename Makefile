@@ -29,6 +29,7 @@ lint: $(VENV)/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m opgen check --strict
+	$(BIN)/python -m opgen check --strict --root examples/mamba_ops
 
 format: $(VENV)/.installed
 	$(BIN)/ruff check --fix .

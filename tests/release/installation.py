@@ -1,6 +1,7 @@
 """A clean environment outside the checkout, with opgen installed as a user would have it."""
 
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import tomllib
 from pathlib import Path
 
 from packaging.requirements import Requirement
+
+from opgen.bundle import tree_files
 
 ROOT = Path(__file__).parents[2]
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
@@ -28,6 +31,29 @@ def run(*command, **options):
 
 def uv(*args, **options):
     return run(sys.executable, "-m", "uv", "--quiet", *args, **options)
+
+
+def copy_tree(target):
+    for path in tree_files(ROOT):
+        (target / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / path, target / path)
+    return target
+
+
+def git_url_of_the_tree(folder):
+    git = [
+        "git",
+        "-C",
+        copy_tree(folder),
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.com",
+    ]
+    run(*git, "init")
+    run(*git, "add", ".")
+    run(*git, "commit", "--no-gpg-sign", "--no-verify", "--message", "The tree")
+    return f"git+{folder.as_uri()}"
 
 
 def lower_bound(requirement):

@@ -16,7 +16,16 @@ from pathlib import Path
 import pytest
 
 from opgen.bundle import BUNDLE_FOLDER, tree_files
-from tests.release.installation import PYPROJECT, ROOT, Installation, pins, run, uv
+from tests.release.installation import (
+    PYPROJECT,
+    ROOT,
+    Installation,
+    copy_tree,
+    git_url_of_the_tree,
+    pins,
+    run,
+    uv,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -31,13 +40,6 @@ JUNK = (
 NEW_OP = ("_first_op", "--forward", "x * exp(-x * x)", "--reference", "x / np.exp(x * x)")
 # One op for each kind of loop that the numba backend has, and for SciPy's part in the numpy backend.
 OPS = ("cumsum", "erf", "matmul", "softmax")
-
-
-def copy_tree(target):
-    for path in tree_files(ROOT):
-        (target / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / path, target / path)
-    return target
 
 
 def contents(wheel):
@@ -67,12 +69,7 @@ def built(checkout, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def git_url(tmp_path_factory):
-    folder = copy_tree(tmp_path_factory.mktemp("repository"))
-    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.com"]
-    run(*git, "init")
-    run(*git, "add", ".")
-    run(*git, "commit", "--no-gpg-sign", "--no-verify", "--message", "The tree")
-    return f"git+{folder.as_uri()}"
+    return git_url_of_the_tree(tmp_path_factory.mktemp("repository"))
 
 
 def installed(folder, python, source, read_only, **options):

@@ -1,0 +1,17 @@
+"""The trait's methods for the sequences ops."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+from framework.trait.core import Core, P
+from framework.trait.records import op_record
+
+
+class SequencesOps(Core[P]):
+    """Each method takes arguments that its API function has checked."""
+
+    @op_record("loops")
+    @abstractmethod
+    def selective_scan(self, x: P, delta: P, a: P, b: P, c: P) -> P:
+        """Mamba's scan: each channel has a state, which its input decays and adds to."""
