@@ -6,7 +6,7 @@ import os
 import re
 import shlex
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -16,8 +16,10 @@ import msgspec
 
 from opgen.backends import BackendConfig
 from opgen.bundle import installed_tree
+from opgen.edit.outline import Outline
 from opgen.errors import OpgenError, suggestion
-from opgen.formula.language import Language
+from opgen.formula.helpers import read_helper
+from opgen.formula.language import Function, Language
 from opgen.spec.op import OWN, Op, parse_op
 from opgen.spec.source import Source
 
@@ -81,6 +83,7 @@ class Tree:
         self._ops: dict[str, Op] = {}
         self._files: dict[PurePosixPath, bytes | None] = {}
         self.memo: dict[object, Any] = {}
+        self.coming: dict[PurePosixPath, str] = {}  # modules of helpers that the command will store
 
     @property
     def code(self) -> str:
@@ -172,6 +175,22 @@ class Tree:
 
     def callable_names(self) -> Collection[str]:
         return {*self._catalogue.names(), *self.names()} if self._catalogue else self.names()
+
+    def functions(self, op: Op) -> Mapping[str, Function]:
+        if not op.spec.helpers:
+            return self.language.functions
+        if (read_helper, op) not in self.memo:
+            helpers = (read_helper(op, entry, self._helper_module) for entry in op.spec.helpers)
+            self.memo[read_helper, op] = self.language.functions | {x.code: x for x in helpers}
+        found: dict[str, Function] = self.memo[read_helper, op]
+        return found
+
+    def _helper_module(self, path: PurePosixPath) -> Outline | None:
+        if (Outline, path) not in self.memo:
+            text = self.coming.get(path) or self.text(path)
+            self.memo[Outline, path] = None if text is None else Outline(str(path), text)
+        found: Outline | None = self.memo[Outline, path]
+        return found
 
     def hides(self, name: str) -> bool:
         """Whether an op of this package has the name of one of the catalogue."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Set
 
 from opgen.formula import values as v
 from opgen.formula.calls import is_plain_call
+from opgen.formula.helpers import helper_imports
 from opgen.formula.setting import Setting
 from opgen.formula.statements import translate_body, translate_plain
 from opgen.formula.values import TensorValue, Value
@@ -19,9 +20,22 @@ from opgen.tree import Tree
 
 def validate(tree: Tree, op: Op) -> None:
     check_spec(op, tree.backends.keys(), tree.language.host, tree.reserved)
+    _check_helpers(tree, op)
     _refuse_hiding(tree, op)
     uses(tree, op)
     refuse_cycle(tree, op)
+
+
+def _check_helpers(tree: Tree, op: Op) -> None:
+    for name, statement in helper_imports(op).items():
+        is_taken = (
+            name in op.signature.by_name or name in tree.language.functions or tree.find(name)
+        )
+        if is_taken or is_plain_call(name) or tree.imports.get(name, statement) != statement:
+            raise op.source.error(
+                "helpers", f"{name} means something else in a formula. Rename it."
+            )
+    tree.functions(op)
 
 
 def _refuse_hiding(tree: Tree, op: Op) -> None:
@@ -49,6 +63,7 @@ def _refuse_hiding(tree: Tree, op: Op) -> None:
 def validate_before_rendering(tree: Tree, op: Op) -> None:
     """Only what rendering would not find: it translates all the code that the op keeps as Python."""
     check_spec(op, tree.backends.keys(), tree.language.host, tree.reserved)
+    _check_helpers(tree, op)
     _refuse_hiding(tree, op)
     if op.family in (*FORMULA_FAMILIES, "loops"):
         forward_uses(tree, op)

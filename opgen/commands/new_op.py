@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from opgen.errors import OpgenError, SpecError
+from opgen.formula.helpers import module_of, path_of
 from opgen.onnx.vetting import vet_processors
 from opgen.pieces.decide import Edits
 from opgen.plan.held import refuse_held
@@ -30,6 +31,7 @@ def plan_new_ops(
         if repr(first.spec) != repr(op.spec):
             raise op.source.error("signature", f"{first.source.label} is {op.name} too. Pass one.")
     for op in ops.values():
+        _store_helpers(planner, op, update)
         _store(planner, op, update)
     for op in ops.values():
         validate(tree, op)
@@ -55,6 +57,24 @@ def plan_new_ops(
     if plan.after.keys() == {LOCK_FILE} and planner.fingerprints == planner.lock.fingerprints:
         plan = replace(plan, before={}, after={})  # a stale seal is no reason to change a byte
     return plan, list(ops.values())
+
+
+def _store_helpers(planner: Planner, op: Op, update: bool) -> None:
+    """A module of helpers that lies beside the spec comes along."""
+    for entry in (x for x in op.spec.helpers if x.count(".") == 1):
+        path = path_of(module_of(op, entry))
+        beside = Path(op.source.label).parent / path.name
+        if not beside.is_file() or path in planner.texts:
+            continue
+        text, stored = Source.read(beside, str(beside)).text, planner.tree.text(path)
+        if stored is not None and stored.split() != text.split() and not update:
+            raise op.source.error(
+                "helpers",
+                f"{path} differs from {beside}. Rename one, or pass --update to replace it.",
+            )
+        if stored is None or update:
+            planner.texts[path] = text
+            planner.tree.coming[path] = text
 
 
 def _store(planner: Planner, op: Op, update: bool) -> None:

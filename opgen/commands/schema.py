@@ -19,6 +19,7 @@ _HINTS = {
         "family": "What `forward` is, and which pieces come from it.",
         "forward": "A formula or a composite's body; for a reduction or a scan, a table.",
         "requires": "Conditions on attributes and shapes, checked in the API function.",
+        "helpers": "Python functions that its formulas may call, each as `module.function`.",
         "outputs": "Names for the items of a tuple result.",
         "dtype": "The result's dtype, where it is not the default.",
         "grad": "Each input's gradient, over the arguments, `grad` and `out`.",

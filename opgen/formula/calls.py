@@ -54,6 +54,7 @@ class Calls:
     def __init__(self, setting: Setting, names: dict[str, Value]) -> None:
         self.setting = setting
         self.language = setting.vocabulary.language
+        self.functions = setting.vocabulary.functions(setting.op)
         self.names = names
 
     def method(self, function: ast.Attribute, owner: Typed, call: Call) -> Typed:
@@ -75,7 +76,7 @@ class Calls:
     def function(self, name: str, call: Call) -> Typed:
         if name in self.names and name not in self.setting.vocabulary.callable_names():
             raise MisuseError(f"{name} is a value, not an op. Is a `*` missing?", call.node.func)
-        if name in self.language.functions:
+        if name in self.functions:
             return self._call_function(name, call)
         on_tensors = any(isinstance(value, TensorValue) for value in call.every_value)
         if name == "sum" and len(call.every_value) == 1 and _are_tensors(call.every_value[0]):
@@ -92,7 +93,7 @@ class Calls:
         return self._call_op(name, call)
 
     def _call_function(self, name: str, call: Call) -> Typed:
-        function = self.language.functions[name]
+        function = self.functions[name]
         if function.gives == "number" and len(call.args) != 1:
             raise MisuseError(f"{name} takes one argument.")
         if function.gives == "number":

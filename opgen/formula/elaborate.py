@@ -254,6 +254,7 @@ class Elaborator(Unroller):
 
     def call(self, name: str, args: list[Node], keywords: dict[str, Node]) -> Value:
         given = [*args, *keywords.values()]
+        self._refuse_helper(name)
         if all(isinstance(arg, Plain) for arg in given):
             return self._call_on_numbers(name, args, keywords)
         first = given[0]
@@ -272,6 +273,12 @@ class Elaborator(Unroller):
             fill = self.visit(expression(self.language.fills[name]), {"value": given[-1]})
             return self.builder.coerce(fill, first.type, name)
         return self._apply_named(name, args, keywords)
+
+    def _refuse_helper(self, name: str) -> None:
+        """It is Python over tensors, which no kernel can call."""
+        op = self.builder.vocabulary.find(self._inside[-1]) or self.builder.op
+        if any(entry.endswith(f".{name}") for entry in op.spec.helpers):
+            raise self._refusal(f"the helper {name}")
 
     def _call_on_numbers(self, name: str, args: list[Node], keywords: dict[str, Node]) -> Value:
         op = self.builder.vocabulary.find(name)

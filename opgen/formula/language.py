@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, Literal, Protocol, TypeVar
 
 from msgspec import Struct, structs
@@ -109,6 +109,9 @@ class Vocabulary(Protocol):
     @property
     def memo(self) -> dict[object, Any]:
         """What has been worked out from the specs. It is emptied when they change."""
+
+    def functions(self, op: Op) -> Mapping[str, Function]:
+        """Those that an op's formulas may call: the language's, and its own helpers."""
 
     def find(self, name: str) -> Op | None: ...
 

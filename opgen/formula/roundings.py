@@ -52,7 +52,7 @@ def widening_of(vocabulary: Vocabulary, op: Op) -> Widening | None:
 class _Flow:
     def __init__(self, vocabulary: Vocabulary, op: Op) -> None:
         self.vocabulary = vocabulary
-        self.language = vocabulary.language
+        self.language, self.functions = vocabulary.language, vocabulary.functions(op)
         self.names = {p.name: _Holds.EXACT for p in op.signature.inputs if FLOAT in p.tensor.kinds}
         self.has_rounded = False  # on the way to this point
         self.roundings = 0  # on any way
@@ -191,7 +191,7 @@ class _Flow:
         if isinstance(node.func, ast.Attribute):
             name, arguments = node.func.attr, [node.func.value, *arguments]
         self.manages_dtypes |= name == _WORKING_DTYPE
-        function = self.language.functions.get(name)
+        function = self.functions.get(name)
         if function and function.gives in ("number", "plain"):
             return self._plain(arguments, tensors_too=function.gives == "number")
         given = self._all(arguments)

@@ -45,7 +45,7 @@ class Setting:
         vocabulary = self.vocabulary
         op = vocabulary.find(name)
         if op is None:
-            known = [*vocabulary.callable_names(), *vocabulary.language.functions]
+            known = [*vocabulary.callable_names(), *vocabulary.functions(self.op)]
             known = [each for each in known if each.startswith("_") == name.startswith("_")]
             hint = vocabulary.language.advice(name) or suggestion(
                 name, known, "`opgen list` shows the ops; add its spec to the command."

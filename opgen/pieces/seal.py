@@ -17,6 +17,7 @@ from pathlib import Path
 from opgen.edit.outline import BOM
 from opgen.errors import OpgenError
 from opgen.formula.calls import is_plain_call
+from opgen.formula.helpers import helper_imports
 from opgen.pieces.lock import Lock
 from opgen.render.renderer import Renderer
 from opgen.sites import sites_of
@@ -85,7 +86,8 @@ class Sealer:
     def _specs(self, ops: set[Op]) -> list[str]:
         """By what each says, and not by its text, whose comments and layout change nothing."""
         for op in ops - self._digests.keys():
-            self._digests[op] = _digest([ascii(op.spec)])
+            helpers = [self.tree.functions(op)[name] for name in helper_imports(op)]
+            self._digests[op] = _digest([ascii(op.spec), *map(ascii, helpers)])
         return sorted(self._digests[op] for op in ops)
 
 

@@ -144,7 +144,7 @@ def _refuse_namesakes(file: Outline, edit: FileEdit) -> None:
     for name in sorted(defined_names(running) & edit.imports.keys()):
         if imports.get(name) != edit.imports[name] and not edit.imports[name].startswith(own):
             raise OpgenError(
-                f"{file.path} has another {name} than the one that {', '.join(sorted(edit.carried))} "
+                f"{file.path} has another {name} than the one that {', '.join(sorted(edit.carried or edit.pieces))} "
                 "uses, and would bring here. Rename one of the two. Nothing was changed."
             )
 

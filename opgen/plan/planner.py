@@ -17,6 +17,7 @@ from opgen.edit.formatter import format_pieces
 from opgen.edit.outline import Outline, newline_of
 from opgen.edit.scope import defined_names, free_names
 from opgen.errors import OpgenError
+from opgen.formula.helpers import helper_imports
 from opgen.pieces.decide import Action, Edits, decide
 from opgen.pieces.lock import ACCEPTED, MEANING, NOTES, UNSEEN, Lock
 from opgen.pieces.meaning import bypassed_edits, follows_no_formula, has_changed, meaning
@@ -222,8 +223,13 @@ class Planner:
             file = self.files.outline(path)
             assert file is not None
             missing = free_names(nodes) - defined_names(file.module.body)
-            if missing := missing & site.imports.keys():
+            ops = (op for op in self.tree.ops() if op.category == category) if missing else ()
+            helpers = {
+                name: x for op in ops for name, x in helper_imports(op).items() if name in missing
+            }
+            if missing := missing & {*site.imports, *helpers}:
                 self._edit(site, category, "").needed |= missing
+                self._edit(site, category, "").imports |= helpers
 
     def _decide(
         self, site: Site, name: str, found: Piece | None, wanted: Piece | None, edits: Edits | None
@@ -298,6 +304,8 @@ class Planner:
         ops = {*self.tree.names(), *(outcome.op for outcome in self.outcomes)}
         assembler = Assembler(self.files, self.renderer, ops)
         for (_, path), edit in self._edits.items():
+            for op in filter(None, map(self.tree.find, edit.pieces.keys() & self.tree.names())):
+                edit.imports = helper_imports(op) | edit.imports
             assembler.apply(path, edit)
         for site, category in self._categories:
             assembler.register(site, category, present=True)

@@ -11,6 +11,7 @@ from opgen.edit.outline import Outline
 from opgen.edit.scope import defined_names, undefined_names
 from opgen.edit.slots import BINDINGS, class_named
 from opgen.errors import OpgenError
+from opgen.formula.helpers import helper_imports
 from opgen.render import declarations, sizes
 from opgen.render.api import api_context
 from opgen.render.kernel import kernel_context
@@ -65,8 +66,9 @@ class Renderer:
         return template, {}
 
     def _with_imports(self, site: Site, template: str, context: dict[str, Any], text: str) -> str:
-        needed = undefined_names(text) & site.imports.keys()
-        statements = import_block([site.imports[name] for name in needed], "from framework.")
+        imports = site.imports | helper_imports(context["op"])
+        needed = undefined_names(text) & imports.keys()
+        statements = import_block([imports[name] for name in needed], "from framework.")
         return self.templates.render(
             template, **context | {"imports": needed, "statements": statements}
         )

@@ -78,6 +78,7 @@ class Spec(Struct, frozen=True, forbid_unknown_fields=True):
     family: Family = "elementwise"
     forward: str | Fold | None = None
     requires: list[str] | str = []
+    helpers: list[str] = []
     outputs: list[str] = []
     dtype: str | None = None
     grad: dict[str, Text] = {}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal, overload
 
-from framework.api import check, index_checks
+from framework.api import check
+from framework.api.index_checks import can_divide
 from framework.api.kinds import KindT, NumericT
 from framework.api.operands import unify
 from framework.trait.dtypes import Scalar
@@ -199,7 +200,7 @@ def div(
     check.choice("div", "rounding_mode", rounding_mode, "trunc", "floor", None)
     if not (x.kind is Float or rounding_mode is not None):
         raise TypeError("div: Int needs a rounding_mode; use `//`, or convert with .float()")
-    if not (x.numel() == 0 or index_checks.can_divide(y)):
+    if not (x.numel() == 0 or can_divide(y)):
         raise ValueError("div: integer division by zero")
     return x.wrap(x.backend.div(x.primitive, y.primitive, rounding_mode))
 
@@ -226,7 +227,7 @@ def floor_divide(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Te
         >>> fw.testing.assert_close(fw.floor_divide(x, y), [3.0, -4.0])
     """
     x, y = unify("floor_divide", Numeric, x, y)
-    if not (x.numel() == 0 or index_checks.can_divide(y)):
+    if not (x.numel() == 0 or can_divide(y)):
         raise ValueError("floor_divide: integer division by zero")
     return x.wrap(x.backend.floor_divide(x.primitive, y.primitive))
 
@@ -253,7 +254,7 @@ def fmod(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[Num
         >>> fw.testing.assert_close(fw.fmod(x, y), [-1.0, 1.0])
     """
     x, y = unify("fmod", Numeric, x, y)
-    if not (x.numel() == 0 or index_checks.can_divide(y)):
+    if not (x.numel() == 0 or can_divide(y)):
         raise ValueError("fmod: integer division by zero")
     return x.wrap(x.backend.fmod(x.primitive, y.primitive))
 
@@ -458,7 +459,7 @@ def remainder(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tenso
         >>> fw.testing.assert_close(fw.remainder(x, y), [2.0, -2.0])
     """
     x, y = unify("remainder", Numeric, x, y)
-    if not (x.numel() == 0 or index_checks.can_divide(y)):
+    if not (x.numel() == 0 or can_divide(y)):
         raise ValueError("remainder: integer division by zero")
     return x.wrap(x.backend.remainder(x.primitive, y.primitive))
 

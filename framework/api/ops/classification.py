@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from framework.api import check, index_checks
+from framework.api import check
 from framework.api import functional as F
 from framework.api.class_labels import class_axis, class_labels
 from framework.api.composites import composite_op
+from framework.api.index_checks import along
 from framework.api.kinds import NumericT
 from framework.api.operands import align
 from framework.trait.dtypes import DTypeLike, working_dtype
@@ -137,9 +138,7 @@ def _label_loss(
         shares = F.where(counted, F._gather(weight, 0, labels.flatten()).reshape(labels.shape), 0)
         losses = F._times(losses, shares)
     if smoothing > 0:
-        weighted = (
-            logs if weight is None else F._times(logs, index_checks.along(weight, axis, logs.shape))
-        )
+        weighted = logs if weight is None else F._times(logs, along(weight, axis, logs.shape))
         uniform = -smoothing * weighted.mean(axis)
         losses = uniform if smoothing == 1 else (1 - smoothing) * losses + uniform
     return F._reduce_losses(F.where(counted, losses, 0), reduction, dtype, shares)
@@ -208,7 +207,7 @@ def cross_entropy(
     if label_smoothing > 0:
         wanted = wanted * (1 - label_smoothing) + label_smoothing / x.shape[axis]
     if weight is not None:
-        wanted = wanted * index_checks.along(weight.cast(logs.dtype), axis, x.shape)
+        wanted = wanted * along(weight.cast(logs.dtype), axis, x.shape)
     return F._reduce_losses(-F._times(logs, wanted).sum(axis), reduction, x.dtype)
 
 

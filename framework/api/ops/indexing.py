@@ -9,6 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from framework.api import check, index_checks, widening
 from framework.api import functional as F
 from framework.api.composites import composite_op
+from framework.api.index_checks import (
+    along,
+    element_index,
+    fits_beside,
+    number_like,
+    scattered_part,
+    slice_index,
+)
 from framework.api.kinds import KindT
 from framework.api.named_sizes import check_sizes
 from framework.api.operands import align, as_tensor, scalar_like, unify
@@ -29,8 +37,8 @@ def _gather(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
     dim = check.dim("gather", dim, x.ndim)
     check.holds(
         "gather",
-        index_checks.fits_beside(index.shape, x.shape, dim),
-        "_fits_beside(index.shape, x.shape, dim)",
+        fits_beside(index.shape, x.shape, dim),
+        "fits_beside(index.shape, x.shape, dim)",
         index=index,
         x=x,
         dim=dim,
@@ -77,7 +85,7 @@ def _index_add(
         from_kernel := x.backend._index_add(x.primitive, dim, index.primitive, source.primitive)
     ) is not None:
         return x.wrap(from_kernel)
-    return F._scatter_reduce(x, dim, index_checks.along(index, dim, source.shape), source, "sum")
+    return F._scatter_reduce(x, dim, along(index, dim, source.shape), source, "sum")
 
 
 def _index_select(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
@@ -104,7 +112,7 @@ def _index_select(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[Kind
     if (from_kernel := x.backend._index_select(x.primitive, dim, index.primitive)) is not None:
         return x.wrap(from_kernel)
     return F._gather(
-        x, dim, index_checks.along(index, dim, index_checks.with_size(x.shape, dim, index.shape[0]))
+        x, dim, along(index, dim, index_checks.with_size(x.shape, dim, index.shape[0]))
     )
 
 
@@ -120,8 +128,8 @@ def _other_factors(
     shape = check.integers("other_factors", "shape", shape)
     check.holds(
         "other_factors",
-        index_checks.fits_beside(index.shape, shape, dim) and src.shape == index.shape,
-        "_fits_beside(index.shape, shape, dim) and src.shape == index.shape",
+        fits_beside(index.shape, shape, dim) and src.shape == index.shape,
+        "fits_beside(index.shape, shape, dim) and src.shape == index.shape",
         index=index,
         shape=shape,
         dim=dim,
@@ -210,8 +218,8 @@ def _scatter(x: Tensor[KindT], dim: int, index: Tensor[Int], src: Tensor[KindT])
     dim = check.dim("scatter", dim, x.ndim)
     check.holds(
         "scatter",
-        index_checks.fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
-        "_fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
+        fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
+        "fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
         index=index,
         x=x,
         dim=dim,
@@ -244,8 +252,8 @@ def _scatter_add(
     dim = check.dim("scatter_add", dim, x.ndim)
     check.holds(
         "scatter_add",
-        index_checks.fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
-        "_fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
+        fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
+        "fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
         index=index,
         x=x,
         dim=dim,
@@ -283,8 +291,8 @@ def _scatter_reduce(
     check.choice("scatter_reduce", "reduce", reduce, "sum", "prod", "amax", "amin")
     check.holds(
         "scatter_reduce",
-        index_checks.fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
-        "_fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
+        fits_beside(index.shape, x.shape, dim) and src.shape == index.shape,
+        "fits_beside(index.shape, x.shape, dim) and src.shape == index.shape",
         index=index,
         x=x,
         dim=dim,
@@ -328,9 +336,9 @@ def _set_rows(x: Tensor[KindT], index: Tensor[Int], src: Tensor[KindT]) -> Tenso
         from_kernel := x.backend._set_rows(x.primitive, index.primitive, src.primitive)
     ) is not None:
         return x.wrap(from_kernel)
-    return F._scatter(
-        x.reshape(-1, src.shape[1]), 0, index_checks.along(index, 0, src.shape), src
-    ).reshape(x.shape)
+    return F._scatter(x.reshape(-1, src.shape[1]), 0, along(index, 0, src.shape), src).reshape(
+        x.shape
+    )
 
 
 def _set_slices(
@@ -567,9 +575,7 @@ def gather(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT]:
     """
     x, index = align("gather", (Kind, Int), x, index, lift=False)
     dim = check.dim("gather", dim, x.ndim)
-    picked = F._gather(
-        index_checks.at_least_1d(x), dim, index_checks.element_index("gather", index, x, dim)
-    )
+    picked = F._gather(index_checks.at_least_1d(x), dim, element_index("gather", index, x, dim))
     return picked if index.ndim else picked.reshape(())
 
 
@@ -596,7 +602,7 @@ def index_add(
     x, index, source = align("index_add", (Kind, Int, Kind), x, index, source, lift=False)
     dim = check.dim("index_add", dim, x.ndim)
     alpha = check.scalar("index_add", "alpha", alpha)
-    index = index_checks.slice_index("index_add", index, x, dim)
+    index = slice_index("index_add", index, x, dim)
     expected = index_checks.with_size(x.shape, dim, index.shape[0])
     if (source.shape or (1,)) != expected:
         raise ValueError(f"index_add: source must have shape {expected}, got {source.shape}")
@@ -605,7 +611,7 @@ def index_add(
             raise TypeError(
                 f"index_add: cannot scale Bool by alpha = {alpha}; convert it with .int()"
             )
-        factor: Tensor[Any] = index_checks.number_like("index_add", x, alpha)
+        factor: Tensor[Any] = number_like("index_add", x, alpha)
         source = factor * source
     total = F._index_add(index_checks.at_least_1d(x), dim, index, index_checks.at_least_1d(source))
     return total if x.ndim else total.reshape(())
@@ -634,7 +640,7 @@ def index_select(x: Tensor[KindT], dim: int, index: Tensor[Int]) -> Tensor[KindT
     if not (x.ndim > 0 or index.numel() == 1):
         raise ValueError(f"index_select: a 0-d tensor takes one position, got shape {index.shape}")
     picked = F._index_select(
-        index_checks.at_least_1d(x), dim, index_checks.slice_index("index_select", index, x, dim)
+        index_checks.at_least_1d(x), dim, slice_index("index_select", index, x, dim)
     )
     return picked if x.ndim else picked.reshape(())
 
@@ -807,11 +813,11 @@ def scatter(
         value = check.scalar("scatter", "value", value)
     check.choice("scatter", "reduce", reduce, "add", "multiply", None)
     if src is None and value is not None:
-        src = index_checks.number_like("scatter", x, value)
+        src = number_like("scatter", x, value)
     elif src is None or value is not None:
         raise TypeError("scatter: needs either src or value")
-    index = index_checks.element_index("scatter", index, x, dim)
-    src = index_checks.scattered_part("scatter", src, index)
+    index = element_index("scatter", index, x, dim)
+    src = scattered_part("scatter", src, index)
     if reduce is None:
         result = F._scatter(index_checks.at_least_1d(x), dim, index, src)
     else:
@@ -844,12 +850,9 @@ def scatter_add(
     """
     x, index, src = align("scatter_add", (Kind, Int, Kind), x, index, src, lift=False)
     dim = check.dim("scatter_add", dim, x.ndim)
-    index = index_checks.element_index("scatter_add", index, x, dim)
+    index = element_index("scatter_add", index, x, dim)
     total = F._scatter_add(
-        index_checks.at_least_1d(x),
-        dim,
-        index,
-        index_checks.scattered_part("scatter_add", src, index),
+        index_checks.at_least_1d(x), dim, index, scattered_part("scatter_add", src, index)
     )
     return total if x.ndim else total.reshape(())
 
@@ -892,8 +895,8 @@ def scatter_reduce(
     include_self = check.flag("scatter_reduce", "include_self", include_self)
     if not (reduce != "mean" or x.kind is not Bool):
         raise TypeError("scatter_reduce: cannot take the mean of Bool; convert it with .float()")
-    index = index_checks.element_index("scatter_reduce", index, x, dim)
-    src = index_checks.scattered_part("scatter_reduce", src, index)
+    index = element_index("scatter_reduce", index, x, dim)
+    src = scattered_part("scatter_reduce", src, index)
     start = index_checks.at_least_1d(x)
     if not include_self:
         top = math.inf if x.kind is Float else highest(x)

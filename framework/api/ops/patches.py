@@ -39,7 +39,7 @@ def _convolve(
     check.holds(
         "convolve",
         are_windows(x.ndim - 2, size, weight.shape[2:], stride, padding, dilation),
-        "_are_windows(x.ndim - 2, size, weight.shape[2:], stride, padding, dilation)",
+        "are_windows(x.ndim - 2, size, weight.shape[2:], stride, padding, dilation)",
         x=x,
         size=size,
         weight=weight,
@@ -102,7 +102,7 @@ def _convolve_transposed(
     check.holds(
         "convolve_transposed",
         are_windows(len(shape), y.shape[2:], weight.shape[2:], stride, padding, dilation),
-        "_are_windows(len(shape), y.shape[2:], weight.shape[2:], stride, padding, dilation)",
+        "are_windows(len(shape), y.shape[2:], weight.shape[2:], stride, padding, dilation)",
         shape=shape,
         y=y,
         weight=weight,
@@ -167,7 +167,7 @@ def _convolve_weight(
     check.holds(
         "convolve_weight",
         are_windows(x.ndim - 2, y.shape[2:], kernel_size, stride, padding, dilation),
-        "_are_windows(x.ndim - 2, y.shape[2:], kernel_size, stride, padding, dilation)",
+        "are_windows(x.ndim - 2, y.shape[2:], kernel_size, stride, padding, dilation)",
         x=x,
         y=y,
         kernel_size=kernel_size,
@@ -261,7 +261,7 @@ def _fold_patches(
     check.holds(
         "fold_patches",
         are_windows(len(shape), patches.shape[3:], kernel_size, stride, padding, dilation),
-        "_are_windows(len(shape), patches.shape[3:], kernel_size, stride, padding, dilation)",
+        "are_windows(len(shape), patches.shape[3:], kernel_size, stride, padding, dilation)",
         shape=shape,
         patches=patches,
         kernel_size=kernel_size,
@@ -308,7 +308,7 @@ def _patches(
     check.holds(
         "patches",
         are_windows(x.ndim - 2, size, kernel_size, stride, padding, dilation),
-        "_are_windows(x.ndim - 2, size, kernel_size, stride, padding, dilation)",
+        "are_windows(x.ndim - 2, size, kernel_size, stride, padding, dilation)",
         x=x,
         size=size,
         kernel_size=kernel_size,

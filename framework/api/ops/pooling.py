@@ -42,7 +42,7 @@ def _avg_pool(
     check.holds(
         "avg_pool",
         x.ndim >= len(size) and are_windows(len(size), size, kernel_size, stride, padding, stride),
-        "x.ndim >= len(size) and _are_windows(len(size), size, kernel_size, stride, padding, stride)",
+        "x.ndim >= len(size) and are_windows(len(size), size, kernel_size, stride, padding, stride)",
         x=x,
         size=size,
         kernel_size=kernel_size,
@@ -97,7 +97,7 @@ def _max_pool(
         "max_pool",
         x.ndim >= len(size)
         and are_windows(len(size), size, kernel_size, stride, padding, dilation),
-        "x.ndim >= len(size) and _are_windows(len(size), size, kernel_size, stride, padding, dilation)",
+        "x.ndim >= len(size) and are_windows(len(size), size, kernel_size, stride, padding, dilation)",
         x=x,
         size=size,
         kernel_size=kernel_size,
@@ -108,7 +108,7 @@ def _max_pool(
     check.holds(
         "max_pool",
         windows_reach(x.shape[-len(size) :], size, kernel_size, stride, padding, dilation),
-        "_windows_reach(x.shape[-len(size) :], size, kernel_size, stride, padding, dilation)",
+        "windows_reach(x.shape[-len(size) :], size, kernel_size, stride, padding, dilation)",
         x=x,
         size=size,
         kernel_size=kernel_size,

@@ -39,7 +39,7 @@ def _progression(
         "progression",
         length == 0
         or (holds_value(dtype, start) and holds_value(dtype, start + (length - 1) * step)),
-        "length == 0 or (_holds_value(dtype, start) and _holds_value(dtype, start + (length - 1) * step))",
+        "length == 0 or (holds_value(dtype, start) and holds_value(dtype, start + (length - 1) * step))",
         length=length,
         dtype=dtype,
         start=start,

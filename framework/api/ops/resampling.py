@@ -6,9 +6,10 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
-from framework.api import check, index_checks, widening
+from framework.api import check, widening
 from framework.api import functional as F
 from framework.api.composites import composite_op
+from framework.api.index_checks import along
 from framework.api.kinds import KindT
 from framework.api.operands import align
 from framework.api.resampling import cubic_weights, resampling_taps, resized_axes
@@ -145,7 +146,7 @@ def affine_grid(
         centres = (
             F.arange(length, dtype=theta.dtype, backend=theta.backend) * 2 - (length - 1)
         ) / span
-        columns.insert(0, index_checks.along(centres, axis, sides))
+        columns.insert(0, along(centres, axis, sides))
     points = F.stack(columns, -1).reshape(math.prod(sides), len(columns))
     return widening.narrow((points @ theta.mT).reshape(size[0], *sides, len(sides)), in_float16)
 

@@ -8,6 +8,7 @@ from framework.api import check, index_checks
 from framework.api import functional as F
 from framework.api.composites import composite_op
 from framework.api.folding import fold_as
+from framework.api.index_checks import along
 from framework.api.kinds import KindT, NumericT
 from framework.api.operands import align
 from framework.trait.dtypes import DTypeLike, working_dtype
@@ -34,7 +35,7 @@ def _running_extreme_index(x: Tensor[KindT], dim: int, largest: bool) -> Tensor[
     if (from_kernel := x.backend._running_extreme_index(x.primitive, dim, largest)) is not None:
         return x.wrap(from_kernel)
     is_record = (x == F._running_extreme(x, dim, largest)) | (x != x)
-    positions = index_checks.along(F.arange(x.shape[dim], backend=x.backend), dim, x.shape)
+    positions = along(F.arange(x.shape[dim], backend=x.backend), dim, x.shape)
     return F._running_extreme(F.where(is_record, positions, 0), dim, True)
 
 
