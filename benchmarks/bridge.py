@@ -22,7 +22,7 @@ import torch
 from benchmarks import compiled, loops
 from benchmarks.compiled import ALLOCATOR, LENGTHS, Work, _joined, _noise
 from benchmarks.loops import _milliseconds, _print_head, _print_row
-from benchmarks.pairs import THREADS, Pair, Timing, against, processor
+from benchmarks.pairs import ROUNDS, THREADS, Pair, Timing, against, processor
 from benchmarks.unseen import COMPOSITES, generate_tree
 from benchmarks.unseen_loops import LOOPS
 
@@ -125,7 +125,7 @@ def _small_calls(name: str, device: str) -> Iterator[tuple[str, Work, Work]]:
 
 def _microseconds(*works: Callable[[], object]) -> list[float]:
     """The best of many short rounds, in turns. A GPU keeps ahead of calls this small."""
-    rounds = [[timeit.timeit(work, number=50) / 50e-6 for work in works] for _ in range(100)]
+    rounds = [[timeit.timeit(work, number=20) / 20e-6 for work in works] for _ in range(500)]
     return [*map(min, zip(*rounds, strict=True))]
 
 
@@ -137,6 +137,26 @@ def report_small(device: str) -> None:
             # The backward pass is mostly PyTorch's engine, and so has no target.
             more = against(bridged - own, None if way == "with backward" else MOST_MICROSECONDS)
             _print_row(f"`{name}`, {way}", f"{bridged:.1f}", f"{own:.1f}", more)
+    if device == "cpu":
+        report_threads()
+
+
+def report_threads() -> None:
+    """PyTorch's threads spin after its op. The bridge runs on them, and our own threads beside them."""
+    import framework as fw
+
+    torch.set_num_threads(THREADS)
+    values, gelu = _noise((1 << 19,), 0), fw.to_torch(fw.gelu)
+    x, y = torch.tensor(values), fw.tensor(values, backend="numba")
+    works = [lambda: (x.sin(), gelu(x)), lambda: (x.sin(), fw.gelu(y))]
+    rounds = []
+    for _ in range(ROUNDS):
+        # The first of each pair lets the other way's threads fall asleep.
+        rounds.append([timeit.repeat(work, number=50, repeat=2)[1] / 50 for work in works])
+    timing = Timing.of(rounds)
+    _print_head("in turns with an op of PyTorch's", "its threads, ms", "our threads, ms", "ratio")
+    times = map(_milliseconds, (timing.ours, timing.theirs))
+    _print_row(f"`gelu` of {values.size:,} elements", *times, f"{timing.ratio:.2f}")
 
 
 def report(device: str, groups: dict[str, list[Case]]) -> None:

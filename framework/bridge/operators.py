@@ -82,6 +82,11 @@ class Operator:
         if layouts := {x.layout for x in tensors} - {torch.strided}:
             raise TypeError(f"{call.name}: takes no {layouts.pop()} tensor; call .to_dense() first")
         run = Run(call, tensors, wanted, _tape_in(kept), in_c_order=True)
+        if run.seed is not None:  # its gradient could not draw the same numbers
+            raise RuntimeError(
+                f"{call.name}: it drew random numbers, which it did not on made-up data; so it "
+                "cannot be traced"
+            )
         self._note(text, wanted, run.outline)
         if not keeps:
             return run.results

@@ -6,8 +6,8 @@ Each is tried contiguous and strided, in its results and its gradients.
 from __future__ import annotations
 
 import dis
-import inspect
 import functools
+import inspect
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -22,7 +22,9 @@ def over_arrays(reference: Formula, takes_tensors: bool) -> Formula | None:
         return None
 
     def shared(x: Any) -> Any:
-        return importlib.import_module("torch").from_numpy(np.require(x, requirements="CEW"))
+        return importlib.import_module("torch").from_numpy(
+            np.require(x, requirements=["C", "E", "W"])
+        )
 
     @functools.wraps(reference)
     def run(**arguments: Any) -> Any:

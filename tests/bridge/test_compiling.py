@@ -136,6 +136,12 @@ def test_a_dual_tensor_inside_a_compiled_function(backend):
     assert_close(torch.compile(tangent, fullgraph=True, backend=backend)(x), x * x.cos())
 
 
+def test_an_op_that_draws_for_some_values_only_is_refused():
+    bridged = fw.to_torch(lambda x: fw.dropout(x) if x.amax().item() > 5 else x)
+    with pytest.raises(RuntimeError, match="drew random numbers"):
+        torch.compile(bridged, fullgraph=True, backend="aot_eager")(torch.full((4,), 9.0))
+
+
 def test_meta_tensors():
     result = ours.cdist(torch.empty(3, 4, device="meta"), torch.empty(5, 4, device="meta"))
     assert result.shape == (3, 5) and result.is_meta

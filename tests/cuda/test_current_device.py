@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from framework.backends.cuda.runtime import compiler
-from framework.backends.cuda.runtime.device import Matrices, Product
+from framework.backends.cuda.runtime.device import Matrices, Product, lender
 
 
 class Stream:
@@ -17,6 +17,17 @@ class Stream:
 
     def use(self):
         self.cuda.streams[self.cuda.device] = self
+
+
+def gpu_over(cupy, monkeypatch):
+    monkeypatch.setitem(sys.modules, "cupy", cupy)
+    monkeypatch.setitem(sys.modules, "cupy.cuda", cupy.cuda)
+    monkeypatch.setattr(compiler, "version", lambda: None)
+    monkeypatch.setattr(compiler, "binary", lambda *given: ("name", b""))
+    # A copy, so that the real module never sees the stand-in.
+    spec = importlib.util.find_spec("framework.backends.cuda.runtime.gpu")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module.Gpu()
 
 
 @pytest.mark.parametrize(("device", "stream"), [(0, 0), (1, 0), (0, 7), (1, 7)])
@@ -42,15 +53,8 @@ def test_all_work_goes_to_the_first_gpu_and_its_default_stream(device, stream, m
                 places[name] = (cuda.device, cuda.streams[cuda.device].ptr)
 
             setattr(owner, name, note)
-    monkeypatch.setitem(sys.modules, "cupy", cupy)
-    monkeypatch.setitem(sys.modules, "cupy.cuda", cuda)
-    monkeypatch.setattr(compiler, "version", lambda: None)
-    monkeypatch.setattr(compiler, "binary", lambda *given: ("name", b""))
-    # A copy, so that the real module never sees the stand-in.
-    spec = importlib.util.find_spec("framework.backends.cuda.runtime.gpu")
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
 
-    gpu, array, square = module.Gpu(), np.ones(4, "float32"), Matrices(False, 2, 0)
+    gpu, array, square = gpu_over(cupy, monkeypatch), np.ones(4, "float32"), Matrices(False, 2, 0)
     gpu.allocate(16)
     gpu.upload(0, array)
     gpu.launcher(compiler.Kernel("", "kernel"), 1, 1, 0)()
@@ -62,3 +66,19 @@ def test_all_work_goes_to_the_first_gpu_and_its_default_stream(device, stream, m
     assert places.pop("launchKernel")[0] == 0  # it is told its stream
     assert len(places) == 8 and set(places.values()) == {(0, 0)}
     assert (cuda.device, cuda.streams) == (device, theirs)
+
+
+def test_a_lender_gets_the_kernel_on_each_of_its_gpus_and_does_the_rest(monkeypatch):
+    cupy = mock.MagicMock()
+    driver, gpu = cupy.cuda.driver, gpu_over(cupy, monkeypatch)
+    driver.moduleGetFunction.side_effect = ["on 1", "on 0"]
+    launch = gpu.launcher(compiler.Kernel("", "kernel", ()), 1, 1, 0)
+    for index, stream in [(1, 7), (0, 8), (1, 9)]:
+        token = lender.set(lent := mock.Mock(index=index, stream=stream))
+        try:
+            launch()
+            assert gpu.allocate(16) is lent.allocate.return_value
+        finally:
+            lender.reset(token)
+    started = [(call.args[0], call.args[-3]) for call in driver.launchKernel.call_args_list]
+    assert started == [("on 1", 7), ("on 0", 8), ("on 1", 9)]
