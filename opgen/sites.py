@@ -26,15 +26,10 @@ _PROCESSOR_IMPORTS = {
 
 @dataclass(frozen=True)
 class Assembly:
-    """The class that is put together from a layer's categories."""
+    """The class to which the framework joins a layer's categories."""
 
     path: PurePosixPath
     name: str
-    base: str = "{}"  # how a category's class stands among its bases
-    lists_parts: bool = True  # or else the framework joins them to it when they are first used
-
-    def lacks(self, base: str) -> str:
-        return f"{base} is missing from the bases of {self.name}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +120,7 @@ def sites_of(tree: Tree) -> dict[str, Site]:
 
 
 def _in_package(site: Site, package: str) -> Site | None:
-    """A package's ops are no methods of Tensor, and the framework finds its categories by itself."""
+    """A package's ops are no methods of Tensor."""
     if site.name in ("method", "export", "onnx", "onnx_docs"):
         return None
     if site.name == "docs":
@@ -133,8 +128,7 @@ def _in_package(site: Site, package: str) -> Site | None:
     if site.name == "functional":
         return replace(site, pattern=f"{package}/__init__.py")
     pattern = re.sub(r"^framework(/api|/autodiff)?/", f"{package}/", site.pattern)
-    assembly = site.assembly and replace(site.assembly, lists_parts=False)
-    return replace(site, pattern=pattern, assembly=assembly)
+    return replace(site, pattern=pattern)
 
 
 def _sites(tree: Tree) -> dict[str, Site]:
@@ -160,7 +154,7 @@ def _sites(tree: Tree) -> dict[str, Site]:
             "framework/trait/{category}.py",
             lambda op: op.in_trait,
             suffix="Ops",
-            assembly=Assembly(PurePosixPath("framework/trait/backend.py"), "Backend", "{}[P]"),
+            assembly=Assembly(PurePosixPath("framework/trait/backend.py"), "Backend"),
             imports=tree.imports,
         ),
         Site(

@@ -79,7 +79,7 @@ class Tree:
         self.root = root
         self.package = "" if is_tree(root) else package_in(root)
         self.home = installed_tree() if self.package else root
-        self._catalogue = Tree(self.home) if self.package else None
+        self.catalogue = Tree(self.home) if self.package else None
         self._ops: dict[str, Op] = {}
         self._files: dict[PurePosixPath, bytes | None] = {}
         self.memo: dict[object, Any] = {}
@@ -174,7 +174,7 @@ class Tree:
         return self._categories.keys()
 
     def callable_names(self) -> Collection[str]:
-        return {*self._catalogue.names(), *self.names()} if self._catalogue else self.names()
+        return {*self.catalogue.names(), *self.names()} if self.catalogue else self.names()
 
     def functions(self, op: Op) -> Mapping[str, Function]:
         if not op.spec.helpers:
@@ -194,9 +194,7 @@ class Tree:
 
     def hides(self, name: str) -> bool:
         """Whether an op of this package has the name of one of the catalogue."""
-        return bool(
-            self._catalogue and name in self._categories and name in self._catalogue.names()
-        )
+        return bool(self.catalogue and name in self._categories and name in self.catalogue.names())
 
     @cached_property
     def named_in_templates(self) -> set[str]:
@@ -215,7 +213,7 @@ class Tree:
 
     def parse(self, source: Source) -> Op:
         op = parse_op(source)
-        if self._catalogue is None:
+        if self.catalogue is None:
             return op
         if op.spec.onnx:
             raise source.error("onnx", "the ONNX importer does not load a package's ops.")
@@ -242,8 +240,8 @@ class Tree:
                     key, f"this spec belongs at {op.spec_path}. Run `opgen sync`."
                 )
             self._ops[name] = op
-        if self._catalogue and name not in self._categories:
-            return self._catalogue.find(name)
+        if self.catalogue and name not in self._categories:
+            return self.catalogue.find(name)
         return self._ops.get(name)
 
     def named(self, name: str) -> Op:

@@ -20,6 +20,7 @@ import tomlkit
 
 from opgen.bundle import tree_files
 from opgen.commands.sync import plan_sync
+from opgen.formula.helpers import module_of, path_of
 from opgen.pieces.stubs import is_stub
 from opgen.plan.planner import Planner
 from opgen.plan.users import direct_users
@@ -174,7 +175,8 @@ def _small(root):
     while waiting:
         kept.add(name := waiting.pop())
         waiting += uses(tree, tree.find(name)) - kept
-    _strip(tree)
+    ops = map(tree.find, kept)
+    _strip(tree, {str(path_of(module_of(op, x))) for op in ops for x in op.spec.helpers})
     for name in tree.names() - kept:
         (root / tree.spec_file(name)).unlink()
     for outcome in drop_backends(root, tree.backends.keys() - BACKENDS).outcomes:
@@ -210,7 +212,7 @@ def _add_stand_ins(root, ops):
     plant(files, root)
 
 
-def _strip(tree):
+def _strip(tree, helpers):
     """Leave the files that all ops share, with no op in them, and what `new-backend` copies."""
     root, sites = tree.root, sites_of(tree).values()
     categories = {tree.category_of(name) for name in tree.names()}
@@ -218,10 +220,6 @@ def _strip(tree):
         for category in categories if site.per_category else ():
             for path in root.glob(str(site.path(category, "*"))):
                 path.unlink()
-        if site.assembly:
-            path, classes = root / site.assembly.path, "|".join(map(site.class_for, categories))
-            text = re.sub(rf"(?m)^.*\b({classes})\b.*\n", "", path.read_text(encoding="utf-8"))
-            path.write_text(text, encoding="utf-8")
     planner = Planner(Tree(root), "overwrite")
     for name in tree.names():
         planner.remove(name, tree.category_of(name))
@@ -229,8 +227,8 @@ def _strip(tree):
     write(root, planner.finish())
     needed = re.compile(
         r"(templates|specs|docs)/|opgen.lock|pyproject.toml|framework/backends/numpy/runtime/"
-        r"|framework/(.+/)?(__init__|backend|core|dtypes|functional|host|tensor)\.py"
+        r"|framework/(.+/)?(__init__|backend|dtypes|functional|host|tensor)\.py"
     )
     for path, content in files_in(root).items():
-        if content is not None and not needed.match(path):
+        if content is not None and not needed.match(path) and path not in helpers:
             (root / path).unlink()

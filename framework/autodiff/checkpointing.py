@@ -18,8 +18,8 @@ from framework.api.journal import Journal
 from framework.api.nesting import map_tensors, tensors_in
 from framework.api.operands import alias
 from framework.api.tensor import Tensor
+from framework.autodiff.backend import Level
 from framework.autodiff.backward import backpropagate
-from framework.autodiff.core import Level
 from framework.autodiff.graph import Backward, Node, Parts, Tracked
 from framework.autodiff.levels import paused_as_at, paused_level
 from framework.trait.seeding import borrowed, replaying

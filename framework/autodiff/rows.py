@@ -16,14 +16,14 @@ from framework.autodiff.graph import Node, Padded, Tracked, record, record_all, 
 from framework.trait.packages import function_of, kernel_of
 
 if TYPE_CHECKING:
-    from framework.autodiff.core import AutodiffCore
+    from framework.autodiff.backend import Autodiff
 
 # Making a stand-in for a smaller tensor would cost more than holding on to it.
 _WORTH_FREEING = 1 << 12
 
 
 def track_rows(
-    autodiff: AutodiffCore, rows: Rows, arguments: Sequence[Any], unread: Group, sums: Sequence[int]
+    autodiff: Autodiff, rows: Rows, arguments: Sequence[Any], unread: Group, sums: Sequence[int]
 ) -> list[Tensor[Any]] | None:
     """None if an input is tracked at a second level: higher derivatives go through the body."""
     backend, shape = rows.backend, rows.shape
@@ -68,7 +68,7 @@ def _has_nan(x: Tensor[Any] | None) -> bool:
 
 
 def _through_body(
-    autodiff: AutodiffCore,
+    autodiff: Autodiff,
     op: str,
     saved: Sequence[Any],
     tracked: dict[int, bool],

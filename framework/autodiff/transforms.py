@@ -9,8 +9,7 @@ from framework.api import check
 from framework.api.interop import tensor
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
-from framework.autodiff.backend import Autodiff
-from framework.autodiff.core import Level
+from framework.autodiff.backend import Level
 from framework.autodiff.gradients import Gradients
 from framework.autodiff.levels import fresh_level
 
@@ -39,7 +38,7 @@ def grad(function: Function, argnums: int | tuple[int, ...] = 0) -> Callable[...
     positions = (argnums,) if isinstance(argnums, int) else argnums
 
     def gradient(*args: Any, **kwargs: Any) -> Any:
-        level = Level(fresh_level(), Autodiff)
+        level = Level(fresh_level())
         arguments = list(args)
         for position in dict.fromkeys(positions):
             if not 0 <= position < len(args):

@@ -23,7 +23,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
 
 from framework.backends.rows import Parameter
-from framework.trait.core import P
+from framework.trait.backend import P
 from framework.trait.dtypes import DTYPES, DType, Shape, working_dtype
 
 T = TypeVar("T")

@@ -22,7 +22,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from framework.backends.strided.layout import Axis, axes_of, merged
-from framework.trait.core import P
+from framework.trait.backend import P
 from framework.trait.dtypes import DType, Shape, working_dtype
 from framework.trait.shapes import fits_within, reduced_shape
 

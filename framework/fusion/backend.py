@@ -11,7 +11,6 @@ from framework.fusion import donating
 from framework.fusion.deferring import Deferrer
 from framework.fusion.graph import Value
 from framework.trait.backend import Backend
-from framework.trait.core import Core
 from framework.trait.dtypes import Array, DType, Shape
 from framework.trait.records import record_of, trait_method
 from framework.trait.registry import BackendLike, get_backend
@@ -25,12 +24,9 @@ Method = Callable[..., Any]
 
 _SEQUENCES = (list, tuple)
 _COMPILED = ("__forward", "__backward", "__second")
-_OPS = [name for name in dir(Backend) if not hasattr(Core, name)]
-# Each instance has methods of its own for these, made for the backend that it wraps.
-_EveryOp: Any = type("_EveryOp", (Backend,), dict.fromkeys(_OPS))
 
 
-class Fusion(_EveryOp):  # type: ignore[misc]
+class Fusion(Backend[Value]):
     """Puts off elementwise ops and reductions, and computes a chain of them in one pass.
 
     Each backend has one Fusion for each `min_size`. `"fusion:numba"` names `Fusion("numba")`.
@@ -77,7 +73,8 @@ class Fusion(_EveryOp):  # type: ignore[misc]
             casts["_reshape"] = _first_of(deferrer.reshape, self.__forwarding(inner._reshape))
             casts["_expand"] = deferrer.expand
             self.defers = True
-        names = [*_OPS, *(name for name in dir(inner) if name.endswith(_COMPILED))]
+        # Each instance has methods of its own, made for the backend that it wraps.
+        names = [*self.package_methods, *(name for name in dir(inner) if name.endswith(_COMPILED))]
         own = self.__own_methods(inner, names) | casts
         self.__forwarded = {*names} - own.keys()
         for name in names:

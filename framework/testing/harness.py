@@ -31,7 +31,7 @@ from framework.testing.selection import (
 )
 from framework.testing.subject import NothingToCompare, Subject
 from framework.testing.trials import example_trial
-from framework.trait.core import Core
+from framework.trait.backend import Backend
 
 # Beside gradients. Layouts and threads are the same code for all elementwise ops.
 _FUSED_ASPECTS = {
@@ -80,7 +80,7 @@ class Case:
 
 
 def _reuses_memory(subject: Subject) -> bool:
-    return type(subject.backend).is_sole_holder is not Core.is_sole_holder
+    return type(subject.backend).is_sole_holder is not Backend.is_sole_holder
 
 
 def _is_default(subject: Subject) -> bool:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from abc import abstractmethod
 from typing import Literal
 
-from framework.trait.core import Core, P
+from framework.trait.backend import Backend, P
 from framework.trait.dtypes import Scalar
 from framework.trait.records import op_record
 
 
-class ArithmeticOps(Core[P]):
+class ArithmeticOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
     @op_record("elementwise")

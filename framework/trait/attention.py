@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from framework.trait.core import Core, P
+from framework.trait.backend import Backend, P
 from framework.trait.records import op_record
 
 
-class AttentionOps(Core[P]):
+class AttentionOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
     @op_record("composite")

@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, Literal, NamedTuple
 
-from framework.trait.core import P
+from framework.trait.backend import P
 from framework.trait.dtypes import DType, Scalar, Shape
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from abc import abstractmethod
 
-from framework.trait.core import Core, P
+from framework.trait.backend import Backend, P
 from framework.trait.records import op_record
 
 
-class MaskingOps(Core[P]):
+class MaskingOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
     @op_record("elementwise")

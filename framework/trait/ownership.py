@@ -6,7 +6,7 @@ import sys
 from types import SimpleNamespace
 from typing import Any
 
-from framework.trait.core import Core
+from framework.trait.backend import Backend
 
 # The ids of primitives that nothing else can see, so no other thread can ask about them.
 offered: set[int] = set()
@@ -24,7 +24,9 @@ def claim(primitive: object) -> bool:
     return True
 
 
-def run_offering(backend: Core[Any], op: str, arguments: tuple[Any, ...], spare: set[int]) -> Any:
+def run_offering(
+    backend: Backend[Any], op: str, arguments: tuple[Any, ...], spare: set[int]
+) -> Any:
     """Run a kernel that may claim the primitives with the ids in `spare`.
 
     Even if it raises, `spare` is left with just those that it did claim.

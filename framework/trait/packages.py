@@ -1,12 +1,13 @@
-"""Ops that live in a package of their own, and how a backend comes by their methods.
+"""How a backend comes by the methods of the catalogue's ops, and of a package's.
 
-A package has a folder for each layer: `trait`, `rules` and `backends/<name>`, with a module for each
-category. Its methods never join a backend's own, so two packages may use one name. They are on a view,
-which shares the backend's state.
+Each has a folder for each layer: `trait`, `rules` and `backends/<name>`, with a module for each
+category. A package's methods never join a backend's own, so two packages may use one name. They are on
+a view, which shares the backend's state.
 """
 
 from __future__ import annotations
 
+import abc
 import functools
 import importlib
 import inspect
@@ -16,7 +17,7 @@ from typing import Any, NoReturn
 
 # What generated code may import and call. A release runs the code of every version up to its own.
 INTERFACE = 1
-_SUFFIXES = {"trait": "Ops", "rules": "Rules", "backends": "Kernels"}
+CATALOGUE = "framework"
 
 
 def check_interface(package: str, version: int) -> None:
@@ -47,29 +48,50 @@ def shown_name(op: str) -> str:
     return op.rpartition(".")[2].lstrip("_")
 
 
-def _categories(package: str, layer: str) -> Iterator[type]:
-    """The class that each module of a layer's folder has."""
-    name, suffix = f"{package}.{layer}", _SUFFIXES[layer.partition(".")[0]]
+def _categories(folder: str, suffix: str) -> Iterator[type]:
+    """The class of each module that has one named after it, as `ShapeOps` is in `shape.py`."""
     try:
-        folder = importlib.import_module(name)
+        places = importlib.import_module(folder).__path__
     except ModuleNotFoundError as error:
-        if not f"{name}.".startswith(f"{error.name}."):
+        if not f"{folder}.".startswith(f"{error.name}."):
             raise
         return
-    for found in pkgutil.iter_modules(folder.__path__, f"{name}."):
-        for value in vars(importlib.import_module(found.name)).values():
-            is_own = isinstance(value, type) and value.__module__ == found.name
-            if is_own and value.__name__.endswith(suffix):
-                yield value
+    for _, name, is_folder in pkgutil.iter_modules(places):
+        if name.isidentifier() and not is_folder:
+            module = importlib.import_module(f"{folder}.{name}")
+            if found := vars(module).get(name.title().replace("_", "") + suffix):
+                yield found
+
+
+def _implementations(kind: type, package: str) -> Iterator[type]:
+    """Those of the layer that a class of backend, or the nearest of its bases, is at the head of."""
+    for each in kind.__mro__:
+        match each.__module__.split("."):
+            case ["framework", "backends", name, "backend"]:
+                return _categories(f"{package}.backends.{name}", "Kernels")
+            case ["framework", "autodiff", "backend"]:
+                home = "framework.autodiff" if package == CATALOGUE else package
+                return _categories(f"{home}.rules", "Rules")
+    return iter(())
 
 
 @functools.cache
-def _view_class(package: str, layer: str, kind: type) -> Any:
-    parts = (*(_categories(package, layer) if layer else ()), *_categories(package, "trait"))
-    whole: Any = type(kind.__name__, (*parts, kind), {})
-    lacking = {op: _lacking(f"{package}.{op}") for op in whole.__abstractmethods__}
-    names = [name for part in parts for name, x in vars(part).items() if inspect.isfunction(x)]
-    return type(kind.__name__, (whole,), {**lacking, "package_methods": dict.fromkeys(names)})
+def with_ops(kind: type, package: str) -> Any:
+    """A class of backend, joined to the categories of a package or of the catalogue."""
+    if package == CATALOGUE and hasattr(kind, "package_methods"):
+        return kind
+    parts = (*_implementations(kind, package), *_categories(f"{package}.trait", "Ops"))
+    names = dict.fromkeys(
+        n for part in parts for n, x in vars(part).items() if inspect.isfunction(x)
+    )
+    # The class may override the catalogue's methods, and a package's hide any of the same name.
+    bases, prefix = (
+        ((kind, *parts), "") if package == CATALOGUE else ((*parts, kind), f"{package}.")
+    )
+    whole: Any = type(kind.__name__, bases, {"package_methods": names, "__doc__": kind.__doc__})
+    for op in whole.__abstractmethods__ & names.keys():
+        setattr(whole, op, _lacking(prefix + op))
+    return abc.update_abstractmethods(whole)
 
 
 def _lacking(op: str) -> Callable[..., NoReturn]:
@@ -79,9 +101,9 @@ def _lacking(op: str) -> Callable[..., NoReturn]:
     return refuse
 
 
-def view_of(backend: Any, package: str, layer: str) -> Any:
-    """The backend with the methods of one of a package's layers too."""
+def view_of(backend: Any, package: str) -> Any:
+    """The backend with the methods of a package's ops too."""
     kind: type = type(backend)
-    view = object.__new__(_view_class(package, layer, kind))
+    view = object.__new__(with_ops(kind, package))
     view.__dict__ = vars(backend)
     return view

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from abc import abstractmethod
 
-from framework.trait.core import Core, P
+from framework.trait.backend import Backend, P
 from framework.trait.dtypes import DType, Scalar
 from framework.trait.records import op_record
 
 
-class RangesOps(Core[P]):
+class RangesOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
     @op_record("custom")

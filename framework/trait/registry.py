@@ -10,8 +10,7 @@ import warnings
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from framework.trait.backend import Backend
-from framework.trait.core import Recorder
+from framework.trait.backend import Backend, Recorder
 
 BackendLike: TypeAlias = Backend[Any] | str
 

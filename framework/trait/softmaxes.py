@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from framework.trait.core import Core, P
+from framework.trait.backend import Backend, P
 from framework.trait.dtypes import DType
 from framework.trait.records import op_record
 
 
-class SoftmaxesOps(Core[P]):
+class SoftmaxesOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
     @op_record("composite")

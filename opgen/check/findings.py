@@ -24,7 +24,6 @@ Kind = Literal[
     "no-spec",
     "misplaced",
     "duplicate",
-    "bases",
     "lock",
     "unreadable",
 ]

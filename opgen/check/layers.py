@@ -45,7 +45,8 @@ from opgen.check.flow.values import (
 from opgen.check.gradients import API_OPS, RuleInterpreter, Tracking, left_out
 from opgen.edit.outline import Span
 from opgen.pieces.piece import Files
-from opgen.sites import TENSOR, Site, categories_on_disk, sites_of
+from opgen.sites import TENSOR, Site, sites_of
+from opgen.tree import Tree
 
 Holder = Module | Class | Instance
 _BACKEND = Mark("the backend of a tensor")
@@ -91,22 +92,24 @@ class Layer(ABC):
         return made
 
     def _assembly(self, site: Site) -> Class | None:
+        """A layer's class with its categories, in the order of `with_ops` in the framework."""
         assert site.assembly is not None
-        module, name = _module_at(site.assembly.path), site.assembly.name
-        if site.assembly.lists_parts or site.name == "trait":
-            return self._class(module, name)
-        # As the framework joins a package's categories to that class.
-        parts = [
-            (each.module(category), each.class_for(category))
-            for each in (site, self.sites["trait"])
-            for category in sorted(categories_on_disk(self.tree))
-            if f"class {each.class_for(category)}(" in (self.tree.text(each.path(category)) or "")
+        head = (_module_at(site.assembly.path), site.assembly.name)
+        if (alone := self._class(*head)) is None:
+            return None
+        self.interpreter.watched.remove(alone)
+        catalogue = self.tree.catalogue or self.tree
+        bases = [*_parts(catalogue, site.name), *_parts(catalogue, "trait")]
+        bases = _parts(catalogue, "trait") if site.name == "trait" else [head, *bases]
+        if self.tree.package and site.name != "trait":
+            bases = [*_parts(self.tree, site.name), *_parts(self.tree, "trait"), *bases]
+        lines = [
+            f"from {home} import {name} as _{i}\n" for i, (home, name) in enumerate(bases or [head])
         ]
-        lines = [f"from {home} import {part}\n" for home, part in [*parts, (module, name)]]
-        bases = ", ".join(part for _, part in [*parts, (module, name)])
+        lines.append(f"class {head[1]}({', '.join(f'_{i}' for i in range(len(lines)))}): ...\n")
         joined = PurePosixPath(site.folder, "__joined__.py")
-        self.tree.assume(joined, f"{''.join(lines)}class Joined({bases}): ...\n".encode())
-        return self._class(_module_at(joined), "Joined")
+        self.tree.assume(joined, "".join(lines).encode())
+        return self._class(_module_at(joined), head[1])
 
     def _resolved(self, op: str) -> Iterator[tuple[Verdict, Value]]:
         for site, holder in self._holders(op):
@@ -170,6 +173,18 @@ class Layer(ABC):
         if assessed == verdict:
             self._harmless.add(wrapping)
         return assessed
+
+
+def _parts(tree: Tree, layer: str) -> list[tuple[str, str]]:
+    """The module and the class of each category that a layer's folder has."""
+    site = sites_of(tree)[layer]
+    found = sorted(path.stem for path in tree.root.glob(str(site.path("*"))))
+    return [
+        (site.module(category), site.class_for(category))
+        for category in found
+        if category.isidentifier()
+        and f"class {site.class_for(category)}".encode() in (tree.read(site.path(category)) or b"")
+    ]
 
 
 def _module_at(path: PurePosixPath) -> str:
@@ -268,7 +283,7 @@ class _Assembled(Layer):
 
     def __init__(self, interpreter: Interpreter, site: Site) -> None:
         assert site.assembly is not None
-        own = f"{site.assembly.path.parent}/" if site.assembly.lists_parts else site.folder
+        own = site.folder if interpreter.files.tree.package else f"{site.assembly.path.parent}/"
         super().__init__(interpreter, own)
         self.site = site
         made = self._assembly(site)

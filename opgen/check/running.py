@@ -63,10 +63,8 @@ class Corrector:
         through = () if site.assembly else ("api", "functional")
         if any(row.cells[name].state in (*_REPORTED, "broken") for name in (*through, site.name)):
             return True
-        unregistered = site.assembly and site.assembly.lacks(site.class_for(row.category))
         return any(
-            each.message == unregistered
-            or (each.op, each.site, each.kind) == (row.name, site.name, "signature")
+            (each.op, each.site, each.kind) == (row.name, site.name, "signature")
             or (site.assembly and (each.op, each.site) == (row.name, "trait"))  # its arguments
             for each in self.known
         )

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from opgen.check.findings import SYNC, Finding, unreadable
-from opgen.edit import slots, table
+from opgen.edit import table
 from opgen.edit.outline import Outline, Span
 from opgen.edit.scope import defined_names
 from opgen.errors import OpgenError
@@ -70,9 +70,7 @@ class Strays:
 
     def _definitions(self, site: Site, category: str, file: Outline) -> Iterator[Finding]:
         places = site.slots(category)
-        if site.name == "trait" and site.assembly and file.path == str(site.assembly.path):
-            places = [slots.methods(site.assembly.name)]
-        elif site.suffix and f"class {site.class_for(category)}" not in file.text:
+        if site.suffix and f"class {site.class_for(category)}" not in file.text:
             return  # one of the layer's other modules
         for slot in places:
             for name, spans in file.owned(slot).items():

@@ -46,9 +46,8 @@ def survey(tree: Tree, strict: bool = False) -> Survey:
     def of_category(category: str) -> tuple[list[Row], list[Finding]]:
         surveyor.findings = list(strays.in_category(category))
         rows = [surveyor.row(name) for name in members[category]]
-        found = [*surveyor.findings, *surveyor.unregistered(category, rows)]
         surveyor.files.forget(category)
-        return rows, found
+        return rows, surveyor.findings
 
     def by_ruff() -> Observed:
         return Observed(unresolved=set(undefined_names(surveyor.files)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Literal
@@ -12,9 +11,8 @@ from msgspec import Struct
 
 from opgen.check.drift import drift, lost_definition
 from opgen.check.findings import SYNC, Finding, Kind, behind_spec, unreadable
-from opgen.edit import slots
 from opgen.edit.outline import Outline
-from opgen.errors import MissingFileError, OpgenError, SpecError
+from opgen.errors import OpgenError, SpecError
 from opgen.pieces.decide import Action, decide
 from opgen.pieces.lock import ACCEPTED, Lock
 from opgen.pieces.meaning import bypassed_edits, follows_no_formula, has_changed, lent_by
@@ -235,25 +233,6 @@ class Surveyor:
         elif not stale:
             report("stub", "is a stub", "Write it, or delete it and run `opgen sync`.")
         return "stub"
-
-    def unregistered(self, category: str, rows: list[Row]) -> Iterator[Finding]:
-        """A category's methods count only if its class is among the bases of the layer's."""
-        for site in self.sites.values():
-            cells = [row.cells[site.name] for row in rows if site.name in row.cells]
-            if site.assembly is None or not site.assembly.lists_parts:
-                continue
-            if all(cell.state == "fallback" for cell in cells):
-                continue
-            path, whole, part = site.assembly.path, site.assembly.name, site.class_for(category)
-            try:
-                if (file := self.files.outline(path)) is None:
-                    raise MissingFileError(path)
-                if part not in file.owned(slots.bases(whole, site.suffix)):
-                    line = getattr(slots.class_named(file.module, whole), "lineno", 1)
-                    message = site.assembly.lacks(part)
-                    yield Finding(str(path), line, "bases", message, SYNC, site=site.name)
-            except OpgenError as error:
-                yield unreadable(error, path)
 
     def _report(
         self,

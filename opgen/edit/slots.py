@@ -134,17 +134,3 @@ EXPORTS = Slot("the list __all__", _export_list, _string)
 @cache
 def methods(class_name: str) -> Slot:
     return Slot(f"class {class_name}", _class_body(class_name), _method, gap=1)
-
-
-@cache
-def bases(class_name: str, suffix: str) -> Slot:
-    """The categories that a class is put together from, each owned by its own class's name."""
-
-    def owner(items: Sequence[Item], index: int) -> str | None:
-        name = ast.unparse(items[index]).partition("[")[0]
-        return name if name.endswith(suffix) else None
-
-    def find(module: ast.Module) -> Sequence[Item] | None:
-        return found.bases if (found := class_named(module, class_name)) else None
-
-    return Slot(f"the bases of class {class_name}", find, owner, precedes=lambda item: True)

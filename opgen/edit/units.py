@@ -110,10 +110,7 @@ class Splitter:
                 if node.name.endswith("Result") and index + 1 < len(siblings):
                     name = getattr(siblings[index + 1], "name", "")
                 else:
-                    inner = [
-                        *(base for base in node.bases if base.lineno > node.lineno),
-                        *node.body,
-                    ]
+                    inner = node.body
             case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
                 key = f"{name} ="
                 if name == "__all__" and isinstance(node.value, ast.List):

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from opgen.edit import slots
 from opgen.edit.imports import imports_by_name, update_imports
 from opgen.edit.outline import BOM, Outline, newline_of
 from opgen.edit.scope import defined_names, free_names, is_for_type_checkers
@@ -86,29 +85,10 @@ class Assembler:
         removes = site.per_category and None in edit.pieces.values()
         if removes and self._is_empty(edited, site, category):
             self.changed[path] = None
-            self.register(site, category, present=False)
 
     def _is_empty(self, file: Outline, site: Site, category: str) -> bool:
         """Nothing but what a new file starts with: a comment or a helper keeps the file."""
         return file.text.removeprefix(BOM).split() == self.renderer.new_file(site, category).split()
-
-    def register(self, site: Site, category: str, present: bool) -> None:
-        """Add a category's class to the one that is put together from them all, or take it out."""
-        if site.assembly is None or not site.assembly.lists_parts:
-            return
-        assembly, name = site.assembly, site.class_for(category)
-        file, slot = self._existing(assembly.path), slots.bases(assembly.name, site.suffix)
-        where = str(assembly.path)
-        piece = Outline(
-            where, f"class {assembly.name}(\n    {assembly.base.format(name)},\n): ...\n"
-        )
-        statement = f"from {site.module(category)} import {name}"
-        if (name in file.owned(slot)) != present:
-            pieces = {name: piece if present else None}
-            _refuse_comment(file, slot, name)
-            self._change(assembly.path, file, self._edit(file, [slot], pieces, {name: statement}))
-        elif present and name not in defined_names(file.module.body):
-            self._change(assembly.path, file, [update_imports(file, [statement], [])])
 
     def _edit(
         self,
@@ -146,19 +126,6 @@ def _refuse_namesakes(file: Outline, edit: FileEdit) -> None:
             raise OpgenError(
                 f"{file.path} has another {name} than the one that {', '.join(sorted(edit.carried or edit.pieces))} "
                 "uses, and would bring here. Rename one of the two. Nothing was changed."
-            )
-
-
-def _refuse_comment(file: Outline, slot: Slot, name: str) -> None:
-    """A category's entry has no fingerprint to guard a comment on its line, or on its import's."""
-    spans = file.owned(slot).get(name, [])
-    imports = (node for node in file.module.body if isinstance(node, ast.ImportFrom))
-    imported = [file.span(node) for node in imports if spans and name in defined_names([node])]
-    for span in (*spans, *imported):
-        if "#" in file.source(span):
-            raise OpgenError(
-                f"{file.path}:{span.start + 1}: this line goes with the category's last op, and it "
-                "has a comment. Move the comment to a line of its own."
             )
 
 

@@ -11,14 +11,13 @@ from pathlib import PurePosixPath
 
 from opgen.edit.outline import Outline
 from opgen.edit.scope import defined_names, free_names
-from opgen.edit.slots import FUNCTIONS, SCALARS, bases, class_named
+from opgen.edit.slots import FUNCTIONS, SCALARS, class_named
 from opgen.pieces.piece import Files
 from opgen.plan.planner import Outcome, Planner
 from opgen.sites import Site, sites_of
 from opgen.spec.op import Op
 
-# The classes whose own attributes an op's method would replace.
-_CORES = ("framework/trait/core.py", "framework/autodiff/core.py", "framework/backends/host.py")
+_HOST_STORAGE = "framework/backends/host.py"
 # A backend's own packages, and the folders that git or pytest would skip.
 _NOT_CATEGORIES = ("loops", "runtime", "build", "dist", "node_modules", "venv")
 
@@ -59,7 +58,7 @@ def _taken(planner: Planner, name: str) -> Iterator[str]:
         yield f"is taken by {tree.code}.{name}"
     attribute = re.compile(rf"^    (def )?{name}\b *[(:=]|self\.{name}\b[^=\n]* = ", re.MULTILINE)
     assemblies = [str(site.assembly.path) for site in sites_of(tree).values() if site.assembly]
-    for path in (*_CORES, *assemblies):
+    for path in (*assemblies, _HOST_STORAGE):
         if attribute.search(tree.text(PurePosixPath(path)) or ""):
             yield f"is taken by an attribute of a backend, in {path}"
 
@@ -107,9 +106,3 @@ def _category_clashes(planner: Planner, op: Op) -> Iterator[str]:
             yield f"{path.with_suffix('')} is a package, not a file of ops"
         elif file and site.suffix and not class_named(file.module, name):
             yield f"{path} is not a file of ops"
-        elif tree.package:
-            continue
-        elif not file and site.assembly and (whole := planner.files.outline(site.assembly.path)):
-            imported = f"from {site.module(category)} import" in whole.text
-            if name in whole.owned(bases(site.assembly.name, site.suffix)) and not imported:
-                yield f"another category's class in {whole.path} is {name} too"

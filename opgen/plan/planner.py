@@ -80,7 +80,6 @@ class Planner:
         self.moved: dict[str, str] = {}  # the category that each op has left
         # What gets sealed. For a held piece it differs from the lock, so its seal will not hold.
         self._rendered: dict[Op, dict[str, str]] = {}
-        self._categories: dict[tuple[Site, str], None] = {}
         self._edits: dict[tuple[Site, PurePosixPath], FileEdit] = {}
 
     def generate(self, op: Op, edits: Edits | None = None, came_from: str | None = None) -> None:
@@ -261,8 +260,6 @@ class Planner:
 
     def _record(self, outcome: Outcome) -> None:
         key = (outcome.op, outcome.site.name)
-        if outcome.wanted is not None:
-            self._categories[outcome.site, outcome.category] = None
         if outcome.action == "removed":
             self.fingerprints.pop(key, None)
         elif outcome.wanted is not None and outcome.action == "held":
@@ -307,8 +304,6 @@ class Planner:
             for op in filter(None, map(self.tree.find, edit.pieces.keys() & self.tree.names())):
                 edit.imports = helper_imports(op) | edit.imports
             assembler.apply(path, edit)
-        for site, category in self._categories:
-            assembler.register(site, category, present=True)
         texts = {path: file.text if file else None for path, file in assembler.changed.items()}
         for path, text in self.texts.items():
             old = (self.tree.read(path) or b"").decode(errors="replace")

@@ -274,11 +274,9 @@ def test_sync_mends_what_is_missing(tree):
     (tree.root / RULES.format("probes")).unlink()
     tree.edit("framework/__init__.py", '    "probe",\n', "")
     tree.edit("framework/api/tensor.py", "    whole = F.whole\n", "")
-    tree.edit(NUMBA.format("backend"), "    ProbesKernels,\n", "")
     report = check(tree)
     assert sorted((each["kind"], each["site"]) for each in report["findings"]) == [
-        ("bases", "numba"),
-        *(("missing", site) for site in ("autodiff", "export", "method", "numpy")),
+        ("missing", site) for site in ("autodiff", "export", "method", "numpy")
     ]
     mend(tree, report)
 
@@ -293,7 +291,7 @@ def test_a_kernel_without_its_scalar_function_is_missing(tree):
 
 def test_code_with_no_spec(tree):
     method = "\n    def {}(self, x):\n        return x\n"
-    places = [KERNELS, RULES.format("probes"), TRAIT.format("probes"), TRAIT.format("backend")]
+    places = [KERNELS, RULES.format("probes"), TRAIT.format("probes")]
     for path in places:
         append(tree, path, method.format("stray"))
     append(tree, API.format("probes"), "\n\ndef stray(x):\n    return x\n")
@@ -309,7 +307,7 @@ def test_code_with_no_spec(tree):
     append(tree, API.format("probes"), "\n\ndef _helper(x):\n    return x\n")
     findings = check(tree)["findings"]
     assert {(each["kind"], each["op"]) for each in findings} == {("no-spec", "stray")}
-    assert len(findings) == 10
+    assert len(findings) == 9
     assert all("stray" in line_at(tree, each) for each in findings if each["site"] != "tests")
 
 

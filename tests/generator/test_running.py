@@ -58,8 +58,8 @@ def first_base(text):
     def edit(tree, op):
         tree.edit(
             BACKEND,
-            "class NumpyBackend(\n",
-            f"{code(text, op)}\n\nclass NumpyBackend(\n    _{op},\n",
+            "class NumpyBackend(",
+            f"{code(text, op)}\n\nclass NumpyBackend(_{op}, ",
         )
 
     return edit

@@ -176,7 +176,7 @@ def test_each_native_formula_is_in_use():
     """One that no longer matches its op would leave that silently slow."""
     table = (ROOT / "templates/backends/torch/backend.toml").read_text(encoding="utf-8")
     natives = tomllib.loads(table)["natives"].values()
-    bases = type(fw.get_backend("torch")).__bases__
+    bases = [x for x in type(fw.get_backend("torch")).__bases__ if "Kernels" in x.__name__]
     code = "".join(map(inspect.getsource, bases)).replace('"', "'")
     assert natives and [native for native in natives if native not in code] == []
 

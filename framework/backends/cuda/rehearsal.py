@@ -81,7 +81,7 @@ def _ask_for_other_cases(asked: Iterable[Kernel]) -> None:
     """Call each scalar or row function that no trial reached, of an op that some trial did."""
     sources = {name: kernel.source for kernel in asked for name in _FUNCTION.findall(kernel.source)}
     by_op = {_ENDING.sub("", name): source for name, source in sources.items()}
-    for part in CudaBackend.__bases__:
+    for part in type(CudaBackend()).__bases__:
         for name, function in vars(sys.modules[part.__module__]).items():
             sibling = by_op.get(_ENDING.sub("", name))
             if isinstance(function, Elementwise) and sibling and name not in sources:

@@ -15,8 +15,8 @@ class SlicingKernels(Backend[Array]):
         return numpy._slice(x, dim, start, stop, step)
 
     def _split(self, x: Array, sizes: tuple[int, ...], dim: int) -> tuple[Array, ...]:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._split(x, sizes, dim)
+        parts: tuple[Array, ...] = get_backend("numpy")._split(x, sizes, dim)
+        return parts
 
     def _unslice(self, x: Array, dim: int, start: int, step: int, size: int) -> Array:
         numpy: Backend[Array] = get_backend("numpy")
