@@ -90,7 +90,7 @@ def test_the_shell_completes_commands_and_ops(small):
         done = opgen(cwd=small.root, _OPGEN_COMPLETE="complete_bash", **variables)
         return done.stdout.split()
 
-    assert completions("opgen re") == ["remove-op", "resolve"]
+    assert completions("opgen re") == ["remove-op", "rename-op", "resolve"]
     assert completions("opgen check --format g") == ["github"]
     assert completions("opgen remove-op sigm") == ["sigmoid"]
 

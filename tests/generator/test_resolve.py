@@ -9,7 +9,7 @@ import pytest
 
 from tests.generator import edits
 from tests.generator.samples import BLUR, CUBE, FILTERS, NUMPY, add, probe, write_kernel
-from tests.scratch import Scratch
+from tests.scratch import Package, Scratch
 
 pytestmark = pytest.mark.slow
 
@@ -87,6 +87,14 @@ def test_two_new_categories_and_a_lock_in_conflict(small, tmp_path):
     collide(small, lambda: add(small, second), lambda: add(small, first))
     small.ok("resolve")
     assert small.snapshot() == expected.snapshot()
+
+
+def test_in_a_package(tmp_path):
+    package = Package(tmp_path / "myops")
+    expected = with_ops(package, tmp_path / "expected", "cube", "cubic")
+    collide(package, adding(package, "cubic"), adding(package, "cube"))
+    package.ok("resolve")
+    assert package.snapshot() == expected
 
 
 def test_two_branches_that_add_onnx_operators(small, tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 
 import torch
@@ -15,6 +16,7 @@ from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
 _MOST_PRODUCTS = 2**24  # that are stored at once
+_DEEPEST = 2**13  # PyTorch may add a product's terms in order, and lose digits in more
 
 
 def _by_products(a: TorchTensor, b: TorchTensor) -> TorchTensor:
@@ -641,4 +643,7 @@ class LinalgKernels(Backend[TorchTensor]):
         self, a: TorchTensor, b: TorchTensor, transpose_a: bool, transpose_b: bool
     ) -> TorchTensor:
         a, b = a.mT if transpose_a else a, b.mT if transpose_b else b
+        if a.is_cpu and a.dtype == torch.float32 and a.shape[-1] > _DEEPEST:
+            parts = map(torch.matmul, a.split(_DEEPEST, -1), b.split(_DEEPEST, -2))
+            return functools.reduce(torch.Tensor.add_, parts)
         return torch.matmul(a, b) if a.is_cpu or a.is_floating_point() else _by_products(a, b)
