@@ -174,7 +174,7 @@ def test_a_name_whose_scalar_function_is_a_helper_is_refused(small):
     assert "helper" in small.refused("new-op", small.spec(CUBE))
 
 
-@pytest.mark.parametrize("category", ["core", "backend", "runtime", "loops", "dtypes", "dist"])
+@pytest.mark.parametrize("category", ["records", "backend", "runtime", "loops", "dtypes", "dist"])
 @pytest.mark.parametrize("family", ["elementwise", "composite"])
 def test_a_category_that_is_something_else_is_refused(small, category, family):
     flags = ["--forward", "x + 1", "--category", category, "--family", family]
