@@ -29,6 +29,7 @@ from benchmarks.compiled import ALLOCATOR, Work, _noise
 from benchmarks.pairs import THREADS, Pair, Timing, against, processor
 from benchmarks.unseen import generate_tree
 from benchmarks.unseen_loops import CATALOGUE, LOOPS, Loops
+from framework.trait.dtypes import code_of
 
 TARGETS = {"cpu": 0.3, "cuda": 0.25}
 WORST = 1.2
@@ -64,7 +65,7 @@ class Case(NamedTuple):
         arguments, tracked = self.op.arguments(*self.op.sizes[self.device]), []
         for index, x in enumerate(arguments):
             if isinstance(x, np.ndarray):
-                tracks = x.dtype.kind == "f" and index not in self.op.untracked
+                tracks = code_of(x.dtype) == "f" and index not in self.op.untracked
                 arguments[index] = convert(x, tracks)
                 tracked += [arguments[index]] * tracks
         return arguments, tracked

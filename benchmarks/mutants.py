@@ -32,7 +32,7 @@ from framework.testing import gradients, trials
 from framework.testing.compare import mismatches
 from framework.testing.harness import Op
 from framework.testing.subject import Subject
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 from framework.trait.registry import get_backend
 
 T = TypeVar("T")
@@ -177,7 +177,7 @@ def _fresh(op: Op, trial: trials.Trial, turn: int) -> trials.Trial:
     def drawn(name: str, x: Array) -> Array:
         declared = op.inputs[name]
         values = trials.sample(declared, x.shape, x.dtype, numbers, ends=True)
-        if x.dtype.kind != "f" or declared.prepare:
+        if code_of(x.dtype) != "f" or declared.prepare:
             return values
         wide = values * 10 ** numbers.uniform(-6, 6, x.shape)
         special = numbers.choice([np.nan, np.inf, -np.inf, *values.flat[:1]], x.shape)

@@ -16,6 +16,7 @@ from framework.api.tensor import Tensor
 
 # isort: split
 from framework.api import habits as _habits
+from framework.api.autocasting import autocast
 from framework.api.functional import *
 from framework.api.interop import from_dlpack, tensor
 from framework.api.kinds import Bool, Float, Int, Kind
@@ -73,6 +74,7 @@ __all__ = [
     "atan",
     "atan2",
     "atanh",
+    "autocast",
     "available_backends",
     "avg_pool1d",
     "avg_pool2d",

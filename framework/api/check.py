@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
 
 import numpy as np
 
-from framework.trait.dtypes import DTYPES, DType, Scalar, Shape, highest, lowest
+from framework.trait.dtypes import DTYPES, DType, Scalar, Shape, code_of, highest, lowest
 from framework.trait.kinds import KIND_OF_CODE, Bool, Float, Int, Kind
 from framework.trait.shapes import broadcast_pair
 
@@ -35,7 +35,7 @@ def kind(op: str, x: Tensor[Any], expected: type[Kind]) -> None:
         # Asking for `backend` keeps arrays out at less cost than isinstance.
         if x.backend.is_offer:
             cast("Offer", x.backend).address(op)
-        if x.dtype.kind in expected.codes:
+        if code_of(x.dtype) in expected.codes:
             return
     except AttributeError:
         not_a_tensor(op, x)
@@ -101,7 +101,7 @@ def _is_int(value: object) -> bool:
 def integer(op: str, name: str, value: Any) -> int:
     """A Python or NumPy int, or a 0-d Int tensor such as `lengths.max()`."""
     if type(value) is not int and not _is_int(value):
-        if not hasattr(value, "backend") or value.shape or value.dtype.kind not in Int.codes:
+        if not hasattr(value, "backend") or value.shape or code_of(value.dtype) not in Int.codes:
             _wrong_type(op, name, "an int", value)
         value = value.item()
     if not -_INT_LIMIT <= value < _INT_LIMIT:
@@ -112,7 +112,10 @@ def integer(op: str, name: str, value: Any) -> int:
 def number(op: str, name: str, value: Any) -> float:
     if type(value) is float:
         return value
-    if not _is_int(value) and not isinstance(value, float | np.floating):
+    is_float = (
+        code_of(value.dtype) == "f" if isinstance(value, np.generic) else isinstance(value, float)
+    )
+    if not is_float and not _is_int(value):
         _wrong_type(op, name, "a number", value)
     _within_floats(op, name, value)
     return float(value)
@@ -147,7 +150,7 @@ def scalar(op: str, name: str, value: Any) -> Scalar:
 
 def fits(op: str, value: Scalar, dtype: DType) -> None:
     """A Python scalar can stand for a value of `dtype` without changing kind or wrapping."""
-    code = dtype.kind
+    code = code_of(dtype)
     if isinstance(value, bool):
         accepted = code == "b"
     else:
@@ -247,7 +250,7 @@ def dims(op: str, value: Any, ndim: int) -> tuple[int, ...]:
 
 def dtype(op: str, value: Any, backend: Backend[Any], expected: type[Kind] = Kind) -> DType:
     """A dtype that the backend has. A kind, such as `Int`, means its default dtype there."""
-    if isinstance(value, np.dtype) and value.kind in expected.codes and value in backend.dtypes:
+    if isinstance(value, np.dtype) and code_of(value) in expected.codes and value in backend.dtypes:
         return value
     if isinstance(value, type):
         value = _PYTHON_TYPES.get(value, value)
@@ -261,12 +264,11 @@ def dtype(op: str, value: Any, backend: Backend[Any], expected: type[Kind] = Kin
         name = np.dtype(value).name
     else:
         _wrong_type(op, "dtype", 'a dtype or its name, such as "float32"', value)
-    found = DTYPES.get(name)
-    if found is None:
+    if name not in DTYPES:
         raise TypeError(f"{op}: there is no dtype {name!r}; choose from {', '.join(DTYPES)}")
-    if found not in backend.dtypes:
+    if (found := DTYPES[name]) not in backend.dtypes:
         raise TypeError(f"{op}: the {backend.base.name} backend has no {found}")
-    if found.kind not in expected.codes:
+    if code_of(found) not in expected.codes:
         raise TypeError(f"{op}: dtype must be of kind {expected.label}, got {found}")
     return found
 

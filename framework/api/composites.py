@@ -6,16 +6,23 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from framework.api import autocasting
 from framework.api import functional as F
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def composite_op(function: Function) -> Function:
-    """Its errors name it, and not an op in its body. Its results are no views of its inputs."""
+    """Its errors name it, and not an op in its body. Its results are no views of its inputs.
+
+    Autocast goes by its own spec, and not by those of the ops in its body.
+    """
 
     @functools.wraps(function)
     def run(*args: Any, **kwargs: Any) -> Any:
+        if autocasting.current.get() is not None:
+            with autocasting.autocast(None):
+                return run(*args, **kwargs)
         try:
             result = function(*args, **kwargs)
         except (ValueError, TypeError, IndexError, OverflowError) as error:

@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from framework.api import functional as F
-from framework.trait.dtypes import DType
+from framework.trait.dtypes import DType, code_of, is_narrow
 from framework.trait.packages import kernel_of
 from framework.trait.widening import Widened, attempt
 
@@ -30,7 +30,7 @@ def fold_as(dtype: DType, op: str, x: Tensor[Any], *attributes: Any) -> Tensor[A
 
 
 def _widens(source: DType, target: DType) -> bool:
-    """Whether a plain conversion does it: one to float16 rounds, and a Float to an Int saturates."""
-    if target.kind == "f":
-        return target.itemsize > max(source.itemsize, 2)
-    return source.kind != "f" and target.itemsize > source.itemsize
+    """Whether a plain conversion does it: one to a narrow dtype rounds, and a Float to an Int saturates."""
+    if code_of(target) == "f":
+        return target.itemsize > source.itemsize and not is_narrow(target)
+    return code_of(source) != "f" and target.itemsize > source.itemsize

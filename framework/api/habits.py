@@ -48,6 +48,7 @@ _ATTRIBUTES = {
     **_each(
         "astype type", "write x.cast(dtype), with the dtype's name; x.dtype is the present one"
     ),
+    **_each("bfloat16", 'write x.cast("{name}")'),
     **_each("type_as", "write x.cast(y.dtype)"),
     **{
         name: f'write x.cast("{_DTYPE_NAMES[name]}")'

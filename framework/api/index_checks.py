@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from framework.api import check, operands
 from framework.api import functional as F
 from framework.api.kinds import Int, KindT
-from framework.trait.dtypes import Scalar, Shape
+from framework.trait.dtypes import Scalar, Shape, code_of
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -25,7 +25,7 @@ def bounds_of(index: Tensor[Int]) -> tuple[int, int]:
 
 def can_divide(y: Tensor[Any]) -> bool:
     """Whether it has no Int 0, by which no quotient is right."""
-    return y.dtype.kind == "f" or bool(y.backend.to_host(y.primitive).all())
+    return code_of(y.dtype) == "f" or bool(y.backend.to_host(y.primitive).all())
 
 
 def out_of_range(op: str, index: int, dim: int, size: int) -> IndexError:

@@ -13,7 +13,7 @@ import numpy as np
 from framework.api import functional as F
 from framework.api import index_checks, interop, operands
 from framework.api.kinds import Bool, Int, IntOrBool, Kind
-from framework.trait.dtypes import Array, Shape
+from framework.trait.dtypes import Array, Shape, code_of
 from framework.trait.shapes import broadcast_pair
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _normalised(op: str, x: Tensor[Any], item: Any) -> Any:
         operands.align(op, (Kind, IntOrBool), x, item, lift=False)
     else:
         item = _as_array(op, item)
-    return item.item() if item.dtype.kind != "b" and not item.shape else item
+    return item.item() if code_of(item.dtype) != "b" and not item.shape else item
 
 
 def _as_array(op: str, item: Any) -> Array:
@@ -104,7 +104,7 @@ def _as_array(op: str, item: Any) -> Array:
         raise ValueError(f"{op}: an index is not rectangular: {error}") from None
     if array.size == 0 and not hasattr(item, "dtype"):
         return array.astype(np.intp)
-    if array.dtype.kind not in "iub":
+    if code_of(array.dtype) not in "iub":
         got = type(item).__name__ + f" of {array.dtype}" * (array.ndim > 0)
         raise TypeError(
             f"{op}: an index is an int, a slice, None, `...`, or ints or bools in a tensor, an "
@@ -121,7 +121,7 @@ def _is_number(item: Any) -> bool:
 def _axes_taken(item: Any) -> int:
     if item is None or item is ...:
         return 0
-    return 1 if type(item) in _PLAIN or item.dtype.kind != "b" else len(item.shape)
+    return 1 if type(item) in _PLAIN or code_of(item.dtype) != "b" else len(item.shape)
 
 
 def _position(op: str, index: int, dim: int, size: int) -> int:
@@ -141,7 +141,7 @@ def _range(op: str, item: slice, size: int) -> range:
 
 def _positions(op: str, x: Tensor[Any], item: Any, dim: int, sizes: Shape) -> Tensor[Int]:
     """An index or a mask, as positions in the axes from `dim` on that have these sizes."""
-    is_mask = item.dtype.kind == "b"
+    is_mask = code_of(item.dtype) == "b"
     if is_mask and item.shape != sizes:
         raise IndexError(
             f"{op}: a mask of shape {item.shape} does not match shape {x.shape} at dim {dim}"

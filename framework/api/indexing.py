@@ -13,7 +13,7 @@ from framework.api import in_place, index_checks, interop, operands, tracking, v
 from framework.api.index_keys import Key, Selection, select
 from framework.api.journal import remember
 from framework.api.kinds import Float, Int, Kind, KindT
-from framework.trait.dtypes import Array, Shape
+from framework.trait.dtypes import Array, Shape, code_of
 from framework.trait.shapes import broadcast_pair
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def _updated(x: Tensor[KindT], key: Any, values: Tensor[KindT]) -> Tensor[KindT]
 def _is_full_mask(x: Tensor[Any], key: Any) -> bool:
     if getattr(key, "backend", None) is not x.backend.base:
         return False
-    return bool(key.dtype.kind == "b" and key.shape == x.shape)
+    return bool(code_of(key.dtype) == "b" and key.shape == x.shape)
 
 
 class _Picking:

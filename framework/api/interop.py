@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from framework.api import check, operands
+from framework.api import check, dlpack, operands
 from framework.api.kinds import KindT
 from framework.api.reading import read_array
-from framework.trait.dtypes import Array, DTypeLike
+from framework.trait.dtypes import Array, DTypeLike, code_of
 from framework.trait.registry import BackendLike, get_backend
 
 if TYPE_CHECKING:
@@ -41,11 +41,7 @@ def from_dlpack(source: Any, backend: BackendLike | None = None) -> Tensor[Any]:
         is_capsule = type(source).__name__ == "PyCapsule"
         remedy = "pass the array that it was made from" if is_capsule else "use fw.tensor(...)"
         raise TypeError(f"from_dlpack: {check.type_name(source)} has no __dlpack__; {remedy}")
-    try:
-        array = np.from_dlpack(source, device="cpu")
-    except TypeError:  # before DLPack 1.0, a producer cannot be asked to copy to the host
-        array = np.from_dlpack(source)
-    return tensor(array, backend=backend)
+    return tensor(dlpack.imported(source), backend=backend)
 
 
 def _host_view(x: Tensor[Any]) -> Array:
@@ -107,7 +103,7 @@ def to_int(x: Tensor[Any]) -> int:
 
 
 def to_index(x: Tensor[Any]) -> int:
-    if x.dtype.kind not in "iu" or x.shape:
+    if code_of(x.dtype) not in "iu" or x.shape:
         raise TypeError(f"only a 0-d Int tensor is an index, not {x.dtype} of shape {x.shape}")
     return int(item(x))
 
@@ -121,7 +117,7 @@ def to_bool(x: Tensor[Any]) -> bool:
 def to_dlpack(x: Tensor[Any], *, copy: bool | None = None, **options: Any) -> Any:
     if copy is False:
         raise BufferError("a tensor never shares its memory, so DLPack needs a copy")
-    return to_numpy(x).__dlpack__(**options)
+    return dlpack.exported(to_numpy(x), **options)
 
 
 def dlpack_device(x: Tensor[Any]) -> tuple[int, int]:

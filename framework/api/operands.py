@@ -11,8 +11,8 @@ import numpy as np
 from framework.api import check, donation
 from framework.api import functional as F
 from framework.api import tensor as tensor_module  # still loading: it binds the ops that use this
-from framework.api.precision import WIDER, Use, is_spoilt
-from framework.trait.dtypes import DType, Scalar, scalar_array
+from framework.api.precision import Use, is_spoilt, wider
+from framework.trait.dtypes import DType, Scalar, code_of, promoted, scalar_array
 from framework.trait.kinds import Bool, Float, Int, Kind
 from framework.trait.packages import kernel_of, shown_name
 from framework.trait.registry import get_backend
@@ -44,7 +44,7 @@ def unify(
     if len(operands) == 2 and type(kinds) is type:  # the commonest case by far: two of one form
         x, y = operands
         if type(x) is type(y) is tensor_type and x.backend is y.backend and x.dtype is y.dtype:
-            if x.shape == y.shape and x.dtype.kind in kinds.codes:
+            if x.shape == y.shape and code_of(x.dtype) in kinds.codes:
                 return operands
     # Working the rest out takes longer than a small kernel, and depends only on the operands' forms.
     key: tuple[Any, ...] = (kinds, optional)
@@ -90,7 +90,7 @@ def _unify_wider(
     floats = [getattr(x, "kind", None) is Float for x in operands]
     if not any(floats):  # numbers alone take the default dtype
         return unify(op, kinds, *operands, optional=optional, numbers="rounded")
-    wide = [F.cast(x, WIDER[dtype]) if f else x for x, f in zip(operands, floats, strict=True)]
+    wide = [F.cast(x, wider(dtype)) if f else x for x, f in zip(operands, floats, strict=True)]
     found = unify(op, kinds, *wide, optional=optional, numbers=numbers)
     return [x if x is None else RoundsBack(x, dtype) for x in found]
 
@@ -102,7 +102,7 @@ def _scalar(
     """None if it needs a wider dtype. `zero` only keeps 0.0 and -0.0 apart in the cache."""
     number = check.scalar(op, "an input", value)
     check.fits(op, number, dtype)
-    if WIDER.get(dtype, "") in backend.dtypes and is_spoilt(number, dtype, use):
+    if wider(dtype) != dtype and wider(dtype) in backend.dtypes and is_spoilt(number, dtype, use):
         return None
     return _constant(number, dtype, backend)
 
@@ -197,7 +197,7 @@ def _are_aligned(kinds: Kinds, operands: tuple[Any, ...], optional: tuple[int, .
                 return False
             continue
         group, dtype = kinds[position] if isinstance(kinds, tuple) else kinds, x.dtype
-        if group not in dtypes and dtype.kind in group.codes:
+        if group not in dtypes and code_of(dtype) in group.codes:
             dtypes[group] = dtype
         elif dtype is not dtypes.get(group):
             return False
@@ -280,17 +280,17 @@ def _join_group(op: str, x: Tensor[Any], group: type[Kind], dtypes: dict[Any, DT
 
 
 def _same_kind(first: DType, second: DType) -> bool:
-    return first.kind == second.kind or first.kind + second.kind in ("iu", "ui")
+    return code_of(first) == code_of(second) or code_of(first) + code_of(second) in ("iu", "ui")
 
 
 def _promote(op: str, first: DType, second: DType) -> DType:
     if not _same_kind(first, second):
-        remedy = ".float()" if "f" in first.kind + second.kind else ".int()"
+        remedy = ".float()" if "f" in code_of(first) + code_of(second) else ".int()"
         raise TypeError(f"{op}: cannot mix {first} with {second}; convert one with {remedy}")
-    promoted = np.promote_types(first, second)
-    if not _same_kind(promoted, first):
+    common = promoted(first, second)
+    if not _same_kind(common, first):
         raise TypeError(f"{op}: no dtype holds both {first} and {second}; cast one of them")
-    return promoted
+    return common
 
 
 def _kind_of_scalars(values: Sequence[Scalar], group: type[Kind]) -> type[Kind]:

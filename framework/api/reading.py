@@ -10,7 +10,16 @@ import numpy as np
 
 from framework.api import check
 from framework.trait.casting import to_int
-from framework.trait.dtypes import DTYPES, Array, DType, DTypeLike, highest, lowest
+from framework.trait.dtypes import (
+    DTYPES,
+    Array,
+    DType,
+    DTypeLike,
+    code_of,
+    highest,
+    lowest,
+    promoted,
+)
 from framework.trait.kinds import KIND_OF_CODE, Bool, Float, Int, Kind
 
 if TYPE_CHECKING:
@@ -32,11 +41,11 @@ def read_array(data: Any, dtype: DTypeLike | None, backend: Backend[Any]) -> Arr
     narrowed = dtype is None and _stands_for_int(own, backend)
     chosen = check.dtype("tensor", Int if narrowed else own, backend)
     wanted = DTYPES[chosen.name]  # NumPy has equal dtypes that are other objects, such as longlong
-    if (nested or narrowed) and wanted.kind in "iu" and array.size:
+    if (nested or narrowed) and code_of(wanted) in "iu" and array.size:
         # NumPy reads a list with ints on both sides of 2**63 as floats, so read it again.
-        array = np.array(data, object) if array.dtype.kind == "f" else array
+        array = np.array(data, object) if code_of(array.dtype) == "f" else array
         _check_range(array, wanted)
-    if wanted.kind in "iu" and array.dtype.kind == "f":
+    if code_of(wanted) in "iu" and code_of(array.dtype) == "f":
         array = to_int(array, wanted)
     try:
         with np.errstate(all="ignore"):
@@ -70,7 +79,7 @@ def _element_types(items: Any) -> Iterator[Any]:
 
 
 def _numeric_dtype(item: Any, array: Array | np.generic) -> DType:
-    if array.dtype.kind not in KIND_OF_CODE:
+    if code_of(array.dtype) not in KIND_OF_CODE:
         got = f"an array of {array.dtype}" if isinstance(item, np.ndarray) else type(item).__name__
         raise TypeError(f"tensor: expected real numbers, or lists or arrays of them, got {got}")
     if isinstance(item, int) and array.dtype == np.intp:  # an IntEnum, say
@@ -82,8 +91,8 @@ def _common_dtype(found: set[Any]) -> DTypeLike:
     """The widest kind. As in an op, Python numbers take the dtype of any arrays of that kind."""
     dtypes = [each for each in found if isinstance(each, np.dtype)]
     for kind in _PYTHON_KINDS.values():
-        if alike := [each for each in dtypes if each.kind in kind.codes]:
-            return np.result_type(*alike)
+        if alike := [each for each in dtypes if code_of(each) in kind.codes]:
+            return promoted(*alike)
         if kind in found:
             return kind
     return Float

@@ -23,7 +23,7 @@ from framework.api import functional as F
 from framework.api.donation import donate
 from framework.api.kinds import Bool, Float, Int, Kind
 from framework.api.operators import augmented, reflected
-from framework.trait.dtypes import DType, Shape
+from framework.trait.dtypes import DType, Shape, code_of
 from framework.trait.kinds import KIND_OF_CODE
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class Tensor(habits.Habits, Generic[K]):
 
     @property
     def kind(self) -> type[Kind]:
-        return KIND_OF_CODE[self.dtype.kind]
+        return KIND_OF_CODE[code_of(self.dtype)]
 
     @property
     def T(self) -> Tensor[K]:

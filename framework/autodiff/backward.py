@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 from typing import Any
 
+from framework.api import autocasting
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Node
@@ -12,6 +13,9 @@ from framework.autodiff.graph import Node
 
 def backpropagate(root: Node, grad: Tensor[Float], retain_graph: bool) -> dict[Node, Tensor[Float]]:
     """The gradient at each leaf. Nodes are visited youngest first, so each has all of its own."""
+    if autocasting.current.get() is not None:  # a rule's products have the dtypes that its op had
+        with autocasting.autocast(None):
+            return backpropagate(root, grad, retain_graph)
     arrived: dict[Node, Any] = {root: grad}
     waiting = [(-root.order, root)]
     by_leaf = {}

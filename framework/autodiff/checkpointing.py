@@ -14,6 +14,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from framework.api import autocasting
 from framework.api.journal import Journal
 from framework.api.nesting import map_tensors, tensors_in
 from framework.api.operands import alias
@@ -22,6 +23,7 @@ from framework.autodiff.backend import Level
 from framework.autodiff.backward import backpropagate
 from framework.autodiff.graph import Backward, Node, Parts, Tracked
 from framework.autodiff.levels import paused_as_at, paused_level
+from framework.trait.dtypes import float_limits
 from framework.trait.seeding import borrowed, replaying
 
 Arguments = ParamSpec("Arguments")
@@ -75,13 +77,13 @@ class _Call:
         self._function = function
         self._arguments = map_tensors(_snapshot, arguments)
         self._random = random
-        self._paused = paused_level()
+        self._paused, self._autocast = paused_level(), autocasting.current.get()
         self.journal = Journal()
 
     def repeat(self, level: Level) -> list[Tensor[Any]]:
         """Its results that `level` tracks."""
         args, kwargs = map_tensors(_snapshot, self._arguments)
-        with self._recording(level):
+        with self._recording(level), autocasting.autocast(self._autocast):
             return [_snapshot(x) for x in _outputs(self._function(*args, **kwargs), level)]
 
     @contextmanager
@@ -157,7 +159,7 @@ def _agree(first: Tensor[Any], again: Tensor[Any]) -> bool:
         return True
     ours, theirs = first.numpy(), again.numpy()
     largest = float(np.abs(ours).max(initial=0, where=np.isfinite(ours)))
-    slack = largest * float(np.finfo(first.dtype).eps) ** 0.67
+    slack = largest * float_limits(first.dtype).eps ** 0.67
     with np.errstate(all="ignore"):
         return np.allclose(ours, theirs, rtol=0, atol=slack, equal_nan=True)
 

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DType, Shape
+from framework.trait.dtypes import DType, Shape, code_of
 from framework.trait.packages import kernel_of
 from framework.trait.shapes import reduced_shape
 
@@ -156,7 +156,7 @@ def record(
             edges += _edges([(source, backward)])
         elif source.node is not None:  # as `_edges` does, without its call
             edges.append((source.node, backward))
-    if not edges or out.dtype.kind != "f":
+    if not edges or code_of(out.dtype) != "f":
         return Tracked(out)
     if kernel and (method := kernel_of(out.backend, kernel[0], "__backward")):
         edges = [ByKernel(method, out.backend, kernel[1:], inputs, edges).edge]

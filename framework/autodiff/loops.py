@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from framework.api.operands import wrap
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Backward, Tracked, record, record_all
-from framework.trait.dtypes import Shape
+from framework.trait.dtypes import Shape, code_of
 from framework.trait.packages import kernel_of, shown_name
 
 Gradients = list[Tensor[Any] | None]
@@ -24,7 +24,9 @@ def by_loops(
     wanted = _shapes(derived)
 
     def backward(grad: Any) -> Gradients:
-        grads = [x for x in (grad if isinstance(grad, tuple) else (grad,)) if x.dtype.kind == "f"]
+        grads = [
+            x for x in (grad if isinstance(grad, tuple) else (grad,)) if code_of(x.dtype) == "f"
+        ]
         variables = [*range(len(grads)), *[len(grads) + place for place in second]]
 
         def twice(shapes: list[Shape | None], arrived: list[Any], given: list[Any]) -> Gradients:

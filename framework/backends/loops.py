@@ -24,7 +24,7 @@ from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
 
 from framework.backends.rows import Parameter
 from framework.trait.backend import P
-from framework.trait.dtypes import DTYPES, DType, Shape, working_dtype
+from framework.trait.dtypes import DTYPES, DType, Shape, code_of, working_dtype
 
 T = TypeVar("T")
 
@@ -63,7 +63,7 @@ class LoopWork(ABC, Generic[P]):
                 raise ValueError(f"{op}: {name} must be within ±2**31, got {value}")
         dtypes = [self._dtype_of(x) for x in inputs if x is not None]
         self.op, self.attributes, self.nbytes = op, attributes, 0
-        self.stored = next((x for x in dtypes if x.kind == "f"), DTYPES["float32"])
+        self.stored = next((x for x in dtypes if code_of(x) == "f"), DTYPES["float32"])
         self.types = {
             "float": working_dtype(self.stored),
             "int": self._whole(),

@@ -98,16 +98,14 @@ def _filled(values: Any, tensors: Iterator[Any], sizes: Iterator[int]) -> list[A
 
 
 class Arguments:
-    """What a user passed, as a call and its tensors. `dtype` is the last one that was named."""
+    """What a user passed, as a call and its tensors."""
 
-    __slots__ = ("_op", "_sizes", "call", "dtype", "has_bfloat16", "tensors")
+    __slots__ = ("_op", "_sizes", "call", "tensors")
 
     def __init__(self, op: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> None:
         self._op = op
         self._sizes: list[Any] = []
         self.tensors: list[Any] = []
-        self.dtype: Any = None
-        self.has_bfloat16 = False
         slotted = self._slotted(args)
         if kwargs:
             kwargs = dict(zip(kwargs, self._slotted(kwargs.values()), strict=True))
@@ -118,7 +116,6 @@ class Arguments:
         for value in values:
             if isinstance(value, torch.Tensor):
                 self.tensors.append(value)
-                self.has_bfloat16 |= value.dtype is torch.bfloat16
                 value = _TENSOR
             elif type(value) not in _ATOMS:
                 value = self._plain(value)
@@ -135,8 +132,7 @@ class Arguments:
         if isinstance(value, torch.SymFloat | torch.SymBool):
             return float(value) if isinstance(value, torch.SymFloat) else bool(value)
         if isinstance(value, torch.dtype):
-            self.dtype = value
-            return "float32" if value is torch.bfloat16 else str(value).removeprefix("torch.")
+            return str(value).removeprefix("torch.")
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, type) and (value in _KIND_NAMES or value is bool):

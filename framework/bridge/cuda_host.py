@@ -13,7 +13,8 @@ from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.copies import copy
 from framework.backends.cuda.runtime.device import Matrices, Product
 from framework.backends.strided.layout import VECTOR_BYTES, Layout, planned, strided
-from framework.bridge.hosts import OUR_DTYPES, THEIR_DTYPES, Host
+from framework.backends.torch.runtime.dtypes import from_array, our_dtype, torch_dtype
+from framework.bridge.hosts import Host
 from framework.trait.dtypes import Array, DType, Shape
 from framework.trait.registry import get_backend
 
@@ -27,7 +28,7 @@ class _Block:
 
 @planned
 def _layout(dtype: Any, shape: Shape, strides: Shape, phase: int) -> Layout:
-    return strided(OUR_DTYPES[dtype], shape, strides, phase)
+    return strided(our_dtype(dtype), shape, strides, phase)
 
 
 @planned
@@ -72,7 +73,7 @@ class CudaHost(Host):
         return DeviceArray(layout, address, x.untyped_storage())
 
     def theirs(self, x: Tensor[Any], taken: set[int], in_c_order: bool) -> Any:
-        array, dtype = x.primitive, THEIR_DTYPES[x.dtype]
+        array, dtype = x.primitive, torch_dtype(x.dtype)
         if not array.size:
             return torch.empty(x.shape, dtype=dtype, device=self.place)
         is_new = type(array.memory) is _Block and array.memory.ptr == array.word
@@ -91,20 +92,20 @@ class CudaHost(Host):
         last = sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
         size = (last + 1) * dtype.itemsize
         storage = torch._C._construct_storage_from_data_pointer(address, self.place, size)
-        return self._over(storage, THEIR_DTYPES[dtype], shape, strides)
+        return self._over(storage, torch_dtype(dtype), shape, strides)
 
     def allocate(self, size: int) -> _Block:
         return _Block(torch.UntypedStorage(size, device=self.place))
 
     def upload(self, address: int, array: Array) -> None:
         _refuse_capture("this op copies a table from the host")
-        source = torch.from_numpy(array.reshape(-1).copy())
+        source = from_array(array.reshape(-1).copy())
         self._at(address, array.dtype, (array.size,), (1,)).copy_(source, non_blocking=True)
 
     def download(self, array: Array, address: int) -> None:
         _refuse_capture("this op reads values back from the GPU, to check them or to find a shape")
         source = self._at(address, array.dtype, (array.size,), (1,))
-        torch.from_numpy(array.reshape(-1)).copy_(source)
+        from_array(array.reshape(-1)).copy_(source)
 
     def multiply(self, product: Product, a: int, b: int, out: int) -> None:
         """By PyTorch's cuBLAS, as CuPy's refuses to be captured in a graph."""

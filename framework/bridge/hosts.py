@@ -12,12 +12,16 @@ import numpy as np
 import torch
 
 from framework.api.tensor import Tensor
+from framework.backends.torch.runtime.dtypes import (
+    NARROW,
+    as_bits,
+    from_array,
+    our_dtype,
+    torch_dtype,
+)
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DTYPES
 from framework.trait.registry import get_backend
 
-THEIR_DTYPES = {dtype: getattr(torch, name) for name, dtype in DTYPES.items()}
-OUR_DTYPES = {theirs: ours for ours, theirs in THEIR_DTYPES.items()}
 CPU = torch.device("cpu")
 
 
@@ -70,6 +74,8 @@ class CpuHost(Host):
         self.loan = threads.Lender(torch._C.__file__, torch.get_num_threads)
 
     def ours(self, x: Any) -> Any:
+        if x.dtype in NARROW:
+            return np.from_dlpack(_Exported(as_bits(x.detach()))).view(our_dtype(x.dtype))
         return np.from_dlpack(_Exported(x.detach()))
 
     def theirs(self, x: Tensor[Any], taken: set[int], in_c_order: bool) -> Any:
@@ -80,18 +86,18 @@ class CpuHost(Host):
         is_new = owner.base is None and flags.writeable and id(owner) not in taken
         is_dense = flags.c_contiguous or (not in_c_order and _is_permuted(array))
         if not array.size:
-            return torch.empty(x.shape, dtype=THEIR_DTYPES[x.dtype], device=CPU)
+            return torch.empty(x.shape, dtype=torch_dtype(x.dtype), device=CPU)
         if array.size == 1:  # it may be a constant that is kept for later calls
-            return torch.from_numpy(array.copy())
+            return from_array(array.copy())
         if is_new and is_dense:
             taken.add(id(owner))
             # An axis of one element may have any stride, until the array is flattened.
             is_odd = flags.c_contiguous and 1 in array.shape
-            return torch.from_numpy(array.ravel().reshape(array.shape) if is_odd else array)
+            return from_array(array.ravel().reshape(array.shape) if is_odd else array)
         # PyTorch's copy has threads, but cannot read backwards or from read-only memory.
         if flags.writeable and min(array.strides) >= 0:
-            return torch.from_numpy(array).clone(memory_format=torch.contiguous_format)
-        return torch.from_numpy(array.copy())
+            return from_array(array).clone(memory_format=torch.contiguous_format)
+        return from_array(array.copy())
 
 
 def _is_permuted(array: Any) -> bool:

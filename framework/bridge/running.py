@@ -15,8 +15,9 @@ from framework.api.tensor import Tensor
 from framework.autodiff.backward import backpropagate
 from framework.autodiff.graph import Node, zeros
 from framework.autodiff.levels import paused_level
+from framework.backends.torch.runtime.dtypes import NAMES
 from framework.bridge.calls import Call, Derivative, Flags, Slot
-from framework.bridge.hosts import CPU, OUR_DTYPES, CpuHost, Host
+from framework.bridge.hosts import CPU, CpuHost, Host
 from framework.trait.registry import shared_recorder
 from framework.trait.seeding import call_seeded
 
@@ -106,7 +107,7 @@ def device_of(call: Call, tensors: Sequence[Any]) -> Any:
     """The one that all the op's inputs are on, with dtypes that we have."""
     place = None
     for x in tensors[1:] if call.seed is _GIVEN else tensors:
-        if x.dtype not in OUR_DTYPES:
+        if x.dtype not in NAMES:
             raise TypeError(f"{call.name}: there are no kernels for {x.dtype}")
         if place is None:
             place = x.device

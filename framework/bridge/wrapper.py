@@ -18,8 +18,6 @@ from framework.bridge.operators import LIBRARY
 from framework.bridge.running import SEEDS
 from framework.bridge.trials import findings
 
-_NARROW = (torch.bfloat16, torch.float16)
-_BFLOAT16 = torch.bfloat16
 _draws: dict[tuple[Any, ...], bool] = {}
 _MOST_DRAWS = 4096
 
@@ -83,15 +81,9 @@ def _call(
     op: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any], in_graph: bool = False
 ) -> Any:
     given = Arguments(op, args, kwargs)
-    call, tensors, rounds = given.call, given.tensors, given.dtype is _BFLOAT16
-    is_autocast = torch._C._is_any_autocast_enabled()
-    if is_autocast or given.has_bfloat16:
-        floats = [x for x in tensors if x.is_floating_point()]
-        is_autocast = is_autocast and any(torch.is_autocast_enabled(x.device.type) for x in floats)
-        if not is_autocast and given.dtype is None:
-            rounds = all(x.dtype is _BFLOAT16 for x in floats) and bool(floats)
-        narrow = _NARROW if is_autocast else (_BFLOAT16,)
-        tensors = [x.float() if x.dtype in narrow else x for x in tensors]
+    call, tensors = given.call, given.tensors
+    if torch._C._is_any_autocast_enabled():
+        tensors = [_autocast(op, x) for x in tensors]
     is_plain = are_plain(tensors)
     if not is_plain and _is_random(call, tensors):
         # A seed that PyTorch draws is one that its compiler and its vmap know how to treat.
@@ -100,9 +92,15 @@ def _call(
     step = Step(call)
     # A graph may turn forward-mode autodiff on without telling Python, as the short way needs.
     results = step.apply(tensors, is_plain and not in_graph)
-    if rounds:
-        results = [x.bfloat16() if x.dtype is torch.float32 else x for x in results]
     return step.outline.pack(results)
+
+
+def _autocast(op: Callable[..., Any], x: Any) -> Any:
+    """As `fw.autocast` would, with PyTorch's setting for the tensor's device."""
+    if x.is_floating_point() and x.dtype is not torch.float64:
+        if (rule := getattr(op, "autocast", None)) and torch.is_autocast_enabled(x.device.type):
+            return x.to(torch.get_autocast_dtype(x.device.type)) if rule == "narrow" else x.float()
+    return x
 
 
 def _is_random(call: Call, tensors: Sequence[Any]) -> bool:

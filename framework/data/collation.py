@@ -10,6 +10,7 @@ import numpy as np
 from framework.api import functional as F
 from framework.api.interop import tensor
 from framework.api.tensor import Tensor
+from framework.trait.dtypes import code_of
 from framework.trait.registry import BackendLike
 
 
@@ -40,7 +41,7 @@ def on_backend(column: Any, backend: BackendLike | None) -> Any:
     """A tensor stays where it is unless a backend is given; arrays go to the default one."""
     if isinstance(column, Tensor):
         return column if backend is None else column.to_backend(backend)
-    if np.asarray(column[0]).dtype.kind in "OSU":
+    if code_of(np.asarray(column[0]).dtype) in "OSU":
         return np.asarray(column).tolist()
     return tensor(column, backend=backend)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from framework.api.interop import tensor
 from framework.api.tensor import Tensor
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 from framework.trait.seeding import generator, get_rng_state
 
 
@@ -61,7 +61,7 @@ class Subset(Dataset):
 
     def __init__(self, dataset: Dataset, indices: Sequence[int] | Array | Tensor[Any]) -> None:
         chosen, size = np.asarray(indices), len(dataset)
-        if chosen.ndim != 1 or (chosen.size and chosen.dtype.kind not in "iu"):
+        if chosen.ndim != 1 or (chosen.size and code_of(chosen.dtype) not in "iu"):
             raise TypeError(f"Subset: expected a list of ints, got {chosen.dtype} {chosen.shape}")
         for index in chosen[(chosen < -size) | (chosen >= size)][:1]:
             raise IndexError(f"Subset: index {index} is out of range for {size} samples")

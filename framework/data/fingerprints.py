@@ -15,6 +15,7 @@ import numpy as np
 from framework.api.tensor import Tensor
 from framework.data.datasets import Dataset, Subset, TensorDataset
 from framework.storage import fields
+from framework.trait.dtypes import code_of
 
 _ROWS = 16  # of each column or list
 _DEEPEST = 8  # datasets inside datasets, and containers inside a sample
@@ -65,10 +66,10 @@ def _of_sample(sample: Any, depth: int) -> Iterator[list[float]]:
             yield from _of_sample(item, depth + 1)
     elif isinstance(sample, Tensor | np.ndarray | np.generic | int | float):
         # Not text, which is often a path, and so changes when the data is moved.
-        if (values := np.asarray(sample)).dtype.kind in "biuf":
+        if code_of((values := np.asarray(sample)).dtype) in "biuf":
             bounded = np.nan_to_num(values.astype(np.float64).ravel()).clip(-1e30, 1e30)
             terms = bounded * np.linspace(1, 2, values.size)
-            slack = _TOLERANCE * np.abs(terms).sum() if values.dtype.kind == "f" else 0.25
+            slack = _TOLERANCE * np.abs(terms).sum() if code_of(values.dtype) == "f" else 0.25
             yield [float(terms.sum()), float(slack)]
 
 

@@ -19,6 +19,7 @@ from framework.nn.module import Module
 from framework.nn.normalization import _RunningNorm
 from framework.nn.parameter import assign
 from framework.storage.weights import on_host
+from framework.trait.dtypes import DTYPES, promoted
 from framework.trait.seeding import generator, manual_seed
 
 T = TypeVar("T")
@@ -117,7 +118,7 @@ class World:
 
         # Each gradient times the weight, then whether each was used, then the weight.
         ends = np.cumsum([0, *(parameter.numel() for parameter in tracked)]).tolist()
-        dtype = np.result_type(np.float32, *{parameter.dtype for parameter in tracked})
+        dtype = promoted(DTYPES["float32"], *{parameter.dtype for parameter in tracked})
         packed = np.zeros(ends[-1] + len(tracked) + 1, dtype)
         packed[-1] = weight
         for place, parameter in enumerate(tracked):

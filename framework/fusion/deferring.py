@@ -12,7 +12,7 @@ import numpy as np
 from framework.fusion.backlog import Backlog
 from framework.fusion.graph import Node, Value, View, Work
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DType, Shape, scalar_array
+from framework.trait.dtypes import DType, Shape, code_of, scalar_array
 from framework.trait.fusing import Fold, Fuser
 from framework.trait.shapes import as_axes, reduced_shape
 from framework.trait.stand_ins import FoldCall, StandIn
@@ -185,7 +185,7 @@ class Deferrer:
             return combined, stored
         if (finishing := signature(call.finish, combined)) is None:
             return None
-        return combined, stored if finishing[1].kind == stored.kind else finishing[1]
+        return combined, stored if code_of(finishing[1]) == code_of(stored) else finishing[1]
 
 
 def _compact(x: Value) -> Value:

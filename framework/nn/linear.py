@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from framework.api import check
 from framework.api import functional as F
 from framework.api.kinds import Float
@@ -13,7 +11,7 @@ from framework.api.tensor import Tensor
 from framework.nn import arguments, init
 from framework.nn.arguments import blank
 from framework.nn.module import Module
-from framework.trait.dtypes import DTypeLike, working_dtype
+from framework.trait.dtypes import DTypeLike, promoted, working_dtype
 from framework.trait.registry import BackendLike
 
 
@@ -76,6 +74,6 @@ class Bilinear(Module):
                 f"Bilinear: expected {features} features, got shapes {x1.shape} and {x2.shape}"
             )
         # In float16 a product of two inputs may overflow, though the result fits.
-        dtype = np.result_type(x1.dtype, x2.dtype, self.weight.dtype)
+        dtype = promoted(x1.dtype, x2.dtype, self.weight.dtype)
         products = (x1.cast(working_dtype(dtype)).unsqueeze(-1) * x2.unsqueeze(-2)).flatten(-2)
         return F.linear(products, self.weight.flatten(1), self.bias).cast(dtype)

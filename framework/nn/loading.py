@@ -10,7 +10,7 @@ import numpy as np
 from framework.api.interop import tensor
 from framework.api.tensor import Tensor
 from framework.nn.parameter import assign, is_parameter
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 
 _COUNT = "num_batches_tracked"
 
@@ -71,13 +71,13 @@ def load(
 
 
 def _is_count(name: str, target: Tensor[Any]) -> bool:
-    return name.rpartition(".")[2] == _COUNT and target.shape == () and target.dtype.kind == "i"
+    return name.rpartition(".")[2] == _COUNT and target.shape == () and code_of(target.dtype) == "i"
 
 
 def _count(entry: Any) -> Any:
     """Converters give it an axis, or the Float dtype of the rest."""
     found = np.asarray(entry)
-    if found.shape not in ((), (1,)) or found.dtype.kind not in "iuf":
+    if found.shape not in ((), (1,)) or code_of(found.dtype) not in "iuf":
         return entry
     return np.asarray(int(np.nan_to_num(found).item()))
 
@@ -85,7 +85,7 @@ def _count(entry: Any) -> Any:
 def _fitted(entry: Any, target: Tensor[Any]) -> Tensor[Any]:
     """An entry on the backend of its target, and in its dtype."""
     found = entry.detach() if isinstance(entry, Tensor) else np.asarray(entry)
-    if found.dtype.kind.replace("u", "i") != target.dtype.kind.replace("u", "i"):
+    if code_of(found.dtype).replace("u", "i") != code_of(target.dtype).replace("u", "i"):
         raise TypeError(f"holds {found.dtype}, but the model has {target.dtype}")
     if found.shape != target.shape:
         raise ValueError(f"has shape {found.shape}, but the model has {target.shape}")

@@ -33,7 +33,7 @@ class Module:
     training: bool
     _buffers: dict[str, bool]  # whether each one belongs in the state dict
     _hooks: Hooks | None = None
-    # The buffers that stay float32 in a float16 model.
+    # The buffers that stay float32 in a model of a narrow dtype.
     _wide_buffers: ClassVar[tuple[str, ...]] = ()
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
@@ -250,6 +250,9 @@ class Module:
 
     def half(self) -> Self:
         return self.cast("float16")
+
+    def bfloat16(self) -> Self:
+        return self.cast("bfloat16")
 
     def float(self) -> Self:
         return self.cast("float32")

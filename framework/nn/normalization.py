@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import ClassVar
 
-from framework.api import check
+from framework.api import autocasting, check
 from framework.api import functional as F
 from framework.api.kinds import Float, Int
 from framework.api.tensor import Tensor
@@ -14,7 +14,7 @@ from framework.nn import arguments, init
 from framework.nn.arguments import Sizes, blank
 from framework.nn.module import Module
 from framework.nn.parameter import assign
-from framework.trait.dtypes import DTypeLike, Shape, working_dtype
+from framework.trait.dtypes import DTypeLike, Shape, is_narrow, working_dtype
 from framework.trait.registry import BackendLike
 
 
@@ -173,9 +173,13 @@ class _RunningNorm(_Affine):
         )
 
     def _narrowed(self, output: Tensor, x: Tensor) -> Tensor:
-        """The float32 statistics of a float16 layer must not widen its output."""
-        is_half = x.dtype == "float16" and (self.weight is None or self.weight.dtype == "float16")
-        return output.cast(x.dtype) if is_half else output
+        """The float32 statistics of a narrow layer must not widen its output."""
+        is_alike = self.weight is None or self.weight.dtype == x.dtype
+        return (
+            output.cast(x.dtype)
+            if is_narrow(x.dtype) and (is_alike or autocasting.current.get())
+            else output
+        )
 
 
 def _update(buffer: Tensor, values: Tensor) -> None:

@@ -15,6 +15,7 @@ from framework.onnx.errors import ModelError, UnsupportedError
 from framework.onnx.naming import shown
 from framework.onnx.node import Node, Subgraph
 from framework.onnx.program import Block, Value, constant, counting_lists, recording
+from framework.trait.dtypes import code_of
 
 OLDEST_OPSET = 7
 # ONNX Runtime's optimizer writes these into models of opsets that do not have them yet.
@@ -86,7 +87,7 @@ class Lowering:
                 continue
             values[name] = value = constant(array)
             value.name = name
-            value.is_weight = array.dtype.kind == "f" and array.ndim > 0
+            value.is_weight = code_of(array.dtype) == "f" and array.ndim > 0
         return values
 
     def _make_room(self, sparse: onnx.SparseTensorProto, subject: str) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from framework.onnx.node import Node, dtype_of
 from framework.onnx.program import Value, fw, record, signature
 from framework.onnx.registry import Processor
+from framework.trait.dtypes import code_of
 from framework.trait.kinds import Kind
 
 _REQUIRED: Any = object()
@@ -49,7 +50,7 @@ def expect(node: Node, kind: type[Kind], *inputs: Value | None) -> None:
     """Refuse the dtypes that ONNX allows and the op does not."""
     for value in inputs:
         given = None if value is None else value.static_dtype
-        if given is not None and given.kind not in kind.codes:
+        if given is not None and code_of(given) not in kind.codes:
             node.refuse(f"an input of dtype {given} is not supported")
 
 
@@ -122,6 +123,6 @@ def in_onnx_dtype(node: Node, result: Value) -> Value:
         return result
     for formal, value in zip(node.schema.inputs, node.inputs, strict=False):
         if value is not None and formal.type_str == node.schema.outputs[0].type_str:
-            is_float = value.static_dtype is not None and value.static_dtype.kind == "f"
+            is_float = value.static_dtype is not None and code_of(value.static_dtype) == "f"
             return result if is_float else fw.cast(result, value.dtype)
     return result

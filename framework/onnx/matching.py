@@ -12,6 +12,7 @@ import numpy as np
 
 from framework.onnx.node import Node
 from framework.onnx.program import Value
+from framework.trait.dtypes import code_of, float_limits
 
 Bindings = dict[str, Value]
 _COMMUTATIVE = ("Add", "Mul")
@@ -37,7 +38,7 @@ def op(operator: str, *inputs: Pattern, name: str = "") -> Step:
 
 def scalar(x: Value | None) -> float | None:
     """A 0-d Float constant as a Python number."""
-    if x is None or x.constant is None or x.constant.ndim or x.constant.dtype.kind != "f":
+    if x is None or x.constant is None or x.constant.ndim or code_of(x.constant.dtype) != "f":
         return None
     return shortest(x.constant.flat[0])
 
@@ -72,7 +73,7 @@ def _fit(pattern: Pattern, x: Value | None, bound: Bindings) -> Iterator[Binding
             for inputs in orders:
                 yield from _fit_all(pattern.inputs, inputs, named)
     elif (value := scalar(x)) is not None:
-        if math.isclose(value, pattern, rel_tol=float(np.finfo(x.dtype).eps)):
+        if math.isclose(value, pattern, rel_tol=float_limits(x.dtype).eps):
             yield bound
 
 

@@ -8,36 +8,28 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from framework.onnx.errors import UnsupportedError
 from framework.onnx.program import Block, Value
-from framework.trait.dtypes import DTYPES, DType
+from framework.trait.dtypes import DTYPES, FORMATS, DType
 
 if TYPE_CHECKING:
     from onnx.defs import OpSchema
 
-# TensorProto.DataType, whose numbers are part of the file format.
-DTYPE_OF_CODE = {
-    code: DTYPES[name]
-    for code, name in {
-        **{1: "float32", 10: "float16", 11: "float64", 9: "bool"},
-        **{3: "int8", 5: "int16", 6: "int32", 7: "int64"},
-        **{2: "uint8", 4: "uint16", 12: "uint32", 13: "uint64"},
-    }.items()
-}
+NAME_OF_CODE = {form.onnx: name for name, form in FORMATS.items()}
 
 
 def dtype_name(code: int) -> str:
     from onnx import TensorProto
 
-    if code in DTYPE_OF_CODE:
-        return DTYPE_OF_CODE[code].name
+    if code in NAME_OF_CODE:
+        return NAME_OF_CODE[code]
     known = code in TensorProto.DataType.values()
     return TensorProto.DataType.Name(code).lower() if known else f"number {code}"
 
 
 def dtype_of(code: int) -> DType:
     """Our dtype for one of ONNX's numbers."""
-    if code not in DTYPE_OF_CODE:
+    if code not in NAME_OF_CODE:
         raise UnsupportedError(f"the dtype {dtype_name(code)} is not supported")
-    return DTYPE_OF_CODE[code]
+    return DTYPES[NAME_OF_CODE[code]]
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,10 @@ from onnx import AttributeProto, helper, numpy_helper
 
 from framework.onnx.errors import ModelError, UnsupportedError
 from framework.onnx.matching import shortest
-from framework.onnx.node import DTYPE_OF_CODE, dtype_of
+from framework.onnx.node import dtype_of
 from framework.onnx.program import Value
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import FORMATS, Array
 
-_CODE_OF_DTYPE = {dtype: code for code, dtype in DTYPE_OF_CODE.items()}
 _MOST_AXES = 64
 
 
@@ -105,7 +104,7 @@ def type_of(value: Value | None, with_shape: bool = True) -> onnx.TypeProto:
     if value is None or value.static_dtype is None:
         return onnx.TypeProto()
     shape = value.static_shape if with_shape else None
-    return helper.make_tensor_type_proto(_CODE_OF_DTYPE[value.static_dtype], shape)
+    return helper.make_tensor_type_proto(FORMATS[value.static_dtype.name].onnx, shape)
 
 
 def python_of(attribute: AttributeProto, inputs: list[Value | None]) -> Any:

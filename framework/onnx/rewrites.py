@@ -15,6 +15,7 @@ from framework.onnx import runtime
 from framework.onnx.matching import Bindings, Pattern, matches, op, scalar
 from framework.onnx.node import Node
 from framework.onnx.program import Value, call, fw
+from framework.trait.dtypes import code_of, is_narrow
 
 
 def _product(a: Pattern, b: Pattern, c: Pattern) -> Pattern:
@@ -107,7 +108,7 @@ def _attention(found: Bindings) -> Value | None:
     query, key, value, weights = (found[name] for name in ("query", "key", "value", "weights"))
     if any(len(x.static_shape or ()) < 2 for x in (query, key, value, weights)):
         return None
-    if query.dtype == "float16":
+    if is_narrow(query.dtype):
         return None  # the op would not round the scores and the weights, as the graph does
     assert weights.source is not None
     if weights.source["axis"] not in (-1, weights.ndim - 1):
@@ -154,7 +155,7 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Value]] = {
 
 def lower(node: Node) -> Value | None:
     """The node's result, if it ends a known pattern."""
-    if any(x is None or x.static_dtype is None or x.dtype.kind != "f" for x in node.inputs):
+    if any(x is None or x.static_dtype is None or code_of(x.dtype) != "f" for x in node.inputs):
         return None
     for pattern, rule in _RULES:
         for found in matches(pattern, node):

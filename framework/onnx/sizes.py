@@ -28,7 +28,7 @@ from framework.onnx.program import (
     number,
     room_for,
 )
-from framework.trait.dtypes import DTYPES, Array, DType, Shape, holds_value
+from framework.trait.dtypes import DTYPES, Array, DType, Shape, code_of, holds_value
 
 _INT64, _BOOL = DTYPES["int64"], DTYPES["bool"]
 _INTEGERS = (_INT64, DTYPES["int32"])
@@ -50,7 +50,7 @@ def _held(items: list[Any], shape: Shape, dtype: DType = _INT64) -> Value | None
 def _items(x: Value) -> list[Any] | None:
     if x.constant is None:
         return x.items
-    short = room_for(x.constant.shape) <= _LONGEST and x.constant.dtype.kind in "ib"
+    short = room_for(x.constant.shape) <= _LONGEST and code_of(x.constant.dtype) in "ib"
     return x.constant.reshape(-1).tolist() if short else None
 
 

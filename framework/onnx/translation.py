@@ -16,7 +16,7 @@ from framework.onnx.limits import Budget
 from framework.onnx.lowering import Lowering, Needs, Scope, opsets_of
 from framework.onnx.program import Block, Value
 from framework.onnx.runtime.model import ImportedModel, Input
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 
 # Before this version of the format, every initializer had to be listed as an input.
 _IR_WITH_DEFAULTS = 4
@@ -140,7 +140,7 @@ def translate(source: Any, release: bool) -> Translation:
     buffers = tuple(
         name
         for x, name in text.stored.items()
-        if weights[name].dtype.kind == "f" and (x.is_fixed or not x.is_weight)
+        if code_of(weights[name].dtype) == "f" and (x.is_fixed or not x.is_weight)
     )
     outputs = tuple(output.name for output in lowered.model.graph.output)
     return Translation(text, inputs, outputs, weights, buffers)

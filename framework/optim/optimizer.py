@@ -35,7 +35,7 @@ _AMOUNTS = {"alpha", "dampening", "eps", "initial_accumulator_value", "lr", "lr_
 _AMOUNTS |= {"momentum", "weight_decay"}
 # The states of older releases of PyTorch lack these options.
 _LATER_FLAGS = {"decoupled_weight_decay", "maximize"}
-# In the state of a float16 parameter: its value before rounding.
+# In the state of a narrow parameter: its value before rounding.
 UNROUNDED = "unrounded"
 
 
@@ -256,7 +256,7 @@ def _beside(parameter: Tensor[Float], held: Tensor[Float] | None, first: float) 
 
 
 def _unrounded(values: Tensor[Float], held: Tensor[Float] | None) -> Tensor[Float]:
-    """A float16 parameter in float32, so that steps below half its spacing add up.
+    """A narrow parameter in float32, so that steps below half its spacing add up.
 
     An element that no longer matches was given a new value since the last step, and takes that.
     """

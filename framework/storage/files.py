@@ -12,14 +12,14 @@ from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
 
-from framework.trait.dtypes import DTYPES, Array
+from framework.trait.dtypes import DTYPES, FORMATS, Array, code_of
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 # Of weights and checkpoints. It goes up when an earlier release would misread a file.
 FORMAT_VERSION = 1
 _HEADER_KEY = "framework"
-_NUMPY_CODES = {"BOOL", "F16", "F32", "F64", "I8", "I16", "I32", "I64", "U8", "U16", "U32", "U64"}
+_NAME_OF_CODE = {form.safetensors: name for name, form in FORMATS.items()}
 
 
 def write(path: PathLike, arrays: Mapping[str, Array], header: Mapping[str, Any]) -> None:
@@ -69,7 +69,9 @@ def _order_metadata(file: BinaryIO) -> None:
 
 def not_finite(arrays: Mapping[str, Array]) -> list[str]:
     """The names of those that hold a NaN or an infinity."""
-    return [name for name, x in arrays.items() if x.dtype.kind == "f" and not np.isfinite(x).all()]
+    return [
+        name for name, x in arrays.items() if code_of(x.dtype) == "f" and not np.isfinite(x).all()
+    ]
 
 
 def refuse_to_spoil(path: PathLike, arrays: Mapping[str, Array]) -> None:
@@ -82,7 +84,7 @@ def refuse_to_spoil(path: PathLike, arrays: Mapping[str, Array]) -> None:
     try:
         with _opened(path) as file:
             held = set(file.keys()).intersection(suspects)
-            before = not_finite({name: file.get_tensor(name) for name in held})
+            before = not_finite({name: _array(path, file, name) for name in held})
     except (OSError, ValueError, TypeError):  # there is nothing good to lose
         return
     for name in suspects:
@@ -114,14 +116,15 @@ def read(path: PathLike) -> tuple[dict[str, Array], dict[str, Any]]:
     """The arrays, and the header, which is empty for a file from another library."""
     with _opened(path) as file:
         header = _header(path, file.metadata() or {})
-        codes = {name: file.get_slice(name).get_dtype() for name in file.keys()}
-        arrays = {name: file.get_tensor(name) for name in codes if codes[name] in _NUMPY_CODES}
-    for name, code in codes.items():
-        if name not in arrays and code != "BF16":
-            raise ValueError(f"{path}: {name!r} has the dtype {code}, which framework lacks")
-    if len(arrays) < len(codes):
-        arrays |= _bfloat16_as_float32(path)
-    return arrays, header
+        return {name: _array(path, file, name) for name in file.keys()}, header
+
+
+def _array(path: PathLike, file: Any, name: str) -> Array:
+    code = file.get_slice(name).get_dtype()
+    if code not in _NAME_OF_CODE:
+        raise ValueError(f"{path}: {name!r} has the dtype {code}, which framework lacks")
+    dtype = DTYPES[_NAME_OF_CODE[code]]  # NumPy must have heard of it before safetensors asks
+    return np.asarray(file.get_tensor(name), dtype)
 
 
 def _header(path: PathLike, metadata: Mapping[str, str]) -> dict[str, Any]:
@@ -150,16 +153,3 @@ def parse_json(what: str, text: str | bytes) -> Any:
         raise ValueError(f"{what} is damaged: its JSON is nested too deeply") from None
     except ValueError as error:
         raise ValueError(f"{what} is damaged, or is not JSON: {error}") from None
-
-
-def _bfloat16_as_float32(path: PathLike) -> dict[str, Array]:
-    """NumPy has no bfloat16, but its bits are the upper half of a float32's."""
-    from safetensors import deserialize
-
-    return {
-        name: (np.frombuffer(entry["data"], "<u2").astype(np.uint32) << 16)
-        .view(np.float32)
-        .reshape(entry["shape"])
-        for name, entry in deserialize(Path(path).read_bytes())  # type: ignore[no-untyped-call]
-        if entry["dtype"] == "BF16"
-    }

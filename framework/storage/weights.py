@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -67,7 +68,9 @@ def _ties(model: Any, arrays: Mapping[str, Array]) -> dict[str, str]:
     return tied
 
 
-def load_weights(path: PathLike, backend: BackendLike | None = None) -> dict[str, Tensor[Any]]:
+def load_weights(
+    path: PathLike, backend: BackendLike | None = None, *, keep_bfloat16: bool = False
+) -> dict[str, Tensor[Any]]:
     """The tensors of a safetensors file by name, as for `model.load_state_dict`.
 
     Each keeps its dtype, except that bfloat16 becomes float32, and that int64 becomes int32 on a
@@ -75,20 +78,25 @@ def load_weights(path: PathLike, backend: BackendLike | None = None) -> dict[str
 
     Args:
         path: A file, or the `model.safetensors.index.json` of several.
+        keep_bfloat16: Whether that dtype stays too.
     """
     is_index = Path(path).name.endswith(".index.json")
-    tensors = (
-        shards.read(path, lambda shard: _read(shard, backend)) if is_index else _read(path, backend)
-    )
+    read = partial(_read, backend=backend, keep_bfloat16=keep_bfloat16)
+    tensors = shards.read(path, read) if is_index else read(path)
     return dict(sorted(tensors.items()))
 
 
-def _read(path: PathLike, backend: BackendLike | None) -> dict[str, Tensor[Any]]:
+def _read(
+    path: PathLike, backend: BackendLike | None, keep_bfloat16: bool
+) -> dict[str, Tensor[Any]]:
     arrays, header = files.read(path)
     if header.get("kind") == "checkpoint":
         raise ValueError(
             f"{path} is a checkpoint; read it with fw.train.load_checkpoint(path, model=model)"
         )
+    for name, array in arrays.items():
+        if array.dtype.name == "bfloat16" and not keep_bfloat16:
+            arrays[name] = array.astype(np.float32)
     tensors = {name: adopt(f"{path}: {name!r}", array, backend) for name, array in arrays.items()}
     for name, first in fields.mapping(f"{path}: 'tied'", header.get("tied", {})).items():
         if not isinstance(first, str) or first not in arrays or name in arrays:

@@ -6,25 +6,29 @@ from typing import Any
 
 import numpy as np
 
-from framework.trait.dtypes import Array, DType
+from framework.trait.dtypes import Array, DType, code_of, epsilon
 
-# Relative and absolute alike: about a hundred roundings for the two narrow types. float64 leaves
-# room for a reference that is less careful than the kernel.
-_TOLERANCES = {2: 4e-3, 4: 1e-5, 8: 1e-8}
+# Relative and absolute alike: about a hundred roundings for float32. float64 leaves room for a
+# reference that is less careful than the kernel. A narrow dtype is only rounded at the end.
+_TOLERANCES = {"float32": 1e-5, "float64": 1e-8}
+_NARROW_ROUNDINGS = 4.096
 
 
 def tolerance_of(*dtypes: DType) -> float:
     """That of the least precise Float dtype among these; none for Int and Bool."""
-    return max((_TOLERANCES[dtype.itemsize] for dtype in dtypes if dtype.kind == "f"), default=0.0)
+    floats = [dtype for dtype in dtypes if code_of(dtype) == "f"]
+    return max(
+        (_TOLERANCES.get(x.name, _NARROW_ROUNDINGS * epsilon(x)) for x in floats), default=0.0
+    )
 
 
 def mismatches(got: Array, expected: Array, rtol: float, atol: float | Array) -> Array:
     """Where two arrays of one shape differ. NaN equals NaN, and an infinity only itself."""
-    if got.dtype.kind != "f" and expected.dtype.kind != "f":
+    if code_of(got.dtype) != "f" and code_of(expected.dtype) != "f":
         return np.asarray(got != expected)
     with np.errstate(all="ignore"):
         ours, theirs = got.astype(np.float64), expected.astype(np.float64)
-        rounded = expected.astype(got.dtype) if got.dtype.kind == "f" else expected
+        rounded = expected.astype(got.dtype) if code_of(got.dtype) == "f" else expected
         near = np.isfinite(theirs) & (np.abs(ours - theirs) <= atol + rtol * np.abs(theirs))
         return np.asarray(~(near | (got == rounded) | (np.isnan(ours) & np.isnan(theirs))))
 
@@ -56,7 +60,7 @@ def assert_close(
     Args:
         actual: A tensor, or a tuple of them.
         expected: A tensor, an array, nested lists or a number; or one for each tensor.
-        rtol: Default: 4e-3 for float16, 1e-5 for float32, 1e-8 for float64, else 0.
+        rtol: Default: 3.2e-2 for bfloat16, 4e-3 for float16, 1e-5 for float32, 1e-8 for float64, else 0.
         atol: Default: the same.
     """
     __tracebackhide__ = True
@@ -69,7 +73,7 @@ def assert_close(
     got, wanted = np.asarray(actual), np.asarray(expected)
     if got.shape != wanted.shape:
         raise AssertionError(f"got shape {got.shape}, expected {wanted.shape}")
-    default = tolerance_of(got.dtype, wanted.dtype) if got.dtype.kind == "f" else 0.0
+    default = tolerance_of(got.dtype, wanted.dtype) if code_of(got.dtype) == "f" else 0.0
     rtol, atol = (default if given is None else given for given in (rtol, atol))
     wrong = mismatches(got, wanted, rtol, atol)
     if wrong.any():

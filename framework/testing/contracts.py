@@ -15,7 +15,7 @@ from framework.testing.compare import tolerance_of
 from framework.testing.subject import RefusedError, Subject
 from framework.testing.trials import Standing, Trial, map_arrays
 from framework.testing.verdict import Truth, judge
-from framework.trait.dtypes import DTYPES
+from framework.trait.dtypes import DTYPES, code_of
 
 _DONATED_TRIALS = 6
 
@@ -42,7 +42,7 @@ def check_refusals(subject: Subject) -> int:
     present = [name for name, value in trial.arrays.items() if value is not None]
     for name in present:
         for dtype in (DTYPES[each] for each in ("float32", "int32", "bool")):
-            if dtype.kind not in subject.op.inputs[name].codes:
+            if code_of(dtype) not in subject.op.inputs[name].codes:
                 wrong = trial.mapped(partial(np.zeros_like, dtype=dtype))
                 given = {**tensors, name: subject.tensors(wrong)[name]}
                 _must_refuse(subject, trial, given, f"{name} of dtype {dtype}")

@@ -43,7 +43,7 @@ class Input:
 
 
 def codes_of(group: str) -> str:
-    """The values of `dtype.kind` that a group has."""
+    """The values of `code_of` that a group has."""
     codes: str = getattr(kinds, group).codes
     return codes
 

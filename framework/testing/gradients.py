@@ -19,7 +19,7 @@ from framework.testing.oracles import example_truth, reference_noise
 from framework.testing.subject import Layout, Subject
 from framework.testing.trials import Trial, as_list
 from framework.testing.verdict import Truth, is_pointwise, judge, only_where_finite, own_noise
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of, float_limits, highest
 
 # The gradient that arrives at a result, given the result's shape and its position.
 Weights = Callable[[tuple[int, ...], int], Array]
@@ -47,14 +47,14 @@ def weighted_sum(
     terms = [
         (out * subject.tensor(by(out.shape, i).astype(out.dtype))).sum()
         for i, out in enumerate(results)
-        if out.dtype.kind == "f"
+        if code_of(out.dtype) == "f"
     ]
     return sum(terms[1:], terms[0]) if terms else subject.tensor(np.zeros((), subject.dtype))
 
 
 def float_inputs(subject: Subject, trial: Trial) -> list[str]:
     arrays = {name: as_list(trial.arrays[name]) for name in subject.op.differentiable}
-    return [name for name, items in arrays.items() if items and items[0].dtype.kind == "f"]
+    return [name for name, items in arrays.items() if items and code_of(items[0].dtype) == "f"]
 
 
 def owners(trial: Trial, names: Collection[str]) -> list[str]:
@@ -121,19 +121,17 @@ def pointwise_slack(subject: Subject, trial: Trial, name: str) -> Array:
     results = subject.oracle.result(trial.widened())
     with np.errstate(all="ignore"):
         pairs = zip(results, reference_noise(subject, trial), strict=True)
-        floats = [pair for pair in pairs if pair[0].dtype.kind == "f"]
+        floats = [pair for pair in pairs if code_of(pair[0].dtype) == "f"]
         return np.asarray(sum(_slack_from(subject, trial, name, *pair) for pair in floats))
 
 
 def _slack_from(subject: Subject, trial: Trial, name: str, result: Array, noise: Array) -> Array:
     x = np.abs(trial.arrays[name].astype(np.float64))
-    eps = float(np.finfo(np.result_type(trial.arrays[name], np.float32)).eps)
+    eps = float_limits(np.result_type(trial.arrays[name], np.float32)).eps
     size = np.abs(result) + np.nan_to_num(noise, posinf=0) / (16 * eps)
     slack = size * np.minimum(128 * eps / np.where(x == 0, 1, x), 0.02 / np.maximum(x, 1))
     # Nothing is asked of a gradient whose result does not fit.
-    return np.where(
-        np.abs(result) < np.finfo(np.result_type(subject.dtype, "f")).max, slack, np.inf
-    )
+    return np.where(np.abs(result) < highest(np.result_type(subject.dtype, "f")), slack, np.inf)
 
 
 def against_numpy_s_gradients(

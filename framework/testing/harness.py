@@ -32,6 +32,7 @@ from framework.testing.selection import (
 from framework.testing.subject import NothingToCompare, Subject
 from framework.testing.trials import example_trial
 from framework.trait.backend import Backend
+from framework.trait.dtypes import code_of
 
 # Beside gradients. Layouts and threads are the same code for all elementwise ops.
 _FUSED_ASPECTS = {
@@ -65,7 +66,7 @@ class Case:
             return
         # A kind may be refused with every set of attributes, as Int is by a true division.
         if (
-            subject.dtype.kind != "f"
+            code_of(subject.dtype) != "f"
             and "f" in codes_of(op.main_group)
             and not any(subject.accepted())
         ):
@@ -84,7 +85,7 @@ def _reuses_memory(subject: Subject) -> bool:
 
 
 def _is_default(subject: Subject) -> bool:
-    return subject.dtype.kind != "f" or subject.dtype == "float32"
+    return code_of(subject.dtype) != "f" or subject.dtype == "float32"
 
 
 class Op(Description):
@@ -142,7 +143,7 @@ class Op(Description):
             yield "scalars", contracts.check_scalars
         if self.combine and is_oracle:
             yield "associativity", contracts.check_associativity
-        if self.differentiable and subject.dtype.kind == "f":
+        if self.differentiable and code_of(subject.dtype) == "f":
             yield from self._gradient_checks(subject, is_oracle)
         if self.inputs and not self.random:
             yield from self._unusual_input_checks(subject, is_oracle)
@@ -150,10 +151,10 @@ class Op(Description):
     def _unusual_input_checks(
         self, subject: Subject, is_oracle: bool
     ) -> Iterator[tuple[str, Check]]:
-        is_float = subject.dtype.kind == "f"
+        is_float = code_of(subject.dtype) == "f"
         if (self.elementwise or is_float) and (self.reference or not is_oracle):
             yield "special_values", values.check_special_values
-        if (is_float or self.elementwise and self.reference) and subject.dtype.kind != "b":
+        if (is_float or self.elementwise and self.reference) and code_of(subject.dtype) != "b":
             yield "magnitudes", magnitudes.check_magnitudes
         yield "ranks", layouts.check_ranks
         yield "huge", large.check_huge_inputs

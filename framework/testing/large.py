@@ -29,7 +29,7 @@ from framework.testing.oracles import against_reference, numpy_truth
 from framework.testing.subject import Layout, NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial, as_list
 from framework.testing.verdict import Truth, allowances, judge, only_where_finite
-from framework.trait.dtypes import Array, DType
+from framework.trait.dtypes import Array, DType, code_of, float_limits
 
 HUGE_SIZE = 2**21 + 2**10 + 3
 _LOOPS = {"vectorize", "apply_along_axis", "frompyfunc"}
@@ -188,7 +188,7 @@ def check_large_inputs(subject: Subject) -> int:
         except RefusedError:
             continue
         taken.append(trial)
-    for shapes in op.large if subject.dtype.kind == "f" else ():
+    for shapes in op.large if code_of(subject.dtype) == "f" else ():
         tried = any(t.has_shapes(trial, shapes) for trial in taken)
         assert tried, f"{op.name} refuses {shapes} of test.large with the first set of attributes"
     if not compared:
@@ -243,7 +243,7 @@ def _batch_of(subject: Subject, trial: Trial) -> _Batch | None:
 def _repeats_along(before: Array, after: Array, order: Array) -> int | None:
     for axis in range(before.ndim):
         if before.shape[axis] > order.max() and after.shape == np.take(before, order, axis).shape:
-            rtol = 8 * float(np.finfo(before.dtype).eps) if before.dtype.kind == "f" else 0
+            rtol = 8 * float_limits(before.dtype).eps if code_of(before.dtype) == "f" else 0
             same = np.allclose(np.take(before, order, axis), after, rtol, 0, equal_nan=True)
             return axis if same else None
     return None
@@ -270,7 +270,7 @@ def _judge_repeats(
         if None not in axes:
             return allowed
         # A running sum of so many like terms may round the same way at each of them.
-        drift = len(order) * float(np.finfo(np.result_type(subject.dtype, "f")).eps) / 2
+        drift = len(order) * float_limits(np.result_type(subject.dtype, "f")).eps / 2
         return [
             x + drift * np.abs(true).max() for x, true in zip(allowed, truth.values, strict=True)
         ]

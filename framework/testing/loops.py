@@ -16,7 +16,7 @@ from framework.testing.serial_outcome import ends_soon, is_from_a_kernel, outcom
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial
 from framework.testing.verdict import Truth, judge, noise_of
-from framework.trait.dtypes import Array, highest, lowest
+from framework.trait.dtypes import Array, code_of, highest, lowest
 
 _BAD_FLOATS = (math.nan, math.inf, -math.inf)
 # The last is a valid index to a kernel that drops its upper half.
@@ -68,8 +68,8 @@ def check_serial(subject: Subject) -> int:
 
 
 def _bad_values(subject: Subject, usual: Trial, x: Array) -> list[float]:
-    if x.dtype.kind in "fb":
-        return list(_BAD_FLOATS) if x.dtype.kind == "f" else []
+    if code_of(x.dtype) in "fb":
+        return list(_BAD_FLOATS) if code_of(x.dtype) == "f" else []
     held = subject.tensor(x).dtype
     # An index that is one too large is the likeliest to slip through.
     sizes = {size for array in (*usual.flat(), *subject.result(usual)) for size in array.shape}

@@ -30,7 +30,7 @@ from framework.testing.verdict import (
     mildest,
     only_where_finite,
 )
-from framework.trait.dtypes import Array, DType, highest, lowest
+from framework.trait.dtypes import Array, DType, code_of, highest, lowest
 
 _DECADES = 9
 _POINTS = 1200
@@ -47,7 +47,7 @@ def _points(
     declared: Input, dtype: DType, numbers: list[float], random: np.random.Generator
 ) -> Array:
     """Every decade, the tens densely, round numbers, the attributes, and the domain's ends."""
-    if dtype.kind == "b":
+    if code_of(dtype) == "b":
         return np.asarray(random.random(_POINTS) < 0.5)
     low, high = declared.domain or (-math.inf, math.inf)
     sizes: list[Any] = [
@@ -82,7 +82,7 @@ def _spread(op: Description, usual: Trial) -> Iterator[Trial]:
         blocks += [rows | {k: random.permutation(x) for k, x in far.items()} for _ in range(2)]
         first, *others = far
         dtype = far[first].dtype
-        for name in (k for k in others if far[k].dtype == dtype and dtype.kind in "fi"):
+        for name in (k for k in others if far[k].dtype == dtype and code_of(dtype) in "fi"):
             tied = (far[first] * np.resize([1, 1, -1], _POINTS)).astype(dtype)
             blocks.append(rows | far | {name: np.where(op.inputs[name].has(tied), tied, far[name])})
     if blocks:
@@ -96,7 +96,7 @@ def _spread(op: Description, usual: Trial) -> Iterator[Trial]:
 def _scaled(op: Description, usual: Trial, turn: int) -> Iterator[Trial]:
     """The usual inputs times a factor: all of them, and one alone in turn."""
     raw = usual.raw or usual.arrays
-    floats = [k for k, x in raw.items() if x is not None and as_list(x)[0].dtype.kind == "f"]
+    floats = [k for k, x in raw.items() if x is not None and code_of(as_list(x)[0].dtype) == "f"]
     for index, (factor, sign) in enumerate(_SCALES):
 
         def scaled(declared: Input, x: Array, factor: float = factor, sign: int = sign) -> Array:
@@ -182,7 +182,7 @@ def check_magnitudes(subject: Subject) -> int:
                 compared += against_reference(subject, trial, got)
             # Where the reference has no answer, float64 still shows an overflow in a narrower dtype.
             truth = only_where_finite(numpy_truth(subject, trial), subject, trial)
-            if subject.dtype.kind == "f" and all(x.dtype.kind == "f" for x in got):
+            if code_of(subject.dtype) == "f" and all(code_of(x.dtype) == "f" for x in got):
                 compared += judge(subject, trial, got, truth, "differs from numpy's in float64")
                 for place in (
                     range(len(got)) if op.elementwise and subject.dtype == "float32" else ()

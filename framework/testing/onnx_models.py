@@ -24,7 +24,7 @@ from framework.testing.compare import assert_close, show
 from framework.testing.description import Description, codes_of
 from framework.testing.subject import Subject
 from framework.testing.trials import Trial, as_list, spread_out
-from framework.trait.dtypes import DTYPES, Array, DType
+from framework.trait.dtypes import DTYPES, Array, DType, code_of
 from framework.trait.registry import get_backend
 
 if TYPE_CHECKING:
@@ -71,7 +71,9 @@ def check_node_cases(operator: OnnxOperator) -> None:
 def _tolerances(case: Any, dtype: DType) -> dict[str, float]:
     """The case's own, unless float16 cannot resolve them."""
     return (
-        {"rtol": case.rtol, "atol": case.atol} if dtype.kind == "f" and dtype.itemsize > 2 else {}
+        {"rtol": case.rtol, "atol": case.atol}
+        if code_of(dtype) == "f" and dtype.itemsize > 2
+        else {}
     )
 
 
@@ -132,7 +134,7 @@ def check_one_node(operator: OnnxOperator) -> None:
     _check_registered(operator)
     op = operator.op
     dtypes = [DTYPES[name] for name in ("float32", "int64", "bool")]
-    for dtype in (each for each in dtypes if each.kind in codes_of(op.main_group)):
+    for dtype in (each for each in dtypes if code_of(each) in codes_of(op.main_group)):
         results = dict(Subject(op, get_backend("numpy"), dtype).accepted())
         if sum(_compare(operator, opset, results) for opset in _opsets(operator)):
             return
@@ -238,7 +240,7 @@ def _constant(
     array = np.asarray(value)
     if formal.type_str == schema.inputs[0].type_str and trial.flat():
         array = array.astype(trial.flat()[0].dtype)
-    elif array.dtype.kind == "f":
+    elif code_of(array.dtype) == "f":
         array = array.astype(np.float32)
     # An input that must be int64 is a list in nearly every operator, even a list of one.
     listed = formal.type_str == "tensor(int64)"

@@ -16,7 +16,7 @@ from framework.testing.noise import is_round, noisy
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial
 from framework.testing.verdict import Truth, at_element, judge, noise_of, own_noise
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 
 
 def numpy_truth(subject: Subject, trial: Trial) -> Truth:
@@ -131,11 +131,11 @@ def _unanswered(
 ) -> Array:
     """Where the reference's result says nothing of the true one."""
     unknown, expected = np.ma.getmaskarray(expected), np.ma.getdata(expected)
-    floats = [x for x in trial.flat() if x.dtype.kind == "f"]
-    if got.dtype.kind in "iu" and floats:
+    floats = [x for x in trial.flat() if code_of(x.dtype) == "f"]
+    if code_of(got.dtype) in "iu" and floats:
         with np.errstate(all="ignore"):
             return np.asarray(unknown | ~(np.abs(expected.astype(float)) < np.iinfo(got.dtype).max))
-    if expected.dtype.kind != "f":
+    if code_of(expected.dtype) != "f":
         return unknown
     if op.elementwise:
         # `inf * 0` and `0 / 0` are forms of the reference; the function may still have a limit.
@@ -156,7 +156,7 @@ def _unanswered(
 def _beside(trial: Trial) -> Mapping[str, Any]:
     """An elementwise op's inputs, each moved a little in its own way."""
     return {
-        name: x * (1 + 1e-9 * place) if x is not None and x.dtype.kind == "f" else x
+        name: x * (1 + 1e-9 * place) if x is not None and code_of(x.dtype) == "f" else x
         for place, (name, x) in enumerate(trial.widened().arrays.items(), 1)
     }
 
@@ -252,7 +252,7 @@ def check_reference(subject: Subject) -> int:
     else:
         compared = sum(against_numpy(subject, trial, got) for trial, got in accepted)
     # A kind may be refused with some attributes, as Int is by a true division.
-    if subject.dtype.kind == "f" or "f" not in codes_of(op.main_group):
+    if code_of(subject.dtype) == "f" or "f" not in codes_of(op.main_group):
         _check_all_was_tried(subject, [trial for trial, _ in accepted])
     return compared if op.reference else len(accepted)
 

@@ -9,6 +9,7 @@ from framework.autodiff.transforms import grad
 from framework.testing import gradients as g
 from framework.testing.subject import RefusedError, Subject
 from framework.testing.trials import Trial, as_list, map_arrays
+from framework.trait.dtypes import code_of
 
 
 def check_constant_inputs(subject: Subject) -> int:
@@ -16,7 +17,7 @@ def check_constant_inputs(subject: Subject) -> int:
     refused = 0
     for trial in subject.variants():
         for name in subject.op.constant:
-            if not any(x.dtype.kind == "f" for x in as_list(trial.arrays[name])):
+            if not any(code_of(x.dtype) == "f" for x in as_list(trial.arrays[name])):
                 continue
             try:
                 subject.apply(trial, subject.tensors(trial, tracked=[name]))

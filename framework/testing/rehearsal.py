@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from framework.testing import trials as t
+from framework.testing.gradients import float_inputs, gradients
 from framework.testing.harness import Op
 from framework.testing.large import large_trials
 from framework.testing.selection import dtypes_under_test
@@ -34,6 +35,8 @@ def compile_ops(ops: Sequence[Op], backend: str) -> int:
                     # The stand-in's results are zeros, which a check of values may refuse.
                     with contextlib.suppress(RefusedError):
                         subject.apply(trial, subject.tensors(trial))
+                        if op.family == "loops" and (names := float_inputs(subject, trial)):
+                            gradients(subject, trial, names)
 
     count: int = package.compile_kernels(exercise)
     return count

@@ -17,7 +17,7 @@ from framework.testing.gradients import float_inputs
 from framework.testing.slopes import against_differences, check_each_element, claimant
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Trial
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 
 _ROWS = 6
 _SEARCHED = (-64.0, 64.0)
@@ -60,7 +60,9 @@ def _round_rows(usual: Trial) -> Trial:
     """Values with few bits, so that a boundary such as `x - y == 1` can be met exactly."""
     return usual.mapped(
         lambda x: (
-            np.round(x.ravel()[:_ROWS] * 1024) / 1024 if x.dtype.kind == "f" else x.ravel()[:_ROWS]
+            np.round(x.ravel()[:_ROWS] * 1024) / 1024
+            if code_of(x.dtype) == "f"
+            else x.ravel()[:_ROWS]
         )
     )
 

@@ -10,10 +10,10 @@ from typing import Any
 from framework.fusion.backend import Fusion
 from framework.testing.description import Description, codes_of
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DTYPES, DType
+from framework.trait.dtypes import DTYPES, DType, code_of
 from framework.trait.registry import BackendUnavailableError, available_backends, get_backend
 
-_USUAL_DTYPES = ("float32", "float64", "float16", "int64", "bool")
+_USUAL_DTYPES = ("float32", "float64", "float16", "bfloat16", "int64", "bool")
 
 
 def named_backends() -> tuple[str, ...]:
@@ -59,8 +59,8 @@ def dtypes_under_test(op: Description, backend: Backend[Any]) -> list[DType]:
         return [DTYPES["float32"]]
     names = DTYPES if wants_all_dtypes() else _USUAL_DTYPES
     codes = codes_of(op.main_group)
-    dtypes = [DTYPES[name] for name in names if DTYPES[name] in backend.dtypes]
-    dtypes = [dtype for dtype in dtypes if dtype.kind in codes]
-    if "i" in codes and not any(dtype.kind == "i" for dtype in dtypes):
+    dtypes = [DTYPES[name] for name in names if name in DTYPES and DTYPES[name] in backend.dtypes]
+    dtypes = [dtype for dtype in dtypes if code_of(dtype) in codes]
+    if "i" in codes and not any(code_of(dtype) == "i" for dtype in dtypes):
         dtypes.append(DTYPES["int32"])
     return dtypes

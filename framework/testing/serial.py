@@ -25,6 +25,7 @@ from framework.trait.dtypes import (
     Array,
     DType,
     Shape,
+    code_of,
     epsilon,
     highest,
     kind_of,
@@ -168,7 +169,7 @@ class _Machine:
             "inf": math.inf,
             "nan": math.nan,
             "int": self.to_int,
-            "cast": lambda x, dtype: self.converters[self.dtype(dtype).kind](x),
+            "cast": lambda x, dtype: self.converters[code_of(self.dtype(dtype))](x),
             "detach": lambda x: x,
             "numel": lambda x: len(x.values),
             "zeros": self.zeros,
@@ -209,7 +210,7 @@ class _Machine:
     def dtype(self, of: Any) -> DType:
         """Of an array, a number or a kind; or a dtype itself, or its name."""
         if isinstance(of, _Cells):
-            return self.settings.float_dtype if of.dtype.kind == "f" else of.dtype
+            return self.settings.float_dtype if code_of(of.dtype) == "f" else of.dtype
         if of is kinds.Bool or isinstance(of, bool):
             return DTYPES["bool"]
         if of is kinds.Int or isinstance(of, int):
@@ -222,7 +223,7 @@ class _Machine:
             return [self.cells(each, item) for each in array]
         part = np.asarray(array[item])
         return _Cells(
-            part.ravel().tolist(), part.shape, part.dtype, self.converters[part.dtype.kind]
+            part.ravel().tolist(), part.shape, part.dtype, self.converters[code_of(part.dtype)]
         )
 
     def zeros(self, *sizes: Any, dtype: Any = kinds.Float) -> _Cells:
@@ -230,7 +231,7 @@ class _Machine:
         if min(shape, default=0) < 0:
             raise ValueError(f"no array has shape {shape}")
         self.spend(math.prod(shape))
-        convert = self.converters[dtype.kind]
+        convert = self.converters[code_of(dtype)]
         return _Cells([convert(0)] * math.prod(shape), shape, dtype, convert)
 
     def sum(self, terms: Iterable[Any], start: Any = 0) -> Any:

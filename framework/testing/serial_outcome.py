@@ -12,6 +12,7 @@ import numpy as np
 
 from framework.testing.description import Description
 from framework.testing.serial import REFUSALS, IntOverflow, Program, Run, Settings, TooLong
+from framework.trait.dtypes import code_of, promoted
 
 _BACKENDS_FOLDER = Path(__file__).parents[1] / "backends"
 _LEAST_TURNS = 50_000
@@ -27,7 +28,7 @@ def _program(op: Description, arguments: Arguments) -> Program:
             return group
         alike = (arguments[name] for name, each in op.inputs.items() if each.group == group)
         first = next(x[0] if isinstance(x, list) else x for x in alike if x is not None)
-        return {"f": "Float", "b": "Bool"}.get(first.dtype.kind, "Int")
+        return {"f": "Float", "b": "Bool"}.get(code_of(first.dtype), "Int")
 
     # Where all are 0-d, a test need not give their shapes.
     shapes = [text or "" for text in op.result_shapes] or [""] * len(op.results)
@@ -40,8 +41,8 @@ def _program(op: Description, arguments: Arguments) -> Program:
 
 def settings_for(arguments: Arguments) -> Settings:
     arrays = [x for x in arguments.values() if isinstance(x, np.ndarray)]
-    floats = [x.dtype for x in arrays if x.dtype.kind == "f"]
-    return Settings(np.result_type(*floats)) if floats else Settings()
+    floats = [x.dtype for x in arrays if code_of(x.dtype) == "f"]
+    return Settings(promoted(*floats)) if floats else Settings()
 
 
 def outcome(

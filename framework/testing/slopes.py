@@ -18,7 +18,7 @@ from framework.testing.differences import Finding, judge_slope
 from framework.testing.subject import RefusedError, Subject
 from framework.testing.trials import Trial, as_list
 from framework.testing.verdict import at_element, is_pointwise, mildest, own_noise
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 
 Compute = Callable[[Subject, Trial], list[Array]]
 
@@ -61,7 +61,7 @@ def check_each_element(subject: Subject, trial: Trial, names: Sequence[str], adv
     with np.errstate(all="ignore"):
         claimed = np.asarray(sum(parts))
     checked, results = np.zeros(x.shape, bool), oracle.result(trial)
-    floats = [place for place, result in enumerate(results) if result.dtype.kind == "f"]
+    floats = [place for place, result in enumerate(results) if code_of(result.dtype) == "f"]
     shares = {place: g.weights(x.shape, place) / g.weights(x.shape, 0) for place in floats}
 
     def total(arrays: Sequence[Array]) -> Array:
@@ -206,7 +206,7 @@ def _direction(x: Array, random: np.random.Generator) -> Array:
 
 
 def _weighted(arrays: Sequence[Array]) -> list[Array]:
-    return [x * g.weights(x.shape, i) for i, x in enumerate(arrays) if x.dtype.kind == "f"]
+    return [x * g.weights(x.shape, i) for i, x in enumerate(arrays) if code_of(x.dtype) == "f"]
 
 
 def _results(subject: Subject, trial: Trial) -> list[Array]:
@@ -251,7 +251,7 @@ def _inner_gradients(
         rest, given = iter(flat), dict(tensors)
         for name in names:
             given[name] = t.map_arrays(lambda _: next(rest), tensors[name])
-        results = [x for x in subject.apply(trial, given) if x.dtype.kind == "f"]
+        results = [x for x in subject.apply(trial, given) if code_of(x.dtype) == "f"]
         return g.weighted_sum(subject, [x + x * x / 8 for x in results])
 
     flat = [tensor for name in names for tensor in as_list(tensors[name])]

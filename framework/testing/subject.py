@@ -32,7 +32,7 @@ from framework.testing.trials import (
 )
 from framework.trait import kinds
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DTYPES, Array, DType, Shape, kind_of
+from framework.trait.dtypes import DTYPES, Array, DType, Shape, code_of, is_narrow, kind_of
 from framework.trait.registry import get_backend
 from framework.trait.seeding import manual_seed
 
@@ -67,12 +67,12 @@ class Subject:
     @property
     def is_widest(self) -> bool:
         """Whether this is the backend's widest Float dtype, whose checks take finite differences."""
-        floats = [dtype for dtype in self.backend.dtypes if dtype.kind == "f"]
+        floats = [dtype for dtype in self.backend.dtypes if code_of(dtype) == "f"]
         return self.dtype == max(floats, key=lambda dtype: dtype.itemsize)
 
     def keeps_digits(self, results: Iterable[Array]) -> bool:
         """Whether a result is Float and no narrower than the inputs, as a gradient's test needs."""
-        floats = [x.dtype for x in results if x.dtype.kind == self.dtype.kind == "f"]
+        floats = [x.dtype for x in results if code_of(x.dtype) == code_of(self.dtype) == "f"]
         return any(dtype.itemsize >= self.dtype.itemsize for dtype in floats)
 
     @property
@@ -100,9 +100,9 @@ class Subject:
         return None if dtype is None or dtype in self.backend.dtypes else dtype
 
     def _attrs(self, trial: Trial) -> Mapping[str, Any]:
-        """Nothing can stand in for float16, whose rounding the reference has."""
+        """Nothing can stand in for a narrow dtype, whose rounding the reference has."""
         lacked = self.lacked_dtype(trial.attrs)
-        if lacked is None or lacked == "float16":
+        if lacked is None or is_narrow(lacked):
             return trial.attrs
         return {**trial.attrs, str(self.op.dtype_argument): self._nearest(lacked).name}
 
@@ -210,7 +210,7 @@ class Subject:
                 wanted = as_list(tensors[name])[0].dtype
         if wanted is None:
             codes = codes_of(group)
-            alike = [x.dtype for x in trial.flat() if x.dtype.kind in codes and len(codes) < 3]
+            alike = [x.dtype for x in trial.flat() if code_of(x.dtype) in codes and len(codes) < 3]
             # Index inputs say nothing of an Int result's dtype, nor does any input of a group's.
             default = getattr(kinds, group) if group in ("Float", "Int", "Bool") else got
             wanted = alike[0] if alike and group == "Float" else default

@@ -19,7 +19,7 @@ from framework.api.tensor import Tensor
 from framework.testing import serial_outcome, sizes
 from framework.testing.compare import show
 from framework.testing.description import Description, Example, Input
-from framework.trait.dtypes import DTYPES, Array, DType, highest, lowest
+from framework.trait.dtypes import DTYPES, Array, DType, code_of, float_limits, highest, lowest
 from framework.trait.registry import get_backend
 
 Shapes = Mapping[str, Any]
@@ -68,7 +68,7 @@ class Trial:
 
     def widened(self) -> Trial:
         """With each Float input in float64."""
-        if all(x.dtype.kind != "f" or x.dtype == np.float64 for x in self.flat()):
+        if all(code_of(x.dtype) != "f" or x.dtype == np.float64 for x in self.flat()):
             return self
         return self.once("widened", lambda: self.mapped(_widened))
 
@@ -77,7 +77,7 @@ class Trial:
 
 
 def _widened(x: Array) -> Array:
-    return x.astype(np.float64) if x.dtype.kind == "f" else x
+    return x.astype(np.float64) if code_of(x.dtype) == "f" else x
 
 
 def as_list(value: Any) -> list[Any]:
@@ -103,7 +103,7 @@ def quietly(
 
 def dtype_for(declared: Input, dtype: DType) -> DType:
     """An input's dtype in a test of `dtype`: that one, if the input can have it."""
-    if dtype.kind in declared.codes:
+    if code_of(dtype) in declared.codes:
         return dtype
     return DTYPES[{"f": "float32", "i": "int64", "b": "bool"}[declared.codes[0]]]
 
@@ -119,9 +119,9 @@ def sample(
     declared: Input, shape: Any, dtype: DType, random: np.random.Generator, ends: bool
 ) -> Array:
     """Random values from the input's domain; with `ends`, its limits are among them."""
-    if dtype.kind == "b":
+    if code_of(dtype) == "b":
         return np.asarray(random.random(shape) < 0.5)
-    if dtype.kind != "f":
+    if code_of(dtype) != "f":
         low, high = _ordinary_part(*declared.domain) if declared.domain else (-9, 9)
         low = min(max(math.ceil(low), lowest(dtype)), highest(dtype))
         high = max(min(math.floor(high), highest(dtype)), low)
@@ -158,7 +158,7 @@ def make_trial(
     free = [
         name
         for name, each in op.inputs.items()
-        if dtype_for(each, dtype).kind in "iu" and not (each.domain or each.prepare)
+        if code_of(dtype_for(each, dtype)) in "iu" and not (each.domain or each.prepare)
     ]
     if op.family == "loops" and free:
         is_data = any(op.inputs[name].group == op.main_group for name in free)
@@ -201,12 +201,12 @@ def example_trial(op: Description, example: Example, dtype: DType) -> Trial | No
         items = [] if given is None else given if declared.many else [given]
         data, own = [np.asarray(item) for item in items], dtype_for(declared, dtype)
         for array in (array for array in data if array.size):
-            written = array.dtype.kind
-            if written in declared.codes and written != own.kind.replace("u", "i"):
+            written = code_of(array.dtype)
+            if written in declared.codes and written != code_of(own).replace("u", "i"):
                 if declared.group == op.main_group:
                     return None
                 own = DTYPES["float32"] if written == "f" else array.dtype
-            if own.kind != "b" and not _fits(array, own):
+            if code_of(own) != "b" and not _fits(array, own):
                 return None
         cast = [array.astype(own) for array in data]
         arrays[name] = None if given is None else cast if declared.many else cast[0]
@@ -215,8 +215,8 @@ def example_trial(op: Description, example: Example, dtype: DType) -> Trial | No
 
 def _fits(array: Array, dtype: DType) -> bool:
     outside = (array < lowest(dtype)) | (array > highest(dtype))
-    if dtype.kind == "f":
-        outside |= (array != 0) & (np.abs(array) < float(np.finfo(dtype).tiny))
+    if code_of(dtype) == "f":
+        outside |= (array != 0) & (np.abs(array) < float_limits(dtype).tiny)
     return not np.any(np.isfinite(array) & outside)
 
 

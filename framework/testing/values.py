@@ -17,15 +17,15 @@ from framework.testing.oracles import against_numpy, against_reference, referenc
 from framework.testing.serial_outcome import ends_soon
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial, as_list
-from framework.trait.dtypes import Array, DType, highest, lowest
+from framework.trait.dtypes import Array, DType, code_of, highest, lowest
 
 _SPECIALS = (math.nan, math.inf, -math.inf, 0.0, -0.0, 1.0, -1.0)
 
 
 def _special_values(dtype: DType) -> list[Any]:
-    if dtype.kind == "f":
+    if code_of(dtype) == "f":
         return list(_SPECIALS)
-    return sorted({0, 1, lowest(dtype), highest(dtype), *([-1] if dtype.kind == "i" else [])})
+    return sorted({0, 1, lowest(dtype), highest(dtype), *([-1] if code_of(dtype) == "i" else [])})
 
 
 def special_trials(op: Description, usual: Trial) -> list[Trial]:
@@ -50,13 +50,13 @@ def special_trials(op: Description, usual: Trial) -> list[Trial]:
     random = np.random.default_rng(0)
 
     def sprinkle(value: float, x: Array) -> Array:
-        if x.dtype.kind != "f":
+        if code_of(x.dtype) != "f":
             return x
         return np.where(random.random(x.shape) < 0.2, value, x).astype(x.dtype)
 
     found = []
     for name, value in itertools.product(present, _SPECIALS[:4]):
-        if op.inputs[name].prepare is None and as_list(present[name])[0].dtype.kind == "f":
+        if op.inputs[name].prepare is None and code_of(as_list(present[name])[0].dtype) == "f":
             changed = t.map_arrays(partial(sprinkle, value), present[name])
             arrays = {**usual.arrays, name: changed}
             found.append(replace(usual, arrays=arrays, standing=Standing.GUESSED))
@@ -91,7 +91,7 @@ def _is_promised(op: Description, trial: Trial) -> Array:
             if declared.domain and not declared.prepare:
                 within = declared.has(x)
                 inside = inside & (within if op.elementwise else within.all())
-            elif x.dtype.kind in "iu" and op.elementwise:  # a reference wraps as it likes
+            elif code_of(x.dtype) in "iu" and op.elementwise:  # a reference wraps as it likes
                 inside = inside & (np.abs(x.astype(float)) <= 1)
     return inside
 
@@ -101,7 +101,7 @@ def check_special_values(subject: Subject) -> int:
     op, compared = subject.op, 0
     for usual, results in usual_trials(subject, 12):
         # NaN and the infinities have no true value as an Int.
-        casts = bool(op.dtype_argument or op.result_dtype) and results[0].dtype.kind in "iu"
+        casts = bool(op.dtype_argument or op.result_dtype) and code_of(results[0].dtype) in "iu"
         for trial in usual.once("special", partial(special_trials, op, usual)):
             if casts and not all(np.isfinite(x).all() for x in trial.flat()):
                 continue
@@ -125,7 +125,7 @@ def check_special_values(subject: Subject) -> int:
 def _check_that_nan_shows(subject: Subject, usual: Trial) -> int:
     """Where a NaN sorts and how far it spreads are an algorithm's choice, but not that it vanishes."""
     (name, declared), *_ = subject.op.inputs.items()
-    if declared.domain or declared.prepare or as_list(usual.arrays[name])[0].dtype.kind != "f":
+    if declared.domain or declared.prepare or code_of(as_list(usual.arrays[name])[0].dtype) != "f":
         return 0
 
     def made() -> Trial:
@@ -147,7 +147,7 @@ def _promised_part(op: Description, trial: Trial) -> Trial | None:
     inside = _is_promised(op, trial)
     if op.elementwise:
         # Equal formulas may differ in the sign that they give a zero, and in how infinities meet.
-        floats = [x for x in trial.flat() if x.dtype.kind == "f"]
+        floats = [x for x in trial.flat() if code_of(x.dtype) == "f"]
         infinite, zero = (sum(map(test, floats)) for test in (np.isinf, np.logical_not))
         negative_zero = sum((x == 0) & np.signbit(x) for x in floats)
         inside = inside & (infinite * (infinite + zero) <= 1) & (negative_zero == 0)

@@ -18,7 +18,15 @@ from framework.testing import noise
 from framework.testing.compare import first_index, mismatches, same_bits, show, tolerance_of
 from framework.testing.subject import RefusedError, Subject
 from framework.testing.trials import Trial, map_arrays
-from framework.trait.dtypes import Array, DType
+from framework.trait.dtypes import (
+    Array,
+    DType,
+    code_of,
+    epsilon,
+    float_limits,
+    is_narrow,
+    working_dtype,
+)
 
 Oracle = Callable[[Trial], Sequence[Array]]
 _BLOCK = 2**13
@@ -80,7 +88,7 @@ def judge(
 
 
 def _rtol(trial: Trial, dtype: DType) -> float:
-    return tolerance_of(dtype, *(x.dtype for x in trial.flat())) if dtype.kind == "f" else 0.0
+    return tolerance_of(dtype, *(x.dtype for x in trial.flat())) if code_of(dtype) == "f" else 0.0
 
 
 def _differs(ours: Array, theirs: Array, rtol: float, allowed: float | Array) -> Array:
@@ -89,7 +97,7 @@ def _differs(ours: Array, theirs: Array, rtol: float, allowed: float | Array) ->
         blocks = ([x[at : at + _BLOCK] for x in flat] for at in range(0, ours.size, _BLOCK))
         return np.concatenate([_differs(a, b, rtol, c) for a, b, c in blocks]).reshape(ours.shape)
     with np.errstate(all="ignore"):
-        if ours.dtype.kind != "f" and theirs.dtype.kind != "f":
+        if code_of(ours.dtype) != "f" and code_of(theirs.dtype) != "f":
             # Integers wrap, where a reference may have widened.
             wrong = ours != theirs.astype(ours.dtype)
             near = np.abs(ours.astype(float) - theirs.astype(float)) < allowed
@@ -98,9 +106,9 @@ def _differs(ours: Array, theirs: Array, rtol: float, allowed: float | Array) ->
             if not wrong.any():
                 return wrong
             # So close to the end of the range, a last step such as a halving may not fit.
-            limit = float(np.finfo(ours.dtype).max) / 4 if ours.dtype.kind == "f" else np.inf
+            limit = float_limits(ours.dtype).max / 4 if code_of(ours.dtype) == "f" else np.inf
             near = np.isinf(ours) & (np.sign(ours) * theirs.astype(float) + allowed > limit)
-            if ours.dtype.kind == "f":  # a reference in float64 has its own largest number
+            if code_of(ours.dtype) == "f":  # a reference in float64 has its own largest number
                 near |= (np.abs(theirs) == np.finfo(float).max) & (
                     ours == np.sign(theirs) * 4 * limit
                 )
@@ -144,35 +152,41 @@ def _typical_magnitude(values: Array) -> float:
 
 
 def _narrowest(trial: Trial, *others: DType) -> DType:
-    floats = [dtype for dtype in (*others, *(x.dtype for x in trial.flat())) if dtype.kind == "f"]
-    return min(floats, key=lambda dtype: dtype.itemsize, default=np.dtype(np.float64))
+    floats = [
+        dtype for dtype in (*others, *(x.dtype for x in trial.flat())) if code_of(dtype) == "f"
+    ]
+    return min(floats, key=lambda dtype: -epsilon(dtype), default=np.dtype(np.float64))
 
 
 def _underflow(trial: Trial, dtype: DType, pointwise: bool) -> float | Array:
     """Below this, a step on the way to a result may have lost its digits to underflow."""
-    if dtype.kind != "f":
+    if code_of(dtype) != "f":
         return 0.0
-    limits = np.finfo(_narrowest(trial, dtype))
-    if limits.bits == 16:  # a kernel's steps are in float32, but a composite's may not be
-        return float(limits.smallest_subnormal if pointwise else limits.tiny)
+    narrowest = _narrowest(trial, dtype)
+    limits, steps = float_limits(narrowest), float_limits(working_dtype(narrowest))
+    if limits.tiny > steps.tiny:  # a kernel's steps are in float32, but a composite's may not be
+        return limits.tiny * limits.eps if pointwise else limits.tiny
     # That step may then be multiplied by an input.
     sizes = [np.where(np.isfinite(x), np.abs(x, dtype=float), 0) for x in trial.flat()]
     largest: Any = 1.0
     for x in sizes:
         largest = np.maximum(largest, x if pointwise else x.max(initial=0))
-    return np.asarray(float(limits.tiny) / float(limits.eps) * largest)
+    return np.asarray(steps.tiny / steps.eps * largest)
 
 
 def noise_of(
     subject: Subject, trial: Trial, run: Callable[[], Sequence[Array]], exact: Sequence[Array]
 ) -> list[Array]:
     """The error that rounding, in the trial's precision, leaves in a formula over Noisy arrays."""
-    dtype = _narrowest(trial, subject.dtype)
-    if dtype.itemsize == 2 and subject.op.family != "composite":
-        dtype = np.dtype(np.float32)
-    found = noise.spread(run, exact, float(np.finfo(dtype).eps))
+    narrowest = _narrowest(trial, subject.dtype)
+    # A kernel's steps are in the working dtype. Each of a composite's may be in either.
+    dtypes = {working_dtype(narrowest), *[narrowest] * (subject.op.family == "composite")}
     with np.errstate(over="ignore"):
-        return [_NOISE_MARGIN[dtype.itemsize] * x for x in found]
+        found = [
+            [_NOISE_MARGIN[dtype.itemsize] * x for x in noise.spread(run, exact, epsilon(dtype))]
+            for dtype in dtypes
+        ]
+    return [np.max(each, axis=0) for each in zip(*found, strict=True)]
 
 
 def own_noise(
@@ -212,12 +226,12 @@ def _nudged(subject: Subject, trial: Trial, ulps: float) -> Iterator[Trial]:
         for name, sign in zip(floats, signs, strict=True):
 
             def nudge(x: Array, sign: int = sign) -> Array:
-                if x.dtype.kind != "f":
+                if code_of(x.dtype) != "f":
                     return x
                 direction = sign or random.choice((-1, 1), x.shape)
-                # An elementwise kernel does no arithmetic in float16.
+                # An elementwise kernel does no arithmetic in a narrow dtype.
                 bits = np.result_type(x, np.float32) if subject.op.elementwise else x.dtype
-                step = ulps * float(np.finfo(bits).eps)
+                step = ulps * float_limits(bits).eps
                 return np.asarray(x.astype(np.float64) * (1 + step * direction))
 
             arrays[name] = map_arrays(nudge, arrays[name])
@@ -241,7 +255,7 @@ def _sensitivity(subject: Subject, trial: Trial, truth: Truth) -> list[Array]:
     else:
         exact = all(x.all() for x in exact)
     # A slope moves the value in proportion to the nudge, and a jump does not.
-    times = 16 if _narrowest(trial) == np.float16 and not subject.op.elementwise else 256
+    times = 16 if is_narrow(_narrowest(trial)) and not subject.op.elementwise else 256
     pairs = zip(found, moves(times * _NUDGE_ULPS), strict=True)
     return [np.where(exact, np.minimum(near, far * 2 / times), near) for near, far in pairs]
 

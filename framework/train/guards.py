@@ -3,31 +3,16 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from framework.api.tensor import Tensor
-from framework.autodiff.gradients import Gradients
 from framework.nn.module import Module
 from framework.optim.optimizer import UNROUNDED, Optimizer
 from framework.storage import files, trees
 from framework.storage.files import PathLike
 from framework.storage.weights import on_host
-from framework.trait.dtypes import working_dtype
-
-
-def are_finite(grads: Gradients) -> bool:
-    """A sum is the cheapest pass that a NaN or an infinity cannot get through unseen."""
-    values = grads.values()
-    totals: dict[object, Tensor[Any]] = {}
-    for gradient in values:
-        total, backend = gradient.sum(dtype=working_dtype(gradient.dtype)), gradient.backend
-        totals[backend] = totals[backend] + total if backend in totals else total
-    if all(math.isfinite(total.item()) for total in totals.values()):
-        return True
-    return all(gradient.isfinite().all().item() for gradient in values)  # the sum may overflow
 
 
 def not_finite(model: Module, optimizer: Optimizer) -> list[str]:

@@ -16,6 +16,7 @@ from framework.autodiff.levels import no_grad
 from framework.nn.loss import CrossEntropyLoss, NLLLoss
 from framework.storage.weights import on_host
 from framework.train.metrics import IGNORED, accuracy
+from framework.trait.dtypes import epsilon, is_narrow
 from framework.trait.seeding import get_rng_state, set_rng_state
 
 Measure = Callable[[Any, Any], Any]
@@ -68,7 +69,7 @@ class Mean:
         weights = [_weight(scores, labels, len(labels), {}) for scores, labels in parts]
         if all(weights) and (means := self._try(parts)):
             joined = np.average(means, weights=weights)
-            tolerance = 1e-2 if output.dtype.name == "float16" else 1e-3
+            tolerance = 10 * epsilon(output.dtype) if is_narrow(output.dtype) else 1e-3
             if abs(joined - whole) > tolerance * max(map(abs, means)) + 1e-6:
                 found = f"is {whole:.4g} for a batch, but {joined:.4g} on average for its halves"
                 raise self._refusal(found)

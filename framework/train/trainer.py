@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from framework.api import check
+from framework.api import autocasting, check
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.autodiff.gradients import Gradients
@@ -22,12 +22,14 @@ from framework.nn.module import Module
 from framework.optim.clipping import clip_grad_norm
 from framework.optim.lr_scheduler import LRScheduler
 from framework.optim.optimizer import Optimizer
+from framework.optim.scaling import LossScaler, are_finite
 from framework.storage import fields
 from framework.storage.files import PathLike
 from framework.train import guards, progress
 from framework.train.checkpoints import restore, save_checkpoint
 from framework.train.means import Mean, Measure, label_options
 from framework.train.metrics import Tally, accuracy
+from framework.trait.dtypes import DTypeLike
 
 
 class Trainer:
@@ -40,6 +42,8 @@ class Trainer:
         schedule: Takes a step after each of the optimizer's.
         accumulate: How many batches make one step.
         max_grad_norm: Clip the gradients to this norm.
+        autocast: "bfloat16" or "float16", for `fw.autocast`. With float16 the loss is scaled, and
+            a step whose gradients overflow is left out.
         world: The ranks that share each batch; by default, all that `mpiexec` started.
         verbose: Show a progress bar, and a line for each epoch.
 
@@ -59,6 +63,7 @@ class Trainer:
         schedule: LRScheduler | None = None,
         accumulate: int = 1,
         max_grad_norm: float | None = None,
+        autocast: DTypeLike | None = None,
         world: World | None = None,
         verbose: bool = True,
     ) -> None:
@@ -76,6 +81,8 @@ class Trainer:
             raise ValueError(f"Trainer: the history has its own {name!r}; rename that metric")
         self.accumulate = _positive("accumulate", accumulate)
         self.max_grad_norm = max_grad_norm
+        self.autocast = autocasting.checked(autocast)
+        self._scaler = LossScaler() if self.autocast == "float16" else None
         self.world = world or init()
         self.verbose = verbose and self.world.rank == 0
         self.history: list[dict[str, float]] = []
@@ -176,6 +183,8 @@ class Trainer:
         parts: dict[str, Any] = {"model": self.model, "optimizer": self.optimizer, "loader": loader}
         if self.schedule is not None:
             parts["schedule"] = self.schedule
+        if self._scaler is not None:
+            parts["scaler"] = self._scaler
         inside = set(self.model.parameters())
         if outside := [each for each in self._trained() if each not in inside]:
             parts["other_parameters"] = ParameterList(outside)  # such as those of the loss
@@ -190,7 +199,9 @@ class Trainer:
 
     def _begin(self, parts: dict[str, Any], checkpoint: PathLike | None, resume: bool) -> None:
         if checkpoint is not None and resume and self.world.on_first(Path(checkpoint).exists):
-            restore(checkpoint, self.world, parts, optional=("validation", "other_parameters"))
+            restore(
+                checkpoint, self.world, parts, optional=("validation", "other_parameters", "scaler")
+            )
             self._say(f"resumed {checkpoint} after step {self.step}")
         else:
             self._refuse_others(checkpoint)
@@ -214,7 +225,7 @@ class Trainer:
                 found = self._measure(batch, loader, means, is_joined)
                 loss, weight = found["loss"]
                 if weight:  # else all of its labels are ignored
-                    grads = loss.backward()
+                    grads = self._scaler.backward(loss) if self._scaler else loss.backward()
                     total += weight
                     share = weight / total
                     mean = grads if share == 1 else mean * (1 - share) + grads * share
@@ -241,19 +252,24 @@ class Trainer:
         Args:
             is_joined: Whether this batch's gradients will be averaged with those of others.
         """
-        output, target = self.forward(batch)
+        with self._precision():
+            output, target = self.forward(batch)
         found: dict[str, tuple[Any, float]] = {}
         for mean in means:
             is_loss = not found
-            with nullcontext() if is_loss else no_grad():
+            with nullcontext() if is_loss else no_grad(), self._precision():
                 value, weight, is_assumed = mean(output, target, loader.weight)
             found[mean.name] = value, weight
             if is_assumed and (len(loader) > 1 or self.world.size > 1):
-                if is_loss and not is_joined:  # the steps are right whatever it is a mean of
-                    mean.refuse_a_sum(output, target, value)
-                else:
-                    mean.refuse_all_but_a_mean(output, target, value)
+                with self._precision():
+                    if is_loss and not is_joined:  # the steps are right whatever it is a mean of
+                        mean.refuse_a_sum(output, target, value)
+                    else:
+                        mean.refuse_all_but_a_mean(output, target, value)
         return found
+
+    def _precision(self) -> AbstractContextManager[None]:
+        return nullcontext() if self.autocast is None else autocasting.autocast(self.autocast)
 
     def _update(self, grads: Gradients, weight: float, faults: list[str]) -> None:
         if not weight and self.world.size == 1:
@@ -262,8 +278,11 @@ class Trainer:
             )
         grads = self.world.average(grads, self._trained(), weight)
         # Every rank has the same gradients now, so all refuse the step or none does.
-        if not guards.are_finite(grads) or faults:
+        if not (self._scaler.update(grads) if self._scaler else are_finite(grads)) or faults:
             causes = [cause for each in self.world.gather(faults) for cause in each]
+            if self._scaler and not causes:
+                self.world._join_statistics(self.model, weight)
+                return
             cause = causes[0] if causes else "a gradient holds a NaN or an infinity"
             raise FloatingPointError(
                 f"Trainer: {cause} at step {self.step + 1}, which was not taken"

@@ -6,10 +6,10 @@ Each op's method is in the module of its category, which `packages.py` joins to 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Set
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from framework.trait.dtypes import DTYPES, Array, DType, Shape
+from framework.trait.dtypes import DTYPES, Array, DType, DTypeSet, Shape
 from framework.trait.kinds import Bool, Float, Int, Kind
 from framework.trait.packages import CATALOGUE, view_of, with_ops
 
@@ -65,7 +65,7 @@ class Backend(ABC, Generic[P]):
 
     name: str
     package_methods: ClassVar[Collection[str]]  # the names of those that its categories brought
-    dtypes: frozenset[DType] = frozenset(DTYPES.values())
+    dtypes: Set[DType] = DTypeSet(DTYPES)
     # Whether a primitive's own `dtype` and `shape` are what `dtype_of` and `shape_of` give.
     has_array_attributes = False
     # How many elements it takes for a kernel to take every path that it has for large inputs.

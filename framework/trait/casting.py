@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-from framework.trait.dtypes import DTYPES, Array, DType, highest, lowest
+from framework.trait.dtypes import DTYPES, Array, DType, code_of, highest, lowest, working_dtype
 
 # A processor reports a float that does not fit its own integers, which costs nothing. WebAssembly does not.
 _REPORTED = DTYPES["int64"] if sys.platform != "emscripten" else None
@@ -15,8 +15,9 @@ _REPORTED = DTYPES["int64"] if sys.platform != "emscripten" else None
 def to_int(x: Array, dtype: DType | type[np.integer]) -> Array:
     """Floats are rounded towards zero. Past the range of `dtype` they give its nearest end, and NaN 0."""
     x, dtype = np.asarray(x), np.dtype(dtype)
-    if x.dtype.kind != "f":
+    if code_of(x.dtype) != "f":
         return x.astype(dtype, copy=False)
+    x = x.astype(working_dtype(x.dtype), copy=False)
     if dtype is _REPORTED:
         try:
             with np.errstate(invalid="raise"):
@@ -25,7 +26,7 @@ def to_int(x: Array, dtype: DType | type[np.integer]) -> Array:
             pass
     with np.errstate(all="ignore"):
         whole = x.astype(dtype)
-        # Both bounds are exact in float32, or for float16 round to an infinity, which still compares right.
+        # Both bounds are exact in float32.
         np.copyto(whole, highest(dtype), where=x >= float(highest(dtype) + 1))
         np.copyto(whole, lowest(dtype), where=x <= float(lowest(dtype)))
     np.copyto(whole, 0, where=np.isnan(x))

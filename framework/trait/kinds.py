@@ -8,7 +8,7 @@ from typing import ClassVar
 class Kind:
     """Any kind. A subclass that is not Float, Int or Bool stands for several of them."""
 
-    codes: ClassVar[str] = "fiub"  # the values of `numpy.dtype.kind` that belong here
+    codes: ClassVar[str] = "fiub"  # the values of `dtypes.code_of` that belong here
     label: ClassVar[str] = "Float, Int or Bool"
 
 
@@ -34,7 +34,7 @@ class FloatOrBool(Kind):
 
 
 class Float(Numeric, FloatOrBool):
-    """float16, float32 and float64: the only kind that has gradients."""
+    """The only kind that has gradients."""
 
     codes = "f"
     label = "Float"

@@ -18,7 +18,7 @@ T = TypeVar("T")
 MARKED_CONSTANTS = {f"_{name}": name for name in CONSTANTS}
 COMPARISONS = ("Eq", "NotEq", "Lt", "LtE", "Gt", "GtE")  # as `ast` names their operators
 DTYPE_NAMES = (
-    *("float16", "float32", "float64", "int8", "int16", "int32", "int64"),
+    *("float16", "bfloat16", "float32", "float64", "int8", "int16", "int32", "int64"),
     *("uint8", "uint16", "uint32", "uint64"),
 )
 

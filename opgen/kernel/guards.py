@@ -54,7 +54,9 @@ class RowBuilder(Builder):
     def decide(self, condition: ast.expr) -> bool:
         match condition:
             case ast.Compare(
-                ast.Call(ast.Name("working_dtype")), [ast.Eq()], [ast.Constant("float16")]
+                ast.Call(ast.Name("working_dtype")),
+                [ast.Eq()],
+                [ast.Constant("float16" | "bfloat16")],
             ):
                 return False
             case ast.Compare(left, [ast.Eq() | ast.Gt() as op], [ast.Constant(0)]):

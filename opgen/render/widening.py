@@ -1,4 +1,4 @@
-"""The lines with which a composite's API function runs its body in float32 for float16 inputs."""
+"""The lines with which a composite's API function runs its body in float32 for narrow inputs."""
 
 from __future__ import annotations
 
@@ -14,9 +14,7 @@ def widen(setting: Setting) -> list[str]:
     found = widening_of(setting.vocabulary, op)
     if found is None or op.forward is None:
         return []
-    flag = Names([*op.signature.by_name, *op.signature.sizes, *op.forward.names]).fresh(
-        "in_float16"
-    )
+    flag = Names([*op.signature.by_name, *op.signature.sizes, *op.forward.names]).fresh("stored")
     narrowed = f"widening.narrow({{0}}, {flag})"
     setting.around_results = narrowed
     setting.around |= dict.fromkeys(found.dtypes, f"widening.callers_dtype({{0}}, {flag})")
@@ -29,4 +27,7 @@ def widen(setting: Setting) -> list[str]:
     # Inputs of one type have been given one dtype.
     sure = {p.tensor.group: p for p in reversed(inputs) if not p.type.optional}
     asked = [p.name for p in inputs if sure.get(p.tensor.group, p) is p]
-    return [f"if {flag} := widening.applies({', '.join(asked)}):", *(f"    {x}" for x in lines)]
+    return [
+        f"if {flag} := widening.narrow_dtype({', '.join(asked)}):",
+        *(f"    {x}" for x in lines),
+    ]

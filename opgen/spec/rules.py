@@ -89,8 +89,8 @@ def _check_forward(op: Op) -> None:
         )
     if op.spec.fused is not True and op.family != "composite":
         raise error("fused", "only a composite has a body to run in place of its kernels.")
-    if op.spec.keeps_float16 and op.family != "composite":
-        raise error("keeps_float16", "only a composite has steps that could stay in float16.")
+    if op.spec.stays_narrow and op.family != "composite":
+        raise error("stays_narrow", "only a composite has steps that could stay in 16 bits.")
     if op.spec.random and op.family in FORMULA_FAMILIES:
         raise error("random", "only a composite or a custom op can draw random numbers.")
 

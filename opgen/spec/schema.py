@@ -85,7 +85,8 @@ class Spec(Struct, frozen=True, forbid_unknown_fields=True):
     differentiable: bool | list[str] = True
     second_order: bool = True
     grad_rounds_once: bool = False
-    keeps_float16: bool = False
+    stays_narrow: bool = False
+    autocast: Literal["narrow", "wide"] | None = None
     fused: bool | str = True
     random: bool = False
     view: bool = False

@@ -86,6 +86,22 @@ def test_a_lazily_negated_input():
 
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_autocast_narrows_products(dtype, device):
+    x = torch.randn(4, 4, device=device, requires_grad=True)
+    with torch.autocast(device, dtype):
+        ours, theirs = fw.to_torch(fw.matmul)(x, x), x @ x
+        assert fw.to_torch(fw.relu)(ours).dtype is dtype
+    assert_close(ours, theirs)
+    assert_close(*[torch.autograd.grad(y.sum(), x) for y in (ours, theirs)], atol=0.05, rtol=0)
+
+
+def test_bfloat16_crosses_dlpack():
+    x = torch.randn(3, 4).bfloat16().T
+    assert fw.from_dlpack(x).tolist() == x.tolist()
+    assert_close(torch.from_dlpack(fw.from_dlpack(x)), x, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
 def test_narrow_floats_are_kept_and_autocast_widens_them(dtype, device):
     softmin = fw.to_torch(fw.softmin)
     x = torch.randn(4, 8, device=device).to(dtype).requires_grad_()

@@ -182,11 +182,11 @@ KINDS = {
     ),
     "from_four_axes": (doubling("x.ndim >= 4"), "-ranks]", SOUND_KERNEL),
     "at_six_axes_strided": (doubling(f"x.ndim == 6 and {STRIDED}"), "-ranks]", SOUND_KERNEL),
-    "in_float16": (doubling("x.itemsize == 2"), "float16", SOUND_KERNEL),
+    "stored": (doubling("x.itemsize == 2"), "float16", SOUND_KERNEL),
     "when_huge": (doubling("x.size > 2**21"), "-huge]", SOUND_KERNEL),
     "when_huge_on_numpy": (doubling("x.size > 2**21", NUMPY), "-huge]", doubling("False", NUMPY)),
     "when_huge_and_strided": (doubling(f"x.size > 2**21 and {STRIDED}"), "-huge]", SOUND_KERNEL),
-    "when_huge_in_float16": (
+    "when_huge_stored": (
         doubling("x.size > 2**21 and x.itemsize == 2"),
         "-huge]",
         SOUND_KERNEL,

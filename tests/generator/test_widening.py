@@ -85,7 +85,7 @@ def test_the_catalogue_s_hot_ops_are_not_widened():
 
 @pytest.mark.slow
 def test_results_and_gradients_are_rounded_once_and_limits_are_the_caller_s(grow):
-    rounding = "keeps_float16 = true\n" + STANDARDIZE.replace("standardize", "rounding")
+    rounding = "stays_narrow = true\n" + STANDARDIZE.replace("standardize", "rounding")
     tree = grow(STANDARDIZE, LIMITS, rounding)
     result = tree.python("-c", SCRIPT)
     assert result.status == 0, result.output

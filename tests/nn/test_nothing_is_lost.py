@@ -110,7 +110,7 @@ def test_a_running_variance_may_pass_float16s_range(make):
     assert layer.eval()(x).dtype == "float16" and layer(x).tolist() == [[[-1, 0, 1]]]
 
 
-def test_a_running_mean_in_float16_does_not_stall():
+def test_a_running_mean_stored_does_not_stall():
     layer = nn.BatchNorm1d(1, momentum=1e-4).half()
     nn.init.constant_(layer.running_mean, 100)
     for _ in range(50):
@@ -118,7 +118,7 @@ def test_a_running_mean_in_float16_does_not_stall():
     np.testing.assert_allclose(layer.running_mean.item(), 200 - 100 * (1 - 1e-4) ** 50, rtol=1e-5)
 
 
-def test_bilinear_in_float16_does_not_overflow_on_the_way():
+def test_bilinear_stored_does_not_overflow_on_the_way():
     layer, x = nn.Bilinear(1, 1, 1, bias=False).half(), fw.tensor([512], "float16")
     nn.init.constant_(layer.weight, 1 / 256)
     assert layer(x, x).tolist() == [1024]

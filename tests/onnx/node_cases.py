@@ -20,7 +20,7 @@ import onnx
 from onnx import numpy_helper
 
 import framework as fw
-from framework.onnx.node import DTYPE_OF_CODE
+from framework.onnx.node import NAME_OF_CODE
 
 CACHE = Path(__file__).parents[2] / ".pytest_cache" / f"node-cases-{onnx.__version__}.pickle"
 
@@ -42,7 +42,7 @@ class Case:
         """Whether it has only standard operators, and tensors of our dtypes as inputs and outputs."""
         graph = self.model.graph
         types = [each.type.tensor_type.elem_type for each in (*graph.input, *graph.output)]
-        return all(not node.domain for node in graph.node) and set(types) <= set(DTYPE_OF_CODE)
+        return all(not node.domain for node in graph.node) and set(types) <= set(NAME_OF_CODE)
 
 
 @functools.cache

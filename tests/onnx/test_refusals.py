@@ -30,12 +30,12 @@ def test_one_message_has_every_missing_operator_and_its_remedy(monkeypatch):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("g (bfloat16 x) => (bfloat16 y) { y = Neg(x) }", "input 'x': the dtype bfloat16"),
+        ("g (int4 x) => (int4 y) { y = Identity(x) }", "input 'x': the dtype int4"),
         ("g (string x) => (string y) { y = Identity(x) }", "input 'x': the dtype string"),
         ("g (seq(float) x) => (int64 y) { y = SequenceLength(x) }", "input 'x': the sequence type"),
         (
-            "g (float x) => (float y) { h = Cast<to = 16>(x)  y = Cast<to = 1>(h) }",
-            "'h': .* bfloat16",
+            "g (float x) => (float y) { h = Cast<to = 8>(x)  y = Cast<to = 1>(h) }",
+            "'h': .* string",
         ),
         (
             "g (float x) => (seq(float) y) { y = SequenceConstruct(x) }",
@@ -43,8 +43,8 @@ def test_one_message_has_every_missing_operator_and_its_remedy(monkeypatch):
         ),
         ('g () => (string y) { y = Constant<value_string = "a">() }', "the dtype string"),
         (
-            "g () => (bfloat16 y) <bfloat16 w = {1}> { y = Identity(w) }",
-            "initializer 'w': .* bfloat16",
+            "g () => (float8e5m2 y) <float8e5m2 w = {1}> { y = Identity(w) }",
+            "initializer 'w': .* float8.?e5m2",
         ),
     ],
 )

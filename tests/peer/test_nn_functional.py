@@ -219,7 +219,7 @@ def test_dropout_takes_the_same_axes_for_channels(rank, ndim):
     assert varying(ours.numpy()) == varying(theirs.numpy())
 
 
-def test_rms_norm_has_the_same_default_eps_in_float16():
+def test_rms_norm_has_the_same_default_eps_stored():
     array = np.array([[0.01, -0.02, 0.005]], "float16")
     expected = THEIRS.rms_norm(torch.tensor(array), (3,)).numpy()
     assert_close(OURS.rms_norm(fw.tensor(array), (3,)), expected)

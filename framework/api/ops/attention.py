@@ -71,7 +71,7 @@ def _attention(
         )
     ) is not None:
         return query.wrap(from_kernel)
-    if in_float16 := widening.applies(query):
+    if stored := widening.narrow_dtype(query):
         query = widening.widen(query)
         key = widening.widen(key)
         value = widening.widen(value)
@@ -79,7 +79,7 @@ def _attention(
     return widening.narrow(
         F._attention_weights(query, key, scale, is_causal, mask)
         @ F._unless_hidden(value, -2, mask),
-        in_float16,
+        stored,
     )
 
 
@@ -149,7 +149,7 @@ def _attention_backward(
         )
     ) is not None:
         return slope.wrap_all(from_kernel)
-    if in_float16 := widening.applies(slope):
+    if stored := widening.narrow_dtype(slope):
         slope = widening.widen(slope)
         query = widening.widen(query)
         key = widening.widen(key)
@@ -160,7 +160,7 @@ def _attention_backward(
     query_slope = F._matmul(score_slope, F._unless_hidden(key, -2, mask))
     key_slope = F._matmul(score_slope, F._unless_hidden(query, -1, mask), True)
     return widening.narrow(
-        (query_slope * scale, key_slope * scale, F._matmul(weights, slope, True)), in_float16
+        (query_slope * scale, key_slope * scale, F._matmul(weights, slope, True)), stored
     )
 
 
@@ -191,13 +191,13 @@ def _attention_weights(
         mask=mask,
         is_causal=is_causal,
     )
-    if in_float16 := widening.applies(query):
+    if stored := widening.narrow_dtype(query):
         query = widening.widen(query)
         key = widening.widen(key)
         mask = widening.widen(mask)
     scores = query * scale @ key.mT
     if mask is not None:
-        return widening.narrow(F._masked_softmax(scores, mask), in_float16)
+        return widening.narrow(F._masked_softmax(scores, mask), stored)
     if is_causal:
         scores = F.where(
             F.arange(query.shape[-2], backend=query.backend).unsqueeze(1)
@@ -205,7 +205,7 @@ def _attention_weights(
             scores,
             -math.inf,
         )
-    return widening.narrow(scores.softmax(-1), in_float16)
+    return widening.narrow(scores.softmax(-1), stored)
 
 
 def _mask_offsets(mask: Tensor[FloatOrBoolT], dtype: DTypeLike) -> Tensor[Float]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from framework.api import check, widening
 from framework.api import functional as F
+from framework.api.autocasting import autocast_op
 from framework.api.composites import composite_op
 from framework.api.operands import align
 from framework.api.windows import convolution_windows, transposed_windows
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
 
+@autocast_op("narrow")
 @composite_op
 def conv1d(
     x: Tensor[Float],
@@ -59,6 +61,7 @@ def conv1d(
     return y if x.ndim == 3 else y.squeeze(0)
 
 
+@autocast_op("narrow")
 @composite_op
 def conv2d(
     x: Tensor[Float],
@@ -101,6 +104,7 @@ def conv2d(
     return y if x.ndim == 4 else y.squeeze(0)
 
 
+@autocast_op("narrow")
 @composite_op
 def conv3d(
     x: Tensor[Float],
@@ -144,6 +148,7 @@ def conv3d(
     return y if x.ndim == 5 else y.squeeze(0)
 
 
+@autocast_op("narrow")
 @composite_op
 def conv_transpose1d(
     x: Tensor[Float],
@@ -189,6 +194,7 @@ def conv_transpose1d(
     return y if x.ndim == 3 else y.squeeze(0)
 
 
+@autocast_op("narrow")
 @composite_op
 def conv_transpose2d(
     x: Tensor[Float],
@@ -235,6 +241,7 @@ def conv_transpose2d(
     return y if x.ndim == 4 else y.squeeze(0)
 
 
+@autocast_op("narrow")
 @composite_op
 def conv_transpose3d(
     x: Tensor[Float],
@@ -330,7 +337,7 @@ def deform_conv2d(
         )
     if 0 in weight.shape:
         raise ValueError(f"deform_conv2d: weight cannot be empty, got shape {weight.shape}")
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
         offset = widening.widen(offset)
         weight = widening.widen(weight)
@@ -372,4 +379,4 @@ def deform_conv2d(
     y = F.matmul(filters, patches.reshape(batch, groups, depth, math.prod(size))).reshape(
         batch, weight.shape[0], *size
     )
-    return widening.narrow(y if bias is None else y + bias.reshape(-1, 1, 1), in_float16)
+    return widening.narrow(y if bias is None else y + bias.reshape(-1, 1, 1), stored)

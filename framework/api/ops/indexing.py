@@ -143,7 +143,7 @@ def _other_factors(
         dim=dim,
         index=index,
     )
-    if in_float16 := widening.applies(src):
+    if stored := widening.narrow_dtype(src):
         src = widening.widen(src)
     is_zero = src == 0
     is_infinite = src.isinf()
@@ -169,7 +169,7 @@ def _other_factors(
         * F.where(
             F._gather(infinities, dim, index) > is_infinite.int(), scalar_like(src, math.inf), 1
         ),
-        in_float16,
+        stored,
     )
 
 
@@ -922,7 +922,7 @@ def scatter_reduce(
     )
     count = F.maximum(count, 1)
     if x.kind is Float:
-        mean = total / count.cast("float32" if x.dtype == "float16" else x.dtype)
+        mean = total / count.cast(working_dtype(x.dtype))
     else:
         mean = total // (count.cast("uint64") if x.dtype == "uint64" else count)
     return mean.cast(x.dtype).reshape(x.shape)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from framework.api import check, widening
 from framework.api import functional as F
+from framework.api.autocasting import autocast_op
 from framework.api.composites import composite_op
 from framework.api.kinds import FloatOrBoolT
 from framework.api.operands import align, unify
@@ -104,12 +105,13 @@ def glu(x: Tensor[Float], dim: int = -1) -> Tensor[Float]:
     dim = check.dim("glu", dim, x.ndim)
     if not (x.ndim >= 1 and x.shape[dim] % 2 == 0):
         raise ValueError(f"glu: cannot halve dim {dim} of shape {x.shape}")
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
     half = x.shape[dim] // 2
-    return widening.narrow(x.narrow(dim, 0, half) * x.narrow(dim, half, half).sigmoid(), in_float16)
+    return widening.narrow(x.narrow(dim, 0, half) * x.narrow(dim, half, half).sigmoid(), stored)
 
 
+@autocast_op("narrow")
 @composite_op
 def linear(
     x: Tensor[Float], weight: Tensor[Float], bias: Tensor[Float] | None = None
@@ -153,6 +155,7 @@ def linear(
     return (x.cast(dtype) @ columns.cast(dtype) + bias).cast(x.dtype)
 
 
+@autocast_op("narrow")
 @composite_op
 def prelu(x: Tensor[Float], weight: Tensor[Float]) -> Tensor[Float]:
     """A leaky ReLU with a learned slope: one for each channel (axis 1), or one for all.
@@ -181,6 +184,7 @@ def prelu(x: Tensor[Float], weight: Tensor[Float]) -> Tensor[Float]:
     return F.where(wide > 0, wide, F._times(wide, slopes)).cast(x.dtype)
 
 
+@autocast_op("narrow")
 @composite_op
 def scaled_dot_product_attention(
     query: Tensor[Float],

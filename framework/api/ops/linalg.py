@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from framework.api import check, widening
 from framework.api import functional as F
+from framework.api.autocasting import autocast_op
 from framework.api.composites import composite_op
 from framework.api.einsum import plan_einsum
 from framework.api.kinds import NumericT
@@ -98,6 +99,7 @@ def _relabel(x: Tensor[NumericT], term: str, result: str) -> Tensor[NumericT]:
     return x.permute([left.index(label) for label in result])
 
 
+@autocast_op("wide")
 @composite_op
 def cdist(
     x1: Tensor[Float],
@@ -146,7 +148,7 @@ def cdist(
         )
     if not p >= 0:
         raise ValueError(f"cdist: p cannot be negative, got {p}")
-    if in_float16 := widening.applies(x1):
+    if stored := widening.narrow_dtype(x1):
         x1 = widening.widen(x1)
         x2 = widening.widen(x2)
     batch = check.broadcast("cdist", x1.shape[:-2], x2.shape[:-2])
@@ -157,14 +159,15 @@ def cdist(
             - 2 * F.matmul(x1, x2.transpose(-1, -2))
         )
         return widening.narrow(
-            F.where(squares <= 0, 0, F.where(squares <= 0, 1, squares).sqrt()), in_float16
+            F.where(squares <= 0, 0, F.where(squares <= 0, 1, squares).sqrt()), stored
         )
     return widening.narrow(
         F._distances(x1.expand(*batch, *x1.shape[-2:]), x2.expand(*batch, *x2.shape[-2:]), p),
-        in_float16,
+        stored,
     )
 
 
+@autocast_op("wide")
 @composite_op
 def cosine_similarity(
     x1: Tensor[Float], x2: Tensor[Float], dim: int = 1, eps: float = 1e-08
@@ -189,7 +192,7 @@ def cosine_similarity(
     eps = check.number("cosine_similarity", "eps", eps)
     if not eps >= 0:
         raise ValueError(f"cosine_similarity: eps cannot be negative, got {eps}")
-    if in_float16 := widening.applies(x1):
+    if stored := widening.narrow_dtype(x1):
         x1 = widening.widen(x1)
         x2 = widening.widen(x2)
     shape = check.broadcast("cosine_similarity", x1.shape, x2.shape)
@@ -202,7 +205,7 @@ def cosine_similarity(
         own = [size if axis == dim % rank else -1 for axis, size in enumerate(shape)]
         vectors = x.reshape((1,) * (len(shape) - x.ndim) + x.shape).expand(own)
         units.append(vectors.normalize(2.0, dim, eps))
-    return widening.narrow((units[0] * units[1]).sum(dim), in_float16)
+    return widening.narrow((units[0] * units[1]).sum(dim), stored)
 
 
 @composite_op
@@ -229,17 +232,18 @@ def cross(a: Tensor[NumericT], b: Tensor[NumericT], dim: int = -1) -> Tensor[Num
         raise ValueError(
             f"cross: needs tensors of one rank with size 3 along dim {dim}, got shapes {a.shape} and {b.shape}"
         )
-    if in_float16 := widening.applies(a):
+    if stored := widening.narrow_dtype(a):
         a = widening.widen(a)
         b = widening.widen(b)
     shape = check.broadcast("cross", a.shape, b.shape)
     a0, a1, a2 = [a.expand(shape).narrow(dim, i, 1) for i in range(3)]
     b0, b1, b2 = [b.narrow(dim, i, 1) for i in range(3)]
     return widening.narrow(
-        F.cat([a1 * b2 - a2 * b1, a2 * b0 - a0 * b2, a0 * b1 - a1 * b0], dim), in_float16
+        F.cat([a1 * b2 - a2 * b1, a2 * b0 - a0 * b2, a0 * b1 - a1 * b0], dim), stored
     )
 
 
+@autocast_op("narrow")
 @composite_op
 def dot(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     """The inner product of two vectors.
@@ -265,6 +269,7 @@ def dot(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     return a @ b
 
 
+@autocast_op("narrow")
 @composite_op
 def einsum(
     equation: str,
@@ -316,6 +321,7 @@ def einsum(
     return F._relabel(factors[0], terms[0], result).cast(operands[0].dtype)
 
 
+@autocast_op("narrow")
 @composite_op
 def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     """The matrix product, `a @ b`.
@@ -352,6 +358,7 @@ def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     return F._reshape(F._matmul(rows, b), (*b.shape[:-2], *a.shape[:-1], b.shape[-1]))
 
 
+@autocast_op("wide")
 @composite_op
 def normalize(
     x: Tensor[Float], p: float = 2.0, dim: int | Sequence[int] | None = 1, eps: float = 1e-12
@@ -381,18 +388,16 @@ def normalize(
         and (from_rows := as_rows.run(x, p, dim, eps))
     ):
         return from_rows[0]
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
     axes = dim or None
     if p <= 0:
-        return widening.narrow(
-            x / F.clamp(x.vector_norm(p, axes, keepdim=True), min=eps), in_float16
-        )
+        return widening.narrow(x / F.clamp(x.vector_norm(p, axes, keepdim=True), min=eps), stored)
     # The norm itself may be out of range.
     scale = F._unit_scale(x.detach(), axes, True, max(eps, 0))
     scaled = x * scale
     return widening.narrow(
-        scaled / F.clamp(scaled.vector_norm(p, axes, keepdim=True), min=scale * eps), in_float16
+        scaled / F.clamp(scaled.vector_norm(p, axes, keepdim=True), min=scale * eps), stored
     )
 
 

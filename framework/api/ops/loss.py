@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from framework.api import check, index_checks, widening
 from framework.api import functional as F
+from framework.api.autocasting import autocast_op
 from framework.api.composites import composite_op
 from framework.api.named_sizes import check_sizes
 from framework.api.operands import align, unify
@@ -104,6 +105,7 @@ def _surprise(x: Tensor[Float] | float, target: Tensor[Float] | float) -> Tensor
     return x.wrap(x.backend._surprise(x.primitive, target.primitive))
 
 
+@autocast_op("wide")
 @composite_op
 def binary_cross_entropy(
     x: Tensor[Float],
@@ -154,6 +156,7 @@ def binary_cross_entropy(
     )
 
 
+@autocast_op("wide")
 @composite_op
 def binary_cross_entropy_with_logits(
     x: Tensor[Float],
@@ -220,6 +223,7 @@ def binary_cross_entropy_with_logits(
     )
 
 
+@autocast_op("wide")
 @composite_op
 def ctc_loss(
     log_probs: Tensor[Float],
@@ -271,7 +275,7 @@ def ctc_loss(
         raise ValueError(
             f"ctc_loss: needs log_probs of (time, [batch,] classes) and targets of 1 or 2 axes, got {log_probs.shape} and {targets.shape}"
         )
-    if in_float16 := widening.applies(log_probs):
+    if stored := widening.narrow_dtype(log_probs):
         log_probs = widening.widen(log_probs)
     batch = log_probs if log_probs.ndim == 3 else log_probs.unsqueeze(1)
     steps, counts = input_lengths.reshape(-1), target_lengths.reshape(-1)
@@ -293,14 +297,13 @@ def ctc_loss(
     if zero_infinity:
         losses = F.where(losses == math.inf, 0, losses)
     if reduction == "mean":
-        return widening.narrow(
-            (losses / F.maximum(counts, 1).cast(losses.dtype)).mean(), in_float16
-        )
+        return widening.narrow((losses / F.maximum(counts, 1).cast(losses.dtype)).mean(), stored)
     return widening.narrow(
-        losses if reduction == "none" and log_probs.ndim == 3 else losses.sum(), in_float16
+        losses if reduction == "none" and log_probs.ndim == 3 else losses.sum(), stored
     )
 
 
+@autocast_op("wide")
 @composite_op
 def huber_loss(
     x: Tensor[Float],
@@ -346,6 +349,7 @@ def huber_loss(
     )
 
 
+@autocast_op("wide")
 @composite_op
 def kl_div(
     x: Tensor[Float],
@@ -385,6 +389,7 @@ def kl_div(
     return F._reduce_losses(losses, reduction, x.dtype)
 
 
+@autocast_op("wide")
 @composite_op
 def l1_loss(
     x: Tensor[Float],
@@ -425,6 +430,7 @@ def l1_loss(
     )
 
 
+@autocast_op("wide")
 @composite_op
 def mse_loss(
     x: Tensor[Float],
@@ -469,6 +475,7 @@ def mse_loss(
     )
 
 
+@autocast_op("wide")
 @composite_op
 def smooth_l1_loss(
     x: Tensor[Float],

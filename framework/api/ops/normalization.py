@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from framework.api import check, widening
 from framework.api import functional as F
+from framework.api.autocasting import autocast_op
 from framework.api.composites import composite_op
 from framework.api.operands import align, scalar_like
 from framework.api.rows import find_rows
@@ -158,6 +159,7 @@ def batch_norm(
     return BatchNormResult(result.cast(x.dtype), new_mean.cast(x.dtype), new_var.cast(x.dtype))
 
 
+@autocast_op("wide")
 @composite_op
 def group_norm(
     x: Tensor[Float],
@@ -190,7 +192,7 @@ def group_norm(
         raise ValueError(
             f"group_norm: cannot split the channels (dim 1) of shape {x.shape} into {num_groups} groups"
         )
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
         weight = widening.widen(weight)
         bias = widening.widen(bias)
@@ -205,10 +207,11 @@ def group_norm(
     if weight is not None:
         result = result * F._per_channel(weight, x.ndim)
     return widening.narrow(
-        result if bias is None else result + F._per_channel(bias, x.ndim), in_float16
+        result if bias is None else result + F._per_channel(bias, x.ndim), stored
     )
 
 
+@autocast_op("wide")
 @composite_op
 def layer_norm(
     x: Tensor[Float],
@@ -314,6 +317,7 @@ def local_response_norm(
     return (wide / root * root ** (1 - 2 * beta)).cast(x.dtype)
 
 
+@autocast_op("wide")
 @composite_op
 def rms_norm(
     x: Tensor[Float],

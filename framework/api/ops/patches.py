@@ -133,7 +133,7 @@ def _convolve_transposed(
         )
     ) is not None:
         return y.wrap(from_kernel)
-    if in_float16 := widening.applies(y):
+    if stored := widening.narrow_dtype(y):
         y = widening.widen(y)
         weight = widening.widen(weight)
     per_group, kernel_size = weight.shape[0] // groups, weight.shape[2:]
@@ -144,7 +144,7 @@ def _convolve_transposed(
         weight.shape[1] * groups, math.prod(kernel_size), y.shape[0], *y.shape[2:]
     )
     return widening.narrow(
-        F._fold_patches(patches, shape, kernel_size, stride, padding, dilation), in_float16
+        F._fold_patches(patches, shape, kernel_size, stride, padding, dilation), stored
     )
 
 

@@ -50,7 +50,7 @@ def _avg_pool(
         padding=padding,
     )
     check.holds("avg_pool", divisor != 0, "divisor != 0", divisor=divisor)
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
     leading, shape, gaps = x.shape[: -len(size)], x.shape[-len(size) :], (1,) * len(size)
     # A power of two changes no digit, and this one keeps the sum within the range of its terms.
@@ -72,7 +72,7 @@ def _avg_pool(
     else:
         covered = F.ones((1, 1, *counted), dtype=x.dtype, backend=x.backend)
         average = total / F._convolve(covered, box, size, stride, before, gaps, 1)
-    return widening.narrow(average.reshape(*leading, *size), in_float16)
+    return widening.narrow(average.reshape(*leading, *size), stored)
 
 
 def _max_pool(

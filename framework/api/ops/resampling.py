@@ -33,17 +33,17 @@ def _confine(
     check.choice("confine", "padding_mode", padding_mode, "zeros", "border", "reflection")
     align_corners = check.flag("confine", "align_corners", align_corners)
     check.holds("confine", length > 0, "length > 0", length=length)
-    if in_float16 := widening.applies(place):
+    if stored := widening.narrow_dtype(place):
         place = widening.widen(place)
     if padding_mode == "zeros":
-        return widening.narrow(place.clone(), in_float16)
+        return widening.narrow(place.clone(), stored)
     low, span = (0.0, length - 1) if align_corners else (-0.5, length)
     if padding_mode == "reflection" and span > 0:
         phase = F.fmod((place - low).abs(), 2 * span)
         place = F.where(phase > span, 2 * span - phase, phase) + low
     # Unlike with `clamp`, a place on the edge gets no gradient.
     return widening.narrow(
-        F.where(place <= 0, 0.0, F.where(place >= length - 1, length - 1, place)), in_float16
+        F.where(place <= 0, 0.0, F.where(place >= length - 1, length - 1, place)), stored
     )
 
 
@@ -84,16 +84,16 @@ def _resample(
         size=size,
         step=step,
     )
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
     places, weights = resampling_taps(x, dim, size, step, mode, align_corners, antialias)
     taken = F._index_select(x, dim, places.int().flatten())
     if mode in ("nearest", "nearest-exact"):
-        return widening.narrow(taken, in_float16)
+        return widening.narrow(taken, stored)
     taps = taken.reshape(*x.shape[:dim], *places.shape, *x.shape[dim + 1 :])
     weights = weights.reshape(places.shape + (1,) * (x.ndim - dim - 1))
     # An infinity or NaN must not pass through a tap of no weight.
-    return widening.narrow(F._times(taps, weights).sum(dim), in_float16)
+    return widening.narrow(F._times(taps, weights).sum(dim), stored)
 
 
 @composite_op
@@ -136,7 +136,7 @@ def affine_grid(
         "valid_shape((size[0], *size[2:], len(size)))",
         size=size,
     )
-    if in_float16 := widening.applies(theta):
+    if stored := widening.narrow_dtype(theta):
         theta = widening.widen(theta)
     sides = size[2:]
     # The coordinates, the width's first, and a 1 for the shift.
@@ -148,7 +148,7 @@ def affine_grid(
         ) / span
         columns.insert(0, along(centres, axis, sides))
     points = F.stack(columns, -1).reshape(math.prod(sides), len(columns))
-    return widening.narrow((points @ theta.mT).reshape(size[0], *sides, len(sides)), in_float16)
+    return widening.narrow((points @ theta.mT).reshape(size[0], *sides, len(sides)), stored)
 
 
 @composite_op
@@ -200,7 +200,7 @@ def grid_sample(
         raise ValueError(f"grid_sample: cannot sample the empty axes of shape {x.shape}")
     if not (mode != "bicubic" or x.ndim == 4):
         raise ValueError(f"grid_sample: mode {mode!r} needs 4 axes, got shape {x.shape}")
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
         grid = widening.widen(grid)
     batch, channels, points = x.shape[0], x.shape[1], math.prod(grid.shape[1:-1])
@@ -237,7 +237,7 @@ def grid_sample(
     taken = F.gather(planes, 2, index.flatten(1).unsqueeze(1).expand(-1, channels, -1))
     taps = F.where(present.unsqueeze(1), taken.reshape(batch, channels, *index.shape[1:]), 0.0)
     y = (taps * weight.unsqueeze(1)).sum(2)
-    return widening.narrow(y.reshape(batch, channels, *grid.shape[1:-1]), in_float16)
+    return widening.narrow(y.reshape(batch, channels, *grid.shape[1:-1]), stored)
 
 
 @composite_op
@@ -305,7 +305,7 @@ def interpolate(
         raise ValueError(f"interpolate: antialias is for bilinear and bicubic, not {mode!r}")
     if not (size is None or not recompute_scale_factor):
         raise ValueError("interpolate: recompute_scale_factor needs a scale_factor, not a size")
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
     rank = {"linear": 1, "bilinear": 2, "bicubic": 2, "trilinear": 3}.get(mode)
     if rank is None and align_corners is not None:
@@ -330,7 +330,7 @@ def interpolate(
         shifts = step != 1 and mode in ("bicubic", "nearest-exact") and not antialias
         if new != x.shape[dim] or shifts:
             y = F._resample(y, dim, new, step, mode, bool(align_corners), antialias)
-    return widening.narrow(y.clone(), in_float16)
+    return widening.narrow(y.clone(), stored)
 
 
 @composite_op

@@ -96,7 +96,7 @@ def _levelled_cumsum(
         x=x,
         levels=levels,
     )
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
         levels = widening.widen(levels)
     length = x.shape[dim]
@@ -104,7 +104,7 @@ def _levelled_cumsum(
         totals, own = [part.narrow(dim, step, length - step) for part in (x, levels)]
         earlier, theirs = [part.narrow(dim, 0, length - step) for part in (x, levels)]
         x = F.cat([x.narrow(dim, 0, step), F._carry(totals, own, earlier, theirs, binary)], dim)
-    return widening.narrow(x.clone(), in_float16)
+    return widening.narrow(x.clone(), stored)
 
 
 def _mean(

@@ -71,7 +71,7 @@ def rotate_pairs(
         raise ValueError(
             f"rotate_pairs: needs shapes (..., 2 * n), (..., n) and (..., n), got {x.shape}, {cosines.shape} and {sines.shape}"
         )
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
         cosines = widening.widen(cosines)
         sines = widening.widen(sines)
@@ -82,4 +82,4 @@ def rotate_pairs(
     pairs, dim = cosines.shape[-1], -1 if interleaved else -2
     first, second = x.unflatten(-1, (pairs, 2) if interleaved else (2, pairs)).unbind(dim)
     turned = F.stack([first * cosines - second * sines, first * sines + second * cosines], dim)
-    return widening.narrow(turned.reshape(x.shape), in_float16)
+    return widening.narrow(turned.reshape(x.shape), stored)

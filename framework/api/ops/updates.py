@@ -61,7 +61,7 @@ def _adagrad_update(
         )
     ):
         return tuple(from_rows)
-    if in_float16 := widening.applies(parameter):
+    if stored := widening.narrow_dtype(parameter):
         parameter = widening.widen(parameter)
         gradient = widening.widen(gradient)
         square_sum = widening.widen(square_sum)
@@ -70,7 +70,7 @@ def _adagrad_update(
         slope = slope + weight_decay * parameter
     total = square_sum + slope * slope
     return widening.narrow(
-        ((parameter - lr * slope / (total.sqrt() + eps)).detach(), total.detach()), in_float16
+        ((parameter - lr * slope / (total.sqrt() + eps)).detach(), total.detach()), stored
     )
 
 
@@ -185,7 +185,7 @@ def _adam_update(
             )
         ):
             return tuple(from_rows)
-    if in_float16 := widening.applies(parameter):
+    if stored := widening.narrow_dtype(parameter):
         parameter = widening.widen(parameter)
         gradient = widening.widen(gradient)
         exp_avg = widening.widen(exp_avg)
@@ -205,7 +205,7 @@ def _adam_update(
         (moved.detach(), first.detach(), second.detach())
         if max_exp_avg_sq is None
         else (moved.detach(), first.detach(), second.detach(), largest.detach()),
-        in_float16,
+        stored,
     )
 
 
@@ -364,7 +364,7 @@ def _rmsprop_update(
                 )
             ):
                 return tuple(from_rows)
-    if in_float16 := widening.applies(parameter):
+    if stored := widening.narrow_dtype(parameter):
         parameter = widening.widen(parameter)
         gradient = widening.widen(gradient)
         square_avg = widening.widen(square_avg)
@@ -380,14 +380,14 @@ def _rmsprop_update(
     if momentum_buffer is None:
         return widening.narrow(
             tuple(item.detach() for item in (parameter - lr * change, mean_square, *centres)),
-            in_float16,
+            stored,
         )
     velocity = momentum * momentum_buffer + change
     return widening.narrow(
         tuple(
             item.detach() for item in (parameter - lr * velocity, mean_square, velocity, *centres)
         ),
-        in_float16,
+        stored,
     )
 
 
@@ -463,7 +463,7 @@ def _sgd_update(
             )
         ):
             return tuple(from_rows)
-    if in_float16 := widening.applies(parameter):
+    if stored := widening.narrow_dtype(parameter):
         parameter = widening.widen(parameter)
         gradient = widening.widen(gradient)
         momentum_buffer = widening.widen(momentum_buffer)
@@ -471,12 +471,12 @@ def _sgd_update(
     if weight_decay != 0:
         slope = slope + weight_decay * parameter
     if momentum_buffer is None:
-        return widening.narrow(((parameter - lr * slope).detach(),), in_float16)
+        return widening.narrow(((parameter - lr * slope).detach(),), stored)
     velocity = momentum * momentum_buffer + (1 - dampening) * slope
     return widening.narrow(
         (
             (parameter - lr * (slope + momentum * velocity if nesterov else velocity)).detach(),
             velocity.detach(),
         ),
-        in_float16,
+        stored,
     )

@@ -8,14 +8,14 @@ from typing import Any, Literal
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
 class ActivationRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def celu(self, x: Tracked, alpha: float) -> Tracked:
         value = x.value
         return record(
@@ -24,7 +24,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("celu", value, alpha),
         )
 
-    @widens_float16
+    @widens_gradient
     def elu(self, x: Tracked, alpha: float) -> Tracked:
         value = x.value
         return record(
@@ -33,7 +33,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("elu", value, alpha),
         )
 
-    @widens_float16
+    @widens_gradient
     def gelu(self, x: Tracked, approximate: Literal["none", "tanh"]) -> Tracked:
         value = x.value
 
@@ -52,7 +52,7 @@ class ActivationRules(Backend[Tracked]):
 
         return record(value.gelu(approximate), (x, x_grad), kernel=("gelu", value, approximate))
 
-    @widens_float16
+    @widens_gradient
     def hardshrink(self, x: Tracked, lambd: float) -> Tracked:
         value = x.value
         return record(
@@ -61,7 +61,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("hardshrink", value, lambd),
         )
 
-    @widens_float16
+    @widens_gradient
     def hardsigmoid(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -70,7 +70,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("hardsigmoid", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def hardswish(self, x: Tracked) -> Tracked:
         value = x.value
 
@@ -79,7 +79,7 @@ class ActivationRules(Backend[Tracked]):
 
         return record(value.hardswish(), (x, x_grad), kernel=("hardswish", value))
 
-    @widens_float16
+    @widens_gradient
     def hardtanh(self, x: Tracked, min_val: float, max_val: float) -> Tracked:
         value = x.value
         return record(
@@ -88,7 +88,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("hardtanh", value, min_val, max_val),
         )
 
-    @widens_float16
+    @widens_gradient
     def leaky_relu(self, x: Tracked, negative_slope: float) -> Tracked:
         value = x.value
         return record(
@@ -97,7 +97,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("leaky_relu", value, negative_slope),
         )
 
-    @widens_float16
+    @widens_gradient
     def logsigmoid(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -106,7 +106,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("logsigmoid", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def mish(self, x: Tracked) -> Tracked:
         value = x.value
 
@@ -122,7 +122,7 @@ class ActivationRules(Backend[Tracked]):
         out = x.value.relu()
         return record(out, (x, lambda grad: F.where(out <= 0, 0, grad)), kernel=("relu", out))
 
-    @widens_float16
+    @widens_gradient
     def relu6(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -131,7 +131,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("relu6", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def selu(self, x: Tracked) -> Tracked:
         value = x.value
 
@@ -142,7 +142,7 @@ class ActivationRules(Backend[Tracked]):
 
         return record(value.selu(), (x, x_grad), kernel=("selu", value))
 
-    @widens_float16
+    @widens_gradient
     def sigmoid(self, x: Tracked) -> Tracked:
         value = x.value
 
@@ -152,7 +152,7 @@ class ActivationRules(Backend[Tracked]):
 
         return record(value.sigmoid(), (x, x_grad), kernel=("sigmoid", value))
 
-    @widens_float16
+    @widens_gradient
     def silu(self, x: Tracked) -> Tracked:
         value = x.value
 
@@ -162,7 +162,7 @@ class ActivationRules(Backend[Tracked]):
 
         return record(value.silu(), (x, x_grad), kernel=("silu", value))
 
-    @widens_float16
+    @widens_gradient
     def softplus(self, x: Tracked, beta: float, threshold: float) -> Tracked:
         value = x.value
 
@@ -176,7 +176,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("softplus", value, beta, threshold),
         )
 
-    @widens_float16
+    @widens_gradient
     def softshrink(self, x: Tracked, lambd: float) -> Tracked:
         value = x.value
         return record(
@@ -185,7 +185,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("softshrink", value, lambd),
         )
 
-    @widens_float16
+    @widens_gradient
     def softsign(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -194,7 +194,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("softsign", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def tanhshrink(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -203,7 +203,7 @@ class ActivationRules(Backend[Tracked]):
             kernel=("tanhshrink", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def threshold(self, x: Tracked, threshold: float, value: float) -> Tracked:
         x_value = x.value
         return record(

@@ -8,7 +8,7 @@ from framework.api import functional as F
 from framework.api.operands import scalar_like
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record, unwrap
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Scalar
 
@@ -19,7 +19,7 @@ class ArithmeticRules(Backend[Tracked]):
     def _add(self, x: Tracked, y: Tracked) -> Tracked:
         return record(F._add(x.value, y.value), (x, lambda grad: grad), (y, lambda grad: grad))
 
-    @widens_float16
+    @widens_gradient
     def _div(self, x: Tracked, y: Tracked) -> Tracked:
         y_value = y.value
         out = F._div(x.value, y_value)
@@ -37,7 +37,7 @@ class ArithmeticRules(Backend[Tracked]):
         value = x.value
         return record(value.abs(), (x, lambda grad: grad * value.sign()), kernel=("abs", value))
 
-    @widens_float16
+    @widens_gradient
     def add(self, x: Tracked, y: Tracked, alpha: Scalar) -> Tracked:
 
         def y_grad(grad: Tensor[Any]) -> Tensor[Any]:
@@ -47,7 +47,7 @@ class ArithmeticRules(Backend[Tracked]):
 
         return record(F.add(x.value, y.value, alpha=alpha), (x, lambda grad: grad), (y, y_grad))
 
-    @widens_float16
+    @widens_gradient
     def clamp(self, x: Tracked, min: Tracked | None, max: Tracked | None) -> Tracked:
         x_value = x.value
         min_value = unwrap(min)
@@ -83,7 +83,7 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("clamp", x_value, min_value, max_value),
         )
 
-    @widens_float16
+    @widens_gradient
     def copysign(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         out = F.copysign(x_value, y.value)
@@ -94,7 +94,7 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("copysign", x_value, out) if x.node else None,
         )
 
-    @widens_float16
+    @widens_gradient
     def div(
         self, x: Tracked, y: Tracked, rounding_mode: Literal["trunc", "floor"] | None
     ) -> Tracked:
@@ -126,7 +126,7 @@ class ArithmeticRules(Backend[Tracked]):
             (y, lambda grad: scalar_like(grad, 0)),
         )
 
-    @widens_float16
+    @widens_gradient
     def fmod(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value
@@ -137,7 +137,7 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("fmod", x_value, y_value) if y.node else None,
         )
 
-    @widens_float16
+    @widens_gradient
     def hypot(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value
@@ -149,7 +149,7 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("hypot", x_value, y_value),
         )
 
-    @widens_float16
+    @widens_gradient
     def lerp(self, x: Tracked, end: Tracked, weight: Tracked) -> Tracked:
         x_value = x.value
         end_value = end.value
@@ -162,7 +162,7 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("lerp", x_value, end_value, weight_value) if x.node or weight.node else None,
         )
 
-    @widens_float16
+    @widens_gradient
     def maximum(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value
@@ -180,7 +180,7 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("maximum", x_value, y_value),
         )
 
-    @widens_float16
+    @widens_gradient
     def minimum(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value
@@ -198,7 +198,7 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("minimum", x_value, y_value),
         )
 
-    @widens_float16
+    @widens_gradient
     def mul(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value
@@ -211,7 +211,7 @@ class ArithmeticRules(Backend[Tracked]):
     def neg(self, x: Tracked) -> Tracked:
         return record(x.value.neg(), (x, lambda grad: -grad))
 
-    @widens_float16
+    @widens_gradient
     def pow(self, x: Tracked, exponent: Tracked) -> Tracked:
         x_value = x.value
         exponent_value = exponent.value
@@ -229,12 +229,12 @@ class ArithmeticRules(Backend[Tracked]):
             out, (x, x_grad), (exponent, exponent_grad), kernel=("pow", x_value, exponent_value)
         )
 
-    @widens_float16
+    @widens_gradient
     def reciprocal(self, x: Tracked) -> Tracked:
         out = x.value.reciprocal()
         return record(out, (x, lambda grad: -grad * out * out), kernel=("reciprocal", out))
 
-    @widens_float16
+    @widens_gradient
     def remainder(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value
@@ -245,7 +245,7 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("remainder", x_value, y_value) if y.node else None,
         )
 
-    @widens_float16
+    @widens_gradient
     def rsqrt(self, x: Tracked) -> Tracked:
         out = x.value.rsqrt()
         return record(out, (x, lambda grad: -grad * out * out * out / 2), kernel=("rsqrt", out))
@@ -253,17 +253,17 @@ class ArithmeticRules(Backend[Tracked]):
     def sign(self, x: Tracked) -> Tracked:
         return record(x.value.sign(), (x, lambda grad: scalar_like(grad, 0)))
 
-    @widens_float16
+    @widens_gradient
     def sqrt(self, x: Tracked) -> Tracked:
         out = x.value.sqrt()
         return record(out, (x, lambda grad: grad / (2 * out)), kernel=("sqrt", out))
 
-    @widens_float16
+    @widens_gradient
     def square(self, x: Tracked) -> Tracked:
         value = x.value
         return record(value.square(), (x, lambda grad: 2 * grad * value), kernel=("square", value))
 
-    @widens_float16
+    @widens_gradient
     def sub(self, x: Tracked, y: Tracked, alpha: Scalar) -> Tracked:
 
         def y_grad(grad: Tensor[Any]) -> Tensor[Any]:

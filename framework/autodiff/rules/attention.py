@@ -6,14 +6,14 @@ from typing import Any
 
 from framework.api import functional as F
 from framework.autodiff.graph import Tracked, record, unwrap
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
 class AttentionRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def _attention(
         self,
         query: Tracked,

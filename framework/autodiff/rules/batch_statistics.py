@@ -6,14 +6,14 @@ from typing import Any
 
 from framework.api import functional as F
 from framework.autodiff.graph import Tracked, record, record_all, unwrap
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
 class BatchStatisticsRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def _batch_norm(
         self, x: Tracked, eps: float, weight: Tracked | None, bias: Tracked | None
     ) -> tuple[Tracked, Tracked, Tracked] | None:
@@ -27,7 +27,7 @@ class BatchStatisticsRules(Backend[Tracked]):
             F._batch_norm(x_value, eps, weight_value, unwrap(bias)), ((x, weight, bias), joint_grad)
         )
 
-    @widens_float16
+    @widens_gradient
     def _rescale(self, x: Tracked, centre: Tracked, scale: Tracked, shift: Tracked) -> Tracked:
         x_value = x.value
         centre_value = centre.value

@@ -8,7 +8,7 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record, untracked
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 from framework.trait.shapes import reduced_shape
 
@@ -16,7 +16,7 @@ from framework.trait.shapes import reduced_shape
 class DispersionRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def _power_norm(
         self, x: Tracked, ord: float, dim: tuple[int, ...], keepdim: bool, factor: float
     ) -> Tracked | None:

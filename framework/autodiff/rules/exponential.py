@@ -8,14 +8,14 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
 class ExponentialRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def erf(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -24,7 +24,7 @@ class ExponentialRules(Backend[Tracked]):
             kernel=("erf", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def erfc(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -33,46 +33,46 @@ class ExponentialRules(Backend[Tracked]):
             kernel=("erfc", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def exp(self, x: Tracked) -> Tracked:
         out = x.value.exp()
         return record(out, (x, lambda grad: grad * out))
 
-    @widens_float16
+    @widens_gradient
     def exp2(self, x: Tracked) -> Tracked:
         out = x.value.exp2()
         return record(out, (x, lambda grad: grad * out * math.log(2)), kernel=("exp2", out))
 
-    @widens_float16
+    @widens_gradient
     def expm1(self, x: Tracked) -> Tracked:
         value = x.value
         return record(value.expm1(), (x, lambda grad: grad * value.exp()), kernel=("expm1", value))
 
-    @widens_float16
+    @widens_gradient
     def log(self, x: Tracked) -> Tracked:
         value = x.value
         return record(value.log(), (x, lambda grad: grad / value))
 
-    @widens_float16
+    @widens_gradient
     def log10(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
             value.log10(), (x, lambda grad: grad / (value * math.log(10))), kernel=("log10", value)
         )
 
-    @widens_float16
+    @widens_gradient
     def log1p(self, x: Tracked) -> Tracked:
         value = x.value
         return record(value.log1p(), (x, lambda grad: grad / (1 + value)), kernel=("log1p", value))
 
-    @widens_float16
+    @widens_gradient
     def log2(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
             value.log2(), (x, lambda grad: grad / (value * math.log(2))), kernel=("log2", value)
         )
 
-    @widens_float16
+    @widens_gradient
     def logaddexp(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value
@@ -96,7 +96,7 @@ class ExponentialRules(Backend[Tracked]):
             kernel=("logaddexp", x_value, y_value),
         )
 
-    @widens_float16
+    @widens_gradient
     def logit(self, x: Tracked, eps: float | None) -> Tracked:
         value = x.value
 
@@ -108,7 +108,7 @@ class ExponentialRules(Backend[Tracked]):
 
         return record(value.logit(eps), (x, x_grad), kernel=("logit", value, eps))
 
-    @widens_float16
+    @widens_gradient
     def xlogy(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value

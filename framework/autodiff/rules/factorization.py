@@ -7,14 +7,14 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record, record_all
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
 class FactorizationRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def _cholesky(self, x: Tracked) -> tuple[Tracked, Tracked]:
         out = F._cholesky(x.value)
 
@@ -25,7 +25,7 @@ class FactorizationRules(Backend[Tracked]):
 
         return record_all(out, (x, x_grad))
 
-    @widens_float16
+    @widens_gradient
     def _cofactors(self, x: Tracked) -> Tracked:
         value = x.value
         x_shape = value.shape
@@ -37,7 +37,7 @@ class FactorizationRules(Backend[Tracked]):
 
         return record(F._cofactors(value), (x, x_grad))
 
-    @widens_float16
+    @widens_gradient
     def _qr(self, x: Tracked, complete: bool) -> tuple[Tracked, Tracked]:
         x_shape = x.value.shape
         x_dtype = x.value.dtype
@@ -59,7 +59,7 @@ class FactorizationRules(Backend[Tracked]):
 
         return record_all(out, (x, x_grad))
 
-    @widens_float16
+    @widens_gradient
     def _solve(self, a: Tracked, b: Tracked) -> tuple[Tracked, Tracked]:
         a_value = a.value
         out = F._solve(a_value, b.value)
@@ -72,7 +72,7 @@ class FactorizationRules(Backend[Tracked]):
             (b, lambda grad: F._solve(a_value.mT, grad[0])[0]),
         )
 
-    @widens_float16
+    @widens_gradient
     def det(self, x: Tracked) -> Tracked:
         value = x.value
         return record(

@@ -8,8 +8,8 @@ from framework.api import functional as F
 from framework.api.operands import scalar_like
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record, untracked, unwrap
-from framework.autodiff.half import widens_float16
 from framework.autodiff.loops import by_loops
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 from framework.trait.kinds import Int
 
@@ -103,7 +103,7 @@ class IndexingRules(Backend[Tracked]):
             (src, lambda grad: F._gather(grad, dim, index_value)),
         )
 
-    @widens_float16
+    @widens_gradient
     def _scatter_reduce(
         self,
         x: Tracked,
@@ -188,7 +188,7 @@ class IndexingRules(Backend[Tracked]):
     def _true_positions(self, mask: Tracked) -> Tracked | None:
         return untracked(F._true_positions(mask.value))
 
-    @widens_float16
+    @widens_gradient
     def masked_fill(self, x: Tracked, mask: Tracked, value: Tracked) -> Tracked:
         mask_value = mask.value
         return record(

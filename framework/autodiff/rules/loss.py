@@ -9,8 +9,8 @@ from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.first_order import first_order_only
 from framework.autodiff.graph import Tracked, record
-from framework.autodiff.half import widens_float16
 from framework.autodiff.loops import by_loops
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
@@ -49,7 +49,7 @@ class LossRules(Backend[Tracked]):
             ),
         )
 
-    @widens_float16
+    @widens_gradient
     def _divergence(self, x: Tracked, target: Tracked, log_target: bool) -> Tracked:
         x_value = x.value
         target_value = target.value
@@ -69,7 +69,7 @@ class LossRules(Backend[Tracked]):
             kernel=("_divergence", x_value, target_value, log_target),
         )
 
-    @widens_float16
+    @widens_gradient
     def _huber(self, error: Tracked, delta: float) -> Tracked:
         value = error.value
         return record(
@@ -78,7 +78,7 @@ class LossRules(Backend[Tracked]):
             kernel=("_huber", value, delta),
         )
 
-    @widens_float16
+    @widens_gradient
     def _surprise(self, x: Tracked, target: Tracked) -> Tracked:
         x_value = x.value
         target_value = target.value

@@ -7,14 +7,14 @@ import math
 from framework.api import functional as F
 from framework.api.operands import scalar_like
 from framework.autodiff.graph import Tracked, record
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
 class MaskingRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def _masked(self, x: Tracked, weight: Tracked) -> Tracked:
         x_value = x.value
         weight_value = weight.value
@@ -25,7 +25,7 @@ class MaskingRules(Backend[Tracked]):
             kernel=("_masked", x_value, weight_value) if x.node else None,
         )
 
-    @widens_float16
+    @widens_gradient
     def _masked_scores(self, scores: Tracked, mask: Tracked, hidden: Tracked) -> Tracked:
         mask_value = mask.value
         hidden_value = hidden.value
@@ -36,7 +36,7 @@ class MaskingRules(Backend[Tracked]):
             kernel=("_masked_scores", mask_value, hidden_value),
         )
 
-    @widens_float16
+    @widens_gradient
     def _share(self, x: Tracked, level: Tracked) -> Tracked:
         out = F._share(x.value, level.value)
         return record(
@@ -46,7 +46,7 @@ class MaskingRules(Backend[Tracked]):
             kernel=("_share", out) if level.node else None,
         )
 
-    @widens_float16
+    @widens_gradient
     def _times(self, x: Tracked, y: Tracked) -> Tracked:
         x_value = x.value
         y_value = y.value

@@ -7,7 +7,7 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record, restore_axes, untracked
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 from framework.trait.dtypes import working_dtype
 
@@ -18,7 +18,7 @@ class ReductionRules(Backend[Tracked]):
     def all(self, x: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
         return untracked(x.value.all(dim, keepdim))
 
-    @widens_float16
+    @widens_gradient
     def amax(self, x: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
         value = x.value
         x_shape = value.shape
@@ -35,7 +35,7 @@ class ReductionRules(Backend[Tracked]):
 
         return record(result, (x, x_grad), kernel=("amax", value, result, dim, keepdim))
 
-    @widens_float16
+    @widens_gradient
     def amin(self, x: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
         value = x.value
         x_shape = value.shape
@@ -55,7 +55,7 @@ class ReductionRules(Backend[Tracked]):
     def any(self, x: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
         return untracked(x.value.any(dim, keepdim))
 
-    @widens_float16
+    @widens_gradient
     def logsumexp(self, x: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
         value = x.value
         x_shape = value.shape
@@ -71,7 +71,7 @@ class ReductionRules(Backend[Tracked]):
 
         return record(result, (x, x_grad), kernel=("logsumexp", value, result, dim, keepdim))
 
-    @widens_float16
+    @widens_gradient
     def prod(self, x: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
         value = x.value
         x_shape = value.shape

@@ -5,7 +5,7 @@ from __future__ import annotations
 from framework.api import functional as F
 from framework.api.operands import scalar_like
 from framework.autodiff.graph import Tracked, record
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
@@ -21,11 +21,11 @@ class RoundingRules(Backend[Tracked]):
     def floor(self, x: Tracked) -> Tracked:
         return record(x.value.floor(), (x, lambda grad: scalar_like(grad, 0)))
 
-    @widens_float16
+    @widens_gradient
     def frac(self, x: Tracked) -> Tracked:
         return record(x.value.frac(), (x, lambda grad: grad))
 
-    @widens_float16
+    @widens_gradient
     def nan_to_num(
         self, x: Tracked, nan: float, posinf: float | None, neginf: float | None
     ) -> Tracked:

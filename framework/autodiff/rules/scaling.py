@@ -8,7 +8,7 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record, restore_axes, untracked
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 from framework.trait.shapes import reduced_count
 
@@ -16,7 +16,7 @@ from framework.trait.shapes import reduced_count
 class ScalingRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def _carry(
         self, total: Tracked, level: Tracked, earlier: Tracked, earlier_level: Tracked, binary: bool
     ) -> Tracked:
@@ -49,7 +49,7 @@ class ScalingRules(Backend[Tracked]):
             else None,
         )
 
-    @widens_float16
+    @widens_gradient
     def _half_gap(self, x: Tracked, y: Tracked) -> Tracked:
         return record(
             F._half_gap(x.value, y.value),
@@ -57,7 +57,7 @@ class ScalingRules(Backend[Tracked]):
             (y, lambda grad: grad * -0.5),
         )
 
-    @widens_float16
+    @widens_gradient
     def _ldexp(self, x: Tracked, power: Tracked) -> Tracked:
         power_value = power.value
         out = F._ldexp(x.value, power_value)
@@ -78,7 +78,7 @@ class ScalingRules(Backend[Tracked]):
 
         return record(F._mean(x.value, dim, keepdim, shrink, dtype=x.value.dtype), (x, x_grad))
 
-    @widens_float16
+    @widens_gradient
     def _square_sum(
         self, x: Tracked, dim: tuple[int, ...], keepdim: bool, divisor: float, shrink: float
     ) -> Tracked:

@@ -7,7 +7,7 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record, untracked
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 from framework.trait.dtypes import highest, working_dtype
 
@@ -21,7 +21,7 @@ class ScanRules(Backend[Tracked]):
     def _running_extreme_index(self, x: Tracked, dim: int, largest: bool) -> Tracked | None:
         return untracked(F._running_extreme_index(x.value, dim, largest))
 
-    @widens_float16
+    @widens_gradient
     def cumprod(self, x: Tracked, dim: int) -> Tracked:
         value = x.value
         x_ndim = value.ndim
@@ -51,14 +51,14 @@ class ScanRules(Backend[Tracked]):
 
         return record(value.cumprod(dim, dtype=value.dtype), (x, x_grad))
 
-    @widens_float16
+    @widens_gradient
     def cumsum(self, x: Tracked, dim: int) -> Tracked:
         return record(
             x.value.cumsum(dim, dtype=x.value.dtype),
             (x, lambda grad: grad.flip(dim).cumsum(dim).flip(dim)),
         )
 
-    @widens_float16
+    @widens_gradient
     def logcumsumexp(self, x: Tracked, dim: int) -> Tracked:
         value = x.value
         x_ndim = value.ndim

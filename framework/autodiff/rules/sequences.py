@@ -7,14 +7,14 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
 class SequencesRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def _lstm_output(self, cell: Tracked, gate: Tracked) -> Tracked:
         cell_value = cell.value
         gate_value = gate.value
@@ -34,7 +34,7 @@ class SequencesRules(Backend[Tracked]):
             kernel=("_lstm_output", cell_value, gate_value),
         )
 
-    @widens_float16
+    @widens_gradient
     def _lstm_state(
         self, cell: Tracked, forget: Tracked, admit: Tracked, candidate: Tracked
     ) -> Tracked:

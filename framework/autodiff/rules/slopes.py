@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from framework.api import functional as F
 from framework.autodiff.graph import Tracked, record, untracked
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
@@ -14,7 +14,7 @@ class SlopesRules(Backend[Tracked]):
     def _count_true(self, mask: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
         return untracked(F._count_true(mask.value, dim, keepdim))
 
-    @widens_float16
+    @widens_gradient
     def _extreme_backward(self, slope: Tracked, chosen: Tracked, ties: Tracked) -> Tracked:
         slope_value = slope.value
         chosen_value = chosen.value

@@ -8,14 +8,14 @@ from typing import Any
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record
-from framework.autodiff.half import widens_float16
+from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
 
 class TrigonometricRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_float16
+    @widens_gradient
     def acos(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -24,7 +24,7 @@ class TrigonometricRules(Backend[Tracked]):
             kernel=("acos", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def acosh(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -33,7 +33,7 @@ class TrigonometricRules(Backend[Tracked]):
             kernel=("acosh", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def asin(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -42,21 +42,21 @@ class TrigonometricRules(Backend[Tracked]):
             kernel=("asin", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def asinh(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
             value.asinh(), (x, lambda grad: grad / F.hypot(value, 1)), kernel=("asinh", value)
         )
 
-    @widens_float16
+    @widens_gradient
     def atan(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
             value.atan(), (x, lambda grad: grad / (1 + value * value)), kernel=("atan", value)
         )
 
-    @widens_float16
+    @widens_gradient
     def atan2(self, y: Tracked, x: Tracked) -> Tracked:
         y_value = y.value
         x_value = x.value
@@ -73,7 +73,7 @@ class TrigonometricRules(Backend[Tracked]):
             F.atan2(y_value, x_value), (y, y_grad), (x, x_grad), kernel=("atan2", y_value, x_value)
         )
 
-    @widens_float16
+    @widens_gradient
     def atanh(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -82,34 +82,34 @@ class TrigonometricRules(Backend[Tracked]):
             kernel=("atanh", value),
         )
 
-    @widens_float16
+    @widens_gradient
     def cos(self, x: Tracked) -> Tracked:
         value = x.value
         return record(value.cos(), (x, lambda grad: -grad * value.sin()), kernel=("cos", value))
 
-    @widens_float16
+    @widens_gradient
     def cosh(self, x: Tracked) -> Tracked:
         value = x.value
         return record(value.cosh(), (x, lambda grad: grad * value.sinh()), kernel=("cosh", value))
 
-    @widens_float16
+    @widens_gradient
     def deg2rad(self, x: Tracked) -> Tracked:
         return record(
             x.value.deg2rad(), (x, lambda grad: math.pi * grad / 180), kernel=("deg2rad",)
         )
 
-    @widens_float16
+    @widens_gradient
     def rad2deg(self, x: Tracked) -> Tracked:
         return record(
             x.value.rad2deg(), (x, lambda grad: 180 * grad / math.pi), kernel=("rad2deg",)
         )
 
-    @widens_float16
+    @widens_gradient
     def sin(self, x: Tracked) -> Tracked:
         value = x.value
         return record(value.sin(), (x, lambda grad: grad * value.cos()), kernel=("sin", value))
 
-    @widens_float16
+    @widens_gradient
     def sinc(self, x: Tracked) -> Tracked:
         value = x.value
 
@@ -129,17 +129,17 @@ class TrigonometricRules(Backend[Tracked]):
 
         return record(value.sinc(), (x, x_grad), kernel=("sinc", value))
 
-    @widens_float16
+    @widens_gradient
     def sinh(self, x: Tracked) -> Tracked:
         value = x.value
         return record(value.sinh(), (x, lambda grad: grad * value.cosh()), kernel=("sinh", value))
 
-    @widens_float16
+    @widens_gradient
     def tan(self, x: Tracked) -> Tracked:
         out = x.value.tan()
         return record(out, (x, lambda grad: grad * (1 + out * out)), kernel=("tan", out))
 
-    @widens_float16
+    @widens_gradient
     def tanh(self, x: Tracked) -> Tracked:
         value = x.value
 

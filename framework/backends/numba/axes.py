@@ -11,9 +11,9 @@ class AxesKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def _flip(self, x: Array, dims: tuple[int, ...]) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._flip(x, dims)
+        result: Array = get_backend("numpy")._flip(x, dims)
+        return result
 
     def _permute(self, x: Array, dims: tuple[int, ...]) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._permute(x, dims)
+        result: Array = get_backend("numpy")._permute(x, dims)
+        return result

@@ -11,7 +11,7 @@ from framework.backends.numba.loops.copying import copied
 from framework.backends.numba.runtime.elementwise import elementwise
 from framework.backends.numba.runtime.threads import THREADED_SIZE
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array, DType, Scalar
+from framework.trait.dtypes import Array, DType, Scalar, code_of
 from framework.trait.registry import get_backend
 
 
@@ -27,7 +27,7 @@ class CreationKernels(Backend[Array]):
         if x.dtype == dtype:
             return x
         if x.size >= THREADED_SIZE:
-            truncates = x.dtype.kind == "f" and dtype.kind in "iu"
+            truncates = code_of(x.dtype) == "f" and code_of(dtype) in "iu"
             return _truncated(x, np.zeros((), dtype)) if truncates else copied(x, dtype)
         numpy: Backend[Array] = get_backend("numpy")
         return numpy.cast(x, dtype)

@@ -23,7 +23,7 @@ from framework.backends.rows import (
 )
 from framework.backends.square_range import LEAST_SQUARE, MOST_SQUARE
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array, DType, Shape, working_dtype
+from framework.trait.dtypes import Array, DType, Shape, is_narrow, working_dtype
 
 
 @elementwise
@@ -271,7 +271,7 @@ class DispersionKernels(Backend[Array]):
         self, x: Array, ord: float, dim: tuple[int, ...], keepdim: bool, factor: float
     ) -> Array | None:
         """One pass, where the plain sum of squares turns out to be in range."""
-        if ord != 2 or x.itemsize == 2 or not x.size:
+        if ord != 2 or is_narrow(x.dtype) or not x.size:
             return None
         squares = self._square_sum(x, dim, keepdim, 1.0, 1.0)
         if not LEAST_SQUARE < squares.min() <= squares.max() < MOST_SQUARE:

@@ -11,21 +11,21 @@ class FactorizationKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def _cholesky(self, x: Array) -> tuple[Array, Array]:
-        parts: tuple[Array, Array] = get_backend("numpy")._cholesky(x)
-        return parts
+        result: tuple[Array, Array] = get_backend("numpy")._cholesky(x)
+        return result
 
     def _cofactors(self, x: Array) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._cofactors(x)
+        result: Array = get_backend("numpy")._cofactors(x)
+        return result
 
     def _qr(self, x: Array, complete: bool) -> tuple[Array, Array]:
-        parts: tuple[Array, Array] = get_backend("numpy")._qr(x, complete)
-        return parts
+        result: tuple[Array, Array] = get_backend("numpy")._qr(x, complete)
+        return result
 
     def _solve(self, a: Array, b: Array) -> tuple[Array, Array]:
-        parts: tuple[Array, Array] = get_backend("numpy")._solve(a, b)
-        return parts
+        result: tuple[Array, Array] = get_backend("numpy")._solve(a, b)
+        return result
 
     def det(self, x: Array) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy.det(x)
+        result: Array = get_backend("numpy").det(x)
+        return result

@@ -901,8 +901,8 @@ class IndexingKernels(Backend[Array]):
         return scattering.scatter(x, dim, index, src, reduce)
 
     def _set_rows(self, x: Array, index: Array, src: Array) -> Array | None:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._set_rows(x, index, src)
+        result: Array | None = get_backend("numpy")._set_rows(x, index, src)
+        return result
 
     def _set_slices(
         self, x: Array, src: Array, starts: tuple[int, ...], steps: tuple[int, ...]

@@ -11,7 +11,7 @@ from framework.backends.numba.loops import products
 from framework.backends.numba.runtime.elementwise import contiguous, elementwise
 from framework.backends.numba.runtime.threads import THREADED_SIZE
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, is_narrow
 
 _FEW_ROWS = 256  # that may be added up in order without losing accuracy
 
@@ -27,7 +27,7 @@ class LayersKernels(Backend[Array]):
 
     def _bias_backward(self, slope: Array) -> Array | None:
         rows = math.prod(slope.shape[:-1])
-        if slope.itemsize == 2 or rows > _FEW_ROWS or slope.size >= THREADED_SIZE:
+        if is_narrow(slope.dtype) or rows > _FEW_ROWS or slope.size >= THREADED_SIZE:
             return None
         # So little work takes less time than it takes `sum` to plan its blocks.
         with np.errstate(all="ignore"):
@@ -43,7 +43,7 @@ class LayersKernels(Backend[Array]):
         rows = self._reshape(x, (x.size // x.shape[-1], x.shape[-1]))
         if products.is_worthwhile(rows, weight.T):
             y = products.matmul(rows, weight.T, bias)
-        elif bias is not None and x.itemsize == 2:
+        elif bias is not None and is_narrow(x.dtype):
             return None  # the body rounds once
         else:
             y = self._matmul(rows, weight, False, True)

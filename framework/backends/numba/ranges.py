@@ -11,5 +11,5 @@ class RangesKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def _progression(self, start: Scalar, step: Scalar, length: int, dtype: DType) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._progression(start, step, length, dtype)
+        result: Array = get_backend("numpy")._progression(start, step, length, dtype)
+        return result

@@ -15,13 +15,13 @@ class SamplingKernels(Backend[Array]):
         return bernoulli(size, p)
 
     def _randint(self, low: int, high: int, size: tuple[int, ...], dtype: DType) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._randint(low, high, size, dtype)
+        result: Array = get_backend("numpy")._randint(low, high, size, dtype)
+        return result
 
     def rand(self, size: tuple[int, ...], dtype: DType) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy.rand(size, dtype)
+        result: Array = get_backend("numpy").rand(size, dtype)
+        return result
 
     def randn(self, size: tuple[int, ...], dtype: DType) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy.randn(size, dtype)
+        result: Array = get_backend("numpy").randn(size, dtype)
+        return result

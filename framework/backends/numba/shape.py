@@ -15,8 +15,8 @@ class ShapeKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def _expand(self, x: Array, size: tuple[int, ...]) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._expand(x, size)
+        result: Array = get_backend("numpy")._expand(x, size)
+        return result
 
     def _reshape(self, x: Array, shape: tuple[int, ...]) -> Array:
         if x.size < THREADED_SIZE:

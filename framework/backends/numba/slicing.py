@@ -11,13 +11,13 @@ class SlicingKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
     def _slice(self, x: Array, dim: int, start: int, stop: int, step: int) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._slice(x, dim, start, stop, step)
+        result: Array = get_backend("numpy")._slice(x, dim, start, stop, step)
+        return result
 
     def _split(self, x: Array, sizes: tuple[int, ...], dim: int) -> tuple[Array, ...]:
-        parts: tuple[Array, ...] = get_backend("numpy")._split(x, sizes, dim)
-        return parts
+        result: tuple[Array, ...] = get_backend("numpy")._split(x, sizes, dim)
+        return result
 
     def _unslice(self, x: Array, dim: int, start: int, step: int, size: int) -> Array:
-        numpy: Backend[Array] = get_backend("numpy")
-        return numpy._unslice(x, dim, start, step, size)
+        result: Array = get_backend("numpy")._unslice(x, dim, start, step, size)
+        return result

@@ -6,14 +6,14 @@ import numpy as np
 
 from framework.trait.backend import Backend
 from framework.trait.casting import to_int
-from framework.trait.dtypes import Array, DType, Scalar
+from framework.trait.dtypes import Array, DType, Scalar, code_of
 
 
 class CreationKernels(Backend[Array]):
     """The numpy backend's share of the trait for these ops."""
 
     def cast(self, x: Array, dtype: DType) -> Array:
-        if dtype.kind in "iu":
+        if code_of(dtype) in "iu":
             return to_int(x, dtype)
         with np.errstate(all="ignore"):
             return x.astype(dtype, copy=False)

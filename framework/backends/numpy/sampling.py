@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array, DType
+from framework.trait.dtypes import FORMATS, Array, DType, is_narrow, working_dtype
 from framework.trait.seeding import generator
 
 
@@ -16,13 +16,14 @@ class SamplingKernels(Backend[Array]):
         return generator().integers(low, high, size).astype(dtype, copy=False)
 
     def rand(self, size: tuple[int, ...], dtype: DType) -> Array:
-        if dtype != np.float16:
+        if not is_narrow(dtype):
             return generator().random(size, dtype)
-        # Rounding a finer draw could give 1, so draw only as many bits as float16 has.
-        return np.asarray(generator().integers(2**11, size=size) / 2**11, dtype)
+        # Rounding a finer draw could give 1, so draw only as many bits as the dtype has.
+        steps = 2 ** FORMATS[dtype.name].digits
+        return np.asarray(generator().integers(steps, size=size) / steps, dtype)
 
     def randn(self, size: tuple[int, ...], dtype: DType) -> Array:
-        drawn = generator().standard_normal(size, np.promote_types(dtype, np.float32))
+        drawn = generator().standard_normal(size, working_dtype(dtype))
         if drawn.dtype == dtype:
             return drawn
         with np.errstate(all="ignore"):

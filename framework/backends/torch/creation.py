@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import torch
 
+from framework.backends.torch.runtime.dtypes import torch_dtype
 from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.numbers import converted
-from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor, device_of
+from framework.backends.torch.runtime.storage import TorchTensor, device_of
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType, Scalar, scalar_array
 
@@ -16,10 +17,10 @@ class CreationKernels(Backend[TorchTensor]):
 
     @allocating
     def cast(self, x: TorchTensor, dtype: DType) -> TorchTensor:
-        return converted(x, TORCH_DTYPES[dtype])
+        return converted(x, torch_dtype(dtype))
 
     @allocating
     def full(self, size: tuple[int, ...], fill_value: Scalar, dtype: DType) -> TorchTensor:
         # Rounded first, as PyTorch refuses a float that is too large for the dtype.
         value = scalar_array(fill_value, dtype).item()
-        return torch.full(size, value, dtype=TORCH_DTYPES[dtype], device=device_of(self))
+        return torch.full(size, value, dtype=torch_dtype(dtype), device=device_of(self))

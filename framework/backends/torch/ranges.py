@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import torch
 
+from framework.backends.torch.runtime.dtypes import torch_dtype
 from framework.backends.torch.runtime.kernel import allocating
-from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor, device_of
+from framework.backends.torch.runtime.storage import TorchTensor, device_of
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DType, Scalar
+from framework.trait.dtypes import DType, Scalar, code_of
 
 
 def _wrapped(value: int) -> int:
@@ -21,8 +22,8 @@ class RangesKernels(Backend[TorchTensor]):
     @allocating
     def _progression(self, start: Scalar, step: Scalar, length: int, dtype: DType) -> TorchTensor:
         counts = torch.arange(length, device=device_of(self))
-        if dtype.kind != "f" and isinstance(start, int) and isinstance(step, int):
+        if code_of(dtype) != "f" and isinstance(start, int) and isinstance(step, int):
             values = counts * _wrapped(step) + _wrapped(start)
         else:
             values = counts.double() * float(step) + float(start)
-        return values.to(TORCH_DTYPES[dtype])
+        return values.to(torch_dtype(dtype))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import torch
 
+from framework.backends.torch.runtime.dtypes import torch_dtype
 from framework.backends.torch.runtime.kernel import allocating
-from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor, device_of
+from framework.backends.torch.runtime.storage import TorchTensor, device_of
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType
 from framework.trait.registry import get_backend
@@ -31,18 +32,18 @@ class SamplingKernels(Backend[TorchTensor]):
         if _draws_on_host(device):
             return self.from_host(get_backend("numpy")._randint(low, high, size, dtype))
         drawn = torch.randint(low, high, size, generator=_fresh(device), device=device)
-        return drawn.to(TORCH_DTYPES[dtype])
+        return drawn.to(torch_dtype(dtype))
 
     @allocating
     def rand(self, size: tuple[int, ...], dtype: DType) -> TorchTensor:
         device = device_of(self)
         if _draws_on_host(device):
             return self.from_host(get_backend("numpy").rand(size, dtype))
-        return torch.rand(size, generator=_fresh(device), dtype=TORCH_DTYPES[dtype], device=device)
+        return torch.rand(size, generator=_fresh(device), dtype=torch_dtype(dtype), device=device)
 
     @allocating
     def randn(self, size: tuple[int, ...], dtype: DType) -> TorchTensor:
         device = device_of(self)
         if _draws_on_host(device):
             return self.from_host(get_backend("numpy").randn(size, dtype))
-        return torch.randn(size, generator=_fresh(device), dtype=TORCH_DTYPES[dtype], device=device)
+        return torch.randn(size, generator=_fresh(device), dtype=torch_dtype(dtype), device=device)

@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 import torch
 
+from framework.backends.torch.runtime.dtypes import NARROW, torch_dtype
 from framework.backends.torch.runtime.kernel import allocating, is_ordinary, kernel
-from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor
+from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DType
 
@@ -15,9 +16,9 @@ from framework.trait.dtypes import DType
 def _in_dtype(
     function: Callable[..., TorchTensor], x: TorchTensor, dim: int, dtype: DType
 ) -> TorchTensor:
-    """In float16, PyTorch's sum of a long row overflows."""
-    x = x.to(TORCH_DTYPES[dtype])
-    return function(x.float(), dim).half() if x.dtype is torch.float16 else function(x, dim)
+    """In a narrow dtype, PyTorch's sum of a long row may overflow."""
+    x = x.to(torch_dtype(dtype))
+    return function(x.float(), dim).to(x.dtype) if x.dtype in NARROW else function(x, dim)
 
 
 def _if_ordinary(gradient: TorchTensor) -> TorchTensor | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from framework.onnx import Node, Value, call
 from framework.onnx.program import signature
+from framework.trait.dtypes import code_of
 
 
 def with_attributes(node: Node, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Value:
@@ -48,7 +49,7 @@ def dtype_like(x: Value) -> Any:
 
 def is_float(x: Value) -> bool:
     """Whether `x` is known at load to be Float."""
-    return x.static_dtype is not None and x.static_dtype.kind == "f"
+    return x.static_dtype is not None and code_of(x.static_dtype) == "f"
 
 
 def rank_of(x: Value) -> int | None:

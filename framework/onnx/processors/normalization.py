@@ -39,7 +39,7 @@ def _normalized_shape(node: Node, x: Value, *vectors: Value | None) -> Any:
 @processor("LayerNormalization")
 def layer_norm(node: Node, x: Value, scale: Value, bias: Value | None) -> Value | list[Value]:
     if any(node.outputs[1:]):
-        node.dtype("stash_type")  # the statistics' dtype, which may be bfloat16
+        node.dtype("stash_type")  # the statistics' dtype
         function = runtime.layer_norm_with_statistics
         return with_attributes(node, function, x, scale, bias).unpack(3)
     node.ignore("stash_type")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from framework.onnx import Node, Value, call, fw, processor, runtime
 from framework.onnx.processors.attributes import choice, is_float, listed, rank_of, with_attributes
+from framework.trait.dtypes import is_narrow
 
 # The run-time function's name for each, and the op that is enough for Float over given axes.
 _FOLDS = {
@@ -62,7 +63,7 @@ def softmax(node: Node, x: Value) -> Value:
     # Before opset 13, `axis` stands for itself and for all the axes after it.
     if node.opset < 13 and axis not in (-1, (rank_of(x) or 0) - 1):
         return call(several, x, axis)
-    if node.operator == "Softmax" and is_float(x) and x.dtype != "float16":
+    if node.operator == "Softmax" and is_float(x) and not is_narrow(x.dtype):
         return fw.softmax(x, axis)
     return call(single, x, axis)
 

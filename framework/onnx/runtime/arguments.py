@@ -11,7 +11,7 @@ from framework.api import functional as F
 from framework.api.interop import tensor
 from framework.api.kinds import Int
 from framework.api.tensor import Tensor
-from framework.trait.dtypes import DTYPES, Array, DType, working_dtype
+from framework.trait.dtypes import DTYPES, Array, DType, code_of, working_dtype
 
 AnyTensor: TypeAlias = Tensor[Any]
 # What `tolist()` gives. Exporters write a vector of one for a scalar, and the other way round.
@@ -51,7 +51,7 @@ def expect_count(name: str, values: Sequence[float], count: int) -> None:
 def table(values: Array | Sequence[float], like: AnyTensor) -> AnyTensor:
     """Host values on the backend of `like`. Floats take its dtype, and ints can index."""
     array = np.asarray(values)
-    dtype = like.dtype if array.dtype.kind == "f" else None
+    dtype = like.dtype if code_of(array.dtype) == "f" else None
     return tensor(array, dtype=dtype, backend=like.backend.base)
 
 
@@ -75,4 +75,4 @@ def widest_float(like: AnyTensor) -> DType:
 
 def widened(x: AnyTensor) -> AnyTensor:
     """`x` in a Float dtype that is fit for intermediate values."""
-    return x.cast(working_dtype(x.dtype) if x.dtype.kind == "f" else widest_float(x))
+    return x.cast(working_dtype(x.dtype) if code_of(x.dtype) == "f" else widest_float(x))

@@ -13,7 +13,7 @@ from framework.api.tensor import Tensor
 from framework.nn import Module, Parameter
 from framework.onnx.runtime.arguments import portable
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DTYPES
+from framework.trait.dtypes import DTYPES, code_of
 from framework.trait.registry import BackendLike
 
 
@@ -57,7 +57,9 @@ class Input:
             return tensor(data, backend=backend)
         # Python's numbers take the input's dtype, unless that would round them.
         array = np.asarray(data)
-        rounds = array.size and array.dtype.kind == "f" and np.dtype(self.dtype).kind != "f"
+        rounds = (
+            array.size and code_of(array.dtype) == "f" and code_of(DTYPES[str(self.dtype)]) != "f"
+        )
         return tensor(data, None if rounds else portable(self.dtype), backend)
 
 
@@ -82,7 +84,7 @@ class ImportedModel(Module):
         # It moves with the weights, even when the module that is moved is one that holds this one.
         self.register_buffer("_marker", tensor(False, backend=backend), persistent=False)
         for name, values in weights.items():
-            if name in buffers or values.dtype.kind != "f":
+            if name in buffers or code_of(values.dtype) != "f":
                 self.register_buffer(name, values)
             else:
                 self.register_parameter(name, Parameter(values, requires_grad=False))

@@ -16,7 +16,7 @@ from framework.onnx.runtime.arguments import (
 )
 from framework.onnx.runtime.convolution import conv
 from framework.onnx.runtime.windows import Ints
-from framework.trait.dtypes import DTYPES, DType, highest, lowest
+from framework.trait.dtypes import DTYPES, DType, code_of, highest, lowest
 
 
 def _spread(values: AnyTensor, x: AnyTensor, axis: int, block_size: int = 0) -> AnyTensor:
@@ -46,7 +46,7 @@ def quantize(
     output_dtype: str = "uint8",
     precision: str | None = None,
 ) -> AnyTensor:
-    dtype = precision or (scale if scale.dtype.kind == "f" else widened(scale)).dtype
+    dtype = precision or (scale if code_of(scale.dtype) == "f" else widened(scale)).dtype
     steps = x.cast(dtype) / _spread(scale, x, axis, block_size).cast(dtype)
     if zero_point is None:
         return _saturate(steps, None, DTYPES[output_dtype])

@@ -17,7 +17,7 @@ from framework.onnx.runtime.arguments import (
     widened,
 )
 from framework.onnx.runtime.shapes import flatten
-from framework.trait.dtypes import highest, lowest
+from framework.trait.dtypes import highest, is_narrow, lowest
 
 
 def _extreme(x: AnyTensor, dims: tuple[int, ...], keepdim: bool, largest: bool) -> AnyTensor:
@@ -91,8 +91,8 @@ def hardmax(x: AnyTensor, axis: int = -1) -> AnyTensor:
 
 
 def softmax(x: AnyTensor, axis: int = -1) -> AnyTensor:
-    """ONNX defines it by steps in the dtype of `x`, so in float16 each step is rounded."""
-    if x.dtype != "float16" or not x.numel():
+    """ONNX defines it by steps in the dtype of `x`, so in a narrow one each step is rounded."""
+    if not is_narrow(x.dtype) or not x.numel():
         return x.softmax(axis)
     powers = (x - x.detach().amax(axis, True)).exp()
     total = widened(powers).sum(axis, True)

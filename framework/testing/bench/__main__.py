@@ -22,7 +22,7 @@ from framework.testing.subject import Subject
 from framework.testing.trials import Trial, as_list
 from framework.trait import registry
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DTYPES, DType
+from framework.trait.dtypes import DTYPES, DType, code_of
 
 _SLOWEST_REFERENCE_SECONDS = 5.0
 _COMPILED = "torch.compile"
@@ -53,10 +53,10 @@ def _load_backends(named: list[str]) -> tuple[list[Backend[Any]], dict[str, str]
 def _dtype_for(op: Description, name: str | None) -> DType:
     codes = codes_of(op.main_group)
     if name is None:
-        return next(DTYPES[n] for n in ("float32", "int64", "bool") if DTYPES[n].kind in codes)
+        return next(DTYPES[n] for n in ("float32", "int64", "bool") if code_of(DTYPES[n]) in codes)
     if name not in DTYPES:
         raise BadRequestError(f"there is no dtype {name!r}; choose from {', '.join(DTYPES)}")
-    if DTYPES[name].kind not in codes:
+    if code_of(DTYPES[name]) not in codes:
         raise BadRequestError(f"{op.name} is for {op.main_group} tensors, which {name} is not")
     return DTYPES[name]
 

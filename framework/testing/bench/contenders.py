@@ -14,7 +14,7 @@ from framework.testing.bench.timing import Work, finish
 from framework.testing.description import Description
 from framework.testing.subject import Subject
 from framework.testing.trials import Trial, as_list
-from framework.trait.dtypes import Shape
+from framework.trait.dtypes import Shape, code_of
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Contender:
 
 def tracked_inputs(op: Description, trial: Trial) -> list[str]:
     arrays = {name: as_list(trial.arrays[name]) for name in op.differentiable}
-    return [name for name, given in arrays.items() if given and given[0].dtype.kind == "f"]
+    return [name for name, given in arrays.items() if given and code_of(given[0].dtype) == "f"]
 
 
 def on_backend(subject: Subject, trial: Trial) -> Contender:
@@ -44,7 +44,7 @@ def on_backend(subject: Subject, trial: Trial) -> Contender:
         finish(backend, op.function(**plain))
 
     results = as_list(op.function(**plain))
-    first = next((i for i, x in enumerate(results) if x.dtype.kind == "f"), None)
+    first = next((i for i, x in enumerate(results) if code_of(x.dtype) == "f"), None)
     if first is None or not leaves:
         return Contender(forward)
     slope = subject.tensor(np.ones(results[first].shape, results[first].dtype))

@@ -39,11 +39,9 @@ def gated_norm(
     as_rows = find_rows("mamba_ops.gated_norm", x, gate, weight, wide=[(x, gate)])
     if as_rows and (from_rows := as_rows.run(x, gate, weight, eps)):
         return from_rows[0]
-    if in_float16 := widening.applies(x):
+    if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
         gate = widening.widen(gate)
         weight = widening.widen(weight)
     y = x * gate.silu()
-    return widening.narrow(
-        y * (y.square().mean(-1, keepdim=True) + eps).rsqrt() * weight, in_float16
-    )
+    return widening.narrow(y * (y.square().mean(-1, keepdim=True) + eps).rsqrt() * weight, stored)

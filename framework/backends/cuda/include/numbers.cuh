@@ -1,6 +1,6 @@
 // Each dtype under its NumPy name, and the types that formulas are computed in.
 #pragma once
-#include "float16.cuh"
+#include "narrow.cuh"
 
 using float32 = float;
 using float64 = double;
@@ -24,7 +24,7 @@ template <bool CONDITION, class A, class B> using Either = typename Choice<CONDI
 template <class A, class B> constexpr bool is_same = false;
 template <class A> constexpr bool is_same<A, A> = true;
 template <class T>
-constexpr bool is_float = is_same<T, float16> || is_same<T, float32> || is_same<T, float64>;
+constexpr bool is_float = is_narrow<T> || is_same<T, float32> || is_same<T, float64>;
 
 template <class To, class From> To bit_cast(From x) {
     static_assert(sizeof(To) <= sizeof(From));
@@ -78,7 +78,7 @@ template <class T> struct Whole {
 
 template <class T>
 using Computed =
-    Either<is_same<T, float16>, float, Either<is_float<T> || is_same<T, bool>, T, Whole<T>>>;
+    Either<is_narrow<T>, float, Either<is_float<T> || is_same<T, bool>, T, Whole<T>>>;
 
 // A value as the dtype T stores it.
 template <class T, class U> T convert(U x) {

@@ -11,8 +11,7 @@ from framework.backends.cuda.runtime.elementwise import Elementwise
 from framework.backends.cuda.runtime.folds import Step, fold
 from framework.backends.cuda.runtime.launch import WORD_MASK
 from framework.backends.cuda.runtime.rows import ADD
-from framework.backends.cuda.runtime.scalar import computed_in
-from framework.trait.dtypes import DTYPES
+from framework.trait.dtypes import DTYPES, working_dtype
 
 _counted = Elementwise(
     "counted", "return Integer(label != ignored);", "Integer", label="Integer", ignored="Integer"
@@ -36,7 +35,7 @@ def _count(labels: DeviceArray, ignore_index: int) -> DeviceArray:
 
 def forward(x: DeviceArray, labels: DeviceArray, ignore_index: int, reduction: str) -> DeviceArray:
     x, labels = as_rows(x), contiguous(convert(labels, DTYPES["int64"]))
-    losses = empty(labels.shape, computed_in(x.dtype))
+    losses = empty(labels.shape, working_dtype(x.dtype))
     launch = row_launch("cross_entropy", x.layout, 1, "QQQQ")
     launch(losses.word, x.word, labels.word, ignore_index & WORD_MASK)
     if reduction != "none":
@@ -51,7 +50,7 @@ def backward(
 ) -> DeviceArray:
     x, labels = as_rows(x), contiguous(convert(labels, DTYPES["int64"]))
     count = _count(labels, ignore_index) if reduction == "mean" else _ONE
-    shares = _share(slope, labels, ignore_index, count, dtype=computed_in(x.dtype))
+    shares = _share(slope, labels, ignore_index, count, dtype=working_dtype(x.dtype))
     out = allocate(x.layout)
     launch = row_launch("cross_entropy_backward", x.layout, 1, "QQQQ")
     launch(out.word, x.word, labels.word, shares.word)

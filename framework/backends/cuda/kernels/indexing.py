@@ -9,7 +9,7 @@ from framework.backends.cuda.runtime.copies import bits_of, convert, copy, in_me
 from framework.backends.cuda.runtime.elementwise import Elementwise
 from framework.backends.cuda.runtime.launch import Launch, instance, run, source_file
 from framework.backends.strided.layout import Layout, axes_of, dense, planned, walk
-from framework.trait.dtypes import DTYPES, Shape
+from framework.trait.dtypes import DTYPES, Shape, code_of
 
 _SOURCE = source_file("indexing.cu")
 _INDEX = DTYPES["int64"]
@@ -87,13 +87,15 @@ def scatter_reduce(
 ) -> DeviceArray:
     if index.size == 0:
         return x
-    if x.dtype.kind == "f" and reduce in ("sum", "prod"):
+    if code_of(x.dtype) == "f" and reduce in ("sum", "prod"):
         return _scatter_in_order(copy(x), dim, index, src, reduce)
     # Atomic operations take 4 or 8 bytes.
     wide = (
-        x.dtype if x.dtype.itemsize >= 4 else DTYPES["float32" if x.dtype.kind == "f" else "int32"]
+        x.dtype
+        if x.dtype.itemsize >= 4
+        else DTYPES["float32" if code_of(x.dtype) == "f" else "int32"]
     )
-    reduce = _ON_BOOL.get(reduce, reduce) if x.dtype.kind == "b" else reduce
+    reduce = _ON_BOOL.get(reduce, reduce) if code_of(x.dtype) == "b" else reduce
     out, index, src = copy(x, wide), in_memory(index), in_memory(convert(src, wide))
     _scatterer(out.layout, dim, index.layout, src.layout, reduce)(out.word, index.word, src.word)
     return convert(out, x.dtype)

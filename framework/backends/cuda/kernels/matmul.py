@@ -14,7 +14,7 @@ from framework.backends.cuda.runtime.copies import copy, filled
 from framework.backends.cuda.runtime.device import Matrices, Product
 from framework.backends.cuda.runtime.launch import Launch, instance, source_file
 from framework.backends.strided.layout import Layout, axes_of, dense, merged, planned, walk
-from framework.trait.dtypes import Shape
+from framework.trait.dtypes import Shape, code_of
 
 _BLAS_LIMIT = 2**31
 
@@ -71,7 +71,7 @@ def _plan(a: Layout, b: Layout, transpose_a: bool, transpose_b: bool) -> _Plan:
         return _Plan(out, copies=copies)
     product = Product(a.dtype, math.prod(batch), rows, columns, depth, left, right)
     sizes = (product.batch, rows, columns, depth, left.pitch, right.pitch)
-    for_blas = a.dtype.kind == "f" and max(sizes) < _BLAS_LIMIT
+    for_blas = code_of(a.dtype) == "f" and max(sizes) < _BLAS_LIMIT
     return _Plan(out, device.current.multiplier(product) if for_blas else _plain(product))
 
 

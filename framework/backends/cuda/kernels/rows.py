@@ -10,8 +10,8 @@ from framework.backends.cuda.runtime.copies import convert, copy
 from framework.backends.cuda.runtime.folds import fold
 from framework.backends.cuda.runtime.launch import Launch, instance, source_file
 from framework.backends.cuda.runtime.rows import ADD
-from framework.backends.cuda.runtime.scalar import computed_in
 from framework.backends.strided.layout import VECTOR_BYTES, Layout, dense, planned
+from framework.trait.dtypes import working_dtype
 
 _HELD = 16  # elements of a row in each thread's registers
 _MOST_THREADS = 1024
@@ -67,7 +67,7 @@ def _affine_slopes(x: Layout, rank: int) -> tuple[Launch, Layout, Layout]:
     """The launch, and the layouts of the rows' moments and of the partial sums."""
     rows, columns = math.prod(x.shape[:-rank]), math.prod(x.shape[-rank:])
     length = _SHORT_RUN if rows <= _SHORT_RUN * 128 else 4 * _SHORT_RUN
-    runs, wide = -(-rows // length), computed_in(x.dtype)
+    runs, wide = -(-rows // length), working_dtype(x.dtype)
     kernel = instance(source_file("rows.cu"), "affine_slopes", x.dtype)
     launch = Launch(kernel, runs * columns, "QQQQ", rows, columns, length)
     return launch, dense(wide, (rows, 4)), dense(wide, (runs, 2, *x.shape[-rank:]))

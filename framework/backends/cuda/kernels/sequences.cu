@@ -28,6 +28,7 @@ struct Bits {
     template <class T> Computed<T> fraction(int i) const {
         if constexpr (is_same<T, float64>) return (pair(i) >> 11) * 0x1p-53;
         else if constexpr (is_same<T, float32>) return (words[i] >> 8) * 0x1p-24f;
+        else if constexpr (is_same<T, bfloat16>) return (words[i] >> 24) * 0x1p-8f;
         else return (words[i] >> 21) * 0x1p-11f;
     }
 };

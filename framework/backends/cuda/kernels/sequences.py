@@ -5,14 +5,14 @@ from __future__ import annotations
 from framework.backends.cuda.runtime.array import DeviceArray, empty
 from framework.backends.cuda.runtime.launch import Launch, instance, run, source_file
 from framework.backends.strided.layout import Layout, planned
-from framework.trait.dtypes import DTYPES, DType, Scalar, Shape
+from framework.trait.dtypes import DTYPES, DType, Scalar, Shape, code_of
 from framework.trait.seeding import generator
 
 _SOURCE = source_file("sequences.cu")
 
 
 def progression(start: Scalar, step: Scalar, length: int, dtype: DType) -> DeviceArray:
-    whole = dtype.kind != "f" and isinstance(start, int) and isinstance(step, int)
+    whole = code_of(dtype) != "f" and isinstance(start, int) and isinstance(step, int)
     terms = (start, step) if whole else (float(start), float(step))
     out = empty((length,), dtype)
     kernel = instance(_SOURCE, "progression", dtype, "Word" if whole else "double")

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from framework.backends.cuda.runtime.array import DeviceArray, allocate
 from framework.backends.cuda.runtime.launch import WORD_MASK, Launch, instance
-from framework.backends.cuda.runtime.scalar import ScalarFunction, computed_in
+from framework.backends.cuda.runtime.scalar import ScalarFunction
 from framework.backends.strided.layout import (
     MAX_PLANS,
     VECTOR_BYTES,
@@ -18,7 +18,7 @@ from framework.backends.strided.layout import (
     result_layout,
     walk,
 )
-from framework.trait.dtypes import DType
+from framework.trait.dtypes import DType, code_of, working_dtype
 from framework.trait.stand_ins import Call, StandIn
 
 # An array's layout, or the dtype that a Python number is computed in.
@@ -37,7 +37,7 @@ struct {name}_call {{
 
 def number_code(dtype: DType) -> str:
     """How a Python number is packed for `Plain`, in include/numbers.cuh."""
-    return "d" if dtype.kind == "f" else "Q"
+    return "d" if code_of(dtype) == "f" else "Q"
 
 
 def plan_launch(
@@ -108,13 +108,13 @@ class Elementwise(ScalarFunction):
     def _plan(self, dtype: DType | None, *layouts: Any) -> _Plan:
         types = self.types_for([x and x.dtype for x in layouts])
         forms = [
-            x or computed_in(types[name]) for name, x in zip(self.inputs, layouts, strict=True)
+            x or working_dtype(types[name]) for name, x in zip(self.inputs, layouts, strict=True)
         ]
         shape = common_shape([x for x in layouts if x])
         output = result_layout(types[self.output] if dtype is None else dtype, shape, forms)
         definition = self.in_namespace("formula", types)
         launch = plan_launch(self.name, definition, True, forms, [output])
-        wholes = [i for i, x in enumerate(forms) if not isinstance(x, Layout) and x.kind != "f"]
+        wholes = [i for i, x in enumerate(forms) if not isinstance(x, Layout) and code_of(x) != "f"]
         if len(self._plans) > MAX_PLANS:
             self._plans.clear()
         plan = self._plans[dtype, *layouts] = launch, output, wholes

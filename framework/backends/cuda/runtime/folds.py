@@ -16,7 +16,6 @@ from framework.backends.cuda.runtime.array import DeviceArray, allocate, empty
 from framework.backends.cuda.runtime.copies import contiguous, in_memory
 from framework.backends.cuda.runtime.elementwise import Elementwise, number_code
 from framework.backends.cuda.runtime.launch import WORD_MASK, Launch, instance
-from framework.backends.cuda.runtime.scalar import computed_in
 from framework.backends.strided.layout import (
     VECTOR_BYTES,
     Layout,
@@ -26,7 +25,7 @@ from framework.backends.strided.layout import (
     planned,
     walk,
 )
-from framework.trait.dtypes import DTYPES, DType, Scalar, Shape
+from framework.trait.dtypes import DTYPES, DType, Scalar, Shape, code_of, working_dtype
 from framework.trait.shapes import as_axes, reduced_shape
 from framework.trait.widening import Widened
 
@@ -84,12 +83,12 @@ def _program(
         definitions.append(function.in_namespace(scope, types))
         for name in function.inputs[len(values) :]:
             values += (f"number{len(fields)}.value()",)
-            fields.append(computed_in(types[name]))
+            fields.append(working_dtype(types[name]))
         return f"{scope}::{function.name}({', '.join(values)})", types[function.output]
 
     mapped, stored = call("mapping", map, dtype, f"Computed<{dtype.name}>(x)")
     # Running totals are kept in float64, as PyTorch keeps them on the CPU.
-    total = DTYPES["float64"] if is_scan and stored.kind == "f" else computed_in(stored)
+    total = DTYPES["float64"] if is_scan and code_of(stored) == "f" else working_dtype(stored)
     combined, _ = call("combining", combine, total, "lhs", "rhs")
     finished, result = call("finishing", finish, stored, "total")
     declared = [f"Plain<{each.name}> number{place};" for place, each in enumerate(fields)]
@@ -122,7 +121,7 @@ def _one_input(
     function = map.function
     dtypes = [*[x.dtype for x in inputs], *[None] * len(map.numbers)]
     stored = function.types_for(dtypes)[function.output]
-    return function(*inputs, *map.numbers, dtype=computed_in(stored)), stored, None
+    return function(*inputs, *map.numbers, dtype=working_dtype(stored)), stored, None
 
 
 class _Runs:

@@ -8,9 +8,8 @@ from typing import Any
 from framework.backends.cuda.runtime.array import DeviceArray, allocate, number
 from framework.backends.cuda.runtime.elementwise import Elementwise, plan_launch
 from framework.backends.cuda.runtime.launch import Launch
-from framework.backends.cuda.runtime.scalar import computed_in
 from framework.backends.strided.layout import Layout, planned, result_layout
-from framework.trait.dtypes import DType, Shape
+from framework.trait.dtypes import DType, Shape, working_dtype
 from framework.trait.fusing import Fold, Fuser, Input, Program
 
 
@@ -53,7 +52,7 @@ class CudaFuser(Fuser[DeviceArray]):
         self, function: Any, dtypes: tuple[DType | None, ...]
     ) -> tuple[Sequence[DType], DType] | None:
         types = function.types_for(dtypes)
-        return [computed_in(types[name]) for name in function.inputs], types[function.output]
+        return [working_dtype(types[name]) for name in function.inputs], types[function.output]
 
     def run(
         self, program: Program, arguments: Sequence[Any], shape: Shape, folds: Sequence[Fold]

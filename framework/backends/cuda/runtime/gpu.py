@@ -197,7 +197,7 @@ class Gpu(Device):
     def _by_cublas(self, product: Product) -> Callable[[int, int, int], None]:
         blas, handle = self._blas
         dtype, count, rows, columns, depth, left, right = product
-        code = {2: runtime.CUDA_R_16F, 4: runtime.CUDA_R_32F, 8: runtime.CUDA_R_64F}[dtype.itemsize]
+        code = DATA_TYPES[dtype.name]
         wide = dtype.itemsize == 8
         compute = blas.CUBLAS_COMPUTE_64F if wide else blas.CUBLAS_COMPUTE_32F
         one, zero = _FACTORS[wide].ctypes.data, _FACTORS[wide][1:].ctypes.data
@@ -227,4 +227,6 @@ class Gpu(Device):
         return multiply
 
 
+# cudaDataType_t
+DATA_TYPES = {"float32": 0, "float64": 1, "float16": 2, "bfloat16": 14}
 _FACTORS = (np.array([1, 0], np.float32), np.array([1, 0], np.float64))

@@ -13,7 +13,7 @@ from framework.backends.cuda.runtime.launch import instance, run
 from framework.backends.cuda.runtime.loop_grids import WARP, Division
 from framework.backends.cuda.runtime.loop_source import HEADER, Argument
 from framework.backends.cuda.runtime.rows import ADD
-from framework.trait.dtypes import DTYPES, Shape
+from framework.trait.dtypes import DTYPES, Shape, code_of
 
 _COUNTED_WORDS, _MOST_COPIES = 1 << 18, 64
 _FEW_TERMS = 8
@@ -65,7 +65,7 @@ class Counts:
     """The terms are added as integers, by atomics. include/loop_kernel.cuh says how."""
 
     def __init__(self, target: DeviceArray, terms: int, is_shared_in_warps: bool) -> None:
-        self.target, self.is_measured = target, target.dtype.kind == "f"
+        self.target, self.is_measured = target, code_of(target.dtype) == "f"
         self._is_busy = terms > _FEW_TERMS * target.size
         self._is_crowded = is_shared_in_warps and terms > WARP * target.size
         words = target.size * (1 + (target.dtype == np.float64))

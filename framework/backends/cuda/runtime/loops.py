@@ -19,7 +19,7 @@ from framework.backends.cuda.runtime.loop_source import Argument, numbers_of, wr
 from framework.backends.cuda.runtime.loop_sums import Copies, Counts, sharers
 from framework.backends.loops import SCRATCH, LoopKernel, LoopWork
 from framework.backends.rows import Parameter
-from framework.trait.dtypes import DTYPES, Array, DType, Shape
+from framework.trait.dtypes import DTYPES, Array, DType, Shape, code_of
 
 _LEAST_SCRATCH = 1 << 26  # bytes that any call may take
 _LEAST_TUNED = 1 << 18  # bytes from which a call is worth a kernel for its own sizes
@@ -134,7 +134,7 @@ class _Kernel(LoopKernel):
         def fits(division: Division, target: DeviceArray, axes: Shape) -> bool:
             copies = math.prod(size for _, _, size in sharers(division, axes, rank))
             size = copies * target.size * target.dtype.itemsize
-            return target.dtype.kind == "f" and 0 < size <= room // len(wanted)
+            return code_of(target.dtype) == "f" and 0 < size <= room // len(wanted)
 
         summed = {axis for _, axes in wanted.values() for axis in axes} - {rank}
         division = divided(grid, width, summed, *self._reuse)

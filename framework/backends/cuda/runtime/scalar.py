@@ -5,14 +5,10 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Sequence
 
-from framework.trait.dtypes import DTYPES, DType
+from framework.trait.dtypes import DTYPES, DType, working_dtype
 
-_HALF, _SINGLE = DTYPES["float16"], DTYPES["float32"]
+_SINGLE = DTYPES["float32"]
 _DEFAULTS = {"Real": _SINGLE, "Integer": DTYPES["int64"], "Number": _SINGLE, "bool": DTYPES["bool"]}
-
-
-def computed_in(dtype: DType) -> DType:
-    return _SINGLE if dtype == _HALF else dtype
 
 
 class ScalarFunction:
@@ -35,7 +31,7 @@ class ScalarFunction:
 
     def in_namespace(self, namespace: str, types: dict[str, DType]) -> str:
         aliases = "".join(
-            f"using {name} = Computed<{computed_in(dtype).name}>;\n"
+            f"using {name} = Computed<{working_dtype(dtype).name}>;\n"
             for name, dtype in types.items()
             if name != "bool" and name in self.text
         )

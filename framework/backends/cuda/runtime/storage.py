@@ -15,7 +15,7 @@ from framework.backends.cuda.runtime.fuser import CudaFuser
 from framework.backends.strided.array import is_unshared
 from framework.backends.strided.spans import span_of
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array, DType, Shape
+from framework.trait.dtypes import Array, DType, Shape, code_of
 
 _MIRRORED_BYTES = 2**23
 
@@ -48,7 +48,7 @@ class CudaStorage(Backend[DeviceArray]):
         contents, start = span
         whole = empty(contents.shape, array.dtype)
         device.current.upload(whole.word, contents)
-        if array.dtype.kind in "iu" and contents.nbytes <= _MIRRORED_BYTES:
+        if code_of(array.dtype) in "iu" and contents.nbytes <= _MIRRORED_BYTES:
             whole.memory = _Mirrored(whole.memory, contents)
         strides = [stride // array.itemsize for stride in array.strides]
         return whole.view(whole.layout.view(array.shape, strides, start), start * array.itemsize)

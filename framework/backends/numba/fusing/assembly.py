@@ -8,17 +8,17 @@ import numpy as np
 
 from framework.backends.numba.fusing.machine import ENTRY
 from framework.backends.numba.fusing.scalars import ScalarCode, scalar_code
-from framework.backends.numba.runtime.elementwise import Elementwise, computed_in
+from framework.backends.numba.runtime.elementwise import Elementwise
 from framework.backends.numba.runtime.native import WIDE_VECTORS
-from framework.trait.dtypes import DTYPES, DType
+from framework.trait.dtypes import DTYPES, DType, code_of, is_narrow, working_dtype
 from framework.trait.fusing import Input, Program
 
 # A program's loop takes a multiple of this many elements. With no remainder to see to, its body
 # is compiled once and not three times.
 LANES = 64
 _SHORT_PROGRAM = 80
-_HALF, _SINGLE = DTYPES["float16"], DTYPES["float32"]
-_FLOAT_TYPES = {2: "half", 4: "float", 8: "double"}
+_SINGLE = DTYPES["float32"]
+_FLOAT_TYPES = {"float16": "half", "float32": "float", "float64": "double"}
 _WORD = f"i{8 * np.dtype(np.intp).itemsize}"
 # Tells the vectoriser that no iteration reads what another writes.
 _INDEPENDENT = "!llvm.access.group !0"
@@ -63,17 +63,17 @@ class Source(NamedTuple):
 
 
 class _Register(NamedTuple):
-    """A float16 is held as a float32, and a bool as a byte."""
+    """A narrow Float is held as a float32, and a bool as a byte."""
 
     name: str
     dtype: DType
 
     def __str__(self) -> str:
-        return f"{_type(computed_in(self.dtype))} {self.name}"
+        return f"{_type(working_dtype(self.dtype))} {self.name}"
 
 
 def _type(dtype: DType) -> str:
-    return _FLOAT_TYPES[dtype.itemsize] if dtype.kind == "f" else f"i{8 * dtype.itemsize}"
+    return _FLOAT_TYPES.get(dtype.name, f"i{8 * dtype.itemsize}")
 
 
 class _Writer:
@@ -103,12 +103,27 @@ class _Writer:
     def load(self, array: str, index: str, dtype: DType) -> _Register:
         place = self._element(array, index, dtype)
         name = self.emit(f"load {_type(dtype)}, ptr {place}, align 1, {_INDEPENDENT}")
-        return _Register(
-            self.emit(f"fpext half {name} to float") if dtype == _HALF else name, dtype
-        )
+        return _Register(self._widened(name, dtype) if is_narrow(dtype) else name, dtype)
+
+    def _widened(self, name: str, dtype: DType) -> str:
+        if dtype == "float16":
+            return self.emit(f"fpext half {name} to float")
+        upper = self.emit(f"shl i32 {self.emit(f'zext i16 {name} to i32')}, 16")
+        return self.emit(f"bitcast i32 {upper} to float")
+
+    def _narrowed(self, value: _Register, dtype: DType) -> str:
+        """For a bfloat16 LLVM would call a library, so its bits are rounded here, ties to even."""
+        if dtype == "float16":
+            return self.emit(f"fptrunc {value} to half")
+        bits = self.emit(f"bitcast {value} to i32")
+        odd = self.emit(f"and i32 {self.emit(f'lshr i32 {bits}, 16')}, 1")
+        nudged = self.emit(f"add i32 {self.emit(f'add i32 {bits}, {odd}')}, {0x7FFF}")
+        upper = self.emit(f"trunc i32 {self.emit(f'lshr i32 {nudged}, 16')} to i16")
+        is_nan = self.emit(f"fcmp uno {value}, 0.0")
+        return self.emit(f"select i1 {is_nan}, i16 {0x7FC0}, i16 {upper}")
 
     def store(self, value: _Register, array: str, index: str, dtype: DType) -> None:
-        stored = f"half {self.emit(f'fptrunc {value} to half')}" if dtype == _HALF else value
+        stored = f"{_type(dtype)} {self._narrowed(value, dtype)}" if is_narrow(dtype) else value
         place = self._element(array, index, dtype)
         self._lines.append(f"  store {stored}, ptr {place}, align 1, {_INDEPENDENT}")
 
@@ -121,24 +136,25 @@ class _Writer:
 
     def convert(self, value: _Register, dtype: DType) -> _Register:
         """As `cast`."""
-        source, kind = computed_in(value.dtype), _type(dtype)
+        source, kind = working_dtype(value.dtype), _type(dtype)
         if dtype in (value.dtype, source):
             name = value.name
-        elif dtype == _HALF:
-            half = self.emit(f"fptrunc {self.convert(value, _SINGLE)} to half")
-            name = self.emit(f"fpext half {half} to float")
-        elif "b" in (source.kind, dtype.kind):
-            test = f"fcmp une {value}, 0.0" if source.kind == "f" else f"icmp ne {value}, 0"
-            widen = "uitofp" if dtype.kind == "f" else "zext"
+        elif is_narrow(dtype):
+            name = self._widened(self._narrowed(self.convert(value, _SINGLE), dtype), dtype)
+        elif "b" in (code_of(source), code_of(dtype)):
+            test = f"fcmp une {value}, 0.0" if code_of(source) == "f" else f"icmp ne {value}, 0"
+            widen = "uitofp" if code_of(dtype) == "f" else "zext"
             name = self.emit(f"{widen} i1 {self.emit(test)} to {kind}")
-        elif source.kind == "f" and dtype.kind != "f":
+        elif code_of(source) == "f" and code_of(dtype) != "f":
             name = self._truncate(value, dtype)
-        elif dtype.kind == "f" and source.kind != "f":
-            name = self.emit(f"{'sitofp' if source.kind == 'i' else 'uitofp'} {value} to {kind}")
+        elif code_of(dtype) == "f" and code_of(source) != "f":
+            name = self.emit(
+                f"{'sitofp' if code_of(source) == 'i' else 'uitofp'} {value} to {kind}"
+            )
         elif dtype.itemsize < source.itemsize:
-            name = self.emit(f"{'fptrunc' if dtype.kind == 'f' else 'trunc'} {value} to {kind}")
+            name = self.emit(f"{'fptrunc' if code_of(dtype) == 'f' else 'trunc'} {value} to {kind}")
         elif dtype.itemsize > source.itemsize:
-            widen = {"f": "fpext", "i": "sext", "u": "zext"}[source.kind]
+            widen = {"f": "fpext", "i": "sext", "u": "zext"}[code_of(source)]
             name = self.emit(f"{widen} {value} to {kind}")
         else:
             name = value.name
@@ -147,7 +163,7 @@ class _Writer:
     def _truncate(self, value: _Register, dtype: DType) -> str:
         """As `vmath.to_int`. LLVM's own saturating conversion does not vectorise on x86."""
         kind, limits = _type(dtype), np.iinfo(dtype)
-        whole = self.emit(f"{'fptosi' if dtype.kind == 'i' else 'fptoui'} {value} to {kind}")
+        whole = self.emit(f"{'fptosi' if code_of(dtype) == 'i' else 'fptoui'} {value} to {kind}")
         ends = [("oge", limits.max + 1, limits.max), ("ole", limits.min, limits.min), ("uno", 0, 0)]
         for relation, bound, result in ends:
             holds = self.emit(f"fcmp {relation} {value}, {bound}.0")

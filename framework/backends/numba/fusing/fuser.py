@@ -12,10 +12,8 @@ from framework.backends.numba.fusing.machine import has_half_instructions
 from framework.backends.numba.fusing.scalars import scalar_code
 from framework.backends.numba.runtime import folds as unfused
 from framework.backends.numba.runtime.elementwise import Elementwise
-from framework.trait.dtypes import DTYPES, Array, DType, Shape
+from framework.trait.dtypes import Array, DType, Shape, is_narrow
 from framework.trait.fusing import Fold, Fuser, Program
-
-_HALF = DTYPES["float16"]
 
 
 class NumbaFuser(Fuser[Array]):
@@ -37,9 +35,10 @@ class NumbaFuser(Fuser[Array]):
         return (code.parameters, code.stored) if code.bitcode else None
 
     def can_cast(self, source: DType, target: DType) -> bool:
-        if _HALF in (source, target) and not has_half_instructions():
+        if "float16" in (source, target) and not has_half_instructions():
             return False
-        return not (source == np.float64 and target == _HALF)  # it would round twice
+        # Through float32, some values would be rounded twice.
+        return not is_narrow(target) or source.itemsize < 4 or source == np.float32
 
     def run(
         self, program: Program, arguments: Sequence[Any], shape: Shape, folds: Sequence[Fold]

@@ -16,10 +16,10 @@ from framework.backends.numba.fusing.machine import Loaded
 from framework.backends.numba.fusing.scalars import scalar_code
 from framework.backends.numba.runtime import folds as unfused
 from framework.backends.numba.runtime import pool
-from framework.backends.numba.runtime.elementwise import Elementwise, computed_in, store_as
+from framework.backends.numba.runtime.elementwise import Elementwise, store_as
 from framework.backends.numba.runtime.jit import kept
 from framework.backends.numba.runtime.threads import parallel_for
-from framework.trait.dtypes import Array, DType, Shape, scalar_array
+from framework.trait.dtypes import Array, DType, Shape, scalar_array, working_dtype
 from framework.trait.fusing import Apply, Fold, Input, Program
 from framework.trait.shapes import reduced_shape
 
@@ -61,7 +61,7 @@ class _Loop(NamedTuple):
 def _loop_for(program: Program, folds: int) -> _Loop:
     outputs = [program.values[at].dtype for at in program.outputs]
     stores = len(outputs) - folds
-    outputs[stores:] = map(computed_in, outputs[stores:])
+    outputs[stores:] = map(working_dtype, outputs[stores:])
     code = Loaded(*program_loop(program, outputs))
     inputs = [value for value in program.values if isinstance(value, Input)]
     sizes = [value.dtype.itemsize * (value.form == "array") for value in inputs]

@@ -13,9 +13,9 @@ from llvmlite import binding
 from framework.backends.numba.fusing.machine import context_key
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.cache import DISK
-from framework.backends.numba.runtime.elementwise import Elementwise, computed_in
+from framework.backends.numba.runtime.elementwise import Elementwise
 from framework.backends.numba.runtime.fingerprint import fingerprint
-from framework.trait.dtypes import DType
+from framework.trait.dtypes import DType, working_dtype
 
 
 class ScalarCode(NamedTuple):
@@ -33,7 +33,7 @@ def scalar_code(function: Elementwise, dtypes: tuple[DType | None, ...]) -> Scal
     """`dtypes` has None for each Python number."""
     examples = [0 if dtype is None else np.empty((), dtype) for dtype in dtypes]
     parameters, stored = function.dtypes_for(*examples)
-    result = computed_in(stored)
+    result = working_dtype(stored)
     source: Any = function.scalar
     key = f"{fingerprint(source.py_func)}{parameters}{result}{context_key()}"
     name = f"scalar.{hashlib.sha256(key.encode()).hexdigest()[:24]}"

@@ -17,11 +17,11 @@ from framework.backends.numba.loops.products import ITEM_SIZE, TRANSPOSE, aligne
 from framework.backends.numba.loops.rows import fill
 from framework.backends.numba.loops.tiles import PANEL_BYTES
 from framework.backends.numba.runtime import jit, pool
-from framework.backends.numba.runtime.elementwise import computed_in, contiguous
+from framework.backends.numba.runtime.elementwise import contiguous
 from framework.backends.numba.runtime.native import call
 from framework.backends.numba.runtime.sweep import data_of
 from framework.backends.numba.runtime.threads import parallel_for, threads_for
-from framework.trait.dtypes import Array, Shape
+from framework.trait.dtypes import Array, Shape, working_dtype
 from framework.trait.windows import Windows
 
 # A block of the result, which stays in the L2 cache until it is transposed.
@@ -69,7 +69,7 @@ def _padding_rows(shape: Shape, reach: Shape, padding: Shape) -> tuple[Array, in
 def _padded(x: Array, windows: Windows) -> Array:
     shape, reach = x.shape[2:], _reach(windows)
     if not any(windows.padding) and all(map(int.__le__, reach, shape)):
-        return x.astype(computed_in(x.dtype), copy=False)
+        return x.astype(working_dtype(x.dtype), copy=False)
     planes = contiguous(x).reshape(-1, math.prod(shape))
     out = pool.empty((len(planes), math.prod(reach)), planes.dtype)
     rows, count = _padding_rows(shape, reach, windows.padding)

@@ -8,14 +8,14 @@ from framework.backends.numba.loops.gathering import around
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.native import prefer_wide_vectors
 from framework.backends.numba.runtime.threads import parallel_for
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 from framework.trait.shapes import reduced_shape
 
 _TILE = 1024  # columns that are worked on together
 
 
 def _around(x: Array, dim: int) -> Array:
-    return around(x.view(np.uint8) if x.dtype.kind == "b" else x, dim)
+    return around(x.view(np.uint8) if code_of(x.dtype) == "b" else x, dim)
 
 
 def _search_rows(x: Array, out: Array, largest: bool, start: int, stop: int) -> None:

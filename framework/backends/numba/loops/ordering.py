@@ -11,7 +11,7 @@ import numpy as np
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.elementwise import contiguous
 from framework.backends.numba.runtime.threads import parallel_for
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of
 
 _HALF_WORD = 32
 _MOST_POSITIONS = 2**31
@@ -29,7 +29,7 @@ def _order_float_bits(keys: Array, bits: Array, infinity: int, magnitude_mask: i
 
 def _keys(rows: Array) -> Array:
     """Signed integers in the order of the values. The zeros are equal, and so are all NaNs."""
-    if rows.dtype.kind == "f":
+    if code_of(rows.dtype) == "f":
         rows = contiguous(rows)
         bits = rows.view(f"i{rows.itemsize}")
         keys = np.empty_like(bits)
@@ -38,7 +38,7 @@ def _keys(rows: Array) -> Array:
             keys.reshape(-1), bits.reshape(-1), infinity, 2 ** (8 * bits.itemsize - 1) - 1
         )
         return keys
-    if rows.dtype.kind == "u" and rows.itemsize >= 4:
+    if code_of(rows.dtype) == "u" and rows.itemsize >= 4:
         top_bit = rows.dtype.type(1 << (8 * rows.itemsize - 1))
         rows = (rows ^ top_bit).view(f"i{rows.itemsize}")
     return rows.astype(np.int64 if rows.itemsize == 8 else np.int32, order="C", copy=False)

@@ -17,13 +17,13 @@ import numpy as np
 from framework.backends.numba.loops import matrix_vector, tiles
 from framework.backends.numba.loops.tiles import PANEL_BYTES
 from framework.backends.numba.runtime import jit, pool
-from framework.backends.numba.runtime.elementwise import computed_in, contiguous, copy_of, store_as
+from framework.backends.numba.runtime.elementwise import contiguous, copy_of, store_as
 from framework.backends.numba.runtime.native import call, pointer, prefer_wide_vectors
 from framework.backends.numba.runtime.sweep import data_of
 from framework.backends.numba.runtime.threads import parallel_for, threads_for
 from framework.backends.numba.runtime.transposing import origins_of, transposer
 from framework.backends.numba.runtime.vectors import VECTOR_BYTES, prefetch
-from framework.trait.dtypes import Array, DType, Shape
+from framework.trait.dtypes import Array, DType, Shape, code_of, is_narrow, working_dtype
 from framework.trait.shapes import broadcast_pair
 
 # A block of the right matrix stays in the L2 cache, and a tile's rows of the left in the L1.
@@ -233,8 +233,8 @@ def _plan(
 
 def as_factor(x: Array) -> Array:
     """A stack of matrices whose rows or columns are contiguous, in the dtype it is computed in."""
-    if x.itemsize == 2:
-        x = x.astype(computed_in(x.dtype))
+    if is_narrow(x.dtype):
+        x = x.astype(working_dtype(x.dtype))
     return x if x.itemsize in x.strides[-2:] else copy_of(x)
 
 
@@ -248,7 +248,7 @@ def is_worthwhile(a: Array, b: Array) -> bool:
     """Whether `a @ b` suits `matmul`. BLAS runs a small product on one thread, with less ado."""
     (m, k), n = a.shape[-2:], b.shape[-1]
     return (
-        a.dtype.kind == "f"
+        code_of(a.dtype) == "f"
         and m * n * k >= 64
         and max(a.size * n, b.size * m) > _SMALL
         and 0 not in a.shape + b.shape

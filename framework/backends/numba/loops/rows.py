@@ -7,10 +7,10 @@ import math
 import numpy as np
 
 from framework.backends.numba.runtime import pool
-from framework.backends.numba.runtime.elementwise import computed_in, contiguous
+from framework.backends.numba.runtime.elementwise import contiguous
 from framework.backends.numba.runtime.vectors import Lanes, over_rows
 from framework.backends.numba.vmath.emit import Value
-from framework.trait.dtypes import Array, DType
+from framework.trait.dtypes import Array, DType, working_dtype
 
 COST_PER_ELEMENT = 3  # several passes over each row, next to one for a simple kernel
 
@@ -49,7 +49,7 @@ def as_rows(x: Array, first_axis: int) -> Array:
 def as_row(vector: Array | None, size: int, default: float, dtype: DType) -> Array:
     """A weight or a bias as the loops take it."""
     if vector is None:
-        return np.full(size, default, computed_in(dtype))
+        return np.full(size, default, working_dtype(dtype))
     return contiguous(vector).ravel()
 
 

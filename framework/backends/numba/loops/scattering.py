@@ -11,9 +11,9 @@ import numpy as np
 from framework.backends.numba.loops.copying import copied
 from framework.backends.numba.loops.gathering import around, as_vector, beside, clamped, positions
 from framework.backends.numba.runtime import jit
-from framework.backends.numba.runtime.elementwise import computed_in, store_as
+from framework.backends.numba.runtime.elementwise import store_as
 from framework.backends.numba.runtime.threads import parallel_for
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, code_of, working_dtype
 
 _SUM, _LAST, _PROD, _AMAX, _AMIN = range(5)
 _FOLDS = {"sum": _SUM, "last": _LAST, "prod": _PROD, "amax": _AMAX, "amin": _AMIN}
@@ -89,14 +89,14 @@ def scatter(x: Array, dim: int, index: Array, src: Array, reduce: str) -> Array:
         out = copied(x, x.dtype)
         out[reached] = scatter(x[reached], dim, index, src, reduce)
         return out
-    if x.dtype.kind == "b":
+    if code_of(x.dtype) == "b":
         folded = _folded(x.view(np.uint8), dim, index, src.view(np.uint8), _BOOL_FOLDS[reduce])
         return folded.view(x.dtype)
     return store_as(_folded(x, dim, index, src, _FOLDS[reduce]), x.dtype)
 
 
 def _folded(x: Array, dim: int, index: Array, src: Array, fold: int) -> Array:
-    out = copied(x, computed_in(x.dtype))
+    out = copied(x, working_dtype(x.dtype))
     target, source = around(out, dim), around(src, dim)
     (outer, size, inner), count = target.shape, src.shape[dim]
     vector = index if index.ndim == 1 else as_vector(index, dim)

@@ -20,13 +20,21 @@ from framework.backends.numba.runtime.sweep import compiled_sweep, sweep
 from framework.backends.numba.runtime.threads import parallel_for
 from framework.backends.numba.runtime.transposing import transpose_into, transposed_axis
 from framework.backends.numba.runtime.vectors import AHEAD, prefetch
-from framework.trait.dtypes import DTYPES, Array, DType, Shape, scalar_array
+from framework.trait.dtypes import (
+    DTYPES,
+    Array,
+    DType,
+    Shape,
+    code_of,
+    is_narrow,
+    scalar_array,
+    working_dtype,
+)
 from framework.trait.ownership import claim
 from framework.trait.shapes import broadcast_pair
 from framework.trait.stand_ins import Call, StandIn
 
-_HALF, _SINGLE = DTYPES["float16"], DTYPES["float32"]
-DEFAULTS = {"float": _SINGLE, "int": DTYPES["int64"], "bool": DTYPES["bool"]}
+DEFAULTS = {"float": DTYPES["float32"], "int": DTYPES["int64"], "bool": DTYPES["bool"]}
 _MAX_LAUNCHES = 256
 _RUN = 128  # elements between two prefetches, which cannot be part of a vectorised loop
 # Python does not cache look-ups in a module that has `__getattr__`, as NumPy does.
@@ -63,7 +71,9 @@ class _Loop:
         self.result = result
         slots = [result, *dtypes]
         # Numba cannot read or write a bool through a pointer, so one is stored as a byte.
-        loads = [f"array{i}[index]{' != 0' * (dtype.kind == 'b')}" for i, dtype in enumerate(slots)]
+        loads = [
+            f"array{i}[index]{' != 0' * (code_of(dtype) == 'b')}" for i, dtype in enumerate(slots)
+        ]
         source = _LOOP.format(
             arrays=", ".join(f"array{slot}" for slot in range(len(slots))),
             pointers=", ".join(f"pointer(table[{i}], type{i})" for i in range(len(slots))),
@@ -75,7 +85,7 @@ class _Loop:
             elements=", ".join(loads[1:]),
         )
         names: dict[str, Any] = {
-            f"type{slot}": np.uint8 if dtype.kind == "b" else dtype.type
+            f"type{slot}": np.uint8 if code_of(dtype) == "b" else dtype.type
             for slot, dtype in enumerate(slots)
         }
         names.update(_LOOP_NAMES, scalar=scalar)
@@ -114,7 +124,7 @@ class Elementwise:
                 found.setdefault(group, operand.dtype)
         stored = [found.get(group) or DEFAULTS[group] for group in self._groups]
         result = found.get(self._result_group) or DEFAULTS[self._result_group]
-        return [computed_in(dtype) for dtype in stored], result
+        return [working_dtype(dtype) for dtype in stored], result
 
     def __call__(self, *operands: Any) -> Array:
         key: tuple[Any, ...] = ()
@@ -148,7 +158,7 @@ class Elementwise:
 
     def _plan(self, key: tuple[Any, ...], operands: tuple[Any, ...]) -> _Launch:
         dtypes, stored = self.dtypes_for(*operands)
-        signature = (*dtypes, computed_in(stored))
+        signature = (*dtypes, working_dtype(stored))
         if signature not in self._loops:
             self._loops[signature] = _Loop(self.scalar, dtypes, signature[-1])
         shape = functools.reduce(_broadcast, map(np.shape, operands))
@@ -247,11 +257,6 @@ def _group_name(annotation: Any) -> str:
     return str(getattr(annotation, "__name__", annotation))
 
 
-def computed_in(dtype: DType) -> DType:
-    """Numba has no float16, which is computed in float32."""
-    return _SINGLE if dtype == _HALF else dtype
-
-
 def store_as(x: Array, dtype: DType) -> Array:
     """A result rounded back from the dtype that it was computed in."""
     if x.dtype == dtype:
@@ -278,8 +283,8 @@ def copy_of(x: Array) -> Array:
 
 def contiguous(x: Array) -> Array:
     """`x` in C order, in the dtype that it is computed in; a copy only if it has to be."""
-    if x.dtype == _HALF:
-        x = x.astype(_SINGLE)
+    if is_narrow(x.dtype):
+        x = x.astype(working_dtype(x.dtype))
     flags = x.flags
     if not flags.c_contiguous:
         return copy_of(x)

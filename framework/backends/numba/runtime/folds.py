@@ -17,7 +17,6 @@ from framework.backends.blocks import BLOCK_SIZE, fold_blocks, scan_blocks
 from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import (
     Elementwise,
-    computed_in,
     contiguous,
     copy,
     store_as,
@@ -34,7 +33,7 @@ from framework.backends.numba.runtime.fold_loops import (
     scan_rows,
 )
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
-from framework.trait.dtypes import Array, DType, Scalar, scalar_array
+from framework.trait.dtypes import Array, DType, Scalar, code_of, scalar_array, working_dtype
 from framework.trait.shapes import as_axes, reduced_shape
 from framework.trait.stand_ins import FoldCall, StandIn
 from framework.trait.widening import Widened
@@ -70,18 +69,18 @@ def _mapped(
 ) -> tuple[Array, DType, Step, DType]:
     """The array to go through, the dtype that it must first be given, its step, and that one's dtype."""
     if first is not None and len(inputs) > 1:
-        # Mapped float16 must not be rounded before it is combined.
+        # Mapped narrow values must not be rounded before it is combined.
         _, stored = first.function.dtypes_for(*inputs, *first.numbers)
-        wide = [np.asarray(each, computed_in(each.dtype)) for each in inputs]
-        return first.function(*wide, *first.numbers), computed_in(stored), Step(copy), stored
+        wide = [np.asarray(each, working_dtype(each.dtype)) for each in inputs]
+        return first.function(*wide, *first.numbers), working_dtype(stored), Step(copy), stored
     x = inputs[0]
     source = x.source if isinstance(x, Widened) else x
     if first is None:  # the loops widen whatever they can read
-        return source, computed_in(source.dtype), Step(copy), x.dtype
+        return source, working_dtype(source.dtype), Step(copy), x.dtype
     dtypes, stored = first.function.dtypes_for(np.empty((), x.dtype), *first.numbers)
     return (
         source,
-        computed_in(x.dtype),
+        working_dtype(x.dtype),
         Step(first.function, *_typed(first.numbers, dtypes)),
         stored,
     )
@@ -137,7 +136,7 @@ def fold(
     if isinstance(inputs[0], StandIn):
         return FoldCall(inputs, dim, keepdim, combine, map, finish, init)
     x, read_as, step, stored = _mapped(inputs, map)
-    dtype, shape = computed_in(stored), reduced_shape(x.shape, dim, keepdim)
+    dtype, shape = working_dtype(stored), reduced_shape(x.shape, dim, keepdim)
     if x.size == 0:
         total = np.full(shape, 0 if init is None else init, dtype)
     else:
@@ -157,7 +156,7 @@ def fold(
             total = combine.function(scalar_array(init, dtype), total, *combine.numbers)
     if finish is not None:
         total = finish.function(total, *finish.numbers)
-    return store_as(total, stored) if total.dtype.kind == stored.kind else total
+    return store_as(total, stored) if code_of(total.dtype) == code_of(stored) else total
 
 
 def _combine_blocks(
@@ -202,10 +201,10 @@ def scan(
     if x.size == 0:
         return np.empty(x.shape, stored)
     # Running totals are kept in float64, as PyTorch keeps them.
-    wide = np.dtype(np.float64) if stored.kind == "f" else stored
+    wide = np.dtype(np.float64) if code_of(stored) == "f" else stored
     if x.dtype == read_as or x.size <= BLOCK_SIZE:
         x = x.astype(read_as, copy=False)
-        return store_as(_scan_axis(x, dim, step, combine, computed_in(stored), wide), stored)
+        return store_as(_scan_axis(x, dim, step, combine, working_dtype(stored), wide), stored)
 
     def scan_block(block: Array) -> Array:
         return _scan_axis(block.astype(read_as), dim, step, combine, wide, wide)

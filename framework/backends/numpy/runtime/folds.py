@@ -13,8 +13,8 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 
 from framework.backends.blocks import BLOCK_SIZE, corner, fold_blocks, scan_blocks
-from framework.backends.numpy.runtime.kernel import _WIDENED, Method, kernel
-from framework.trait.dtypes import Array, Scalar
+from framework.backends.numpy.runtime.kernel import Method, kernel, marked
+from framework.trait.dtypes import Array, Scalar, code_of, is_narrow
 from framework.trait.shapes import as_axes, reduced_count, reduced_shape
 from framework.trait.widening import Widened, attempt
 
@@ -23,20 +23,20 @@ Map: TypeAlias = Callable[[Array], Array]
 
 
 def fold_kernel(method: Method) -> Method:
-    """As `kernel`, for a reduction or a scan of one input: a large float16 one is widened in blocks."""
+    """As `kernel`, for a reduction or a scan of one input: a large narrow one is widened in blocks."""
     compute = kernel(method)
 
     @functools.wraps(method)
     def run(self: Any, x: Any, *attributes: Any, **named: Any) -> Any:
-        if x.dtype.char == "e" and x.size > BLOCK_SIZE:
+        if is_narrow(x.dtype) and x.size > BLOCK_SIZE:
             result = attempt(
                 functools.partial(compute, self, **named),
-                Widened(x, _WIDENED, x.shape),
+                Widened(x, marked(x.dtype), x.shape),
                 *attributes,
             )
             if result is not None:
                 with np.errstate(over="ignore"):
-                    return result.astype(x.dtype) if result.dtype.kind == "f" else result
+                    return result.astype(x.dtype) if code_of(result.dtype) == "f" else result
         return compute(self, x, *attributes, **named)
 
     return cast(Method, run)
@@ -100,7 +100,7 @@ def scan(x: Array | Widened, combine: Combine, dim: int, map: Map | None = None)
 
 def _running(values: Array, combine: Combine, dim: int) -> Array:
     """Running totals are kept in float64, as PyTorch keeps them."""
-    wide = values.astype(np.float64) if values.dtype.kind == "f" else values
+    wide = values.astype(np.float64) if code_of(values.dtype) == "f" else values
     return np.moveaxis(_scan_rows(np.moveaxis(wide, dim, 0), combine), 0, dim)
 
 

@@ -3,59 +3,65 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from framework.trait.dtypes import Array, DType, Shape
+from framework.trait.dtypes import Array, DType, Shape, code_of, is_narrow, working_dtype
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 # What array code gives: an array, or for 0-d inputs a NumPy scalar, which `kernel` makes an array.
 Values: TypeAlias = Any
 
-# float16 is computed in float32; the mark lets a formula still ask for the dtype that it was given.
-_HALF = np.dtype("float16")
-_WIDENED = np.dtype("float32", metadata={"stored": "float16"})
+
+@functools.cache
+def marked(stored: DType) -> DType:
+    """The working dtype, with a mark that lets a formula still ask for the one that it was given."""
+    return np.dtype(working_dtype(stored), metadata={"stored": stored})
 
 
 def stored_dtype(x: Array) -> DType:
     """The dtype that an input had before `kernel` widened it."""
-    return _HALF if x.dtype.metadata == _WIDENED.metadata else x.dtype
+    stored: DType = (x.dtype.metadata or {}).get("stored", x.dtype)
+    return stored
 
 
-def _is_half(value: Any) -> bool:
-    if isinstance(value, list):
-        return any(_is_half(item) for item in value)
-    return isinstance(value, np.ndarray) and value.dtype.char == "e"
+def _narrow_dtype(values: Iterable[Any]) -> DType | None:
+    for x in values:
+        if isinstance(x, np.ndarray):
+            if is_narrow(x.dtype):
+                return x.dtype
+        elif isinstance(x, list) and (found := _narrow_dtype(x)):
+            return found
+    return None
 
 
 def _widen(value: Any) -> Any:
     if isinstance(value, list):
         return [_widen(item) for item in value]
-    return value.astype(_WIDENED) if _is_half(value) else value
+    return value.astype(marked(value.dtype)) if _narrow_dtype([value]) else value
 
 
-def _settle(result: Any, half: bool) -> Any:
+def _settle(result: Any, stored: DType | None) -> Any:
     if isinstance(result, tuple | list):
-        return type(result)(_settle(item, half) for item in result)
+        return type(result)(_settle(item, stored) for item in result)
     if result is None:
         return None
     array = np.asarray(result)
-    return array.astype(np.float16) if half and array.dtype.kind == "f" else array
+    return array.astype(stored) if stored and code_of(array.dtype) == "f" else array
 
 
 def kernel(method: Method) -> Method:
-    """Compute float16 in float32, keep NumPy's warnings quiet, and keep 0-d results arrays."""
+    """Compute a narrow dtype in float32, keep NumPy's warnings quiet, and keep 0-d results arrays."""
 
     @functools.wraps(method)
     def run(self: Any, *args: Any, **kwargs: Any) -> Any:
-        half = any(map(_is_half, (*args, *kwargs.values())))
-        if half:
+        if stored := _narrow_dtype((*args, *kwargs.values())):
             args = tuple(map(_widen, args))
             kwargs = {name: _widen(value) for name, value in kwargs.items()}
         with np.errstate(all="ignore"):
-            return _settle(method(self, *args, **kwargs), half)
+            return _settle(method(self, *args, **kwargs), stored)
 
     return cast(Method, run)
 

@@ -15,9 +15,10 @@ from typing import Any, NamedTuple, TypeAlias, cast
 import torch
 
 from framework.backends.blocks import BLOCK_SIZE, corner, fold_blocks, scan_blocks
+from framework.backends.torch.runtime.dtypes import NARROW, torch_dtype
 from framework.backends.torch.runtime.kernel import Method, kernel
 from framework.backends.torch.runtime.numbers import type_of
-from framework.backends.torch.runtime.storage import TORCH_DTYPES, TorchTensor
+from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.dtypes import Scalar
 from framework.trait.shapes import as_axes, reduced_count, reduced_shape
 from framework.trait.widening import Widened, attempt
@@ -31,27 +32,28 @@ _GPU_BLOCK_SIZE = 1 << 24  # a smaller one takes less time than its launches
 class _Widened(Widened):
     """With the facts that a kernel reads from a tensor. The mark is that of `stored_dtype`."""
 
-    def __init__(self, source: TorchTensor, dtype: torch.dtype, was_half: bool = False) -> None:
+    def __init__(
+        self, source: TorchTensor, dtype: torch.dtype, stored: torch.dtype | None = None
+    ) -> None:
         super().__init__(source, dtype, tuple(source.shape))
         self.device = source.device
-        if was_half:
-            self.was_half = True
+        self.stored = stored or dtype
 
 
 def fold_kernel(method: Method) -> Method:
-    """As `kernel`, for a reduction or a scan of one input: a large float16 one is widened in blocks."""
+    """As `kernel`, for a reduction or a scan of one input: a large narrow one is widened in blocks."""
     compute = kernel(method)
 
     @functools.wraps(method)
     def run(self: Any, x: Any, *attributes: Any, **named: Any) -> Any:
         if type(x) is Widened:
-            x = _Widened(x.source, TORCH_DTYPES[x.dtype])
-        elif x.dtype is torch.float16 and x.numel() > _block_size(x):
-            wide = _Widened(x, torch.float32, was_half=True)
+            x = _Widened(x.source, torch_dtype(x.dtype))
+        elif x.dtype in NARROW and x.numel() > _block_size(x):
+            wide = _Widened(x, torch.float32, x.dtype)
             if (
                 result := attempt(functools.partial(compute, self, **named), wide, *attributes)
             ) is not None:
-                return result.half() if result.is_floating_point() else result
+                return result.to(x.dtype) if result.is_floating_point() else result
         return compute(self, x, *attributes, **named)
 
     return cast(Method, run)

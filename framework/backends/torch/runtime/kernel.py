@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 import torch
 
-from framework.backends.torch.runtime.storage import OUR_DTYPES, TorchTensor
-from framework.trait.dtypes import DTYPES, DType
+from framework.backends.torch.runtime.dtypes import NARROW, our_dtype
+from framework.backends.torch.runtime.storage import TorchTensor
+from framework.trait.dtypes import DType
 from framework.trait.shapes import broadcast_pair
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -18,7 +19,7 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 def stored_dtype(x: TorchTensor) -> DType:
     """The dtype that an input had before `kernel` widened it."""
-    return DTYPES["float16"] if hasattr(x, "was_half") else OUR_DTYPES[x.dtype]
+    return our_dtype(getattr(x, "stored", x.dtype))
 
 
 def is_ordinary(x: TorchTensor) -> bool:
@@ -26,26 +27,30 @@ def is_ordinary(x: TorchTensor) -> bool:
     return math.isfinite(x.sum().item())
 
 
-def _is_half(value: Any) -> bool:
-    if type(value) is torch.Tensor:
-        return value.dtype is torch.float16
-    return isinstance(value, list) and any(map(_is_half, value))
+def _narrow_dtype(values: Iterable[Any]) -> torch.dtype | None:
+    for x in values:
+        if type(x) is torch.Tensor:
+            if x.dtype in NARROW:
+                return x.dtype
+        elif isinstance(x, list) and (found := _narrow_dtype(x)):
+            return found
+    return None
 
 
 def _widen(value: Any) -> Any:
-    if not _is_half(value):
+    if not _narrow_dtype([value]):
         return value
     if isinstance(value, list):
         return list(map(_widen, value))
     wide = value.float()
-    wide.was_half = True
+    wide.stored = value.dtype
     return wide
 
 
-def _narrow(result: Any) -> Any:
+def _narrow(result: Any, stored: torch.dtype) -> Any:
     if isinstance(result, tuple | list):
-        return tuple(map(_narrow, result))
-    return result.half() if result is not None and result.is_floating_point() else result
+        return tuple([_narrow(each, stored) for each in result])
+    return result.to(stored) if result is not None and result.is_floating_point() else result
 
 
 def allocating(method: Method) -> Method:
@@ -65,14 +70,14 @@ def allocating(method: Method) -> Method:
 
 
 def kernel(method: Method) -> Method:
-    """As `allocating`, with float16 in float32: PyTorch would round each step, or has no kernel."""
+    """As `allocating`, with narrow dtypes in float32: PyTorch would round each step, or has no kernel."""
 
     @functools.wraps(method)
     def run(self: Any, *args: Any, **kwargs: Any) -> Any:
-        if not any(map(_is_half, (*args, *kwargs.values()))):
+        if not (stored := _narrow_dtype((*args, *kwargs.values()))):
             return method(self, *args, **kwargs)
         named = dict(zip(kwargs, map(_widen, kwargs.values()), strict=True))
-        return _narrow(method(self, *map(_widen, args), **named))
+        return _narrow(method(self, *map(_widen, args), **named), stored)
 
     return cast(Method, allocating(run))
 

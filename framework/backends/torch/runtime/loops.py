@@ -9,8 +9,9 @@ import torch
 
 from framework.backends.array_loops import ArrayKernel, Lanes, Values
 from framework.backends.loops import LoopWork
+from framework.backends.torch.runtime.dtypes import our_dtype, to_array, torch_dtype
 from framework.backends.torch.runtime.numbers import type_of
-from framework.backends.torch.runtime.storage import OUR_DTYPES, TORCH_DTYPES, TorchTensor
+from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.dtypes import DType, Shape
 
 
@@ -57,19 +58,19 @@ class Loops(LoopWork[TorchTensor]):
         return _Lanes(self, most)
 
     def _dtype_of(self, x: TorchTensor) -> DType:
-        return OUR_DTYPES[x.dtype]
+        return our_dtype(x.dtype)
 
     def _flat(self, x: TorchTensor, dtype: DType) -> TorchTensor:
-        return x.to(TORCH_DTYPES[dtype]).reshape(-1)
+        return x.to(torch_dtype(dtype)).reshape(-1)
 
     def _new(self, count: int, dtype: DType, zeroed: bool) -> TorchTensor:
-        return torch.zeros(count, dtype=TORCH_DTYPES[dtype], device=self.device)
+        return torch.zeros(count, dtype=torch_dtype(dtype), device=self.device)
 
     def _shaped(self, data: TorchTensor, shape: Shape, dtype: DType) -> TorchTensor:
-        return data.reshape(shape).to(TORCH_DTYPES[dtype])
+        return data.reshape(shape).to(torch_dtype(dtype))
 
     def _on_host(self, x: TorchTensor) -> Any:
-        return x.cpu().numpy()
+        return to_array(x)
 
 
 loop_kernel = ArrayKernel.declare

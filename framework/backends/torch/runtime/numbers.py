@@ -8,9 +8,8 @@ from typing import Any, TypeAlias
 
 import torch
 
+from framework.backends.torch.runtime.dtypes import NARROW, from_array, our_dtype, torch_dtype
 from framework.backends.torch.runtime.storage import (
-    OUR_DTYPES,
-    TORCH_DTYPES,
     TorchTensor,
     device_of,
 )
@@ -27,7 +26,7 @@ def type_of(x: TorchTensor) -> Type:
 
 
 def default_type(backend: Backend[Any], kind: type[Kind]) -> Type:
-    dtype = TORCH_DTYPES[backend.default_dtype(kind)]
+    dtype = torch_dtype(backend.default_dtype(kind))
     return functools.partial(_convert, dtype, device_of(backend))
 
 
@@ -36,7 +35,7 @@ def converted(x: TorchTensor, dtype: torch.dtype) -> TorchTensor:
     if dtype.is_floating_point or dtype is torch.bool or not x.is_floating_point():
         return x.to(dtype)
     limits = torch.iinfo(dtype)
-    x = x.float() if x.dtype is torch.float16 else x
+    x = x.float() if x.dtype in NARROW else x
     whole = x.nan_to_num(0.0).clamp_(min=limits.min).to(dtype)
     return whole.masked_fill_(x >= float(limits.max + 1), limits.max)
 
@@ -50,4 +49,4 @@ def _convert(dtype: torch.dtype, device: torch.device, value: Scalar | TorchTens
 @functools.lru_cache(maxsize=512, typed=True)
 def _constant(dtype: torch.dtype, device: torch.device, value: Scalar, zero: object) -> TorchTensor:
     """Cached, as a copy to a GPU waits for it. `zero` keeps 0.0 and -0.0, which are equal, apart."""
-    return torch.from_numpy(scalar_array(value, OUR_DTYPES[dtype])).to(device)
+    return from_array(scalar_array(value, our_dtype(dtype))).to(device)

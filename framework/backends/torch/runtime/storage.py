@@ -8,23 +8,17 @@ from typing import Any, Self, TypeAlias, cast
 import torch
 
 from framework.backends.torch.runtime import modes, ownership
+from framework.backends.torch.runtime.dtypes import from_array, our_dtype, to_array
 from framework.trait.backend import Backend
-from framework.trait.dtypes import DTYPES, Array, DType, Shape
+from framework.trait.dtypes import DTYPES, Array, DType, DTypeSet, Shape
 from framework.trait.registry import BackendUnavailableError, UnknownBackendError
 
 TorchTensor: TypeAlias = torch.Tensor
 
-# PyTorch can store the wider unsigned types, but has hardly a kernel for them.
-TORCH_DTYPES: dict[DType, torch.dtype] = {
-    dtype: getattr(torch, name)
-    for name, dtype in DTYPES.items()
-    if name not in ("uint16", "uint32", "uint64")
-}
-OUR_DTYPES = {theirs: ours for ours, theirs in TORCH_DTYPES.items()}
-
 
 class TorchStorage(Backend[TorchTensor]):
-    dtypes = frozenset(TORCH_DTYPES)
+    # PyTorch can store the wider unsigned types, but has hardly a kernel for them.
+    dtypes = DTypeSet(name for name in DTYPES if name not in ("uint16", "uint32", "uint64"))
 
     def __init__(self, device: torch.device | None = None) -> None:
         super().__init__()
@@ -49,17 +43,16 @@ class TorchStorage(Backend[TorchTensor]):
             stride < 0 or stride % array.itemsize for stride in array.strides
         ):
             array = array.copy()
-        return torch.from_numpy(array).to(self.device)
+        return from_array(array).to(self.device)
 
     def to_host(self, x: TorchTensor) -> Array:
-        array: Array = x.numpy(force=True)
-        return array
+        return to_array(x)
 
     def shape_of(self, x: TorchTensor) -> Shape:
         return tuple(x.shape)
 
     def dtype_of(self, x: TorchTensor) -> DType:
-        return OUR_DTYPES[x.dtype]
+        return our_dtype(x.dtype)
 
     def is_sole_holder(self, tensor: Any) -> bool:
         return ownership.is_sole_holder(tensor)

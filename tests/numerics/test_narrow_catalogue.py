@@ -1,4 +1,4 @@
-"""For every differentiable op, float16 results and gradients are those of float32, rounded once."""
+"""For every differentiable op, a narrow dtype's results and gradients are those of float32, rounded once."""
 
 import importlib
 from dataclasses import replace
@@ -9,8 +9,9 @@ import pytest
 
 from framework.testing import gradients, trials
 from framework.testing.subject import RefusedError, Subject
+from framework.trait.dtypes import DTYPES, code_of, highest
 
-HALF, SINGLE = np.dtype("float16"), np.dtype("float32")
+SINGLE = np.dtype("float32")
 FILES = sorted((Path(__file__).parents[1] / "ops").glob("*/test_[a-z]*.py"))
 # Composites that round a product to float16 and then add to it, where a backend has no kernel for
 # the whole. Computing them in float32 would forgo a GPU's float16 matrix units.
@@ -29,7 +30,7 @@ def scaled(op, trial, factor):
     """The inputs that may take any value, moved to where squares overflow or products vanish."""
 
     def moved(name, x):
-        is_free = x.dtype.kind == "f" and not op.inputs[name].domain
+        is_free = code_of(x.dtype) == "f" and not op.inputs[name].domain
         return np.asarray(x * x.dtype.type(factor)) if is_free else x
 
     raw = trial.raw or trial.arrays
@@ -46,27 +47,28 @@ def everything(subject, trial):
 def faults(got, wide):
     """A float32 kernel may add in another order, which can tip a rounding, or show in a cancelled sum."""
     with np.errstate(all="ignore"):
-        rounded, fits = wide.astype(got.dtype), np.abs(wide) < 65504
+        rounded, fits = wide.astype(got.dtype), np.abs(wide) < highest(got.dtype)
         noise = 2e-6 * np.abs(wide[fits]).max(initial=0)
         gap = np.abs(got.astype(float) - wide)
         return fits & (got != rounded) & ~(gap <= np.abs(rounded.astype(float) - wide) + 2 * noise)
 
 
 @pytest.mark.parametrize("category", sorted({path.parent.name for path in FILES}))
-def test_float16_is_float32_rounded_once(backend, category):
-    if HALF not in backend.dtypes:
-        pytest.skip("this backend has no float16")
+@pytest.mark.parametrize("name", ["float16", pytest.param("bfloat16", marks=pytest.mark.slow)])
+def test_it_is_float32_rounded_once(backend, category, name):
+    if (narrow := DTYPES[name]) not in backend.dtypes:
+        pytest.skip(f"this backend has no {name}")
     for path in (path for path in FILES if path.parent.name == category):
         op = importlib.import_module(f"tests.ops.{category}.{path.stem}").OP
         if not op.differentiable or op.name in ROUND_TWICE:
             continue
-        half, compared = Subject(op, backend, HALF), 0
+        half, compared = Subject(op, backend, narrow), 0
         usable = [x for x in gradients.gradient_trials(half, 200) if not x.attrs.get("dtype")]
         usable = [x for x in usable if not sums_rounded_products(op, x, backend)]
         for usual in trials.spread_out(usable, 4):
             for factor in (1, 100, 0.01):
                 trial = scaled(op, usual, factor)
-                wide = trial.mapped(lambda x: x.astype(SINGLE) if x.dtype == HALF else x)
+                wide = trial.mapped(lambda x: x.astype(SINGLE) if x.dtype == narrow else x)
                 if not all(np.isfinite(x).all() for x in trial.flat()):
                     continue
                 try:
@@ -74,7 +76,7 @@ def test_float16_is_float32_rounded_once(backend, category):
                 except RefusedError:
                     continue
                 for got, true in zip(everything(half, trial), expected, strict=True):
-                    wrong = faults(got, true) if got.dtype == HALF else got != true
+                    wrong = faults(got, true) if got.dtype == narrow else got != true
                     assert not wrong.any(), f"{op.name}({trial}): {got[wrong]}, not {true[wrong]}"
                     compared += got.size
         assert compared or op.name == "cast", op.name

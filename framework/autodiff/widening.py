@@ -1,4 +1,4 @@
-"""Gradients of float16 ops, computed in float32 as their results are."""
+"""Gradients of ops in a narrow dtype, computed in float32 as their results are."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ from framework.autodiff.graph import (
     shared_backward,
 )
 from framework.autodiff.nested import Rule, as_leaves, gradients_at, tracked_among
-from framework.trait.dtypes import working_dtype
+from framework.trait.dtypes import is_narrow, working_dtype
 
 
-def widens_float16(rule: Rule) -> Rule:
-    """For a float16 result, `backward` runs the rule again in float32, and rounds only at the end.
+def widens_gradient(rule: Rule) -> Rule:
+    """For a narrow result, `backward` runs the rule again in float32, and rounds only at the end.
 
     Widening the rule's saved values would not do: the op's result has been rounded, and may even
     have overflowed where its gradient fits.
@@ -30,8 +30,8 @@ def widens_float16(rule: Rule) -> Rule:
 
     def widened(out: Any, *arguments: Any) -> Any:
         if type(out) is Tracked:
-            return _with_wide_gradient(out, *_rerun(rule, arguments)) if _is_half(out) else out
-        if out and any(map(_is_half, out)):
+            return _with_wide_gradient(out, *_rerun(rule, arguments)) if _is_narrow(out) else out
+        if out and any(map(_is_narrow, out)):
             return _with_wide_gradients(out, *_rerun(rule, arguments))
         return out
 
@@ -41,11 +41,11 @@ def widens_float16(rule: Rule) -> Rule:
     # Passing `*arguments` on would cost the commonest small ops a twentieth of their time.
     def unary(self: Any, x: Any) -> Any:
         out = rule(self, x)
-        return out if out.value.dtype.itemsize != 2 else widened(out, self, x)
+        return widened(out, self, x) if is_narrow(out.value.dtype) else out
 
     def binary(self: Any, x: Any, y: Any) -> Any:
         out = rule(self, x, y)
-        return out if out.value.dtype.itemsize != 2 else widened(out, self, x, y)
+        return widened(out, self, x, y) if is_narrow(out.value.dtype) else out
 
     has_one_result = rule.__annotations__.get("return") == "Tracked"
     short: dict[int, Callable[..., Any]] = {2: unary, 3: binary} if has_one_result else {}
@@ -60,7 +60,7 @@ def _with_wide_gradient(out: Tracked, inputs: list[Tracked], backward: Backward)
 
 
 def _with_wide_gradients(outs: Sequence[Tracked], inputs: list[Tracked], backward: Backward) -> Any:
-    if _kernel_stays(shared_backward(next(filter(_is_half, outs))), outs, inputs, backward):
+    if _kernel_stays(shared_backward(next(filter(_is_narrow, outs))), outs, inputs, backward):
         return outs
     return record_all([out.value for out in outs], (inputs, backward))
 
@@ -77,8 +77,8 @@ def _kernel_stays(
     return True
 
 
-def _is_half(out: Tracked) -> bool:
-    return out.node is not None and out.value.dtype.itemsize == 2
+def _is_narrow(out: Tracked) -> bool:
+    return out.node is not None and is_narrow(out.value.dtype)
 
 
 def _rerun(
