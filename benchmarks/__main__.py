@@ -19,6 +19,7 @@ ON_THE_CPU = (
     "chains",
     "kernels",
     "training",
+    "per_sample",
     "mnist",
     "onnx_models",
     "accuracy",

@@ -21,9 +21,12 @@ from framework.api.functional import *
 from framework.api.interop import from_dlpack, tensor
 from framework.api.kinds import Bool, Float, Int, Kind
 from framework.autodiff.checkpointing import checkpoint
+from framework.autodiff.custom import custom_gradient
 from framework.autodiff.gradients import Gradients
-from framework.autodiff.levels import no_grad
-from framework.autodiff.transforms import grad
+from framework.autodiff.jacobians import hessian, jacfwd, jacrev
+from framework.autodiff.levels import enable_grad, no_grad
+from framework.autodiff.mapping import vmap
+from framework.autodiff.transforms import grad, grad_and_value, jvp, vjp
 from framework.bridge import to_torch
 from framework.fusion.backend import Fusion
 from framework.storage.weights import load_weights, save_weights
@@ -117,6 +120,7 @@ __all__ = [
     "cummin",
     "cumprod",
     "cumsum",
+    "custom_gradient",
     "data",
     "deform_conv2d",
     "deg2rad",
@@ -132,6 +136,7 @@ __all__ = [
     "elu",
     "embedding",
     "embedding_bag",
+    "enable_grad",
     "eq",
     "erf",
     "erfc",
@@ -157,6 +162,7 @@ __all__ = [
     "get_rng_state",
     "glu",
     "grad",
+    "grad_and_value",
     "grid_sample",
     "group_norm",
     "gt",
@@ -166,6 +172,7 @@ __all__ = [
     "hardsigmoid",
     "hardswish",
     "hardtanh",
+    "hessian",
     "huber_loss",
     "hypot",
     "index_add",
@@ -176,6 +183,9 @@ __all__ = [
     "isfinite",
     "isinf",
     "isnan",
+    "jacfwd",
+    "jacrev",
+    "jvp",
     "kl_div",
     "l1_loss",
     "layer_norm",
@@ -314,6 +324,8 @@ __all__ = [
     "unsqueeze",
     "var",
     "vector_norm",
+    "vjp",
+    "vmap",
     "where",
     "xlogy",
     "zeros",

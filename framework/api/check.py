@@ -49,7 +49,7 @@ def untracked(op: str, name: str, x: Any) -> None:
     """Nothing records `x`, an input that gets no gradient. Under `no_grad` nothing does."""
     for each in x if isinstance(x, list) else () if x is None else (x,):
         while (recorder := each.backend.recorder) is not None:
-            if recorder.lower(each.primitive).backend is each.backend:
+            if recorder.tracks and recorder.lower(each.primitive).backend is each.backend:
                 raise ValueError(
                     f"{op}: {name} is tracked, but this op has no gradient for it; pass it detached"
                 )

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from framework.api import autocasting
+from framework.api import autocasting, batches
 from framework.api import functional as F
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -15,7 +15,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def composite_op(function: Function) -> Function:
     """Its errors name it, and not an op in its body. Its results are no views of its inputs.
 
-    Autocast goes by its own spec, and not by those of the ops in its body.
+    Autocast goes by its own spec, and not by those of the ops in its body. If the body reads a
+    tensor's values under `vmap`, it runs for each item in turn.
     """
 
     @functools.wraps(function)
@@ -25,6 +26,10 @@ def composite_op(function: Function) -> Function:
                 return run(*args, **kwargs)
         try:
             result = function(*args, **kwargs)
+        except batches.BatchedValuesError:
+            if (mapping := batches.innermost.get()) is None:
+                raise
+            return mapping.by_items(run, args, kwargs)
         except (ValueError, TypeError, IndexError, OverflowError) as error:
             _rename(error, function.__name__)
             raise

@@ -10,22 +10,34 @@ from typing import TYPE_CHECKING, Any
 
 from framework.api import check, operands
 from framework.api import functional as F
-from framework.api.kinds import Int, KindT
-from framework.trait.dtypes import Scalar, Shape, code_of
+from framework.api.donation import stored
+from framework.api.kinds import Bool, Int, KindT
+from framework.trait.dtypes import Array, Scalar, Shape, code_of
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
 
+def every_entry(x: Tensor[Any]) -> Array:
+    """The values, to read only. Under `vmap` they are those of all the items."""
+    values = stored(x)
+    return values.backend.to_host(values.primitive)
+
+
+def holds_anywhere(flags: Tensor[Bool]) -> bool:
+    """As `flags.any().item()`. Under `vmap`, whether it does for any item."""
+    return bool(every_entry(flags.any()).any())
+
+
 def bounds_of(index: Tensor[Int]) -> tuple[int, int]:
     """The least and the greatest entry; `(0, -1)` if there are none."""
-    entries = index.backend.to_host(index.primitive)
+    entries = every_entry(index)
     return (int(entries.min()), int(entries.max())) if entries.size else (0, -1)
 
 
 def can_divide(y: Tensor[Any]) -> bool:
     """Whether it has no Int 0, by which no quotient is right."""
-    return code_of(y.dtype) == "f" or bool(y.backend.to_host(y.primitive).all())
+    return code_of(y.dtype) == "f" or bool(every_entry(y).all())
 
 
 def out_of_range(op: str, index: int, dim: int, size: int) -> IndexError:

@@ -92,6 +92,8 @@ def _normalised(op: str, x: Tensor[Any], item: Any) -> Any:
     """An int, or else a tensor or an array of ints or bools."""
     if hasattr(item, "primitive"):
         operands.align(op, (Kind, IntOrBool), x, item, lift=False)
+        if item.backend.recorder is not None:  # under vmap it is no one number
+            return item
     else:
         item = _as_array(op, item)
     return item.item() if code_of(item.dtype) != "b" and not item.shape else item

@@ -128,7 +128,7 @@ class _Picking:
     def as_rows(self, x: Tensor[Any]) -> tuple[Tensor[Int], int] | None:
         """What is picked as rows of `x` in C order: their positions and width. None for too many."""
         selection, count = self._selection, math.prod(self.result_shape)
-        if not in_place.is_small_part(count, x):
+        if not in_place.is_small_part(count, x) or self.vector.backend.recorder:
             return None
         axes = _axes_in_memory(x.shape, selection)
         picked = [axes[axis] for axis in selection.picked]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from framework.api.index_checks import every_entry
 from framework.trait.kinds import Bool
 
 if TYPE_CHECKING:
@@ -14,6 +15,6 @@ if TYPE_CHECKING:
 
 def name_matrix(flags: Tensor[Bool]) -> str:
     """The first matrix that is flagged, given one flag for each."""
-    if not flags.ndim:
+    if not (entries := every_entry(flags)).ndim:
         return "the matrix"
-    return f"the matrix at {np.argwhere(flags.numpy())[0].tolist()}"
+    return f"the matrix at {np.argwhere(entries)[0].tolist()}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from framework.api.index_checks import every_entry
 from framework.trait.dtypes import Array
 
 if TYPE_CHECKING:
@@ -17,11 +18,13 @@ _MOST_SHOWN = 2000
 
 
 def describe(x: Tensor[Any]) -> str:
-    values = x.backend.to_host(x.primitive)
+    values = every_entry(x)
     body = _summary(values)
     details = [f'dtype="{x.dtype}"', f'backend="{x.backend.base.name}"']
     if values.size == 0 or "..." in body:
         details.insert(0, f"shape={x.shape}")
+    if values.shape != x.shape:
+        details.append("under vmap")
     if x.requires_grad:
         details.append("tracked=True")
     return f"{_PREFIX}{body}, {', '.join(details)})"

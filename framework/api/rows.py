@@ -57,6 +57,8 @@ class Rows:
             return found
         if newest is not None:
             arguments = tuple([x.detach() if type(x) is tensor_type else x for x in arguments])
+            if any(type(x) is tensor_type and x.backend.recorder for x in arguments):
+                return None  # under vmap
         return self.compute(arguments)[0]
 
     def compute(self, arguments: Sequence[Any]) -> tuple[Sequence[Tensor[Any]] | None, list[Any]]:

@@ -17,31 +17,46 @@ if TYPE_CHECKING:
 def require_grad(x: Tensor[Float]) -> Tensor[Float]:
     """A new leaf with these values: ops on it are recorded, and `backward` gives its gradient."""
     check.kind("require_grad", x, Float)
-    leaf: Tensor[Float] = shared_recorder(x.backend.base).leaf(detach(x))
+    leaf: Tensor[Float] = shared_recorder(x.backend.base).leaf(unmapped("require_grad", detach(x)))
     return leaf
 
 
 def requires_grad(x: Tensor[Any]) -> bool:
     """Whether gradients can flow from this tensor to a leaf."""
-    return x.backend.recorder is not None
+    while (recorder := x.backend.recorder) is not None and not recorder.tracks:
+        x = recorder.untrack(x)
+    return recorder is not None
+
+
+def unmapped(op: str, x: Tensor[KindT]) -> Tensor[KindT]:
+    """A detached tensor that is to outlast any `vmap`."""
+    if x.backend.recorder is not None:
+        raise RuntimeError(
+            f"{op}: under vmap each item has other values for this tensor. Take gradients with "
+            "fw.grad, and put layers that keep statistics in eval mode"
+        )
+    return x
 
 
 def detach(x: Tensor[KindT]) -> Tensor[KindT]:
     """The same values with no gradient flow."""
-    values = x
-    while values.backend.recorder is not None:
-        values = values.backend.recorder.untrack(values)
-    return views.as_view_of(x, values.clone())
+    recorder = x.backend.recorder
+    return views.as_view_of(x, x.clone() if recorder is None else recorder.detach(x))
 
 
 def backward(
-    x: Tensor[Float], grad: Tensor[Float] | None = None, *, retain_graph: bool = False
+    x: Tensor[Float],
+    grad: Tensor[Float] | None = None,
+    *,
+    retain_graph: bool = False,
+    create_graph: bool = False,
 ) -> Gradients:
     """The gradient of this tensor at every leaf, to be read as `grads[leaf]`.
 
     Args:
         grad: The weight of each element. A tensor of one element needs none.
         retain_graph: Keep the graph, so that `backward` can go through it again.
+        create_graph: Keep it, and record this pass too, so that the gradients have gradients.
     """
     if x.backend.recorder is None:
         raise ValueError(
@@ -60,7 +75,7 @@ def backward(
         if grad.shape != x.shape:
             raise ValueError(f"backward: grad has shape {grad.shape}, but the tensor {x.shape}")
         grad = grad.cast(x.dtype)
-    gradients: Gradients = x.backend.recorder.backward(x, grad, retain_graph)
+    gradients: Gradients = x.backend.recorder.backward(x, grad, retain_graph, create_graph)
     return gradients
 
 

@@ -18,6 +18,7 @@ from framework.autodiff.levels import (
     paused_level,
     paused_up_to,
 )
+from framework.autodiff.retracking import recorded_pass
 from framework.autodiff.rows import track_rows
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, DType, Shape
@@ -48,6 +49,8 @@ class Autodiff(Backend[Tracked]):
     Its rules record each op, and leave the computing to the tensors one level down. Those may be
     tracked themselves, which is all that higher derivatives need.
     """
+
+    tracks = True
 
     def __init__(self, base: Backend[Any], tracking: Level) -> None:
         super().__init__()
@@ -112,6 +115,10 @@ class Autodiff(Backend[Tracked]):
         x = tensor.primitive
         return self.lower(record(x.value.clone(), (x, lambda grad: grad)))
 
+    def detach(self, tensor: Tensor[Any]) -> Tensor[Any]:
+        value = self.untrack(tensor)
+        return value.backend.recorder.detach(value) if value.backend.recorder else value.clone()
+
     def is_leaf(self, tensor: Tensor[Any]) -> bool:
         node: Node | None = tensor.primitive.node
         return node is not None and node.edges == ()
@@ -130,9 +137,13 @@ class Autodiff(Backend[Tracked]):
         """Its like at a new level, which no pause has stopped."""
         return Level(fresh_level()).over(self.base)
 
-    def backward(self, tensor: Tensor[Any], grad: Tensor[Any], retain_graph: bool) -> Gradients:
-        while grad.backend.recorder is not None and grad.backend.recorder.level >= self.level:
-            grad = grad.backend.recorder.untrack(grad)
+    def backward(
+        self, tensor: Tensor[Any], grad: Tensor[Any], retain_graph: bool, create_graph: bool
+    ) -> Gradients:
+        if create_graph:
+            return Gradients(recorded_pass(self.tracking, tensor.primitive.node, grad))
+        while (above := grad.backend.recorder) and above.tracks and above.level >= self.level:
+            grad = above.untrack(grad)
         return Gradients(backpropagate(tensor.primitive.node, grad, retain_graph))
 
 

@@ -15,6 +15,7 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 
 from framework.api import autocasting
+from framework.api.donation import stored
 from framework.api.journal import Journal
 from framework.api.nesting import map_tensors, tensors_in
 from framework.api.operands import alias
@@ -23,6 +24,7 @@ from framework.autodiff.backend import Level
 from framework.autodiff.backward import backpropagate
 from framework.autodiff.graph import Backward, Node, Parts, Tracked
 from framework.autodiff.levels import paused_as_at, paused_level
+from framework.autodiff.retracking import is_retracking
 from framework.trait.dtypes import float_limits
 from framework.trait.seeding import borrowed, replaying
 
@@ -114,6 +116,10 @@ class _Segment:
         return Node([(self._fan, self._backward)], None, None)
 
     def _backward(self, arrived: Parts) -> Parts:
+        if is_retracking.get():
+            raise RuntimeError(
+                "checkpoint: create_graph cannot go through it; nest fw.grad for a higher derivative"
+            )
         # The pass stays inside the block, because checkpoints within this one run again there.
         with self._call.journal.rewound():
             found = self._recompute(arrived)
@@ -157,7 +163,7 @@ def _agree(first: Tensor[Any], again: Tensor[Any]) -> bool:
         return False
     if (first == again).all():  # on the device, as this is nearly always the answer
         return True
-    ours, theirs = first.numpy(), again.numpy()
+    ours, theirs = stored(first).numpy(), stored(again).numpy()
     largest = float(np.abs(ours).max(initial=0, where=np.isfinite(ours)))
     slack = largest * float_limits(first.dtype).eps ** 0.67
     with np.errstate(all="ignore"):

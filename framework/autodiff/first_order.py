@@ -53,7 +53,13 @@ def _tied(
     if not levels:
         return gradient
     top = max(levels, key=attrgetter("level"))
-    below = _tied(gradient, [x.primitive.value if x.backend is top else x for x in sources], refuse)
+    values = [x.primitive.value if x.backend is top else x for x in sources]
+    if not top.tracks:
+        if gradient.backend is not top:
+            return _tied(gradient, values, refuse)
+        mapped: Tensor[Any] = top.around(gradient, _tied(gradient.primitive.value, values, refuse))
+        return mapped
+    below = _tied(gradient, values, refuse)
     edges = [(x.primitive, refuse) for x in sources if x.backend is top]
     tied: Tensor[Any] = top.lower(record(below, *edges))
     return tied

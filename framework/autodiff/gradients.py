@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from framework.api import check
 from framework.api.kinds import Float
+from framework.api.operands import alias
 from framework.api.tensor import Tensor
 from framework.api.views import as_view_of
 from framework.autodiff.graph import Node, zeros
@@ -103,7 +104,7 @@ class Gradients:
 def _view(gradient: Tensor[Float]) -> Tensor[Float]:
     """One that refuses a write, which `Gradients` would not see, for as long as they are in use."""
     gradient.sources = ()
-    return as_view_of(gradient, gradient.clone())
+    return as_view_of(gradient, alias(gradient, gradient.backend))
 
 
 def _leaf_node(x: object) -> Node | None:

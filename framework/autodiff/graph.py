@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, TypeAlias
+from weakref import ref
 
 from framework.api import functional as F
 from framework.api.tensor import Tensor
@@ -29,7 +30,7 @@ class Node:
     A node with no shape is a junction: its gradient is a list, for several inputs or results.
     """
 
-    __slots__ = ("dtype", "edges", "order", "shape")
+    __slots__ = ("dtype", "edges", "order", "shape", "values")
 
     def __init__(
         self, edges: Sequence[tuple[Node, Backward]], shape: Shape | None, dtype: DType | None
@@ -39,6 +40,8 @@ class Node:
         self.dtype = dtype
         # Every node is younger than its inputs, so age orders the backward pass.
         self.order = next(_clock)
+        # For `create_graph`. A parameter keeps its node when it gets new values.
+        self.values: tuple[ref[Tensor[Any]], ...] = ()
 
     if sys.platform == "emscripten":
 
@@ -60,13 +63,20 @@ class Tracked:
     def __init__(self, value: Tensor[Any], node: Node | None = None) -> None:
         self.value = value
         self.node = node
+        if node is not None:
+            if node.values:
+                node.values = tuple(
+                    [x for x in node.values if x() is not None and x() is not value]
+                )
+            node.values += (ref(value),)
 
 
 class Parts(dict[int, Tensor[Any]]):
     """The gradients that have arrived for an op with several results, by position."""
 
     def __iadd__(self, other: Parts) -> Parts:
-        self.update(other)
+        for index, part in other.items():
+            self[index] = self[index] + part if index in self else part
         return self
 
 
@@ -186,9 +196,15 @@ def record_all(
     if kernel and (method := kernel_of(outs[0].backend, kernel[0], "__backward")):
         edges = [ByKernel(method, outs[0].backend, kernel[1:], inputs, edges).edge]
     junction = Node([(Node(edges, None, None), complete)], None, None)
-    return tuple(
-        record(out, (Tracked(out, junction), _part(index))) for index, out in enumerate(outs)
-    )
+    junction.values = tuple(map(ref, outs))
+    return tuple([result_at(junction, index, out) for index, out in enumerate(outs)])
+
+
+def result_at(junction: Node, index: int, out: Tensor[Any]) -> Tracked:
+    """One of an op's results. Its junction has the values of them all, as a rule may read any."""
+    if code_of(out.dtype) != "f":
+        return Tracked(out)
+    return Tracked(out, Node([(junction, lambda grad: Parts({index: grad}))], out.shape, out.dtype))
 
 
 def shared_backward(out: Tracked) -> Backward | None:
@@ -199,10 +215,6 @@ def shared_backward(out: Tracked) -> Backward | None:
         if node is None or node.shape is not None:
             return None
     return node.edges[0][1] if node and node.edges else None
-
-
-def _part(index: int) -> Backward:
-    return lambda grad: Parts({index: grad})
 
 
 def _edges(inputs: Sequence[tuple[Source, Backward]]) -> list[tuple[Node, Backward]]:

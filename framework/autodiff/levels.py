@@ -120,6 +120,13 @@ def no_grad(function: Callable[..., Any] | None = None, /) -> Any:
     return Pause() if function is None else Pause()(function)
 
 
+@contextmanager
+def enable_grad() -> Iterator[None]:
+    """Record again inside this block or decorated function, whatever `no_grad` is around it."""
+    with paused_as_at(0):
+        yield
+
+
 def _paused(function: Callable[..., Any]) -> Callable[..., Any]:
     """A function of the same sort, as `inspect` tells them apart."""
 

@@ -7,9 +7,11 @@ from typing import Any, NoReturn
 
 from framework.api.operands import wrap
 from framework.api.tensor import Tensor
+from framework.autodiff.batch_rules import looped, spread
 from framework.autodiff.graph import Backward, Tracked, record, record_all
 from framework.trait.dtypes import Shape, code_of
 from framework.trait.packages import kernel_of, shown_name
+from framework.trait.records import record_of
 
 Gradients = list[Tensor[Any] | None]
 
@@ -72,6 +74,8 @@ def _run(
         found = kernel_of(backend, op, f"__{ending}")(wanted, *given)
         return [None if x is None else wrap(backend, x) for x in found]
     autodiff: Any = max(recorders, key=lambda recorder: recorder.level)
+    if not autodiff.tracks:
+        return _mapped(autodiff.batch, op, ending, wanted, arguments, variables, derivative)
     tracked = [
         x.primitive if type(x) is Tensor and x.backend is autodiff else None for x in arguments
     ]
@@ -90,3 +94,25 @@ def _run(
     inputs = sources, backward
     outs = iter(record_all(present, inputs) if present[1:] else [record(present[0], inputs)])
     return [None if x is None else autodiff.lower(next(outs)) for x in results]
+
+
+def _mapped(
+    batch: Any, op: str, ending: str, wanted: list[Shape | None], arguments: list[Any], *rest: Any
+) -> Gradients:
+    """Under `vmap`. Each item has its own gradient, even of an input that they share."""
+    flags = [
+        batch.has(x) and x.primitive.is_batched if type(x) is Tensor else None for x in arguments
+    ]
+    values = [x.primitive.value if batch.has(x) else x for x in arguments]
+    package, _, name = op.rpartition(".")
+    base = next(x for x in arguments if type(x) is Tensor).backend.base
+    known = record_of(base.ops_of(package) if package else base, name)
+    if known and known.batching == "leading" and not known.shared:
+        shapes = [None if x is None else (batch.size, *x) for x in wanted]
+        given = [spread(x, flag, batch.size) for x, flag in zip(values, flags, strict=True)]
+        found = _run(op, ending, shapes, given, *rest)
+    else:
+        found = looped(
+            op, lambda *x: _run(op, ending, wanted, [*x], *rest), batch.size, values, flags
+        )
+    return [None if x is None else batch.entered(x) for x in found]

@@ -47,7 +47,7 @@ def track_rows(
 
     def joint_grad(grad: Any) -> Sequence[Tensor[Any] | None]:
         grads, used = (grad, grad.used) if type(grad) is Padded else ((grad,), [0])
-        if all(x.backend is backend for x in grads):
+        if all(x.backend is backend for x in (*grads, *saved) if type(x) is Tensor):
             given = [x.primitive if type(x) is Tensor else x for x in saved]
             found = kernel(shape, wanted, [x.primitive for x in grads], per_row, *given)
             if found is not None:

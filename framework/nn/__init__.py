@@ -99,6 +99,7 @@ from framework.nn.shaping import (
     ZeroPad2d,
     ZeroPad3d,
 )
+from framework.nn.stateless import functional_call
 from framework.nn.transformer import (
     Transformer,
     TransformerDecoder,
@@ -214,6 +215,7 @@ __all__ = [
     "ZeroPad3d",
     "assign",
     "functional",
+    "functional_call",
     "init",
     "is_parameter",
     "set_requires_grad",

@@ -13,6 +13,7 @@ from framework.api import check, views
 from framework.api.journal import remember
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
+from framework.api.tracking import unmapped
 from framework.autodiff.graph import Tracked
 from framework.autodiff.levels import SHARED
 
@@ -60,16 +61,16 @@ def assign(parameter: Tensor[Any], values: Tensor[Any]) -> None:
     if values.shape != parameter.shape:
         raise ValueError(f"assign: values of shape {values.shape} do not fit {parameter.shape}")
     views.refuse_write("assign", parameter)
-    backend = parameter.backend
+    backend, values = parameter.backend, unmapped("assign", values.detach())
     if backend.recorder is None:
-        _become(parameter, values.detach())
+        become(parameter, values)
     elif not _is_leaf(parameter):
         raise ValueError("assign: this tensor is the result of an op, not a parameter")
     elif values.backend.base is backend.base and values.dtype == parameter.dtype:
         remember(parameter, "primitive")
-        parameter.primitive = Tracked(values.detach(), parameter.primitive.node)
+        parameter.primitive = Tracked(values, parameter.primitive.node)
     else:
-        _become(parameter, values.require_grad())
+        become(parameter, values.require_grad())
 
 
 def own_values(parameter: Tensor[Float]) -> Tensor[Float]:
@@ -91,9 +92,10 @@ def set_requires_grad(parameter: Tensor[Float], requires_grad: bool) -> None:
         raise ValueError("set_requires_grad: this tensor is not a parameter; use nn.Parameter")
     declare(parameter)
     if parameter.requires_grad != requires_grad:
-        _become(parameter, parameter.require_grad() if requires_grad else parameter.detach())
+        become(parameter, parameter.require_grad() if requires_grad else parameter.detach())
 
 
-def _become(tensor: Tensor[Any], other: Tensor[Any]) -> None:
+def become(tensor: Tensor[Any], other: Tensor[Any]) -> None:
+    """Give the object `tensor` the contents of another of its shape."""
     remember(tensor, "backend", "primitive", "dtype")
     tensor.backend, tensor.primitive, tensor.dtype = other.backend, other.primitive, other.dtype

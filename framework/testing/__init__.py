@@ -7,7 +7,8 @@ zeros; and its gradients against finite differences. docs/testing.md has the det
 
 from framework.testing.compare import assert_close
 from framework.testing.description import Example, Input
+from framework.testing.gradcheck import gradcheck
 from framework.testing.harness import Case, Op
 from framework.testing.onnx_operator import OnnxOperator
 
-__all__ = ["Case", "Example", "Input", "OnnxOperator", "Op", "assert_close"]
+__all__ = ["Case", "Example", "Input", "OnnxOperator", "Op", "assert_close", "gradcheck"]

@@ -19,6 +19,7 @@ from framework.testing import (
     refused_gradients,
     seams,
     slopes,
+    transformed,
     values,
 )
 from framework.testing.description import Description, codes_of
@@ -88,6 +89,14 @@ def _is_default(subject: Subject) -> bool:
     return code_of(subject.dtype) != "f" or subject.dtype == "float32"
 
 
+def _is_usual(subject: Subject) -> bool:
+    """One dtype for each op: float64, if it takes Floats."""
+    codes = codes_of(subject.op.main_group)
+    return bool(
+        subject.dtype == ("float64" if "f" in codes else "int64" if "i" in codes else "bool")
+    )
+
+
 class Op(Description):
     """An op under test. docs/testing.md explains the fields."""
 
@@ -145,8 +154,18 @@ class Op(Description):
             yield "associativity", contracts.check_associativity
         if self.differentiable and code_of(subject.dtype) == "f":
             yield from self._gradient_checks(subject, is_oracle)
+        if self.inputs and not self.random and is_oracle and _is_usual(subject):
+            yield from self._transform_checks(subject)
         if self.inputs and not self.random:
             yield from self._unusual_input_checks(subject, is_oracle)
+
+    def _transform_checks(self, subject: Subject) -> Iterator[tuple[str, Check]]:
+        """The transforms are the same code over every backend."""
+        yield "vmap", transformed.check_vmap
+        has_second = not (self.first_order_only or self.first_order_parts)
+        if self.differentiable and code_of(subject.dtype) == "f" and has_second:
+            yield "jvp", transformed.check_jvp
+            yield "create_graph", transformed.check_create_graph
 
     def _unusual_input_checks(
         self, subject: Subject, is_oracle: bool

@@ -11,12 +11,12 @@ from framework.trait.records import op_record
 class AxesOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("custom")
+    @op_record("custom", batching="leading")
     @abstractmethod
     def _flip(self, x: P, dims: tuple[int, ...]) -> P:
         """`x` in reverse order along each of `dims`, counted from the front."""
 
-    @op_record("custom")
+    @op_record("custom", batching="leading")
     @abstractmethod
     def _permute(self, x: P, dims: tuple[int, ...]) -> P:
         """`x` with its axes in the order of `dims`, each counted from the front."""

@@ -19,12 +19,10 @@ _PREFERRED = {Float: ("float32",), Int: ("int64", "int32"), Bool: ("bool",)}
 
 
 class Recorder(Protocol):
-    """What a Tensor asks of autodiff, which it cannot import. Each `Any` tensor is a Tensor."""
+    """What a Tensor asks of autodiff or of `vmap`, which it cannot import. Each `Any` tensor is a Tensor."""
 
     level: int
-
-    def leaf(self, tensor: Any) -> Any:
-        """A tensor with the same values at which gradients collect."""
+    tracks: bool  # whether it records gradients, and does not map over a batch
 
     def lift(self, tensor: Any) -> Any:
         """A tensor from an older level, or from none, as a constant of this one."""
@@ -38,6 +36,9 @@ class Recorder(Protocol):
     def clone(self, tensor: Any) -> Any:
         """A tensor that passes its gradient on to one of this level."""
 
+    def detach(self, tensor: Any) -> Any:
+        """A new tensor with the values of one of this level, which no level tracks."""
+
     def is_leaf(self, tensor: Any) -> bool:
         """Whether gradients collect at a tensor of this level."""
 
@@ -47,7 +48,7 @@ class Recorder(Protocol):
     def track_rows(self, rows: Any, arguments: Any, unread: Any, sums: Any) -> Any:
         """The results of a composite's generated kernel, recorded; or None, to run its body."""
 
-    def backward(self, tensor: Any, grad: Any, retain_graph: bool) -> Any:
+    def backward(self, tensor: Any, grad: Any, retain_graph: bool, create_graph: bool) -> Any:
         """The gradients of a tensor of this level."""
 
 
@@ -88,7 +89,7 @@ class Backend(ABC, Generic[P]):
         # The backend that stores the data: this one, unless it only records gradients.
         self.base: Any = self
         # The recorder that all `require_grad` calls on this backend share, made on first use.
-        self.shared_recorder: Recorder | None = None
+        self.shared_recorder: Any = None
         self._package_ops: dict[str, Any] = {}
 
     def ops_of(self, package: str) -> Any:

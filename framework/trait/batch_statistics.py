@@ -31,7 +31,7 @@ class BatchStatisticsOps(Backend[P]):
         """
         return None
 
-    @op_record("elementwise")
+    @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def _rescale(self, x: P, centre: P, scale: P, shift: P) -> P:
         """`x` standardised with known statistics, in one pass."""

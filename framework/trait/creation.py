@@ -12,7 +12,7 @@ from framework.trait.records import op_record
 class CreationOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("custom")
+    @op_record("custom", batching="leading")
     @abstractmethod
     def cast(self, x: P, dtype: DType) -> P:
         """The values in another dtype. A Float becomes an Int by rounding towards zero."""

@@ -21,7 +21,7 @@ class DispersionOps(Backend[P]):
         """
         return None
 
-    @op_record("reduction")
+    @op_record("reduction", batching="broadcast", axes=(3,))
     @abstractmethod
     def _power_sum(self, x: P, unit: P, ord: float, dim: tuple[int, ...], keepdim: bool) -> P:
         """`sum(abs(x / unit) ** ord) ** (1 / ord)` along `dim`."""

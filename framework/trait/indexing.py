@@ -12,7 +12,7 @@ from framework.trait.records import op_record
 class IndexingOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("custom")
+    @op_record("custom", batching="leading", axes=(1,))
     @abstractmethod
     def _gather(self, x: P, dim: int, index: P) -> P:
         """For each entry of `index`, the element of `x` at that position along `dim`."""
@@ -62,7 +62,7 @@ class IndexingOps(Backend[P]):
         """
         return None
 
-    @op_record("custom")
+    @op_record("custom", batching="leading", axes=(1,))
     @abstractmethod
     def _scatter_reduce(
         self, x: P, dim: int, index: P, src: P, reduce: Literal["sum", "prod", "amax", "amin"]
@@ -95,7 +95,7 @@ class IndexingOps(Backend[P]):
         """
         return None
 
-    @op_record("elementwise")
+    @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def masked_fill(self, x: P, mask: P, value: P) -> P:
         """`value` where `mask` holds, and `x` elsewhere."""

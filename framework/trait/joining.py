@@ -11,7 +11,7 @@ from framework.trait.records import op_record
 class JoiningOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("custom")
+    @op_record("custom", batching="leading", axes=(1,))
     @abstractmethod
     def cat(self, tensors: list[P], dim: int) -> P:
         """The tensors joined along `dim`. Their other sizes must agree."""

@@ -19,7 +19,7 @@ class LayersOps(Backend[P]):
         """
         return None
 
-    @op_record("elementwise")
+    @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def _drop(self, x: P, kept: P, scale: float) -> P:
         """`x` times `scale` where `kept`, and 0 elsewhere."""

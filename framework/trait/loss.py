@@ -18,17 +18,17 @@ class LossOps(Backend[P]):
     ) -> P:
         """Minus the log-probability of all the alignments of each target. With none it is inf, and has a gradient of 0."""
 
-    @op_record("elementwise")
+    @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def _divergence(self, x: P, target: P, log_target: bool) -> P:
         """One term of `kl_div`. A probability of 0 gives 0, with no gradient."""
 
-    @op_record("elementwise")
+    @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def _huber(self, error: P, delta: float) -> P:
         """Half the square of `error` up to `delta`, and the tangent line beyond."""
 
-    @op_record("elementwise")
+    @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def _surprise(self, x: P, target: P) -> P:
         """The cross entropy between two probabilities, with each logarithm held above -100."""

@@ -80,7 +80,7 @@ class PatchesOps(Backend[P]):
     ) -> P:
         """A bilinear sample for each of the K taps of each window, moved by `offset` and scaled by `mask`. Zeros lie around `x`."""
 
-    @op_record("custom")
+    @op_record("custom", batching="leading")
     @abstractmethod
     def _fold_patches(
         self,
@@ -93,7 +93,7 @@ class PatchesOps(Backend[P]):
     ) -> P:
         """Patches added up where they were read, as (batch, channels, *shape): `_patches` transposed."""
 
-    @op_record("custom")
+    @op_record("custom", batching="leading")
     @abstractmethod
     def _patches(
         self,

@@ -41,7 +41,7 @@ class PoolingOps(Backend[P]):
     ) -> P:
         """The mean of bilinear samples in each bin of each box."""
 
-    @op_record("loops")
+    @op_record("loops", batching="leading")
     @abstractmethod
     def _unpool(self, x: P, indices: P, size: int) -> P:
         """Rows of zeros with each element of `x` at its index. Where an index repeats, the last one stays."""

@@ -6,17 +6,28 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 Family: TypeAlias = Literal["elementwise", "reduction", "scan", "composite", "loops", "custom"]
+Batching: TypeAlias = Literal["broadcast", "leading", "none"]
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class OpRecord(NamedTuple):
     family: Family
     results: int | None  # None if the call decides how many
+    # Under `vmap`: whether its inputs broadcast, or each may have one more axis in front.
+    batching: Batching
+    axes: tuple[int, ...]  # the positions of the arguments that name axes
+    shared: tuple[int, ...]  # those of the inputs that cannot have that axis
 
 
-def op_record(family: Family, results: int | None = 1) -> Callable[[Method], Method]:
+def op_record(
+    family: Family,
+    results: int | None = 1,
+    batching: Batching = "none",
+    axes: tuple[int, ...] = (),
+    shared: tuple[int, ...] = (),
+) -> Callable[[Method], Method]:
     def attach(method: Method) -> Method:
-        vars(method)["record"] = OpRecord(family, results)
+        vars(method)["record"] = OpRecord(family, results, batching, axes, shared)
         return method
 
     return attach

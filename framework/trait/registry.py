@@ -10,7 +10,7 @@ import warnings
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from framework.trait.backend import Backend, Recorder
+from framework.trait.backend import Backend
 
 BackendLike: TypeAlias = Backend[Any] | str
 
@@ -132,7 +132,7 @@ def available_backends() -> list[str]:
     return available
 
 
-def shared_recorder(base: Backend[Any]) -> Recorder:
+def shared_recorder(base: Backend[Any]) -> Any:
     """The level of autodiff that `require_grad` uses on a backend."""
     if base.shared_recorder is None:
         autodiff = importlib.import_module("framework.autodiff.backend")

@@ -11,7 +11,7 @@ from framework.trait.records import op_record
 class ScanOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("scan")
+    @op_record("scan", batching="broadcast", axes=(1,))
     @abstractmethod
     def _running_extreme(self, x: P, dim: int, largest: bool) -> P:
         """The largest or the smallest value so far along `dim`."""
@@ -24,17 +24,17 @@ class ScanOps(Backend[P]):
         """
         return None
 
-    @op_record("scan")
+    @op_record("scan", batching="broadcast", axes=(1,))
     @abstractmethod
     def cumprod(self, x: P, dim: int) -> P:
         """The running product along `dim`. That of Int or Bool is int64."""
 
-    @op_record("scan")
+    @op_record("scan", batching="broadcast", axes=(1,))
     @abstractmethod
     def cumsum(self, x: P, dim: int) -> P:
         """The running sum along `dim`. That of Int or Bool is int64."""
 
-    @op_record("scan")
+    @op_record("scan", batching="broadcast", axes=(1,))
     @abstractmethod
     def logcumsumexp(self, x: P, dim: int) -> P:
         """`log(cumsum(exp(x)))` along `dim`, without overflow on the way."""

@@ -11,12 +11,12 @@ from framework.trait.records import op_record
 class SlopesOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("reduction")
+    @op_record("reduction", batching="broadcast", axes=(1,))
     @abstractmethod
     def _count_true(self, mask: P, dim: tuple[int, ...], keepdim: bool) -> P:
         """How many elements along `dim` are true, without a wide copy of the mask."""
 
-    @op_record("elementwise")
+    @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def _extreme_backward(self, slope: P, chosen: P, ties: P) -> P:
         """The gradient of the input of `amax` or `amin`: an equal share for each chosen element."""

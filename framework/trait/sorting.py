@@ -11,7 +11,7 @@ from framework.trait.records import op_record
 class SortingOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("custom")
+    @op_record("custom", batching="leading", axes=(1,))
     @abstractmethod
     def _argsort(self, x: P, dim: int, descending: bool, count: int) -> P:
         """The first `count` of the positions that put `x` in order along `dim`."""

@@ -31,6 +31,7 @@ _HINTS = {
         "autocast": "Under `fw.autocast`, whether its inputs get the 16-bit dtype or float32.",
         "random": "Whether the op draws random numbers.",
         "view": "Whether the result is a view of the input, which then refuses writes.",
+        "batched": "Whether `vmap` may give each tensor one more axis in front, and shift the axes.",
         "kernels": "The backends on which a composite has a kernel of its own.",
         "pending": "For a backend, why its kernel is still to come.",
         "on_host": "For a backend, why it copies to the host and runs the numpy kernel.",

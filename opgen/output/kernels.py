@@ -15,6 +15,7 @@ from opgen.kernel.kernels import Blocked, Kernel
 from opgen.kernel.passes import Passes
 from opgen.output.loops import loop_lines
 from opgen.render.compiled import Compiled
+from opgen.spec.batching import batching_line
 from opgen.spec.op import Op
 from opgen.tree import Tree
 
@@ -22,6 +23,10 @@ _OPPOSITES: dict[type, ast.cmpop] = {ast.Is: ast.IsNot(), ast.Eq: ast.NotEq(), a
 
 
 def kernel_lines(tree: Tree, op: Op) -> list[str]:
+    return [*_generated(tree, op), batching_line(op)]
+
+
+def _generated(tree: Tree, op: Op) -> list[str]:
     if op.family == "loops":
         return loop_lines(tree, op)
     found = rows_of(tree, op) or backward_of(tree, op)

@@ -12,6 +12,7 @@ from opgen.formula.plain import expression
 from opgen.formula.setting import Setting
 from opgen.formula.values import INTEGER, arguments_of
 from opgen.render.templates import python_literal
+from opgen.spec.batching import batching_of
 from opgen.spec.op import Op
 from opgen.spec.signature import FLOATS, INTS, AttributeType, Parameter, Signature, TensorType
 
@@ -181,7 +182,18 @@ def method_header(op: Op, primitive: str, result: str | None = None) -> str:
 def trait_context(op: Op) -> dict[str, object]:
     result = op.kernel_signature.result
     results = len(result.items) if result.form in ("one", "tuple") else None
-    return {"header": method_header(op, "P"), "results": results}
+    batching, names = batching_of(op), [p.name for p in op.kernel_signature.parameters]
+    record = {
+        "results": results,
+        "batching": batching.way,
+        "axes": tuple(map(names.index, batching.axes)),
+        "shared": tuple(map(names.index, batching.shared)),
+    }
+    usual = (1, "none", ())
+    return {
+        "header": method_header(op, "P"),
+        "record": {key: value for key, value in record.items() if value not in usual},
+    }
 
 
 def keeps_none(op: Op, parameter: Parameter) -> bool:

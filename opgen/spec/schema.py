@@ -90,6 +90,7 @@ class Spec(Struct, frozen=True, forbid_unknown_fields=True):
     fused: bool | str = True
     random: bool = False
     view: bool = False
+    batched: bool = False
     kernels: list[str] = []
     pending: dict[str, str] = {}
     on_host: dict[str, str] = {}

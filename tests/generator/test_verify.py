@@ -129,8 +129,9 @@ def test_a_backend_that_cannot_run_is_named(probes, tmp_path, monkeypatch):
     assert "numba does not run here" in result.output and "absent_library" in result.output
 
     delete(tree, PLAIN, "seamed")
-    result = tree.opgen("verify", "sound")
-    assert result.status == 1 and "cannot run" in result.output and "seamed" in result.output
+    monkeypatch.delenv("PYTEST_ADDOPTS")
+    result = tree.opgen("verify", "seamed")
+    assert result.status == 1 and "seamed has no kernel on the numpy backend" in result.output
 
 
 def test_backends_can_be_chosen(probes, formulas, monkeypatch):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from framework.api import check
 from framework.api import functional as F
 from framework.api.composites import composite_op
+from framework.api.index_checks import holds_anywhere
 from framework.api.sizes import valid_shape
 from framework.trait.dtypes import working_dtype
 from framework.trait.kinds import Float, Int
@@ -24,7 +25,7 @@ def bernoulli(x: Tensor[Float]) -> Tensor[Float]:
         x: A tensor of kind Float.
     """
     check.kind("bernoulli", x, Float)
-    if not ((x >= 0) & (x <= 1)).all().item():
+    if holds_anywhere(~((x >= 0) & (x <= 1))):
         raise ValueError("bernoulli: probabilities must be from 0 to 1")
     return (
         (F.rand(x.shape, dtype=working_dtype(x.dtype), backend=x.backend) < x)
@@ -67,7 +68,7 @@ def multinomial(x: Tensor[Float], num_samples: int, replacement: bool = False) -
         )
     weights = x.detach().cast(working_dtype(x.dtype))
     peak = weights.amax(-1, keepdim=True)
-    if not ((weights >= 0) & (peak > 0) & (peak < math.inf)).all().item():
+    if holds_anywhere(~((weights >= 0) & (peak > 0) & (peak < math.inf))):
         raise ValueError("multinomial: weights must be finite and not negative, and not all 0")
     shares = weights / peak
     if replacement:

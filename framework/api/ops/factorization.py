@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from framework.api import check
 from framework.api import functional as F
 from framework.api.composites import composite_op
+from framework.api.index_checks import holds_anywhere
 from framework.api.matrices import name_matrix
 from framework.api.operands import align
 from framework.trait.dtypes import working_dtype
@@ -75,7 +76,7 @@ def cholesky(x: Tensor[Float], *, upper: bool = False) -> Tensor[Float]:
     upper = check.flag("cholesky", "upper", upper)
     wide = x.cast(working_dtype(x.dtype))
     factor, failed = F._cholesky(wide.mT if upper and x.ndim >= 2 else wide)
-    if failed.sum().item():
+    if holds_anywhere(failed):
         raise ValueError(f"cholesky: {name_matrix(failed)} is not positive definite")
     return (factor.mT if upper else factor).cast(x.dtype)
 
@@ -116,7 +117,7 @@ def inv(x: Tensor[Float]) -> Tensor[Float]:
     inverse, singular = F._solve(
         wide, F.eye(x.shape[-1], dtype=wide.dtype, backend=x.backend).expand(x.shape)
     )
-    if singular.sum().item():
+    if holds_anywhere(singular):
         raise ValueError(f"inv: {name_matrix(singular)} is singular")
     return inverse.cast(x.dtype)
 
@@ -188,6 +189,6 @@ def solve(a: Tensor[Float], b: Tensor[Float], *, left: bool = True) -> Tensor[Fl
     batch = check.broadcast("solve", a.shape[:-2], columns.shape[:-2])
     matrices = (a if left else a.mT).expand(*batch, -1, -1)
     x, singular = F._solve(matrices, columns.expand(*batch, -1, -1))
-    if singular.sum().item():
+    if holds_anywhere(singular):
         raise ValueError(f"solve: {name_matrix(singular)} is singular")
     return (x.squeeze(-1) if vectors else x if left else x.mT).cast(dtype)

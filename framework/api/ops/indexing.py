@@ -13,6 +13,7 @@ from framework.api.index_checks import (
     along,
     element_index,
     fits_beside,
+    holds_anywhere,
     number_like,
     scattered_part,
     slice_index,
@@ -903,7 +904,7 @@ def scatter_reduce(
         bottom = -math.inf if x.kind is Float else lowest(x)
         neutral = {"sum": 0, "mean": 0, "prod": 1, "amax": bottom, "amin": top}[reduce]
         start = F._scatter(start, dim, index, scalar_like(x, neutral).expand(index.shape))
-        if reduce in ("amax", "amin") and x.kind is Float and (src == neutral).any().item():
+        if reduce in ("amax", "amin") and x.kind is Float and holds_anywhere(src == neutral):
             # Infinite arrivals tie with the start, which must take no share of their gradient.
             best = F._scatter_reduce(start, dim, index, src, reduce)
             blank = F.zeros(start.shape, dtype=working_dtype(x.dtype), backend=x.backend)

@@ -205,6 +205,9 @@ def grid_sample(
         grid = widening.widen(grid)
     batch, channels, points = x.shape[0], x.shape[1], math.prod(grid.shape[1:-1])
     coordinates = grid.reshape(batch, 1, points, x.ndim - 2)
+    # whole periods go first, which is exact
+    if padding_mode == "reflection":
+        coordinates = coordinates - 4 * (coordinates.detach() / 4).round()
     # These are (batch, taps, points), and each axis multiplies the taps.
     index = F.zeros((batch, 1, points), dtype=Int, backend=x.backend)
     weight = F.ones((batch, 1, points), dtype=grid.dtype, backend=x.backend)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from framework.api import check
 from framework.api import functional as F
+from framework.api.batches import draws
 from framework.api.composites import composite_op
 from framework.api.operands import wrap
 from framework.api.sizes import valid_shape
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
 
+@draws
 def _bernoulli(
     size: Sequence[int], p: float, *, backend: BackendLike | None = None
 ) -> Tensor[Bool]:
@@ -34,6 +36,7 @@ def _bernoulli(
     return F.rand(size, backend=backend) < p
 
 
+@draws
 def _randint(
     low: int,
     high: int,
@@ -60,6 +63,7 @@ def _randint(
     return wrap(backend, backend._randint(low, high, size, dtype))
 
 
+@draws
 def rand(
     *args: int | Sequence[int],
     size: Sequence[int] | None = None,
@@ -111,6 +115,7 @@ def randint(
     return F._randint(0, low, shape, dtype, backend=backend)
 
 
+@draws
 def randn(
     *args: int | Sequence[int],
     size: Sequence[int] | None = None,

@@ -1,0 +1,126 @@
+"""How an op runs on a whole batch, from its record. All tensors here are one level below `vmap`."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from framework.api import functional as F
+from framework.api.tensor import Tensor
+from framework.trait.packages import function_of, shown_name
+
+
+def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[Any]) -> Any:
+    """The op's results, each with the batch in front; or None, for a composite to run its body.
+
+    `flags` say of each tensor whether it has the batch in front, and are None for an attribute.
+    """
+    record, call = declared.record, functools.partial(plainly, op, declared)
+    if record.batching == "none" and record.family == "composite":
+        return None
+    if record.batching == "none" or any(flags[place] for place in record.shared):
+        return looped(shown_name(op), call, size, values, flags)
+    if op in _BY_NAME:
+        return _BY_NAME[op](*values)
+    rank = max(_rank(x, flag) for x, flag in zip(values, flags, strict=True))
+    if op == "_matmul":  # its batch axes broadcast, so that a shared matrix is not repeated
+        return call(*_of_rank(rank, values, flags))
+    axes = [place for place in record.axes if values[place] is not None]
+    for place in axes:
+        axis = values[place]
+        values[place] = axis + 1 if isinstance(axis, int) else tuple([x + 1 for x in axis])
+    if record.batching == "leading":
+        pairs = enumerate(zip(values, flags, strict=True))
+        values = [x if at in record.shared else spread(x, flag, size) for at, (x, flag) in pairs]
+        return call(*values)
+    if rank == 0 and axes:  # to name no axis would be to name all, with the batch's
+        for place in axes:
+            values[place] = 1 if isinstance(values[place], int) else (1,)
+        return F._reshape(call(*_of_rank(1, values, flags)), (size,))
+    return call(*_of_rank(rank, values, flags))
+
+
+def plainly(op: str, declared: Any, *values: Any) -> Any:
+    """The op's API function, for the arguments of the trait's method `declared`."""
+    return function_of(op)(**dict(zip(_parameters(declared), values, strict=True)))
+
+
+@functools.cache
+def _parameters(method: Any) -> list[str]:
+    return [*inspect.signature(method).parameters][1:]
+
+
+def _rank(x: Any, flag: Any) -> int:
+    return x.ndim - flag if isinstance(flag, bool) else 0
+
+
+def _of_rank(rank: int, values: list[Any], flags: list[Any]) -> list[Any]:
+    """With axes of size 1 behind the batch's, so that the items broadcast as they would alone."""
+    return [
+        F._reshape(x, (x.shape[0], *(1,) * (rank + 1 - x.ndim), *x.shape[1:]))
+        if flag and x.ndim <= rank
+        else x
+        for x, flag in zip(values, flags, strict=True)
+    ]
+
+
+def spread(x: Any, flag: Any, size: int) -> Any:
+    """With the batch in front, if it is a tensor that lacks it."""
+    if type(flag) is list:
+        return [spread(*pair, size) for pair in zip(x, flag, strict=True)]
+    return F._expand(x, (size, *x.shape)) if flag is False else x
+
+
+def looped(
+    name: str, function: Callable[..., Any], size: int, values: Sequence[Any], flags: Sequence[Any]
+) -> Any:
+    """From a call for each item. With none, one call on zeros gives the shapes."""
+    columns = [_items(x, flag, size) for x, flag in zip(values, flags, strict=True)]
+    results = [function(*[column[item] for column in columns]) for item in range(max(size, 1))]
+
+    def stacked(parts: Sequence[Any]) -> Any:
+        if parts[0] is None:
+            return None
+        if not isinstance(parts[0], Tensor):
+            columns = [*map(stacked, zip(*parts, strict=True))]
+            return getattr(parts[0], "_make", type(parts[0]))(columns)
+        if len(shapes := {x.shape for x in parts}) > 1:
+            raise ValueError(f"vmap: {name} gives the items different shapes: {sorted(shapes)[:2]}")
+        return F.stack(parts)[:size]
+
+    return stacked(results)
+
+
+def _items(x: Any, flag: Any, size: int) -> Sequence[Any]:
+    if type(flag) is list:
+        columns = [_items(*pair, size) for pair in zip(x, flag, strict=True)]
+        return [*map(list, zip(*columns, strict=True))]
+    if not flag:
+        return [x] * max(size, 1)
+    return F.unbind(x) if size else [F.zeros(x.shape[1:], dtype=x.dtype, backend=x.backend)]
+
+
+def _expand(x: Tensor[Any], size: tuple[int, ...]) -> Tensor[Any]:
+    return F._expand(_of_rank(len(size), [x], [True])[0], (x.shape[0], *size))
+
+
+def _patches(x: Tensor[Any], *windows: Any) -> Tensor[Any]:
+    return F._patches(x.flatten(0, 1), *windows).unflatten(2, x.shape[:2]).movedim(2, 0)
+
+
+def _fold_patches(patches: Tensor[Any], *windows: Any) -> Tensor[Any]:
+    images = F._fold_patches(patches.movedim(0, 2).flatten(2, 3), *windows)
+    return images.unflatten(0, (patches.shape[0], patches.shape[3]))
+
+
+# The ops of one tensor whose attributes are whole shapes, or which have a batch axis of their own.
+_BY_NAME: dict[str, Callable[..., Any]] = {
+    "_expand": _expand,
+    "_flip": lambda x, dims: F._flip(x, tuple([axis + 1 for axis in dims])),
+    "_fold_patches": _fold_patches,
+    "_patches": _patches,
+    "_permute": lambda x, dims: F._permute(x, (0, *[axis + 1 for axis in dims])),
+    "_reshape": lambda x, shape: F._reshape(x, (x.shape[0], *shape)),
+}
