@@ -198,6 +198,18 @@ def numbers(op: str, name: str, value: Any) -> tuple[float, ...]:
     return tuple([number(op, name, item) for item in value])
 
 
+def sizes(op: str, name: str, value: Any) -> tuple[int | None, ...]:
+    if not isinstance(value, tuple | list | range):
+        _wrong_type(op, name, "a sequence of ints or None", value)
+    return tuple([None if item is None else integer(op, name, item) for item in value])
+
+
+def integer_lists(op: str, name: str, value: Any) -> tuple[tuple[int, ...], ...]:
+    if not isinstance(value, tuple | list):
+        _wrong_type(op, name, "sequences of ints", value)
+    return tuple([integers(op, name, item) for item in value])
+
+
 def one_of(op: str, name: str, value: Any, *alternatives: Any) -> Any:
     """An attribute with a union type. An alternative is one of the checks here, or a literal."""
     for alternative in alternatives:
@@ -211,6 +223,7 @@ def one_of(op: str, name: str, value: Any, *alternatives: Any) -> Any:
     wording: dict[object, str] = {
         **{integer: "an int", integers: "a sequence of ints", flag: "a bool", text: "a str"},
         **{number: "a number", numbers: "a sequence of numbers", scalar: "a number"},
+        **{sizes: "a sequence of ints or None", integer_lists: "sequences of ints"},
     }
     _wrong_type(op, name, " or ".join(wording.get(a, repr(a)) for a in alternatives), value)
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from framework.api import autocasting
 from framework.api.donation import stored
+from framework.api.index_checks import holds_anywhere
 from framework.api.journal import Journal
 from framework.api.nesting import map_tensors, tensors_in
 from framework.api.operands import alias
@@ -161,7 +162,7 @@ def _agree(first: Tensor[Any], again: Tensor[Any]) -> bool:
     again = again.detach()
     if (first.shape, first.dtype, first.backend) != (again.shape, again.dtype, again.backend):
         return False
-    if (first == again).all():  # on the device, as this is nearly always the answer
+    if not holds_anywhere(first != again):  # on the device, as this is nearly always the answer
         return True
     ours, theirs = stored(first).numpy(), stored(again).numpy()
     largest = float(np.abs(ours).max(initial=0, where=np.isfinite(ours)))

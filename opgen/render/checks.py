@@ -14,11 +14,11 @@ from opgen.render.declarations import VARIADIC, keeps_none, takes_scalars
 from opgen.render.templates import python_literal
 from opgen.spec.code import Code, names_in
 from opgen.spec.op import FORMULA_FAMILIES, Op
-from opgen.spec.signature import BOOL, FLOAT, FLOATS, INTS, KINDS, Parameter
+from opgen.spec.signature import BOOL, FLOAT, FLOATS, INT_LISTS, INTS, KINDS, SIZES, Parameter
 
 _CHECKS = {
     **{"int": "integer", "float": "number", "bool": "flag", "str": "text", "Scalar": "scalar"},
-    **{INTS: "integers", FLOATS: "numbers"},
+    **{INTS: "integers", FLOATS: "numbers", SIZES: "sizes", INT_LISTS: "integer_lists"},
 }
 _OF_THE_SHAPE = ("ndim", "numel", "shape")
 _PAIRS = (

@@ -14,12 +14,22 @@ from opgen.formula.values import INTEGER, arguments_of
 from opgen.render.templates import python_literal
 from opgen.spec.batching import batching_of
 from opgen.spec.op import Op
-from opgen.spec.signature import FLOATS, INTS, AttributeType, Parameter, Signature, TensorType
+from opgen.spec.signature import (
+    FLOATS,
+    INT_LISTS,
+    INTS,
+    SIZES,
+    AttributeType,
+    Parameter,
+    Signature,
+    TensorType,
+)
 
 VARIADIC = "args"  # `*shape` is declared as `*args, shape=None`, so that it also goes by keyword
 _AS_GIVEN = {
     **{"Dim": "int", "NewDim": "int", "Dims": "int | Sequence[int] | None"},
     **{"DType": "DTypeLike", INTS: "Sequence[int]", FLOATS: "Sequence[float]"},
+    **{SIZES: "Sequence[int | None]", INT_LISTS: "Sequence[Sequence[int]]"},
 }
 _AS_CHECKED = {"Dim": "int", "NewDim": "int", "Dims": INTS}
 _RECEIVERS = {

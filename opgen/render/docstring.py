@@ -13,7 +13,7 @@ from opgen.render.declarations import takes_scalars
 from opgen.render.templates import python_literal
 from opgen.spec.code import condition_of, names_in
 from opgen.spec.op import Op
-from opgen.spec.signature import FLOAT, FLOATS, INTS, Parameter, TensorType
+from opgen.spec.signature import FLOAT, FLOATS, INT_LISTS, INTS, SIZES, Parameter, TensorType
 from opgen.spec.test_values import as_arguments, kind_of_data, rounding_of
 
 _WIDTH = 94
@@ -21,6 +21,7 @@ _LAID_OUT = re.compile(r"\s|[-*] |\d+\. |>>>|\|")
 _WORDS = {
     **{"int": "an int", "float": "a number", "bool": "a bool", "str": "a string"},
     **{"Scalar": "a scalar", INTS: "ints", FLOATS: "numbers"},
+    **{SIZES: "ints or Nones", INT_LISTS: "sequences of ints"},
 }
 # The types that say more than the annotation does.
 _MEANINGS = {

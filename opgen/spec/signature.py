@@ -24,6 +24,7 @@ GROUPS = {
 }
 AXIS_TYPES = ("Dim", "Dims", "NewDim")
 INTS, FLOATS = "tuple[int, ...]", "tuple[float, ...]"
+SIZES, INT_LISTS = "tuple[int | None, ...]", "tuple[tuple[int, ...], ...]"
 NAME = re.compile(r"_?[a-z][a-z0-9_]{0,63}")
 
 
@@ -71,8 +72,11 @@ class AttributeType:
 
 def _is_of_type(value: object, option: str) -> bool:
     if isinstance(value, tuple | list):
-        item = {INTS: "int", "Dims": "int", FLOATS: "float"}.get(option)
-        return item is not None and all(_is_of_type(each, item) for each in value)
+        item = {INTS: "int", SIZES: "int", "Dims": "int", FLOATS: "float", INT_LISTS: INTS}.get(
+            option
+        )
+        items = [each for each in value if each is not None or option != SIZES]
+        return item is not None and all(_is_of_type(each, item) for each in items)
     allowed: dict[type, tuple[str, ...]] = {
         bool: ("bool", "Scalar"),
         int: ("int", "float", "Scalar", *AXIS_TYPES),

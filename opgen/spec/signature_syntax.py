@@ -14,9 +14,11 @@ from opgen.spec.signature import (
     FLOAT,
     FLOATS,
     INT,
+    INT_LISTS,
     INTS,
     KINDS,
     NAME,
+    SIZES,
     AttributeType,
     Parameter,
     Result,
@@ -29,7 +31,19 @@ from opgen.spec.source import Source
 _TENSOR_TYPES = {"Any": frozenset(KINDS), "Numeric": frozenset({FLOAT, INT})} | {
     kind: frozenset({kind}) for kind in KINDS
 }
-_ATTRIBUTE_TYPES = ("int", "float", "bool", "str", "Scalar", "DType", *AXIS_TYPES, INTS, FLOATS)
+_ATTRIBUTE_TYPES = (
+    "int",
+    "float",
+    "bool",
+    "str",
+    "Scalar",
+    "DType",
+    *AXIS_TYPES,
+    INTS,
+    FLOATS,
+    SIZES,
+    INT_LISTS,
+)
 
 
 def parse_signature(source: Source, text: str) -> Signature:

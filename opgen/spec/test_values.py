@@ -43,7 +43,11 @@ def attribute_value(parameter: Parameter, value: object) -> object:
     """TOML has neither None nor tuples: it gives "None" and lists."""
     if value == "None" and parameter.attribute.accepts(None):
         return None
-    return tuple(value) if isinstance(value, list) else value
+    return tuple(map(_item, value)) if isinstance(value, list) else value
+
+
+def _item(value: object) -> object:
+    return tuple(value) if isinstance(value, list) else None if value == "None" else value
 
 
 def as_arguments(op: Op, given: Mapping[str, object]) -> dict[str, object]:

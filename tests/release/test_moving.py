@@ -43,15 +43,14 @@ def edit_by_hand(tree, custom):
     tree.edit("framework/optim/__init__.py", '"""', '"""Changed. ')
 
 
-def move(tree, folder, custom):
+def move(tree, folder, custom, *changed):
     before = tree.snapshot()
     said = tree.ok("new-package", folder, "--from", tree.root)
     assert tree.snapshot() == before
     others = said.partition("came along:\n")[2].partition("Made the package")[0]
-    # The helpers keep their file, and so its class, when the op is taken out.
+    # The helpers keep their file when the op is taken out.
     assert others.split() == [
-        *("framework/backends/numpy/backend.py:", "changed", f"{KERNELS}:", "added"),
-        *("framework/optim/__init__.py:", "changed"),
+        *(*changed, f"{KERNELS}:", "added", "framework/optim/__init__.py:", "changed"),
     ]
     package = Package(folder.with_name("copy"), seeds.files_in(folder))
     assert "own.cube(x.value)" in package.read("moved/rules/activation.py")
@@ -71,7 +70,7 @@ def test_from_a_tree_of_the_first_release(tmp_path):
     for command in (["sync"], ["new-op", tree.spec(probe("another"))], ["check"]):
         refusal = tree.refused(*command)
         assert "opgen new-package" in refusal and "python -m opgen" in refusal
-    move(tree, tmp_path / "moved", "cdist")
+    move(tree, tmp_path / "moved", "cdist", "framework/backends/numpy/backend.py:", "changed")
 
 
 @pytest.mark.slow
