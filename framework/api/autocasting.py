@@ -45,20 +45,26 @@ def autocast(dtype: DTypeLike | None) -> Iterator[None]:
         current.reset(token)
 
 
-def autocast_op(rule: Literal["narrow", "wide"]) -> Callable[[Function], Function]:
-    def decorate(function: Function) -> Function:
-        @functools.wraps(function)
-        def run(*args: Any, **kwargs: Any) -> Any:
-            if (dtype := current.get()) is None:
-                return function(*args, **kwargs)
-            dtype = dtype if rule == "narrow" else working_dtype(dtype)
-            named = {name: _converted(x, dtype) for name, x in kwargs.items()}
-            return function(*_converted(args, dtype), **named)
+# Two plain decorators, because mypy cannot see through one with an argument in an import cycle.
+def autocast_narrow(function: Function) -> Function:
+    return _casting(function, "narrow")
 
-        vars(run)["autocast"] = rule
-        return cast(Function, run)
 
-    return decorate
+def autocast_wide(function: Function) -> Function:
+    return _casting(function, "wide")
+
+
+def _casting(function: Function, rule: Literal["narrow", "wide"]) -> Function:
+    @functools.wraps(function)
+    def run(*args: Any, **kwargs: Any) -> Any:
+        if (dtype := current.get()) is None:
+            return function(*args, **kwargs)
+        dtype = dtype if rule == "narrow" else working_dtype(dtype)
+        named = {name: _converted(x, dtype) for name, x in kwargs.items()}
+        return function(*_converted(args, dtype), **named)
+
+    vars(run)["autocast"] = rule
+    return cast(Function, run)
 
 
 def _converted(value: Any, dtype: DType) -> Any:

@@ -30,7 +30,6 @@ def _each(names: str, advice: str) -> dict[str, str]:
 
 
 _OTHER_NAMES = {
-    **_each("mm bmm mv", "write x @ y"),
     **_each("clip", "write x.clamp(min=..., max=...)"),
     **_each("clamp_min", "write x.clamp(min=...)"),
     **_each("clamp_max", "write x.clamp(max=...)"),
@@ -90,12 +89,11 @@ _MODULE_NAMES = {
     **_each("autograd", "use loss.backward(), or fw.grad(function)"),
     **_each("inference_mode", "write fw.no_grad()"),
     **_each("is_tensor", "write isinstance(x, fw.Tensor)"),
-    **_each("linalg special", "its ops are at the top level, as fw.inv and fw.erf are"),
+    **_each(
+        "linalg special fft func", "its functions are at the top level, as fw.inv and fw.erf are"
+    ),
     **_each("concat concatenate", "write fw.cat"),
     **_each("empty empty_like", "write fw.zeros or fw.zeros_like"),
-    **_each("rand_like", "write fw.rand(x.shape, dtype=x.dtype, backend=x.backend)"),
-    **_each("randn_like", "write fw.randn(x.shape, dtype=x.dtype, backend=x.backend)"),
-    **_each("randperm", "write fw.rand(n).argsort()"),
 }
 _KEYWORDS = {
     "device": 'pass backend=, such as "cuda", or "numba" for the CPU',
@@ -143,7 +141,7 @@ def explain_keywords(package: dict[str, Any]) -> None:
     for name in package["__all__"]:
         function = package.get(name)
         if inspect.isfunction(function):
-            code = function.__code__
+            code = inspect.unwrap(function).__code__
             parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
             if "backend" in parameters and "dtype" in parameters:
                 package[name] = _explaining(function, _KEYWORDS.keys() - parameters)

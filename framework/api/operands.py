@@ -241,21 +241,23 @@ class Several(list["Tensor[Any]"]):
 
 @overload
 def as_tensor(
-    op: str, value: Tensor[Any] | float, like: Tensor[Any], kind: type[Kind] | None = None
+    op: str, value: Tensor[Any] | float, like: Tensor[Any] | float, kind: type[Kind] | None = None
 ) -> Tensor[Any]: ...
 @overload
 def as_tensor(
     op: str, value: Tensor[Any] | float | None, like: Tensor[Any], kind: type[Kind] | None = None
 ) -> Tensor[Any] | None: ...
-def as_tensor(op: str, value: Any, like: Tensor[Any], kind: type[Kind] | None = None) -> Any:
+def as_tensor(op: str, value: Any, like: Any, kind: type[Kind] | None = None) -> Any:
     """A Python number as a 0-d tensor beside `like`; anything else as it is.
 
-    Its dtype is that of `like`, or the default one of `kind`.
+    Its dtype is that of `like`, or the default one of `kind`. If `like` is a number too, it is Float.
     """
     if not isinstance(value, int | float | np.generic):
         return value
-    check.kind(op, like, Kind)
     number = check.scalar(op, "an input", value)
+    if isinstance(like, int | float | np.generic):
+        like = _constant(0, get_backend().default_dtype(Float), get_backend())
+    check.kind(op, like, Kind)
     dtype = like.backend.default_dtype(kind) if kind else like.dtype
     check.fits(op, number, dtype)
     return _constant(number, dtype, like.backend.base)

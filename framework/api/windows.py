@@ -24,6 +24,15 @@ def per_axis(op: str, name: str, value: PerAxis, rank: int, least: int) -> Shape
     return values if len(values) == rank else values * rank
 
 
+def adaptive_size(op: str, x: Tensor[Any], size: int | Sequence[int | None], rank: int) -> Shape:
+    """An adaptive pool's `output_size`, with the size of `x` for each None."""
+    old = spatial_shape(op, x, rank)
+    if not isinstance(size, int):
+        given = [*size] * rank if len(size) == 1 else size
+        size = [old[axis % rank] if new is None else new for axis, new in enumerate(given)]
+    return per_axis(op, "output_size", size, rank, 1)
+
+
 def spatial_shape(op: str, x: Tensor[Any], rank: int) -> Shape:
     """The last `rank` axes of an input that has channels, and perhaps a batch axis."""
     if x.ndim not in (rank + 1, rank + 2):

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from framework.api import check
 from framework.api import functional as F
-from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.nn.arguments import Sizes
 from framework.nn.module import Module
@@ -110,13 +108,18 @@ class _AdaptivePool(Module):
     output_size: int | Sequence[int | None]
 
     def forward(self, x: Tensor) -> Tensor:
-        check.kind(type(self).__name__, x, Float)
-        size = self.output_size
-        if isinstance(size, Sequence) and None in size and len(size) <= x.ndim:
-            size = [
-                x.shape[axis] if new is None else new for axis, new in enumerate(size, -len(size))
-            ]
-        return self._op(x, size)
+        return self._op(x, self.output_size)
+
+
+@dataclass(eq=False, repr=False)
+class _AdaptiveMaxPool(Module):
+    _op: ClassVar[staticmethod[..., Any]]
+
+    output_size: int | Sequence[int | None]
+    return_indices: bool = False
+
+    def forward(self, x: Tensor) -> Any:
+        return self._op(x, self.output_size, return_indices=self.return_indices)
 
 
 class AdaptiveAvgPool1d(_AdaptivePool):
@@ -137,19 +140,19 @@ class AdaptiveAvgPool3d(_AdaptivePool):
     _op = staticmethod(F.adaptive_avg_pool3d)
 
 
-class AdaptiveMaxPool1d(_AdaptivePool):
+class AdaptiveMaxPool1d(_AdaptiveMaxPool):
     """Maxima that give the last axis `output_size`, in which None keeps a size."""
 
     _op = staticmethod(F.adaptive_max_pool1d)
 
 
-class AdaptiveMaxPool2d(_AdaptivePool):
+class AdaptiveMaxPool2d(_AdaptiveMaxPool):
     """Maxima that give the last two axes `output_size`, in which None keeps a size."""
 
     _op = staticmethod(F.adaptive_max_pool2d)
 
 
-class AdaptiveMaxPool3d(_AdaptivePool):
+class AdaptiveMaxPool3d(_AdaptiveMaxPool):
     """Maxima that give the last three axes `output_size`, in which None keeps a size."""
 
     _op = staticmethod(F.adaptive_max_pool3d)

@@ -10,6 +10,7 @@ from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.nn import arguments
 from framework.nn.arguments import Sizes
+from framework.nn.counterparts import unfold
 from framework.nn.module import Module
 from framework.trait.windows import WINDOW_LIMIT
 
@@ -44,6 +45,34 @@ class Unflatten(Module):
 
     def forward(self, x: Tensor[Any]) -> Tensor[Any]:
         return F.unflatten(x, self.dim, self.unflattened_size)
+
+
+@dataclass(eq=False, repr=False)
+class Unfold(Module):
+    """The patches of ([batch,] channels, height, width), as ([batch,] patch, place)."""
+
+    kernel_size: Sizes
+    dilation: Sizes = 1
+    padding: Sizes = 0
+    stride: Sizes = 1
+
+    def forward(self, x: Tensor[Any]) -> Tensor[Any]:
+        return unfold(x, self.kernel_size, self.dilation, self.padding, self.stride)
+
+
+@dataclass(eq=False, repr=False)
+class Fold(Module):
+    """Images of `output_size` from such patches, which are added where they overlap."""
+
+    output_size: Sizes
+    kernel_size: Sizes
+    dilation: Sizes = 1
+    padding: Sizes = 0
+    stride: Sizes = 1
+
+    def forward(self, x: Tensor) -> Tensor:
+        windows = self.kernel_size, self.dilation, self.padding, self.stride
+        return F.fold(x, self.output_size, *windows)
 
 
 @dataclass(eq=False, repr=False)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal
 
 from framework.api import check
 from framework.api import functional as F
@@ -54,7 +55,7 @@ class SGD(Optimizer):
 class Adam(Optimizer):
     """Steps by the gradient's running mean, over the root of its running mean square."""
 
-    rule = F._adam_update
+    rule: ClassVar[Callable[..., Any]] = F._adam_update
 
     def __init__(
         self,
@@ -175,3 +176,111 @@ class Adagrad(Optimizer):
     def attributes(self, group: Group, state: State) -> dict[str, Any]:
         decayed = group["lr"] / (1 + state["step"] * group["lr_decay"])
         return _options(group, "eps") | {"lr": decayed}
+
+
+class RAdam(Adam):
+    """Adam that takes plain momentum steps until its running mean square can be trusted."""
+
+    rule = F._radam_update
+
+    def __init__(
+        self,
+        params: Parameters,
+        lr: float = 1e-3,
+        betas: tuple[float, float] = (0.9, 0.999),
+        eps: float = 1e-8,
+        weight_decay: float = 0.0,
+        decoupled_weight_decay: bool = False,
+        *,
+        maximize: bool = False,
+    ) -> None:
+        Optimizer.__init__(
+            self,
+            params,
+            lr=lr,
+            betas=check.numbers("RAdam", "betas", betas),
+            eps=eps,
+            weight_decay=weight_decay,
+            maximize=maximize,
+            decoupled_weight_decay=decoupled_weight_decay,
+        )
+
+    def slots(self, group: Group) -> dict[str, float | None]:
+        return {"exp_avg": 0.0, "exp_avg_sq": 0.0}
+
+
+class Adadelta(Optimizer):
+    """Scales the gradient by the running size of the steps over that of the gradients."""
+
+    rule = F._adadelta_update
+
+    def __init__(
+        self,
+        params: Parameters,
+        lr: float = 1.0,
+        rho: float = 0.9,
+        eps: float = 1e-6,
+        weight_decay: float = 0.0,
+        *,
+        maximize: bool = False,
+    ) -> None:
+        options = {"rho": rho, "eps": eps, "weight_decay": weight_decay}
+        super().__init__(params, lr=lr, **options, maximize=maximize)
+
+    def check_options(self, group: Group) -> None:
+        super().check_options(group)
+        rho = check.number("Adadelta", "rho", group["rho"])
+        check.holds("Adadelta", 0 <= rho <= 1, "0 <= rho <= 1", rho=rho)
+
+    def slots(self, group: Group) -> dict[str, float | None]:
+        return {"square_avg": 0.0, "acc_delta": 0.0}
+
+    def attributes(self, group: Group, state: State) -> dict[str, Any]:
+        return _options(group, "rho", "eps")
+
+
+class Muon(Optimizer):
+    """For matrices: steps by the gradient's running mean, with all its singular values near 1.
+
+    Args:
+        adjust_lr_fn: With "match_rms_adamw", a step is as large as AdamW's at the same rate.
+    """
+
+    rule = F._muon_update
+    _needs_step = False
+
+    def __init__(
+        self,
+        params: Parameters,
+        lr: float = 1e-3,
+        weight_decay: float = 0.1,
+        momentum: float = 0.95,
+        nesterov: bool = True,
+        ns_coefficients: tuple[float, float, float] = (3.4445, -4.775, 2.0315),
+        eps: float = 1e-7,
+        ns_steps: int = 5,
+        adjust_lr_fn: Literal["original", "match_rms_adamw"] | None = None,
+    ) -> None:
+        options = {"weight_decay": weight_decay, "momentum": momentum, "nesterov": nesterov}
+        iterations = {"ns_coefficients": ns_coefficients, "eps": eps, "ns_steps": ns_steps}
+        super().__init__(params, lr=lr, **options, **iterations, adjust_lr_fn=adjust_lr_fn)
+
+    def check_options(self, group: Group) -> None:
+        super().check_options(group)
+        check.choice(
+            "Muon", "adjust_lr_fn", group["adjust_lr_fn"], None, "original", "match_rms_adamw"
+        )
+        for x in group["params"]:
+            if getattr(x, "ndim", 2) != 2:  # a saved group has numbers here
+                raise ValueError(
+                    f"Muon: takes only matrices, got shape {x.shape}; give the rest to AdamW"
+                )
+
+    def slots(self, group: Group) -> dict[str, float | None]:
+        return {"momentum_buffer": 0.0}
+
+    def attributes(self, group: Group, state: State) -> dict[str, Any]:
+        names = ("lr", "weight_decay", "momentum", "nesterov", "ns_coefficients", "eps", "ns_steps")
+        return {name: group[name] for name in names} | {
+            "matches_adamw": group["adjust_lr_fn"] == "match_rms_adamw"
+        }

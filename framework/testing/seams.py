@@ -99,4 +99,8 @@ def _roots(
         middle = (left + right) / 2
         same = sign(which, middle) == start
         left, right = np.where(same, middle, left), np.where(same, right, middle)
-    return np.concatenate([which, which]), np.concatenate([left, right])
+    which, points = np.concatenate([which, which]), np.concatenate([left, right])
+    # Beside a pole, every finite difference steps across it.
+    results = subject.oracle.run(_at(rows, name, which, points))
+    finite = np.tile(np.isfinite(results).all(0).reshape(2, -1).all(0), 2)
+    return which[finite], points[finite]

@@ -255,7 +255,8 @@ def _inner_gradients(
         return g.weighted_sum(subject, [x + x * x / 8 for x in results])
 
     flat = [tensor for name in names for tensor in as_list(tensors[name])]
-    return grad(loss, tuple(range(len(flat))))(*flat)
+    found: Sequence[Tensor[Any]] = grad(loss, tuple(range(len(flat))))(*flat)
+    return found
 
 
 def _inner(subject: Subject, trial: Trial) -> list[Array]:

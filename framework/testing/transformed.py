@@ -114,15 +114,13 @@ def check_jvp(subject: Subject) -> int:
     """A weighted sum of the results moves by the gradient's product with the tangents."""
     compared = 0
     for trial in g.gradient_trials(subject, _TRIALS):
+        if not all(np.isfinite(x).all() for x in subject.result(trial)):
+            continue  # a NaN has no slope
         inputs = subject.tensors(trial)
         moving = {name: inputs[name] for name in g.float_inputs(subject, trial)}
         tangents = _tangents(subject, moving)
-        results, moves = jvp(lambda x: subject.apply(trial, inputs | x), (moving,), (tangents,))  # noqa: B023
+        _, moves = jvp(lambda x: subject.apply(trial, inputs | x), (moving,), (tangents,))  # noqa: B023
         expected = _inner(grad(_total(subject, trial, inputs))(moving), tangents)
-        moves = [
-            F.where(y.isfinite(), x, 0) if x.kind is Float else x
-            for x, y in zip(moves, results, strict=True)
-        ]
         found = g.weighted_sum(subject, moves).cast(expected.dtype)
         compared += _compare(subject, trial, "jvp differs from the gradient", found, expected)
     return compared

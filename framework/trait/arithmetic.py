@@ -18,6 +18,11 @@ class ArithmeticOps(Backend[P]):
     def _add(self, x: P, y: P) -> P:
         """The sum: what `x + y` runs."""
 
+    @op_record("loops")
+    @abstractmethod
+    def _common_divisors(self, x: P, y: P) -> P:
+        """The greatest common divisors, by Euclid's algorithm. Two numbers of 64 bits take at most 92 turns."""
+
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def _div(self, x: P, y: P) -> P:

@@ -18,6 +18,16 @@ class ComparisonOps(Backend[P]):
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
+    def fmax(self, x: P, y: P) -> P:
+        """The greater of the two; or, if one is NaN, the other. At a tie `x` gets the gradient."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def fmin(self, x: P, y: P) -> P:
+        """The lesser of the two; or, if one is NaN, the other. At a tie `x` gets the gradient."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
     def ge(self, x: P, y: P) -> P:
         """Where `x` is at least `y`."""
 
@@ -25,6 +35,11 @@ class ComparisonOps(Backend[P]):
     @abstractmethod
     def gt(self, x: P, y: P) -> P:
         """Where `x` is greater than `y`."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def heaviside(self, x: P, values: P) -> P:
+        """1 where `x` is above 0, `values` where it is 0, and otherwise 0."""
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
@@ -60,3 +75,8 @@ class ComparisonOps(Backend[P]):
     @abstractmethod
     def ne(self, x: P, y: P) -> P:
         """Where `x` differs from `y`."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def signbit(self, x: P) -> P:
+        """Whether the sign is negative, as that of -0.0 is."""

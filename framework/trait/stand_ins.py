@@ -16,7 +16,7 @@ import numpy as np
 
 from framework.trait.dtypes import DType, Shape
 from framework.trait.fusing import Fuser
-from framework.trait.records import OpRecord, record_of
+from framework.trait.records import record_of
 
 # All that a generated method names besides its kernels. None of it has an effect, or tells a
 # stand-in from an array. `np.zeros((), x.dtype)` is passed for an input whose dtype alone is used.
@@ -70,11 +70,10 @@ def describer(backend: Any, op: str, fuser: Fuser[Any]) -> Callable[..., Any] | 
     There is none for a method that could have an effect, as it may have to run a second time.
     """
     record = record_of(backend, op)
-    folds = record == OpRecord("reduction", 1) and fuser.fold is not None
+    family = record.family if record and record.results == 1 else None
+    folds = family == "reduction" and fuser.fold is not None
     function = getattr(getattr(backend, op), "__func__", None)
-    if not (folds or record == OpRecord("elementwise", 1)) or not isinstance(
-        function, FunctionType
-    ):
+    if not (folds or family == "elementwise") or not isinstance(function, FunctionType):
         return None
     if function.__closure__ or not _is_plain(function.__code__, function.__globals__, fuser):
         return None

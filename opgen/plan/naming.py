@@ -27,7 +27,7 @@ def generate_checked(planner: Planner, op: Op, came_from: str | None) -> None:
     sites = sites_of(planner.tree).values()
     for reason in _category_clashes(planner, op):
         raise op.source.error("category", f"{reason}. Choose another category.")
-    reasons = [*_taken(planner, op.name)]
+    reasons = [*_taken(planner, op)]
     for site in sites:
         if site.form == "definitions" and site.applies(op):
             if file := planner.files.outline(site.path(op.category)):
@@ -41,10 +41,12 @@ def generate_checked(planner: Planner, op: Op, came_from: str | None) -> None:
         raise op.source.error("signature", f"the name {op.name!r} {reasons[0]}. Choose another.")
 
 
-def _taken(planner: Planner, name: str) -> Iterator[str]:
-    tree, files = planner.tree, planner.files
+def _taken(planner: Planner, op: Op) -> Iterator[str]:
+    tree, files, name = planner.tree, planner.files, op.name
     language = tree.language
-    if name in {*language.not_ops, *language.functions, *tree.reserved, *tree.imports}:
+    # Only in a backend's files do its names mean something, and no kernel has a composite's name.
+    reserved = tree.reserved if op.in_trait or tree.package else language.reserved
+    if name in {*language.not_ops, *language.functions, *reserved, *tree.imports}:
         yield "already means something in generated code"
     parts = {
         site.pattern.split("/")[1] for site in sites_of(tree).values() if site.form == "definitions"

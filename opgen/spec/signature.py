@@ -161,8 +161,11 @@ class Signature:
 
     def peer_of(self, number: Parameter) -> Parameter | None:
         """The input whose dtype a Python number takes."""
-        sure = (p for p in self.inputs if not p.type.optional and not p.tensor.or_number)
-        return next((p for p in sure if p.tensor.kinds == number.tensor.kinds), None)
+        present = [p for p in self.inputs if not p.type.optional]
+        alike = [p for p in present if p.tensor.kinds == number.tensor.kinds and p is not number]
+        if len(present) == 2 and number.tensor.kinds == {FLOAT}:
+            return next(iter(alike), None)  # two numbers take the default dtype
+        return next((p for p in alike if not p.tensor.or_number), None)
 
     def attributes_of(self, *types: str) -> list[Parameter]:
         return [p for p in self.attributes if p.attribute.only in types]

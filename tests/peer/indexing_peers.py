@@ -36,3 +36,11 @@ def embedding_bag(x, weight, offsets=None, **options):
     if bags == 0:
         raise ValueError("PyTorch can crash the process where there are no bags")
     return torch.nn.functional.embedding_bag(x, weight, offsets, **options)
+
+
+def index_copy(x, dim, index, source):
+    """PyTorch gives a gradient to overwritten slices too."""
+    numbers = torch.arange(source.numel()).reshape(source.shape)
+    survivors = torch.index_copy(torch.full(x.shape, -1), dim, index, numbers)
+    source = source.where(torch.isin(numbers, survivors), source.detach())
+    return torch.index_copy(x, dim, index, source)

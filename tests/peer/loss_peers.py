@@ -3,6 +3,7 @@
 It gives a masked element of a target a gradient of NaN, where ours is 0, so those are detached.
 """
 
+import torch
 from torch.nn import functional
 
 
@@ -46,3 +47,22 @@ def ctc_loss(log_probs, targets, *lengths, blank=0, reduction="mean", zero_infin
     if reduction == "mean":
         return (losses / counts.clamp(min=1)).mean()
     return losses.sum() if reduction == "sum" else losses
+
+
+def cosine_embedding_loss(x1, x2, target, margin=0.0, reduction="mean"):
+    """PyTorch takes one axis of pairs at most."""
+    pairs = [x.reshape(target.numel(), x.shape[-1]) for x in (x1, x2)]
+    found = functional.cosine_embedding_loss(*pairs, target.flatten(), margin, reduction=reduction)
+    return found.reshape(target.shape) if reduction == "none" else found
+
+
+def poisson_nll_loss(x, target, log_input=True, full=False, **options):
+    """With `full`, PyTorch's gradient of a target of 0 is NaN. The term that it adds is 0 up to 1."""
+    found = functional.poisson_nll_loss(x, target, log_input, False, **options)
+    if not full:
+        return found
+    x, many = torch.broadcast_tensors(x.detach(), target.where(target > 1, 1.0))
+    more, less = (
+        functional.poisson_nll_loss(x * 0, many, True, f, **options) for f in (True, False)
+    )
+    return found + (more - less)

@@ -26,3 +26,20 @@ def batch_norm(x, running_mean, running_var, weight=None, bias=None, **attrs):
         output = output + (again - again.detach())
     kept = 1 - attrs.get("momentum", 0.1) if attrs.get("training") else 1
     return output, *(n + kept * (o - o.detach()) for n, o in zip(new, old, strict=True))
+
+
+def instance_norm(x, *tensors, **named):
+    """It writes into its statistics, and has no gradient for them."""
+    names = ["running_mean", "running_var", "weight", "bias"]
+    named = dict(zip(names, tensors, strict=False)) | named
+    statistics = {name: named[name].detach().clone() for name in names[:2] if name in named}
+    if "bias" in named:
+        named.setdefault("weight", torch.ones_like(named["bias"]))
+    output = functional.instance_norm(x, **named | statistics)
+    if named.get("use_input_stats", True):
+        return output
+    again = (x.detach().movedim(1, -1) - named["running_mean"]) * named.get(
+        "weight", torch.ones(())
+    ).detach()
+    again = (again * torch.rsqrt(named["running_var"] + named.get("eps", 1e-5))).movedim(-1, 1)
+    return output + (again - again.detach())

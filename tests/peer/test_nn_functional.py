@@ -30,6 +30,23 @@ CALLS = {
         "x(6, 3), labels(3, 6), unit(3), ignore_index=1, label_smoothing=0.2",
         "x(4, 3), unit(4, 3), unit(3)",
     ],
+    "cosine_embedding_loss": ["x(5, 3), x(5, 3), 2 * labels(2, 5) - 1, -0.2"],
+    "ctc_loss": [
+        "fixed(6, 2, 4).log_softmax(2), labels(3, 2, 2), labels(2, 2) + 5, labels(2, 2) + 1, 3, 'sum', True"
+    ],
+    "embedding_bag": ["labels(5, 2, 4), x(5, 3), mode='sum'"],
+    "fold": ["x(2, 8, 8), (4, 5), 2, (2, 1), (1, 0), (2, 1)"],
+    "gaussian_nll_loss": ["x(2, 3), x(2, 3), unit(2), True, 0.5, 'sum'", "x(4), x(4), 0.5"],
+    "gumbel_softmax": ["1e9 * fixed(3, 4), 2.0, True, dim=0"],
+    "instance_norm": [
+        "x(2, 3, 4), None, None, x(3), x(3), True, 0.3, 0.01",
+        "x(2, 3, 4), fixed(3), unit(3), None, None, False",
+    ],
+    "margin_ranking_loss": ["x(9), x(9), 2 * labels(2, 9) - 1, 0.3"],
+    "max_unpool2d": ["x(1, 2, 1, 1), labels(4, 1, 2, 1, 1), 2, 2, 0"],
+    "pairwise_distance": ["x(2, 3), x(3), 3.0, 0.1, True"],
+    "poisson_nll_loss": ["unit(9), 3 * unit(9), False, True", "x(9), unit(9)"],
+    "triplet_margin_loss": ["x(5, 3), x(5, 3), x(5, 3), 0.5, 3.0, 0.1, True"],
     "dropout": ["x(3, 4), 0.3, False", "x(3, 4), 1.0", "x(3, 4), 0.0, True"],
     "embedding": [
         "labels(5, 2, 4), x(7, 3), 1, 0.8, 1.0, True",
@@ -90,7 +107,11 @@ for name in ("l1_loss", "mse_loss"):
     CALLS[name] = ["x(2, 3), x(2, 3)", "x(2, 3), x(2, 3), weight=unit(2, 3)"]
 for rank in (1, 2, 3):
     image, kernel = f"x(1, 4{', 8' * rank})", ", 2" * rank
-    CALLS[f"adaptive_avg_pool{rank}d"] = CALLS[f"adaptive_max_pool{rank}d"] = [f"{image}, 3"]
+    CALLS[f"adaptive_avg_pool{rank}d"] = [f"{image}, 3"]
+    CALLS[f"adaptive_max_pool{rank}d"] = [
+        f"{image}, 3",
+        f"{image}, {[3] if rank == 1 else [None, *[3] * (rank - 1)]}, True",
+    ]
     CALLS[f"avg_pool{rank}d"] = [f"{image}, 3, 2, 1, True, False{', 5' * (rank > 1)}"]
     CALLS[f"max_pool{rank}d"] = [
         f"{image}, 3, 2, 1, 2, {flags}" for flags in ("True, False", "False, True")

@@ -38,6 +38,12 @@ OPTIONS = {
         {"lr": 0.1, "lr_decay": 0.2, "initial_accumulator_value": 0.5, "weight_decay": 0.1},
         {"eps": 0.01, "maximize": True},
     ],
+    "RAdam": [
+        {"lr": 0.02},
+        {"lr": 0.02, "betas": (0.8, 0.9), "weight_decay": 0.1, "maximize": True},
+        {"lr": 0.02, "eps": 0.01, "weight_decay": 0.1, "decoupled_weight_decay": True},
+    ],
+    "Adadelta": [{}, {"lr": 0.5, "rho": 0.5, "eps": 0.01, "weight_decay": 0.1, "maximize": True}],
 }
 
 
@@ -229,3 +235,54 @@ def test_weights_files_pass_both_ways(tmp_path):
     fw.save_weights(ours, path)
     theirs.load_state_dict(load_file(path))
     assert_same(ours.parameters(), theirs.parameters())
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"lr": 0.02, "nesterov": False, "ns_steps": 3, "adjust_lr_fn": "match_rms_adamw"}],
+)
+def test_twenty_steps_of_muon(options, backend, monkeypatch):
+    monkeypatch.setattr(torch.Tensor, "bfloat16", torch.Tensor.clone)  # so that it keeps its digits
+    starts = [np.random.default_rng(0).normal(size=shape) for shape in [(5, 3), (3, 5)]]
+    ours, theirs = [fw.tensor(x).require_grad() for x in starts], [*map(torch.tensor, starts)]
+    mine, peer = optim.Muon(ours, **options), torch.optim.Muon(theirs, **options)
+    for _ in range(20):
+        mine.step((ours[0] @ ours[1]).sin().sum().backward())
+        theirs[0].grad, theirs[1].grad = torch.func.grad(lambda x: (x[0] @ x[1]).sin().sum())(
+            theirs
+        )
+        peer.step()
+    assert_same(ours, theirs)
+    with pytest.raises(ValueError, match="only matrices"):
+        optim.Muon(nn.Linear(2, 2))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"lr": 0.2, "max_iter": 3, "max_eval": 9},
+        {"max_iter": 2, "max_eval": 30, "line_search_fn": "strong_wolfe"},
+        {"lr": 30.0, "max_iter": 4, "history_size": 3, "line_search_fn": "strong_wolfe"},
+        {"lr": 0.001, "max_iter": 1, "max_eval": 9, "line_search_fn": "strong_wolfe"},
+    ],
+    ids=str,
+)
+def test_twenty_steps_of_lbfgs(options, backend, tmp_path):
+    def valley(x, y):
+        return (10 * (y - x * x) ** 2 + (1 - x) ** 2).sum() + x.sum().cos()
+
+    def peers_closure():
+        peer.zero_grad()
+        (found := valley(*theirs)).backward()
+        return found
+
+    starts = np.random.default_rng(0).normal(size=(2, 4))
+    ours, theirs = [fw.tensor(x).require_grad() for x in starts], [*map(torch.tensor, starts)]
+    peer = torch.optim.LBFGS([x.requires_grad_() for x in theirs], **options)
+    mine = optim.LBFGS(ours, **options)
+    for step in range(20):
+        assert_close(mine.step(lambda: valley(*ours)), peer.step(peers_closure).item(), rtol=1e-6)
+        if step == 5:
+            fw.train.save_checkpoint(path := tmp_path / "run.safetensors", optimizer=mine)
+            fw.train.load_checkpoint(path, optimizer=(mine := optim.LBFGS(ours)))
+    assert_same(ours, theirs)

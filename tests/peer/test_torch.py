@@ -49,7 +49,7 @@ OPS = [
 
 
 def peer_function(category, name):
-    places = [torch, torch.nn.functional, torch.linalg, torch.Tensor]
+    places = [torch, torch.nn.functional, torch.linalg, torch.special, torch.Tensor]
     if category in ("activation", "convolution", "layers", "loss", "pooling"):
         places.insert(0, torch.nn.functional)
     for place in (peers_of(category), *places):

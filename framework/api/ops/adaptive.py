@@ -4,17 +4,47 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from framework.api import check
 from framework.api import functional as F
 from framework.api.composites import composite_op
-from framework.api.windows import per_axis, spatial_shape
+from framework.api.windows import adaptive_size, spatial_shape
 from framework.trait.dtypes import working_dtype
-from framework.trait.kinds import Float
+from framework.trait.kinds import Float, Int
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _adaptive_argmax(x: Tensor[Float], size: Sequence[int]) -> Tensor[Int]:
+    """Where in the flattened last axes each of the maxima of `_adaptive_max` is."""
+    check.kind("adaptive_argmax", x, Float)
+    size = check.integers("adaptive_argmax", "size", size)
+    check.holds(
+        "adaptive_argmax",
+        0 < len(size) <= x.ndim and min(size) > 0 and min(x.shape[-len(size) :]) > 0,
+        "0 < len(size) <= x.ndim and min(size) > 0 and min(x.shape[-len(size) :]) > 0",
+        size=size,
+        x=x,
+    )
+    y, spatial = x.detach(), x.shape[-len(size) :]
+    found = F.arange(math.prod(spatial), backend=x.backend).reshape(spatial).expand(x.shape)
+    for dim in range(-1, -len(size) - 1, -1):
+        length, count = x.shape[dim], size[dim]
+        windows, width = F.arange(count, backend=x.backend).unsqueeze(1), length // count + 2
+        places = F.minimum(
+            windows * length // count + F.arange(width, backend=x.backend),
+            ((windows + 1) * length - 1) // count,
+        ).flatten()
+        y, best = F._index_select(y, dim, places).unflatten(dim, (count, width)).max(dim)
+        found = (
+            F._index_select(found, dim, places)
+            .unflatten(dim, (count, width))
+            .gather(dim, best.unsqueeze(dim))
+            .squeeze(dim)
+        )
+    return found
 
 
 def _adaptive_max(x: Tensor[Float], size: Sequence[int]) -> Tensor[Float]:
@@ -42,8 +72,9 @@ def _adaptive_max(x: Tensor[Float], size: Sequence[int]) -> Tensor[Float]:
 
 
 @composite_op
-def adaptive_avg_pool1d(x: Tensor[Float], output_size: int | Sequence[int]) -> Tensor[Float]:
-    """The means of ([batch,] channels, length) over the windows that give `output_size`.
+def adaptive_avg_pool1d(x: Tensor[Float], output_size: int | Sequence[int | None]) -> Tensor[Float]:
+    """The means of ([batch,] channels, length) over the windows that give `output_size`, in which
+    None keeps a size.
 
     Args:
         x: A tensor of kind Float.
@@ -55,10 +86,10 @@ def adaptive_avg_pool1d(x: Tensor[Float], output_size: int | Sequence[int]) -> T
     """
     check.kind("adaptive_avg_pool1d", x, Float)
     output_size = check.one_of(
-        "adaptive_avg_pool1d", "output_size", output_size, check.integer, check.integers
+        "adaptive_avg_pool1d", "output_size", output_size, check.integer, check.sizes
     )
     shape = spatial_shape("adaptive_avg_pool1d", x, 1)
-    size = per_axis("adaptive_avg_pool1d", "output_size", output_size, 1, 1)
+    size = adaptive_size("adaptive_avg_pool1d", x, output_size, 1)
     if math.prod(size) == 1:
         return x.mean(-1, keepdim=True)
     planes = x.reshape(math.prod(x.shape[:-2]), x.shape[-2], *shape)
@@ -66,8 +97,9 @@ def adaptive_avg_pool1d(x: Tensor[Float], output_size: int | Sequence[int]) -> T
 
 
 @composite_op
-def adaptive_avg_pool2d(x: Tensor[Float], output_size: int | Sequence[int]) -> Tensor[Float]:
-    """The means of ([batch,] channels, height, width) over the windows that give `output_size`.
+def adaptive_avg_pool2d(x: Tensor[Float], output_size: int | Sequence[int | None]) -> Tensor[Float]:
+    """The means of ([batch,] channels, height, width) over the windows that give `output_size`, in
+    which None keeps a size.
 
     Args:
         x: A tensor of kind Float.
@@ -79,10 +111,10 @@ def adaptive_avg_pool2d(x: Tensor[Float], output_size: int | Sequence[int]) -> T
     """
     check.kind("adaptive_avg_pool2d", x, Float)
     output_size = check.one_of(
-        "adaptive_avg_pool2d", "output_size", output_size, check.integer, check.integers
+        "adaptive_avg_pool2d", "output_size", output_size, check.integer, check.sizes
     )
     height, width = spatial_shape("adaptive_avg_pool2d", x, 2)
-    rows, columns = per_axis("adaptive_avg_pool2d", "output_size", output_size, 2, 1)
+    rows, columns = adaptive_size("adaptive_avg_pool2d", x, output_size, 2)
     if rows == columns == 1:
         return x.mean((-2, -1), keepdim=True)
     if height % rows == width % columns == 0:
@@ -92,9 +124,9 @@ def adaptive_avg_pool2d(x: Tensor[Float], output_size: int | Sequence[int]) -> T
 
 
 @composite_op
-def adaptive_avg_pool3d(x: Tensor[Float], output_size: int | Sequence[int]) -> Tensor[Float]:
+def adaptive_avg_pool3d(x: Tensor[Float], output_size: int | Sequence[int | None]) -> Tensor[Float]:
     """The means of ([batch,] channels, depth, height, width) over the windows that give
-    `output_size`.
+    `output_size`, in which None keeps a size.
 
     Args:
         x: A tensor of kind Float.
@@ -106,22 +138,42 @@ def adaptive_avg_pool3d(x: Tensor[Float], output_size: int | Sequence[int]) -> T
     """
     check.kind("adaptive_avg_pool3d", x, Float)
     output_size = check.one_of(
-        "adaptive_avg_pool3d", "output_size", output_size, check.integer, check.integers
+        "adaptive_avg_pool3d", "output_size", output_size, check.integer, check.sizes
     )
     shape = spatial_shape("adaptive_avg_pool3d", x, 3)
-    size = per_axis("adaptive_avg_pool3d", "output_size", output_size, 3, 1)
+    size = adaptive_size("adaptive_avg_pool3d", x, output_size, 3)
     if math.prod(size) == 1:
         return x.mean((-3, -2, -1), keepdim=True)
     planes = x.reshape(math.prod(x.shape[:-4]), x.shape[-4], *shape)
     return planes.interpolate(size, mode="area").reshape(*x.shape[:-3], *size)
 
 
+@overload
+def adaptive_max_pool1d(
+    x: Tensor[Float],
+    output_size: int | Sequence[int | None],
+    return_indices: Literal[False] = False,
+) -> Tensor[Float]: ...
+
+
+@overload
+def adaptive_max_pool1d(
+    x: Tensor[Float], output_size: int | Sequence[int | None], *, return_indices: Literal[True]
+) -> tuple[Tensor[Float], Tensor[Int]]: ...
+
+
 @composite_op
-def adaptive_max_pool1d(x: Tensor[Float], output_size: int | Sequence[int]) -> Tensor[Float]:
-    """The maxima of ([batch,] channels, length) over the windows that give `output_size`.
+def adaptive_max_pool1d(
+    x: Tensor[Any],
+    output_size: int | Sequence[int | None],
+    return_indices: Literal[False, True] = False,
+) -> object:
+    """The maxima of ([batch,] channels, length) over the windows that give `output_size`, in which
+    None keeps a size.
 
     Args:
         x: A tensor of kind Float.
+        return_indices: Whether to add the place of each in its channel. False or True.
 
     Example:
         >>> import framework as fw
@@ -130,18 +182,41 @@ def adaptive_max_pool1d(x: Tensor[Float], output_size: int | Sequence[int]) -> T
     """
     check.kind("adaptive_max_pool1d", x, Float)
     output_size = check.one_of(
-        "adaptive_max_pool1d", "output_size", output_size, check.integer, check.integers
+        "adaptive_max_pool1d", "output_size", output_size, check.integer, check.sizes
     )
-    rank = len(spatial_shape("adaptive_max_pool1d", x, 1))
-    return F._adaptive_max(x, per_axis("adaptive_max_pool1d", "output_size", output_size, rank, 1))
+    check.choice("adaptive_max_pool1d", "return_indices", return_indices, False, True)
+    size = adaptive_size("adaptive_max_pool1d", x, output_size, 1)
+    if return_indices:
+        return F._adaptive_max(x, size), F._adaptive_argmax(x, size)
+    return F._adaptive_max(x, size)
+
+
+@overload
+def adaptive_max_pool2d(
+    x: Tensor[Float],
+    output_size: int | Sequence[int | None],
+    return_indices: Literal[False] = False,
+) -> Tensor[Float]: ...
+
+
+@overload
+def adaptive_max_pool2d(
+    x: Tensor[Float], output_size: int | Sequence[int | None], *, return_indices: Literal[True]
+) -> tuple[Tensor[Float], Tensor[Int]]: ...
 
 
 @composite_op
-def adaptive_max_pool2d(x: Tensor[Float], output_size: int | Sequence[int]) -> Tensor[Float]:
-    """The maxima of ([batch,] channels, height, width) over the windows that give `output_size`.
+def adaptive_max_pool2d(
+    x: Tensor[Any],
+    output_size: int | Sequence[int | None],
+    return_indices: Literal[False, True] = False,
+) -> object:
+    """The maxima of ([batch,] channels, height, width) over the windows that give `output_size`, in
+    which None keeps a size.
 
     Args:
         x: A tensor of kind Float.
+        return_indices: Whether to add the place of each in its channel. False or True.
 
     Example:
         >>> import framework as fw
@@ -150,19 +225,41 @@ def adaptive_max_pool2d(x: Tensor[Float], output_size: int | Sequence[int]) -> T
     """
     check.kind("adaptive_max_pool2d", x, Float)
     output_size = check.one_of(
-        "adaptive_max_pool2d", "output_size", output_size, check.integer, check.integers
+        "adaptive_max_pool2d", "output_size", output_size, check.integer, check.sizes
     )
-    rank = len(spatial_shape("adaptive_max_pool2d", x, 2))
-    return F._adaptive_max(x, per_axis("adaptive_max_pool2d", "output_size", output_size, rank, 1))
+    check.choice("adaptive_max_pool2d", "return_indices", return_indices, False, True)
+    size = adaptive_size("adaptive_max_pool2d", x, output_size, 2)
+    if return_indices:
+        return F._adaptive_max(x, size), F._adaptive_argmax(x, size)
+    return F._adaptive_max(x, size)
+
+
+@overload
+def adaptive_max_pool3d(
+    x: Tensor[Float],
+    output_size: int | Sequence[int | None],
+    return_indices: Literal[False] = False,
+) -> Tensor[Float]: ...
+
+
+@overload
+def adaptive_max_pool3d(
+    x: Tensor[Float], output_size: int | Sequence[int | None], *, return_indices: Literal[True]
+) -> tuple[Tensor[Float], Tensor[Int]]: ...
 
 
 @composite_op
-def adaptive_max_pool3d(x: Tensor[Float], output_size: int | Sequence[int]) -> Tensor[Float]:
+def adaptive_max_pool3d(
+    x: Tensor[Any],
+    output_size: int | Sequence[int | None],
+    return_indices: Literal[False, True] = False,
+) -> object:
     """The maxima of ([batch,] channels, depth, height, width) over the windows that give
-    `output_size`.
+    `output_size`, in which None keeps a size.
 
     Args:
         x: A tensor of kind Float.
+        return_indices: Whether to add the place of each in its channel. False or True.
 
     Example:
         >>> import framework as fw
@@ -171,7 +268,10 @@ def adaptive_max_pool3d(x: Tensor[Float], output_size: int | Sequence[int]) -> T
     """
     check.kind("adaptive_max_pool3d", x, Float)
     output_size = check.one_of(
-        "adaptive_max_pool3d", "output_size", output_size, check.integer, check.integers
+        "adaptive_max_pool3d", "output_size", output_size, check.integer, check.sizes
     )
-    rank = len(spatial_shape("adaptive_max_pool3d", x, 3))
-    return F._adaptive_max(x, per_axis("adaptive_max_pool3d", "output_size", output_size, rank, 1))
+    check.choice("adaptive_max_pool3d", "return_indices", return_indices, False, True)
+    size = adaptive_size("adaptive_max_pool3d", x, output_size, 3)
+    if return_indices:
+        return F._adaptive_max(x, size), F._adaptive_argmax(x, size)
+    return F._adaptive_max(x, size)

@@ -5,11 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, overload
 
 from framework.api import check
+from framework.api import functional as F
+from framework.api.composites import composite_op
 from framework.api.index_checks import can_divide
 from framework.api.kinds import KindT, NumericT
-from framework.api.operands import unify
+from framework.api.named_sizes import check_sizes
+from framework.api.operands import align, as_tensor, unify
 from framework.trait.dtypes import Scalar
-from framework.trait.kinds import Bool, Float, Kind, Numeric
+from framework.trait.kinds import Bool, Float, Int, Kind, Numeric
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -19,6 +22,15 @@ def _add(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[Num
     """The sum: what `x + y` runs."""
     x, y = unify("add", Numeric, x, y)
     return x.wrap(x.backend._add(x.primitive, y.primitive))
+
+
+def _common_divisors(x: Tensor[Int], y: Tensor[Int]) -> Tensor[Int]:
+    """The greatest common divisors, by Euclid's algorithm. Two numbers of 64 bits take at most 92
+    turns.
+    """
+    x, y = align("common_divisors", Int, x, y)
+    check_sizes("common_divisors", "x[N], y[N]", x.shape, y.shape)
+    return x.wrap(x.backend._common_divisors(x.primitive, y.primitive))
 
 
 def _div(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:
@@ -259,6 +271,32 @@ def fmod(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[Num
     return x.wrap(x.backend.fmod(x.primitive, y.primitive))
 
 
+@composite_op
+def gcd(x: Tensor[Int], y: Tensor[Int] | int) -> Tensor[Int]:
+    """The greatest common divisor, which is 0 only for two zeros.
+
+    Args:
+        x: A tensor of kind Int. Needs `x.dtype != uint64`.
+        y: A tensor of kind Int, or a number.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([12, 0, -9])
+        >>> y = fw.tensor([18, 5, 6])
+        >>> fw.testing.assert_close(fw.gcd(x, y), [6, 5, 3])
+    """
+    y = as_tensor("gcd", y, like=x)
+    x, y = align("gcd", Int, x, y, lift=False)
+    if x.dtype == "uint64":
+        raise TypeError("gcd: takes no uint64; cast it to int64")
+    shape = check.broadcast("gcd", x.shape, y.shape)
+    return (
+        F._common_divisors(x.expand(shape).flatten(), y.expand(shape).flatten())
+        .reshape(shape)
+        .cast(x.dtype)
+    )
+
+
 def hypot(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:
     """The length of the vector `(x, y)`, without overflow on the way.
 
@@ -274,6 +312,26 @@ def hypot(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:
     """
     x, y = unify("hypot", Float, x, y)
     return x.wrap(x.backend.hypot(x.primitive, y.primitive))
+
+
+@composite_op
+def lcm(x: Tensor[Int], y: Tensor[Int] | int) -> Tensor[Int]:
+    """The least common multiple. Like a product, it wraps round where it does not fit.
+
+    Args:
+        x: A tensor of kind Int.
+        y: A tensor of kind Int, or a number.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([4, 0, -9])
+        >>> y = fw.tensor([6, 5, 6])
+        >>> fw.testing.assert_close(fw.lcm(x, y), [12, 0, 18])
+    """
+    y = as_tensor("lcm", y, like=x)
+    x, y = align("lcm", Int, x, y, lift=False)
+    divisor = F.gcd(x, y)
+    return (x // F.where(divisor == 0, 1, divisor) * y).abs()
 
 
 def lerp(

@@ -113,6 +113,31 @@ def permute(
     return as_view_of(x, F._permute(x, tuple([axis % x.ndim for axis in dims])))
 
 
+@composite_op
+def rot90(x: Tensor[KindT], k: int = 1, dims: Sequence[int] = (0, 1)) -> Tensor[KindT]:
+    """`x` turned by `k` quarter turns, from the first of `dims` towards the second.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dims: Needs `len(dims) == 2`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.rot90(x), [[2.0, 4.0], [1.0, 3.0]])
+    """
+    check.kind("rot90", x, Kind)
+    k = check.integer("rot90", "k", k)
+    dims = check.integers("rot90", "dims", dims)
+    if len(dims) != 2:
+        raise ValueError(f"rot90: needs two axes, got {dims}")
+    first, second = check.dim("rot90", dims[0], x.ndim), check.dim("rot90", dims[1], x.ndim)
+    if first == second:
+        raise ValueError(f"rot90: needs two different axes, got {dims} for shape {x.shape}")
+    flipped = F._flip(x, [(), (second,), tuple(sorted([first, second])), (first,)][k % 4])
+    return flipped.transpose(first, second) if k % 2 else flipped
+
+
 def transpose(x: Tensor[KindT], dim0: int, dim1: int) -> Tensor[KindT]:
     """`x` with two axes swapped, without a copy.
 

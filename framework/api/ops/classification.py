@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from framework.api import check
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_wide
 from framework.api.class_labels import class_axis, class_labels
 from framework.api.composites import composite_op
 from framework.api.index_checks import along
@@ -145,7 +145,7 @@ def _label_loss(
     return F._reduce_losses(F.where(counted, losses, 0), reduction, dtype, shares)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def cross_entropy(
     x: Tensor[Float],
@@ -213,7 +213,7 @@ def cross_entropy(
     return F._reduce_losses(-F._times(logs, wanted).sum(axis), reduction, x.dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def nll_loss(
     x: Tensor[Float],

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, overload
 
 from framework.api import check
-from framework.api.kinds import KindT
+from framework.api.kinds import KindT, NumericT
 from framework.api.operands import unify
-from framework.trait.kinds import Bool, Float, Kind
+from framework.trait.kinds import Bool, Float, Kind, Numeric
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -37,6 +37,64 @@ def eq(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """
     x, y = unify("eq", Kind, x, y, numbers="compared")
     return x.wrap(x.backend.eq(x.primitive, y.primitive))
+
+
+@overload
+def fmax(x: Tensor[NumericT], y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+@overload
+def fmax(x: float, y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+def fmax(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[NumericT]:
+    """The greater of the two; or, if one is NaN, the other. At a tie `x` gets the gradient.
+
+    Formula:
+        where((x >= y) | (y != y), x, y)
+
+    Args:
+        x: A tensor of kind Float or Int, or a number.
+        y: A tensor of kind Float or Int, or a number.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, math.nan, 3.0])
+        >>> y = fw.tensor([2.0, 2.0, math.nan])
+        >>> fw.testing.assert_close(fw.fmax(x, y), [2.0, 2.0, 3.0])
+    """
+    x, y = unify("fmax", Numeric, x, y)
+    return x.wrap(x.backend.fmax(x.primitive, y.primitive))
+
+
+@overload
+def fmin(x: Tensor[NumericT], y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+@overload
+def fmin(x: float, y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+def fmin(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[NumericT]:
+    """The lesser of the two; or, if one is NaN, the other. At a tie `x` gets the gradient.
+
+    Formula:
+        where((x <= y) | (y != y), x, y)
+
+    Args:
+        x: A tensor of kind Float or Int, or a number.
+        y: A tensor of kind Float or Int, or a number.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, math.nan, 3.0])
+        >>> y = fw.tensor([2.0, 2.0, math.nan])
+        >>> fw.testing.assert_close(fw.fmin(x, y), [1.0, 2.0, 3.0])
+    """
+    x, y = unify("fmin", Numeric, x, y)
+    return x.wrap(x.backend.fmin(x.primitive, y.primitive))
 
 
 @overload
@@ -89,6 +147,34 @@ def gt(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """
     x, y = unify("gt", Kind, x, y, numbers="compared")
     return x.wrap(x.backend.gt(x.primitive, y.primitive))
+
+
+@overload
+def heaviside(x: Tensor[NumericT], values: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+@overload
+def heaviside(x: float, values: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
+
+
+def heaviside(x: Tensor[NumericT] | float, values: Tensor[NumericT] | float) -> Tensor[NumericT]:
+    """1 where `x` is above 0, `values` where it is 0, and otherwise 0.
+
+    Formula:
+        where(x == 0, values, where(x > 0, ones_like(x), zeros_like(x)))
+
+    Args:
+        x: A tensor of kind Float or Int, or a number.
+        values: A tensor of kind Float or Int, or a number.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([-2.0, 0.0, 2.0])
+        >>> values = fw.tensor(0.5)
+        >>> fw.testing.assert_close(fw.heaviside(x, values), [0.0, 0.5, 1.0])
+    """
+    x, values = unify("heaviside", Numeric, x, values)
+    return x.wrap(x.backend.heaviside(x.primitive, values.primitive))
 
 
 def isclose(
@@ -260,3 +346,21 @@ def ne(x: Tensor[KindT] | float, y: Tensor[KindT] | float) -> Tensor[Bool]:
     """
     x, y = unify("ne", Kind, x, y, numbers="compared")
     return x.wrap(x.backend.ne(x.primitive, y.primitive))
+
+
+def signbit(x: Tensor[NumericT]) -> Tensor[Bool]:
+    """Whether the sign is negative, as that of -0.0 is.
+
+    Formula:
+        copysign(1.0, x.float()) < 0
+
+    Args:
+        x: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([-1.0, -0.0, 0.0])
+        >>> fw.testing.assert_close(fw.signbit(x), [True, True, False])
+    """
+    check.kind("signbit", x, Numeric)
+    return x.wrap(x.backend.signbit(x.primitive))

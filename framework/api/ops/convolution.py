@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from framework.api import check, widening
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_narrow
 from framework.api.composites import composite_op
 from framework.api.operands import align
 from framework.api.windows import convolution_windows, transposed_windows
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def conv1d(
     x: Tensor[Float],
@@ -61,7 +61,7 @@ def conv1d(
     return y if x.ndim == 3 else y.squeeze(0)
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def conv2d(
     x: Tensor[Float],
@@ -104,7 +104,7 @@ def conv2d(
     return y if x.ndim == 4 else y.squeeze(0)
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def conv3d(
     x: Tensor[Float],
@@ -148,7 +148,7 @@ def conv3d(
     return y if x.ndim == 5 else y.squeeze(0)
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def conv_transpose1d(
     x: Tensor[Float],
@@ -194,7 +194,7 @@ def conv_transpose1d(
     return y if x.ndim == 3 else y.squeeze(0)
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def conv_transpose2d(
     x: Tensor[Float],
@@ -241,7 +241,7 @@ def conv_transpose2d(
     return y if x.ndim == 4 else y.squeeze(0)
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def conv_transpose3d(
     x: Tensor[Float],

@@ -44,6 +44,39 @@ def diag(x: Tensor[KindT], diagonal: int = 0) -> Tensor[KindT]:
     )
 
 
+@composite_op
+def diag_embed(x: Tensor[KindT], offset: int = 0, dim1: int = -2, dim2: int = -1) -> Tensor[KindT]:
+    """Square matrices over `dim1` and `dim2`, with the last axis of `x` on one diagonal and zeros
+    elsewhere.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0])
+        >>> fw.testing.assert_close(fw.diag_embed(x), [[1.0, 0.0], [0.0, 2.0]])
+    """
+    check.kind("diag_embed", x, Kind)
+    offset = check.integer("diag_embed", "offset", offset)
+    dim1 = check.integer("diag_embed", "dim1", dim1)
+    dim2 = check.integer("diag_embed", "dim2", dim2)
+    if x.ndim <= 0:
+        raise ValueError("diag_embed: a 0-d tensor has no axis to lay on a diagonal")
+    size = x.shape[-1] + abs(offset)
+    first, second = (
+        check.dim("diag_embed", dim1, x.ndim + 1),
+        check.dim("diag_embed", dim2, x.ndim + 1),
+    )
+    if first == second:
+        raise ValueError(f"diag_embed: dim1 and dim2 must differ, got {dim1} and {dim2}")
+    shape = valid_shape("diag_embed", (*x.shape[:-1], size, size))
+    flat = F._unslice(
+        x, x.ndim - 1, offset if offset > 0 else -offset * size, size + 1, size * size
+    )
+    return flat.reshape(shape).movedim((-2, -1), (first, second))
+
+
 def diagonal(x: Tensor[KindT], offset: int = 0, dim1: int = 0, dim2: int = 1) -> Tensor[KindT]:
     """The diagonals of the matrices that `dim1` and `dim2` span, as a new last axis.
 

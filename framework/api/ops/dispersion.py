@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from framework.api import check
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_wide
 from framework.api.composites import composite_op
 from framework.api.operands import align, broadcast_together
 from framework.api.rows import find_rows
@@ -116,7 +116,7 @@ def _power_sum(
     return x.wrap(x.backend._power_sum(x.primitive, unit.primitive, ord, dim, keepdim))
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def std(
     x: Tensor[Float],
@@ -161,7 +161,7 @@ def std(
     return F._power_norm(F._half_deviations(x, dim)[0], 2, dim, keepdim, factor).cast(x.dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def var(
     x: Tensor[Float],
@@ -205,7 +205,7 @@ def var(
     return F._mean_square(F._half_deviations(x, dim)[0], dim, keepdim, freedom / 4).cast(x.dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def vector_norm(
     x: Tensor[Float],

@@ -391,6 +391,22 @@ def _true_positions(mask: Tensor[Bool]) -> Tensor[Int]:
 
 
 @composite_op
+def argwhere(x: Tensor[KindT]) -> Tensor[Int]:
+    """A row of indices for each element that is not 0.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[0.0, 2.0], [3.0, 0.0]])
+        >>> fw.testing.assert_close(fw.argwhere(x), [[0, 1], [1, 0]])
+    """
+    check.kind("argwhere", x, Kind)
+    return x.nonzero()
+
+
+@composite_op
 def embedding(
     x: Tensor[Int],
     weight: Tensor[Float],
@@ -616,6 +632,79 @@ def index_add(
         source = factor * source
     total = F._index_add(index_checks.at_least_1d(x), dim, index, index_checks.at_least_1d(source))
     return total if x.ndim else total.reshape(())
+
+
+@composite_op
+def index_copy(
+    x: Tensor[KindT], dim: int, index: Tensor[Int], source: Tensor[KindT]
+) -> Tensor[KindT]:
+    """`x` with each slice of `source` along `dim` at its position in the vector `index`. Of several
+    for one place, the last wins.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        index: A tensor of kind Int.
+        source: A tensor of kind Float, Int or Bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0])
+        >>> index = fw.tensor([2, 0])
+        >>> source = fw.tensor([8.0, 9.0])
+        >>> fw.testing.assert_close(fw.index_copy(x, 0, index, source), [9.0, 2.0, 8.0])
+    """
+    x, index, source = align("index_copy", (Kind, Int, Kind), x, index, source, lift=False)
+    dim = check.dim("index_copy", dim, x.ndim)
+    index = slice_index("index_copy", index, x, dim)
+    expected = index_checks.with_size(x.shape, dim, index.shape[0])
+    if (source.shape or (1,)) != expected:
+        raise ValueError(f"index_copy: source must have shape {expected}, got {source.shape}")
+    return F._scatter(
+        index_checks.at_least_1d(x),
+        dim,
+        along(index, dim, expected),
+        index_checks.at_least_1d(source),
+    ).reshape(x.shape)
+
+
+@composite_op
+def index_fill(
+    x: Tensor[KindT], dim: int, index: Tensor[Int], value: Tensor[KindT] | float
+) -> Tensor[KindT]:
+    """`x` with `value` in its slices at the positions of the vector `index` along `dim`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        dim: An axis.
+        index: A tensor of kind Int.
+        value: A tensor of kind Float, Int or Bool, or a number. Needs `value.ndim == 0`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0])
+        >>> index = fw.tensor([2, 0])
+        >>> value = fw.tensor(9.0)
+        >>> fw.testing.assert_close(fw.index_fill(x, 0, index, value), [9.0, 2.0, 9.0])
+    """
+    value = as_tensor("index_fill", value, like=x)
+    x, index, value = align("index_fill", (Kind, Int, Kind), x, index, value, lift=False)
+    dim = check.dim("index_fill", dim, x.ndim)
+    if value.ndim != 0:
+        raise ValueError(
+            f"index_fill: value must be a number or a 0-d tensor, got shape {value.shape}"
+        )
+    index = slice_index("index_fill", index, x, dim)
+    size = index_checks.at_least_1d(x).shape[dim]
+    chosen = F._scatter(
+        F.zeros(size, dtype=Bool, backend=x.backend),
+        0,
+        index,
+        F.ones(index.shape, dtype=Bool, backend=x.backend),
+    )
+    return F.where(
+        chosen.reshape(index_checks.with_size((1,) * x.ndim, dim, size) if x.ndim else ()), value, x
+    )
 
 
 @composite_op
@@ -927,3 +1016,58 @@ def scatter_reduce(
     else:
         mean = total // (count.cast("uint64") if x.dtype == "uint64" else count)
     return mean.cast(x.dtype).reshape(x.shape)
+
+
+@composite_op
+def take(x: Tensor[KindT], index: Tensor[Int]) -> Tensor[KindT]:
+    """The elements at these positions of the flattened `x`, in the shape of `index`.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        index: A tensor of kind Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> index = fw.tensor([3, 0])
+        >>> fw.testing.assert_close(fw.take(x, index), [4.0, 1.0])
+    """
+    x, index = align("take", (Kind, Int), x, index, lift=False)
+    return F.index_select(x.flatten(), 0, index.flatten()).reshape(index.shape)
+
+
+@composite_op
+def take_along_dim(x: Tensor[KindT], indices: Tensor[Int], dim: int | None = None) -> Tensor[KindT]:
+    """As `gather`, but the other axes of `x` and `indices` broadcast. With no `dim`, both are
+    flattened.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        indices: A tensor of kind Int.
+        dim: An axis, or None.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> indices = fw.tensor([[1]])
+        >>> fw.testing.assert_close(fw.take_along_dim(x, indices, dim=1), [[2.0], [4.0]])
+    """
+    x, indices = align("take_along_dim", (Kind, Int), x, indices, lift=False)
+    if dim is not None:
+        dim = check.dim("take_along_dim", dim, x.ndim)
+    if dim is None:
+        return F.index_select(x.flatten(), 0, indices.flatten())
+    if indices.ndim != x.ndim or not x.ndim:
+        raise ValueError(
+            f"take_along_dim: needs axes, and as many in both, got shapes {x.shape} and {indices.shape}"
+        )
+    shape = check.broadcast(
+        "take_along_dim",
+        index_checks.with_size(x.shape, dim, 1),
+        index_checks.with_size(indices.shape, dim, 1),
+    )
+    return F.gather(
+        x.expand(index_checks.with_size(shape, dim, x.shape[dim])),
+        dim,
+        indices.expand(index_checks.with_size(shape, dim, indices.shape[dim])),
+    )

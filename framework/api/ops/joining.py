@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from framework.api import check
+from framework.api import check, index_checks
 from framework.api import functional as F
 from framework.api.composites import composite_op
 from framework.api.kinds import KindT
@@ -50,6 +50,23 @@ def cat(tensors: Sequence[Tensor[KindT]], dim: int = 0) -> Tensor[KindT]:
             f"cat: shapes {[each.shape for each in tensors]} must agree outside dim {dim}"
         )
     return tensors[0].wrap(tensors[0].backend.cat([item.primitive for item in tensors], dim))
+
+
+@composite_op
+def hstack(tensors: Sequence[Tensor[KindT]]) -> Tensor[KindT]:
+    """The tensors joined along their second axis, or along their only one.
+
+    Args:
+        tensors: Float, Int or Bool tensors.
+
+    Example:
+        >>> import framework as fw
+        >>> tensors = [fw.tensor([[1.0], [2.0]]), fw.tensor([[3.0], [4.0]])]
+        >>> fw.testing.assert_close(fw.hstack(tensors), [[1.0, 3.0], [2.0, 4.0]])
+    """
+    tensors = Several("hstack", "tensors", tensors)
+    (tensors,) = align("hstack", Kind, tensors, lift=False)
+    return F.cat([index_checks.at_least_1d(x) for x in tensors], 1 if tensors[0].ndim > 1 else 0)
 
 
 @composite_op
@@ -181,3 +198,20 @@ def stack(tensors: Sequence[Tensor[KindT]], dim: int = 0) -> Tensor[KindT]:
         raise ValueError(f"stack: shapes {[each.shape for each in tensors]} must be the same")
     shape = valid_shape("stack", tensors[0].shape[:dim] + (1,) + tensors[0].shape[dim:])
     return F.cat([F._reshape(each, shape) for each in tensors], dim)
+
+
+@composite_op
+def vstack(tensors: Sequence[Tensor[KindT]]) -> Tensor[KindT]:
+    """The tensors joined along their first axis, with each vector as a row.
+
+    Args:
+        tensors: Float, Int or Bool tensors.
+
+    Example:
+        >>> import framework as fw
+        >>> tensors = [fw.tensor([1.0, 2.0]), fw.tensor([3.0, 4.0])]
+        >>> fw.testing.assert_close(fw.vstack(tensors), [[1.0, 2.0], [3.0, 4.0]])
+    """
+    tensors = Several("vstack", "tensors", tensors)
+    (tensors,) = align("vstack", Kind, tensors, lift=False)
+    return F.cat([x if x.ndim > 1 else x.reshape(1, x.numel()) for x in tensors])

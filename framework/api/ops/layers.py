@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from framework.api import check, widening
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_narrow
 from framework.api.composites import composite_op
 from framework.api.kinds import FloatOrBoolT
 from framework.api.operands import align, unify
@@ -111,7 +111,7 @@ def glu(x: Tensor[Float], dim: int = -1) -> Tensor[Float]:
     return widening.narrow(x.narrow(dim, 0, half) * x.narrow(dim, half, half).sigmoid(), stored)
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def linear(
     x: Tensor[Float], weight: Tensor[Float], bias: Tensor[Float] | None = None
@@ -155,7 +155,7 @@ def linear(
     return (x.cast(dtype) @ columns.cast(dtype) + bias).cast(x.dtype)
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def prelu(x: Tensor[Float], weight: Tensor[Float]) -> Tensor[Float]:
     """A leaky ReLU with a learned slope: one for each channel (axis 1), or one for all.
@@ -184,7 +184,7 @@ def prelu(x: Tensor[Float], weight: Tensor[Float]) -> Tensor[Float]:
     return F.where(wide > 0, wide, F._times(wide, slopes)).cast(x.dtype)
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def scaled_dot_product_attention(
     query: Tensor[Float],

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from framework.api import check, widening
+from framework.api import check, index_checks, widening
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_narrow, autocast_wide
 from framework.api.composites import composite_op
 from framework.api.einsum import plan_einsum
 from framework.api.kinds import NumericT
 from framework.api.named_sizes import check_sizes
 from framework.api.operands import Several, align
 from framework.api.rows import find_rows
+from framework.api.sizes import valid_shape
 from framework.trait.dtypes import working_dtype
 from framework.trait.kinds import Float, Numeric
-from framework.trait.shapes import is_last_axis
+from framework.trait.shapes import fits_within, is_last_axis, reduced_shape
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -99,7 +100,117 @@ def _relabel(x: Tensor[NumericT], term: str, result: str) -> Tensor[NumericT]:
     return x.permute([left.index(label) for label in result])
 
 
-@autocast_op("wide")
+@autocast_narrow
+@composite_op
+def addmm(
+    x: Tensor[Float],
+    mat1: Tensor[Float],
+    mat2: Tensor[Float],
+    *,
+    beta: float = 1.0,
+    alpha: float = 1.0,
+) -> Tensor[Float]:
+    """`beta * x + alpha * (mat1 @ mat2)`. With a `beta` of 0, even a NaN in `x` is left out.
+
+    Args:
+        x: A tensor of kind Float.
+        mat1: A tensor of kind Float and shape `[N, K]`.
+        mat2: A tensor of kind Float and shape `[K, M]`.
+
+    Returns:
+        A tensor of shape `[N, M]`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor(1.0)
+        >>> mat1 = fw.tensor([[1.0, 2.0]])
+        >>> mat2 = fw.tensor([[3.0], [4.0]])
+        >>> fw.testing.assert_close(fw.addmm(x, mat1, mat2), [[12.0]])
+    """
+    x, mat1, mat2 = align("addmm", Float, x, mat1, mat2, lift=False)
+    check_sizes("addmm", "mat1[N, K], mat2[K, M]", mat1.shape, mat2.shape)
+    N = mat1.shape[-2]
+    M = mat2.shape[-1]
+    beta = check.number("addmm", "beta", beta)
+    alpha = check.number("addmm", "alpha", alpha)
+    if not fits_within(x.shape, (N, M)):
+        raise ValueError(f"addmm: x of shape {x.shape} does not broadcast to {(N, M)}")
+    if stored := widening.narrow_dtype(x):
+        x = widening.widen(x)
+        mat1 = widening.widen(mat1)
+        mat2 = widening.widen(mat2)
+    product = mat1 @ mat2 if alpha == 1 else alpha * (mat1 @ mat2)
+    return widening.narrow(product if beta == 0 else F.add(product, x, alpha=beta), stored)
+
+
+@autocast_narrow
+@composite_op
+def baddbmm(
+    x: Tensor[Float],
+    batch1: Tensor[Float],
+    batch2: Tensor[Float],
+    *,
+    beta: float = 1.0,
+    alpha: float = 1.0,
+) -> Tensor[Float]:
+    """`beta * x + alpha * (batch1 @ batch2)`. With a `beta` of 0, even a NaN in `x` is left out.
+
+    Args:
+        x: A tensor of kind Float.
+        batch1: A tensor of kind Float and shape `[B, N, K]`.
+        batch2: A tensor of kind Float and shape `[B, K, M]`.
+
+    Returns:
+        A tensor of shape `[B, N, M]`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor(1.0)
+        >>> batch1 = fw.tensor([[[1.0, 2.0]]])
+        >>> batch2 = fw.tensor([[[3.0], [4.0]]])
+        >>> fw.testing.assert_close(fw.baddbmm(x, batch1, batch2), [[[12.0]]])
+    """
+    x, batch1, batch2 = align("baddbmm", Float, x, batch1, batch2, lift=False)
+    check_sizes("baddbmm", "batch1[B, N, K], batch2[B, K, M]", batch1.shape, batch2.shape)
+    B = batch1.shape[-3]
+    N = batch1.shape[-2]
+    M = batch2.shape[-1]
+    beta = check.number("baddbmm", "beta", beta)
+    alpha = check.number("baddbmm", "alpha", alpha)
+    if not fits_within(x.shape, (B, N, M)):
+        raise ValueError(f"baddbmm: x of shape {x.shape} does not broadcast to {(B, N, M)}")
+    if stored := widening.narrow_dtype(x):
+        x = widening.widen(x)
+        batch1 = widening.widen(batch1)
+        batch2 = widening.widen(batch2)
+    product = batch1 @ batch2 if alpha == 1 else alpha * (batch1 @ batch2)
+    return widening.narrow(product if beta == 0 else F.add(product, x, alpha=beta), stored)
+
+
+@autocast_narrow
+@composite_op
+def bmm(x: Tensor[NumericT], mat2: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The product of each pair of matrices.
+
+    Args:
+        x: A tensor of kind Float or Int and shape `[B, N, K]`.
+        mat2: A tensor of kind Float or Int and shape `[B, K, M]`.
+
+    Returns:
+        A tensor of shape `[B, N, M]`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[1.0, 2.0]]])
+        >>> mat2 = fw.tensor([[[3.0], [4.0]]])
+        >>> fw.testing.assert_close(fw.bmm(x, mat2), [[[11.0]]])
+    """
+    x, mat2 = align("bmm", Numeric, x, mat2, lift=False)
+    check_sizes("bmm", "x[B, N, K], mat2[B, K, M]", x.shape, mat2.shape)
+    return x @ mat2
+
+
+@autocast_wide
 @composite_op
 def cdist(
     x1: Tensor[Float],
@@ -167,7 +278,7 @@ def cdist(
     )
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def cosine_similarity(
     x1: Tensor[Float], x2: Tensor[Float], dim: int = 1, eps: float = 1e-08
@@ -243,7 +354,7 @@ def cross(a: Tensor[NumericT], b: Tensor[NumericT], dim: int = -1) -> Tensor[Num
     )
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def dot(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     """The inner product of two vectors.
@@ -269,7 +380,7 @@ def dot(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     return a @ b
 
 
-@autocast_op("narrow")
+@autocast_narrow
 @composite_op
 def einsum(
     equation: str,
@@ -321,7 +432,53 @@ def einsum(
     return F._relabel(factors[0], terms[0], result).cast(operands[0].dtype)
 
 
-@autocast_op("narrow")
+@autocast_narrow
+@composite_op
+def inner(x: Tensor[NumericT], other: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The sums of products over the last axis of each; or the plain product, if one is 0-d.
+
+    Args:
+        x: A tensor of kind Float or Int.
+        other: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0])
+        >>> other = fw.tensor([[3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.inner(x, other), [11.0])
+    """
+    x, other = align("inner", Numeric, x, other, lift=False)
+    return F.tensordot(x, other, ((-1,), (-1,)) if x.ndim and other.ndim else 0)
+
+
+@composite_op
+def kron(x: Tensor[NumericT], other: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The Kronecker product: a block of `other` for each element of `x`, times that element.
+
+    Args:
+        x: A tensor of kind Float or Int.
+        other: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0])
+        >>> other = fw.tensor([3.0, 4.0])
+        >>> fw.testing.assert_close(fw.kron(x, other), [3.0, 4.0, 6.0, 8.0])
+    """
+    x, other = align("kron", Numeric, x, other, lift=False)
+    rank = max(x.ndim, other.ndim)
+    blocks, within = (1,) * (rank - x.ndim) + x.shape, (1,) * (rank - other.ndim) + other.shape
+    shape = valid_shape("kron", [count * size for count, size in zip(blocks, within, strict=False)])
+    outside: list[int] = []
+    inside: list[int] = []
+    for count, size in zip(blocks, within, strict=False):
+        if count * size != 1:
+            outside.extend([count, 1])
+            inside.extend([1, size])
+    return (x.reshape(outside) * other.reshape(inside)).reshape(shape)
+
+
+@autocast_narrow
 @composite_op
 def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     """The matrix product, `a @ b`.
@@ -358,7 +515,178 @@ def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     return F._reshape(F._matmul(rows, b), (*b.shape[:-2], *a.shape[:-1], b.shape[-1]))
 
 
-@autocast_op("wide")
+@composite_op
+def matrix_exp(x: Tensor[Float]) -> Tensor[Float]:
+    """The exponential of each square matrix.
+
+    Args:
+        x: A tensor of kind Float. Needs `x.ndim >= 2 and x.shape[-1] == x.shape[-2]`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[0.0, 2.0], [0.0, 0.0]])
+        >>> fw.testing.assert_close(fw.matrix_exp(x), [[1.0, 2.0], [0.0, 1.0]])
+    """
+    check.kind("matrix_exp", x, Float)
+    if not (x.ndim >= 2 and x.shape[-1] == x.shape[-2]):
+        raise ValueError(f"matrix_exp: needs square matrices, got shape {x.shape}")
+    if not x.numel():
+        return x.clone()
+    wide = x.cast(working_dtype(x.dtype))
+    # Each matrix is halved until its powers stop growing, where 18 terms of the series are enough.
+    # The norm alone would halve more often, and each squaring doubles the error.
+    first = F.maximum(wide.detach().abs().sum(-2, True).amax(-1, True), 1)
+    unit = wide.detach() / first
+    cube = unit @ unit @ unit
+    third, fourth = [power.abs().sum(-2, True).amax(-1, True) for power in (cube, cube @ unit)]
+    norms = first * F.maximum(third ** (1 / 3), fourth**0.25)
+    halvings = F.where(norms.isfinite(), F.maximum(norms, 1).log2().ceil(), 0.0)
+    small = wide * (-halvings).exp2()
+    excess = small / 18
+    for term in range(17, 0, -1):
+        excess = (small + small @ excess) / term
+    result = excess + F.eye(x.shape[-1], dtype=wide.dtype, backend=x.backend)
+    for done in range(index_checks.bounds_of(halvings.int())[1]):
+        result = F.where(halvings > done, result @ F.where(halvings > done, result, 0.0), result)
+    return result.cast(x.dtype)
+
+
+@autocast_wide
+@composite_op
+def matrix_norm(
+    x: Tensor[Float],
+    ord: float | Literal["fro", "nuc"] = "fro",
+    dim: Sequence[int] = (-2, -1),
+    keepdim: bool = False,
+) -> Tensor[Float]:
+    """A norm of the matrices over the two axes `dim`.
+
+    `"fro"` is the root of the sum of squares, and `"nuc"` the sum of the singular values. 2, 1
+    and inf give the greatest singular value, sum of a column's magnitudes and sum of a row's;
+    with a minus, the least.
+
+    Args:
+        x: A tensor of kind Float. Needs `x.ndim >= 2`.
+        ord: A number, "fro" or "nuc". Needs `isinstance(ord, str) or abs(ord) in (1, 2, inf)`.
+        dim: Needs `len(dim) == 2`.
+        keepdim: Whether each reduced axis stays, with size 1.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[3.0, 0.0], [0.0, 4.0]])
+        >>> fw.testing.assert_close(fw.matrix_norm(x), 5.0)
+    """
+    check.kind("matrix_norm", x, Float)
+    ord = check.one_of("matrix_norm", "ord", ord, check.number, "fro", "nuc")
+    dim = check.integers("matrix_norm", "dim", dim)
+    keepdim = check.flag("matrix_norm", "keepdim", keepdim)
+    if x.ndim < 2:
+        raise ValueError(f"matrix_norm: needs matrices, got shape {x.shape}")
+    if len(dim) != 2:
+        raise ValueError(f"matrix_norm: needs two axes, got {dim}")
+    if not (isinstance(ord, str) or abs(ord) in (1, 2, math.inf)):
+        raise ValueError(f"matrix_norm: there is no norm of order {ord}")
+    if stored := widening.narrow_dtype(x):
+        x = widening.widen(x)
+    axes = (check.dim("matrix_norm", dim[0], x.ndim), check.dim("matrix_norm", dim[1], x.ndim))
+    matrices = x.movedim(axes, (-2, -1))
+    if isinstance(ord, str):
+        norms = matrices.vector_norm(2, (-2, -1)) if ord == "fro" else matrices.svdvals().sum(-1)
+    else:
+        sizes = (
+            matrices.svdvals() if abs(ord) == 2 else matrices.abs().sum(-2 if abs(ord) == 1 else -1)
+        )
+        norms = sizes.amin(-1) if ord < 0 else sizes.amax(-1) if sizes.shape[-1] else sizes.sum(-1)
+    return widening.narrow(norms.reshape(reduced_shape(x.shape, axes, keepdim)), stored)
+
+
+@composite_op
+def matrix_power(x: Tensor[NumericT], n: int) -> Tensor[NumericT]:
+    """Each square matrix times itself `n` times, or its inverse `-n` times.
+
+    Args:
+        x: A tensor of kind Float or Int. Needs `x.ndim >= 2 and x.shape[-1] == x.shape[-2]`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 1.0], [0.0, 1.0]])
+        >>> fw.testing.assert_close(fw.matrix_power(x, 5), [[1.0, 5.0], [0.0, 1.0]])
+    """
+    check.kind("matrix_power", x, Numeric)
+    n = check.integer("matrix_power", "n", n)
+    if not (x.ndim >= 2 and x.shape[-1] == x.shape[-2]):
+        raise ValueError(f"matrix_power: needs square matrices, got shape {x.shape}")
+    if stored := widening.narrow_dtype(x):
+        x = widening.widen(x)
+    any_x: Tensor[Any] = x
+    if n == 0:
+        result_2: Tensor[Any] = widening.narrow(
+            F.eye(any_x.shape[-1], dtype=any_x.dtype, backend=x.backend).expand(any_x.shape), stored
+        )
+        return result_2
+    power = any_x
+    if n < 0:
+        if any_x.kind is not Float:
+            raise TypeError(
+                "matrix_power: an Int matrix has no negative power; convert it with .float()"
+            )
+        power = any_x.inv()
+    result = power
+    for bit in f"{abs(n):b}"[1:]:
+        result = result @ result
+        if bit == "1":
+            result = result @ power
+    result_2 = widening.narrow(result.clone(), stored)
+    return result_2
+
+
+@autocast_narrow
+@composite_op
+def mm(x: Tensor[NumericT], mat2: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The product of two matrices.
+
+    Args:
+        x: A tensor of kind Float or Int and shape `[N, K]`.
+        mat2: A tensor of kind Float or Int and shape `[K, M]`.
+
+    Returns:
+        A tensor of shape `[N, M]`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0]])
+        >>> mat2 = fw.tensor([[3.0], [4.0]])
+        >>> fw.testing.assert_close(fw.mm(x, mat2), [[11.0]])
+    """
+    x, mat2 = align("mm", Numeric, x, mat2, lift=False)
+    check_sizes("mm", "x[N, K], mat2[K, M]", x.shape, mat2.shape)
+    return x @ mat2
+
+
+@autocast_narrow
+@composite_op
+def mv(x: Tensor[NumericT], vec: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The product of a matrix and a vector.
+
+    Args:
+        x: A tensor of kind Float or Int and shape `[N, K]`.
+        vec: A tensor of kind Float or Int and shape `[K]`.
+
+    Returns:
+        A tensor of shape `[N]`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0]])
+        >>> vec = fw.tensor([3.0, 4.0])
+        >>> fw.testing.assert_close(fw.mv(x, vec), [11.0])
+    """
+    x, vec = align("mv", Numeric, x, vec, lift=False)
+    check_sizes("mv", "x[N, K], vec[K]", x.shape, vec.shape)
+    return x @ vec
+
+
+@autocast_wide
 @composite_op
 def normalize(
     x: Tensor[Float], p: float = 2.0, dim: int | Sequence[int] | None = 1, eps: float = 1e-12
@@ -425,6 +753,91 @@ def outer(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     return (a.cast(dtype).unsqueeze(1) * b.cast(dtype)).cast(a.dtype)
 
 
+@autocast_wide
+@composite_op
+def pairwise_distance(
+    x1: Tensor[Float], x2: Tensor[Float], p: float = 2.0, eps: float = 1e-06, keepdim: bool = False
+) -> Tensor[Float]:
+    """The `p`-norm of `x1 - x2 + eps` along the last axis.
+
+    Args:
+        x1: A tensor of kind Float.
+        x2: A tensor of kind Float.
+        keepdim: Whether each reduced axis stays, with size 1.
+
+    Example:
+        >>> import framework as fw
+        >>> x1 = fw.tensor([[3.0, 4.0]])
+        >>> x2 = fw.tensor([[0.0, 0.0]])
+        >>> fw.testing.assert_close(fw.pairwise_distance(x1, x2, eps=0.0), [5.0])
+    """
+    x1, x2 = align("pairwise_distance", Float, x1, x2, lift=False)
+    p = check.number("pairwise_distance", "p", p)
+    eps = check.number("pairwise_distance", "eps", eps)
+    keepdim = check.flag("pairwise_distance", "keepdim", keepdim)
+    if stored := widening.narrow_dtype(x1):
+        x1 = widening.widen(x1)
+        x2 = widening.widen(x2)
+    return widening.narrow((x1 - x2 + eps).vector_norm(p, -1, keepdim), stored)
+
+
+@autocast_narrow
+@composite_op
+def tensordot(
+    a: Tensor[NumericT], b: Tensor[NumericT], dims: int | Sequence[Sequence[int]] = 2
+) -> Tensor[NumericT]:
+    """The sums of products over some axes of each, with the other axes of `a` before those of `b`.
+
+    `dims` is how many of the last axes of `a` meet the first of `b`, or the axes of each that
+    meet.
+
+    Args:
+        a: A tensor of kind Float or Int.
+        b: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> a = fw.tensor([[1.0, 2.0]])
+        >>> b = fw.tensor([3.0, 4.0])
+        >>> fw.testing.assert_close(fw.tensordot(a, b, dims=1), [11.0])
+    """
+    a, b = align("tensordot", Numeric, a, b, lift=False)
+    dims = check.one_of("tensordot", "dims", dims, check.integer, check.integer_lists)
+    if isinstance(dims, int):
+        if not 0 <= dims <= min(a.ndim, b.ndim):
+            raise ValueError(
+                f"tensordot: cannot sum over {dims} axes of shapes {a.shape} and {b.shape}"
+            )
+        left, right = list(range(a.ndim - dims, a.ndim)), list(range(dims))
+    elif len(dims) == 2:
+        left, right = (
+            [check.dim("tensordot", axis, a.ndim) for axis in dims[0]],
+            [check.dim("tensordot", axis, b.ndim) for axis in dims[1]],
+        )
+    else:
+        raise ValueError(f"tensordot: dims needs the axes of each of the two, got {dims}")
+    rows, columns = (
+        [axis for axis in range(a.ndim) if axis not in left],
+        [axis for axis in range(b.ndim) if axis not in right],
+    )
+    if len(rows) + len(left) != a.ndim or len(right) + len(columns) != b.ndim:
+        raise ValueError(f"tensordot: dims {dims} name an axis twice, or one that is not there")
+    first, second = a.permute(rows + left), b.permute(right + columns)
+    met, front, back = (
+        second.shape[: len(right)],
+        first.shape[: len(rows)],
+        second.shape[len(right) :],
+    )
+    if first.shape[len(rows) :] != met:
+        raise ValueError(
+            f"tensordot: the axes {dims} of shapes {a.shape} and {b.shape} differ in size"
+        )
+    return (
+        first.reshape(math.prod(front), math.prod(met))
+        @ second.reshape(math.prod(met), math.prod(back))
+    ).reshape(front + back)
+
+
 @composite_op
 def trace(x: Tensor[NumericT]) -> Tensor[NumericT]:
     """The sum of a matrix's diagonal. That of Int is int64.
@@ -441,3 +854,28 @@ def trace(x: Tensor[NumericT]) -> Tensor[NumericT]:
     if x.ndim != 2:
         raise ValueError(f"trace: needs a matrix, got shape {x.shape}")
     return x.diagonal().sum()
+
+
+@composite_op
+def vecdot(x: Tensor[Float], y: Tensor[Float], *, dim: int = -1) -> Tensor[Float]:
+    """The dot products along `dim` of two tensors that broadcast.
+
+    Args:
+        x: A tensor of kind Float.
+        y: A tensor of kind Float.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0])
+        >>> y = fw.tensor([[3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.vecdot(x, y), [11.0])
+    """
+    x, y = align("vecdot", Float, x, y, lift=False)
+    dim = check.integer("vecdot", "dim", dim)
+    as_rows = find_rows("vecdot", x, y)
+    if as_rows and is_last_axis(dim, max(x.ndim, y.ndim)) and (from_rows := as_rows.run(x, y, dim)):
+        return from_rows[0].squeeze(-1)
+    if stored := widening.narrow_dtype(x):
+        x = widening.widen(x)
+        y = widening.widen(y)
+    return widening.narrow((x * y).sum(dim), stored)

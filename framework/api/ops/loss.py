@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Literal
 
 from framework.api import check, index_checks, widening
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_wide
 from framework.api.composites import composite_op
+from framework.api.index_checks import holds_anywhere
+from framework.api.kinds import NumericT
 from framework.api.named_sizes import check_sizes
-from framework.api.operands import align, unify
+from framework.api.operands import align, as_tensor, unify
 from framework.trait.dtypes import DTypeLike, working_dtype
-from framework.trait.kinds import Float, Int
+from framework.trait.kinds import Float, Int, Numeric
 from framework.trait.shapes import fits_within
 
 if TYPE_CHECKING:
@@ -105,7 +107,7 @@ def _surprise(x: Tensor[Float] | float, target: Tensor[Float] | float) -> Tensor
     return x.wrap(x.backend._surprise(x.primitive, target.primitive))
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def binary_cross_entropy(
     x: Tensor[Float],
@@ -156,7 +158,7 @@ def binary_cross_entropy(
     )
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def binary_cross_entropy_with_logits(
     x: Tensor[Float],
@@ -223,7 +225,54 @@ def binary_cross_entropy_with_logits(
     )
 
 
-@autocast_op("wide")
+@autocast_wide
+@composite_op
+def cosine_embedding_loss(
+    x1: Tensor[Float],
+    x2: Tensor[Float],
+    target: Tensor[NumericT],
+    margin: float = 0.0,
+    *,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+) -> Tensor[Float]:
+    """1 less the cosine of each pair where `target` is 1; and where that is -1, how far the cosine
+    is above `margin`.
+
+    Args:
+        x1: A tensor of kind Float and shape `[..., D]`.
+        x2: A tensor of kind Float and shape `[..., D]`.
+        target: A tensor of kind Float or Int and shape `[...]`. It gets no gradient.
+        reduction: "none", "mean" or "sum".
+
+    Example:
+        >>> import framework as fw
+        >>> x1 = fw.tensor([[1.0, 0.0]])
+        >>> x2 = fw.tensor([[3.0, 4.0]])
+        >>> target = fw.tensor([1])
+        >>> fw.testing.assert_close(fw.cosine_embedding_loss(x1, x2, target), 0.4)
+    """
+    x1, x2, target = align(
+        "cosine_embedding_loss", (Float, Float, Numeric), x1, x2, target, lift=False
+    )
+    check.untracked("cosine_embedding_loss", "target", target)
+    check_sizes(
+        "cosine_embedding_loss",
+        "x1[..., D], x2[..., D], target[...]",
+        x1.shape,
+        x2.shape,
+        target.shape,
+    )
+    margin = check.number("cosine_embedding_loss", "margin", margin)
+    check.choice("cosine_embedding_loss", "reduction", reduction, "none", "mean", "sum")
+    a, b = [x.cast(working_dtype(x.dtype)) for x in (x1, x2)]
+    cosine = (a * b).sum(-1) * ((a * a).sum(-1) + 1e-12).rsqrt() * ((b * b).sum(-1) + 1e-12).rsqrt()
+    losses = F.where(
+        target == 1, 1 - cosine, F.where(target + 1 == 0, F.clamp(cosine - margin, min=0), 0.0)
+    )
+    return F._reduce_losses(losses, reduction, x1.dtype)
+
+
+@autocast_wide
 @composite_op
 def ctc_loss(
     log_probs: Tensor[Float],
@@ -303,7 +352,57 @@ def ctc_loss(
     )
 
 
-@autocast_op("wide")
+@autocast_wide
+@composite_op
+def gaussian_nll_loss(
+    x: Tensor[Float],
+    target: Tensor[Float],
+    var: Tensor[Float] | float,
+    full: bool = False,
+    eps: float = 1e-06,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+) -> Tensor[Float]:
+    """The negative log-likelihood of `target` at the means `x` and the variances `var`.
+
+    `var` has the shape of `x`, or lacks its last axis. It counts as at least `eps`. `full` adds
+    the constant term.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Float.
+        var: A tensor of kind Float, or a number.
+        reduction: "none", "mean" or "sum".
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0])
+        >>> target = fw.tensor([3.0])
+        >>> var = fw.tensor([1.0])
+        >>> fw.testing.assert_close(fw.gaussian_nll_loss(x, target, var), 2.0)
+    """
+    var = as_tensor("gaussian_nll_loss", var, like=x)
+    x, target, var = align("gaussian_nll_loss", Float, x, target, var, lift=False)
+    full = check.flag("gaussian_nll_loss", "full", full)
+    eps = check.number("gaussian_nll_loss", "eps", eps)
+    check.choice("gaussian_nll_loss", "reduction", reduction, "none", "mean", "sum")
+    if holds_anywhere(var < 0):
+        raise ValueError("gaussian_nll_loss: var has a negative entry")
+    mean, observed, variance = [each.cast(working_dtype(x.dtype)) for each in (x, target, var)]
+    if var.ndim and var.shape == x.shape[:-1]:
+        variance = variance.unsqueeze(-1)
+    if variance.ndim not in (0, x.ndim) or not fits_within(variance.shape, x.shape):
+        raise ValueError(
+            f"gaussian_nll_loss: var of shape {var.shape} does not fit shape {x.shape}"
+        )
+    # The gradient goes on to a variance that is too small, so that it can grow.
+    variance = F.where(variance < eps, eps + (variance - variance.detach()), variance)
+    losses = 0.5 * (variance.log() + (mean - observed).square() / variance)
+    return F._reduce_losses(
+        losses + 0.5 * math.log(2 * math.pi) if full else losses, reduction, x.dtype
+    )
+
+
+@autocast_wide
 @composite_op
 def huber_loss(
     x: Tensor[Float],
@@ -349,7 +448,7 @@ def huber_loss(
     )
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def kl_div(
     x: Tensor[Float],
@@ -389,7 +488,7 @@ def kl_div(
     return F._reduce_losses(losses, reduction, x.dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def l1_loss(
     x: Tensor[Float],
@@ -430,7 +529,51 @@ def l1_loss(
     )
 
 
-@autocast_op("wide")
+@autocast_wide
+@composite_op
+def margin_ranking_loss(
+    x1: Tensor[Float],
+    x2: Tensor[Float],
+    target: Tensor[NumericT],
+    margin: float = 0.0,
+    *,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+) -> Tensor[Float]:
+    """How far `x1` falls short of being above `x2` by `margin` where `target` is 1, or below it
+    where that is -1.
+
+    Args:
+        x1: A tensor of kind Float.
+        x2: A tensor of kind Float.
+        target: A tensor of kind Float or Int. It gets no gradient.
+        reduction: "none", "mean" or "sum".
+
+    Needs:
+        x1.ndim == x2.ndim == target.ndim
+
+    Example:
+        >>> import framework as fw
+        >>> x1 = fw.tensor([1.0, 1.0])
+        >>> x2 = fw.tensor([3.0, 3.0])
+        >>> target = fw.tensor([1, -1])
+        >>> fw.testing.assert_close(fw.margin_ranking_loss(x1, x2, target), 1.0)
+    """
+    x1, x2, target = align(
+        "margin_ranking_loss", (Float, Float, Numeric), x1, x2, target, lift=False
+    )
+    check.untracked("margin_ranking_loss", "target", target)
+    margin = check.number("margin_ranking_loss", "margin", margin)
+    check.choice("margin_ranking_loss", "reduction", reduction, "none", "mean", "sum")
+    if not x1.ndim == x2.ndim == target.ndim:
+        raise ValueError(
+            f"margin_ranking_loss: needs as many axes in each, got shapes {x1.shape}, {x2.shape} and {target.shape}"
+        )
+    dtype = working_dtype(x1.dtype)
+    lead = (x1.cast(dtype) - x2.cast(dtype)) * target.cast(dtype)
+    return F._reduce_losses(F.clamp(margin - lead, min=0), reduction, x1.dtype)
+
+
+@autocast_wide
 @composite_op
 def mse_loss(
     x: Tensor[Float],
@@ -475,7 +618,49 @@ def mse_loss(
     )
 
 
-@autocast_op("wide")
+@autocast_wide
+@composite_op
+def poisson_nll_loss(
+    x: Tensor[Float],
+    target: Tensor[Float],
+    log_input: bool = True,
+    full: bool = False,
+    *,
+    eps: float = 1e-08,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+) -> Tensor[Float]:
+    """The negative log-likelihood of the counts `target` at the rates `x`, or with `log_input` at
+    `exp(x)`.
+
+    `full` adds Stirling's estimate of the term that does not depend on `x`.
+
+    Args:
+        x: A tensor of kind Float.
+        target: A tensor of kind Float.
+        reduction: "none", "mean" or "sum".
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([0.0])
+        >>> target = fw.tensor([2.0])
+        >>> fw.testing.assert_close(fw.poisson_nll_loss(x, target), 1.0)
+    """
+    x, target = align("poisson_nll_loss", Float, x, target, lift=False)
+    log_input = check.flag("poisson_nll_loss", "log_input", log_input)
+    full = check.flag("poisson_nll_loss", "full", full)
+    eps = check.number("poisson_nll_loss", "eps", eps)
+    check.choice("poisson_nll_loss", "reduction", reduction, "none", "mean", "sum")
+    rate, count = [each.cast(working_dtype(x.dtype)) for each in (x, target)]
+    losses = rate.exp() - count * rate if log_input else rate - count * (rate + eps).log()
+    if full:
+        many = F.where(count > 1, count, 1.0)
+        losses = losses + F.where(
+            count > 1, many * many.log() - many + 0.5 * (2 * math.pi * many).log(), 0.0
+        )
+    return F._reduce_losses(losses, reduction, x.dtype)
+
+
+@autocast_wide
 @composite_op
 def smooth_l1_loss(
     x: Tensor[Float],
@@ -509,4 +694,62 @@ def smooth_l1_loss(
     errors = F._errors(x, target)
     return F._reduce_losses(
         F._huber(errors, beta) / beta if beta else errors.abs(), reduction, x.dtype
+    )
+
+
+@autocast_wide
+@composite_op
+def triplet_margin_loss(
+    anchor: Tensor[Float],
+    positive: Tensor[Float],
+    negative: Tensor[Float],
+    margin: float = 1.0,
+    p: float = 2.0,
+    eps: float = 1e-06,
+    swap: bool = False,
+    *,
+    reduction: Literal["none", "mean", "sum"] = "mean",
+) -> Tensor[Float]:
+    """How far `positive` falls short of being nearer to `anchor` than `negative` is, by `margin`.
+
+    With `swap`, the distance from `positive` to `negative` counts where it is the less.
+
+    Args:
+        anchor: A tensor of kind Float.
+        positive: A tensor of kind Float.
+        negative: A tensor of kind Float.
+        margin: Needs `margin > 0`.
+        reduction: "none", "mean" or "sum".
+
+    Needs:
+        anchor.ndim == positive.ndim == negative.ndim > 0
+
+    Example:
+        >>> import framework as fw
+        >>> anchor = fw.tensor([0.0, 0.0])
+        >>> positive = fw.tensor([3.0, 4.0])
+        >>> negative = fw.tensor([0.0, 2.0])
+        >>> fw.testing.assert_close(fw.triplet_margin_loss(anchor, positive, negative, eps=0.0), 4.0)
+    """
+    anchor, positive, negative = align(
+        "triplet_margin_loss", Float, anchor, positive, negative, lift=False
+    )
+    margin = check.number("triplet_margin_loss", "margin", margin)
+    p = check.number("triplet_margin_loss", "p", p)
+    eps = check.number("triplet_margin_loss", "eps", eps)
+    swap = check.flag("triplet_margin_loss", "swap", swap)
+    check.choice("triplet_margin_loss", "reduction", reduction, "none", "mean", "sum")
+    check.holds("triplet_margin_loss", margin > 0, "margin > 0", margin=margin)
+    if not anchor.ndim == positive.ndim == negative.ndim > 0:
+        raise ValueError(
+            f"triplet_margin_loss: needs as many axes in each, got shapes {anchor.shape}, {positive.shape} and {negative.shape}"
+        )
+    center, near, far = [x.cast(working_dtype(x.dtype)) for x in (anchor, positive, negative)]
+    apart = F.pairwise_distance(center, far, p, eps)
+    if swap:
+        apart = F.minimum(apart, F.pairwise_distance(near, far, p, eps))
+    return F._reduce_losses(
+        F.clamp(margin + F.pairwise_distance(center, near, p, eps) - apart, min=0),
+        reduction,
+        anchor.dtype,
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from framework.api import check, widening
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_wide
 from framework.api.composites import composite_op
 from framework.api.operands import align, scalar_like
 from framework.api.rows import find_rows
@@ -159,7 +159,7 @@ def batch_norm(
     return BatchNormResult(result.cast(x.dtype), new_mean.cast(x.dtype), new_var.cast(x.dtype))
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def group_norm(
     x: Tensor[Float],
@@ -211,7 +211,67 @@ def group_norm(
     )
 
 
-@autocast_op("wide")
+@autocast_wide
+@composite_op
+def instance_norm(
+    x: Tensor[Float],
+    running_mean: Tensor[Float] | None = None,
+    running_var: Tensor[Float] | None = None,
+    weight: Tensor[Float] | None = None,
+    bias: Tensor[Float] | None = None,
+    use_input_stats: bool = True,
+    momentum: float = 0.1,
+    eps: float = 1e-05,
+) -> Tensor[Float]:
+    """Each channel (axis 1) of each sample brought to mean 0 and variance 1, and then scaled and
+    shifted.
+
+    Without `use_input_stats` it goes by the running statistics. Only the layers update those, so
+    `momentum` does nothing.
+
+    Args:
+        x: A tensor of kind Float.
+        running_mean: A tensor of kind Float, or None.
+        running_var: A tensor of kind Float, or None.
+        weight: A tensor of kind Float, or None.
+        bias: A tensor of kind Float, or None.
+
+    Needs:
+        not use_input_stats or (running_mean is None and running_var is None)
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[[1.0, 3.0]]])
+        >>> fw.testing.assert_close(fw.instance_norm(x, eps=0.0), [[[-1.0, 1.0]]])
+    """
+    x, running_mean, running_var, weight, bias = align(
+        "instance_norm",
+        Float,
+        x,
+        running_mean,
+        running_var,
+        weight,
+        bias,
+        optional=(1, 2, 3, 4),
+        lift=False,
+    )
+    use_input_stats = check.flag("instance_norm", "use_input_stats", use_input_stats)
+    momentum = check.number("instance_norm", "momentum", momentum)
+    eps = check.number("instance_norm", "eps", eps)
+    if not (x.ndim > 2 and math.prod(x.shape[2:]) > 1):
+        raise ValueError(
+            f"instance_norm: needs (batch, channels, ...) with more than one value per channel, got shape {x.shape}"
+        )
+    if not (not use_input_stats or (running_mean is None and running_var is None)):
+        raise ValueError(
+            "instance_norm: cannot update running statistics; use a layer such as nn.InstanceNorm2d"
+        )
+    if not use_input_stats:
+        return F.batch_norm(x, running_mean, running_var, weight, bias, eps=eps)[0]
+    return F.group_norm(x, max(x.shape[1], 1), weight, bias, eps)
+
+
+@autocast_wide
 @composite_op
 def layer_norm(
     x: Tensor[Float],
@@ -317,7 +377,7 @@ def local_response_norm(
     return (wide / root * root ** (1 - 2 * beta)).cast(x.dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def rms_norm(
     x: Tensor[Float],

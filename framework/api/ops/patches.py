@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from framework.api import check, widening
 from framework.api import functional as F
+from framework.api.composites import composite_op
 from framework.api.kinds import NumericT
 from framework.api.named_sizes import check_sizes
 from framework.api.operands import align
 from framework.api.sizes import valid_shape
+from framework.api.windows import per_axis
 from framework.trait.kinds import Float, Numeric
 from framework.trait.windows import are_windows
 
@@ -317,3 +319,56 @@ def _patches(
         dilation=dilation,
     )
     return x.wrap(x.backend._patches(x.primitive, size, kernel_size, stride, padding, dilation))
+
+
+@composite_op
+def fold(
+    x: Tensor[Float],
+    output_size: int | Sequence[int],
+    kernel_size: int | Sequence[int],
+    dilation: int | Sequence[int] = 1,
+    padding: int | Sequence[int] = 0,
+    stride: int | Sequence[int] = 1,
+) -> Tensor[Float]:
+    """Images of `output_size` from ([batch,] patch, place), with the patches added where they
+    overlap.
+
+    It is the transpose of `nn.functional.unfold`.
+
+    Args:
+        x: A tensor of kind Float. Needs `x.ndim in (2, 3)`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.fold(x, (1, 3), (1, 2)), [[[1.0, 5.0, 4.0]]])
+    """
+    check.kind("fold", x, Float)
+    output_size = check.one_of("fold", "output_size", output_size, check.integer, check.integers)
+    kernel_size = check.one_of("fold", "kernel_size", kernel_size, check.integer, check.integers)
+    dilation = check.one_of("fold", "dilation", dilation, check.integer, check.integers)
+    padding = check.one_of("fold", "padding", padding, check.integer, check.integers)
+    stride = check.one_of("fold", "stride", stride, check.integer, check.integers)
+    if x.ndim not in (2, 3):
+        raise ValueError(f"fold: expected ([batch,] patch, place), got shape {x.shape}")
+    shape, kernel = (
+        per_axis("fold", "output_size", output_size, 2, 1),
+        per_axis("fold", "kernel_size", kernel_size, 2, 1),
+    )
+    gaps, pads, steps = (
+        per_axis("fold", "dilation", dilation, 2, 1),
+        per_axis("fold", "padding", padding, 2, 0),
+        per_axis("fold", "stride", stride, 2, 1),
+    )
+    size = [
+        (shape[axis] + 2 * pads[axis] - gaps[axis] * (kernel[axis] - 1) - 1) // steps[axis] + 1
+        for axis in range(2)
+    ]
+    taps = math.prod(kernel)
+    if min(size) < 1 or x.shape[-1] != math.prod(size) or x.shape[-2] % taps:
+        raise ValueError(
+            f"fold: needs a multiple of {taps} rows and {size[0]} x {size[1]} places, got shape {x.shape}"
+        )
+    patches = x.reshape(math.prod(x.shape[:-2]), x.shape[-2] // taps, taps, *size).movedim(0, 2)
+    images = F._fold_patches(patches, shape, kernel, steps, pads, gaps)
+    return images if x.ndim == 3 else images.squeeze(0)

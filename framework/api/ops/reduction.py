@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from framework.api import check
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_wide
 from framework.api.composites import composite_op
 from framework.api.folding import fold_as
 from framework.api.kinds import KindT, NumericT
@@ -141,7 +141,7 @@ def count_nonzero(x: Tensor[KindT], dim: int | Sequence[int] | None = None) -> T
     return x.bool().sum(dim)
 
 
-@autocast_op("wide")
+@autocast_wide
 def logsumexp(
     x: Tensor[Float], dim: int | Sequence[int] | None = None, keepdim: bool = False
 ) -> Tensor[Float]:
@@ -170,7 +170,7 @@ def logsumexp(
     return x.wrap(x.backend.logsumexp(x.primitive, dim, keepdim))
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def mean(
     x: Tensor[Float],
@@ -224,7 +224,7 @@ def prod(
 ) -> Tensor[Int]: ...
 
 
-@autocast_op("wide")
+@autocast_wide
 def prod(
     x: Tensor[Any],
     dim: int | Sequence[int] | None = None,
@@ -283,7 +283,7 @@ def sum(
 ) -> Tensor[Int]: ...
 
 
-@autocast_op("wide")
+@autocast_wide
 def sum(
     x: Tensor[Any],
     dim: int | Sequence[int] | None = None,

@@ -151,3 +151,22 @@ def repeat_interleave(
         axis,
         F.searchsorted(repeats.cumsum(0), F.arange(total, backend=x.backend), right=True),
     )
+
+
+@composite_op
+def tile(
+    x: Tensor[KindT], *args: int | Sequence[int], dims: Sequence[int] | None = None
+) -> Tensor[KindT]:
+    """`x` tiled so many times along each of its last axes. Further counts, in front, make new axes.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0], [2.0]])
+        >>> fw.testing.assert_close(fw.tile(x, (2,)), [[1.0, 1.0], [2.0, 2.0]])
+    """
+    check.kind("tile", x, Kind)
+    dims = check.integers("tile", "dims", check.spread("tile", "dims", args, dims))
+    return x.repeat((1,) * (x.ndim - len(dims)) + dims)

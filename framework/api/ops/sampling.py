@@ -83,6 +83,19 @@ def rand(
 
 
 @composite_op
+def rand_like(x: Tensor[Float], *, dtype: DTypeLike | None = None) -> Tensor[Float]:
+    """Random numbers, uniform on [0, 1), with the shape of `x`, and its dtype unless one is given.
+
+    Args:
+        x: A tensor of kind Float.
+        dtype: The result's dtype.
+    """
+    check.kind("rand_like", x, Float)
+    dtype = check.dtype("rand_like", (x.dtype) if dtype is None else dtype, x.backend, Float)
+    return F.rand(x.shape, dtype=dtype, backend=x.backend).detach()
+
+
+@composite_op
 def randint(
     low: int = 0,
     high: int | Sequence[int] | None = None,
@@ -132,3 +145,40 @@ def randn(
     dtype = check.dtype("randn", (Float) if dtype is None else dtype, backend, Float)
     check.holds("randn", valid_shape("randn", size) == size, "valid_shape(size) == size", size=size)
     return wrap(backend, backend.randn(size, dtype))
+
+
+@composite_op
+def randn_like(x: Tensor[Float], *, dtype: DTypeLike | None = None) -> Tensor[Float]:
+    """Standard normal numbers with the shape of `x`, and its dtype unless one is given.
+
+    Args:
+        x: A tensor of kind Float.
+        dtype: The result's dtype.
+    """
+    check.kind("randn_like", x, Float)
+    dtype = check.dtype("randn_like", (x.dtype) if dtype is None else dtype, x.backend, Float)
+    return F.randn(x.shape, dtype=dtype, backend=x.backend).detach()
+
+
+@composite_op
+def randperm(
+    n: int, *, dtype: DTypeLike | None = None, backend: BackendLike | None = None
+) -> Tensor[Int]:
+    """The whole numbers from 0 and below `n`, in a random order.
+
+    Args:
+        n: Needs `n >= 0`.
+        dtype: The result's dtype.
+    """
+    backend = get_backend(backend)
+    n = check.integer("randperm", "n", n)
+    dtype = check.dtype("randperm", (Int) if dtype is None else dtype, backend, Int)
+    check.holds("randperm", n >= 0, "n >= 0", n=n)
+    if not n - 1 <= highest(dtype):
+        raise ValueError(f"randperm: {n - 1} is out of range for {dtype}")
+    # Two keys of 31 bits, which every backend has, so that none ties.
+    order = F.randint(2**31 - 1, (n,), backend=backend).argsort(stable=True)
+    shuffled = F._index_select(
+        order, 0, F.randint(2**31 - 1, (n,), backend=backend).argsort(stable=True)
+    )
+    return shuffled.cast(dtype)

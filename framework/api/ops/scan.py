@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, overload
 
 from framework.api import check, index_checks
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_wide
 from framework.api.composites import composite_op
 from framework.api.folding import fold_as
 from framework.api.index_checks import along
@@ -112,7 +112,7 @@ def cumprod(
 def cumprod(x: Tensor[Bool], dim: int, *, dtype: DTypeLike | None = None) -> Tensor[Int]: ...
 
 
-@autocast_op("wide")
+@autocast_wide
 def cumprod(x: Tensor[Any], dim: int, *, dtype: DTypeLike | None = None) -> Tensor[Any]:
     """The running product along `dim`. That of Int or Bool is int64.
 
@@ -152,7 +152,7 @@ def cumsum(
 def cumsum(x: Tensor[Bool], dim: int, *, dtype: DTypeLike | None = None) -> Tensor[Int]: ...
 
 
-@autocast_op("wide")
+@autocast_wide
 def cumsum(x: Tensor[Any], dim: int, *, dtype: DTypeLike | None = None) -> Tensor[Any]:
     """The running sum along `dim`. That of Int or Bool is int64.
 
@@ -224,7 +224,7 @@ def diff(
     return rest.cast(x.dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 def logcumsumexp(x: Tensor[Float], dim: int) -> Tensor[Float]:
     """`log(cumsum(exp(x)))` along `dim`, without overflow on the way.
 

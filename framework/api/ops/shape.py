@@ -43,6 +43,22 @@ def _reshape(x: Tensor[KindT], shape: Sequence[int]) -> Tensor[KindT]:
     return x.wrap(x.backend._reshape(x.primitive, shape))
 
 
+def broadcast_to(x: Tensor[KindT], size: Sequence[int]) -> Tensor[KindT]:
+    """`x` repeated to a shape that it broadcasts to, without a copy.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0])
+        >>> fw.testing.assert_close(fw.broadcast_to(x, (2, 2)), [[1.0, 2.0], [1.0, 2.0]])
+    """
+    check.kind("broadcast_to", x, Kind)
+    size = check.integers("broadcast_to", "size", size)
+    return as_view_of(x, x.expand(size))
+
+
 def expand(
     x: Tensor[KindT], *args: int | Sequence[int], size: Sequence[int] | None = None
 ) -> Tensor[KindT]:

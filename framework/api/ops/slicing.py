@@ -148,6 +148,29 @@ def narrow(x: Tensor[KindT], dim: int, start: int, length: int) -> Tensor[KindT]
     return as_view_of(x, F._slice(x, dim, first, first + length, 1))
 
 
+def select(x: Tensor[KindT], dim: int, index: int) -> Tensor[KindT]:
+    """The slice at `index` along `dim`, without that axis and without a copy.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0`.
+        dim: An axis.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0], [3.0, 4.0]])
+        >>> fw.testing.assert_close(fw.select(x, 1, -1), [2.0, 4.0])
+    """
+    check.kind("select", x, Kind)
+    dim = check.dim("select", dim, x.ndim)
+    index = check.integer("select", "index", index)
+    if x.ndim <= 0:
+        raise ValueError("select: a 0-d tensor has no axis to select from")
+    size = x.shape[dim]
+    if not -size <= index < size:
+        raise IndexError(f"select: index {index} is out of range for dim {dim} of size {size}")
+    return as_view_of(x, x.narrow(dim, index % size, 1).squeeze(dim))
+
+
 def split(
     x: Tensor[KindT], split_size_or_sections: int | Sequence[int], dim: int = 0
 ) -> tuple[Tensor[KindT], ...]:
@@ -181,6 +204,53 @@ def split(
         )
     full_pieces = (length - 1) // size if length else 0
     return as_views_of(x, F._split(x, (size,) * full_pieces + (length - size * full_pieces,), dim))
+
+
+def tensor_split(
+    x: Tensor[KindT], indices_or_sections: int | Sequence[int], dim: int = 0
+) -> tuple[Tensor[KindT], ...]:
+    """`x` cut along `dim` into so many pieces of nearly one size, or at these positions, without a
+    copy.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool. Needs `x.ndim > 0`.
+        dim: An axis.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0])
+        >>> fw.testing.assert_close(fw.tensor_split(x, 2), [[1.0, 2.0], [3.0]])
+    """
+    check.kind("tensor_split", x, Kind)
+    indices_or_sections = check.one_of(
+        "tensor_split", "indices_or_sections", indices_or_sections, check.integer, check.integers
+    )
+    dim = check.dim("tensor_split", dim, x.ndim)
+    if x.ndim <= 0:
+        raise ValueError("tensor_split: a 0-d tensor has no axis to split")
+    length = x.shape[dim]
+    if isinstance(indices_or_sections, int):
+        count = indices_or_sections
+        if not 0 < count <= 1 << 20:
+            raise ValueError(
+                f"tensor_split: the number of sections must be from 1 to 2**20, got {count}"
+            )
+        return as_views_of(
+            x,
+            F._split(
+                x, [length // count + (piece < length % count) for piece in range(count)], dim
+            ),
+        )
+    cuts = [0, *[min(max(at + length * (at < 0), 0), length) for at in indices_or_sections], length]
+    return as_views_of(
+        x,
+        tuple(
+            [
+                F._slice(x, dim, cuts[piece], max(cuts[piece], cuts[piece + 1]), 1)
+                for piece in range(len(cuts) - 1)
+            ]
+        ),
+    )
 
 
 def unbind(x: Tensor[KindT], dim: int = 0) -> tuple[Tensor[KindT], ...]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from framework.api import check
 from framework.api import functional as F
-from framework.api.autocasting import autocast_op
+from framework.api.autocasting import autocast_wide
 from framework.api.composites import composite_op
 from framework.api.operands import align
 from framework.api.rows import find_rows
@@ -66,7 +66,7 @@ def _softmax_backward(slope: Tensor[Float], result: Tensor[Float], dim: int) -> 
     return F._times(result, wide - F._times(wide, result).sum(dim, keepdim=True)).cast(slope.dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def log_softmax(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> Tensor[Float]:
     """The logarithm of `softmax`, which stays accurate where that rounds to 0.
@@ -91,7 +91,7 @@ def log_softmax(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> T
     return (shifted - shifted.exp().sum(dim, keepdim=True).log()).cast(dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def softmax(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> Tensor[Float]:
     """`exp(x)`, scaled to sum to 1 along `dim`.
@@ -118,7 +118,7 @@ def softmax(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> Tenso
     return (powers / powers.sum(dim, keepdim=True)).cast(dtype)
 
 
-@autocast_op("wide")
+@autocast_wide
 @composite_op
 def softmin(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> Tensor[Float]:
     """`exp(-x)`, scaled to sum to 1 along `dim`.

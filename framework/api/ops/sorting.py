@@ -11,7 +11,7 @@ from framework.api.composites import composite_op
 from framework.api.kinds import KindT, NumericT
 from framework.api.named_sizes import check_sizes
 from framework.api.operands import align, as_tensor
-from framework.trait.kinds import Float, Int, Kind, Numeric
+from framework.trait.kinds import Bool, Float, Int, Kind, Numeric
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -131,6 +131,67 @@ def argsort(
         if x.ndim
         else F.zeros((), dtype=Int, backend=x.backend)
     )
+
+
+@composite_op
+def bucketize(
+    x: Tensor[NumericT],
+    boundaries: Tensor[NumericT],
+    *,
+    out_int32: bool = False,
+    right: bool = False,
+) -> Tensor[Int]:
+    """How many of the rising `boundaries` are below each element, or with `right` are not above it.
+
+    Args:
+        x: A tensor of kind Float or Int.
+        boundaries: A tensor of kind Float or Int and shape `[N]`.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([3.0, 0.0, 9.0])
+        >>> boundaries = fw.tensor([1.0, 3.0, 7.0])
+        >>> fw.testing.assert_close(fw.bucketize(x, boundaries), [1, 0, 3])
+    """
+    x, boundaries = align("bucketize", Numeric, x, boundaries, lift=False)
+    check_sizes("bucketize", "boundaries[N]", boundaries.shape)
+    out_int32 = check.flag("bucketize", "out_int32", out_int32)
+    right = check.flag("bucketize", "right", right)
+    return F.searchsorted(boundaries, x, out_int32=out_int32, right=right)
+
+
+@composite_op
+def isin(
+    elements: Tensor[NumericT],
+    test_elements: Tensor[NumericT] | float,
+    *,
+    assume_unique: bool = False,
+    invert: bool = False,
+) -> Tensor[Bool]:
+    """Whether each of `elements` is among `test_elements`, or with `invert` is not. `assume_unique`
+    changes nothing.
+
+    Args:
+        elements: A tensor of kind Float or Int.
+        test_elements: A tensor of kind Float or Int, or a number.
+
+    Example:
+        >>> import framework as fw
+        >>> elements = fw.tensor([1.0, 2.0, 3.0])
+        >>> test_elements = fw.tensor([3.0, 1.0])
+        >>> fw.testing.assert_close(fw.isin(elements, test_elements), [True, False, True])
+    """
+    test_elements = as_tensor("isin", test_elements, like=elements)
+    elements, test_elements = align("isin", Numeric, elements, test_elements, lift=False)
+    assume_unique = check.flag("isin", "assume_unique", assume_unique)
+    invert = check.flag("isin", "invert", invert)
+    if not test_elements.numel():
+        return F.full(elements.shape, invert, dtype=Bool, backend=elements.backend)
+    known = test_elements.detach().flatten().sort().values
+    nearest = F._index_select(
+        known, 0, F.minimum(F.searchsorted(known, elements), known.numel() - 1).flatten()
+    ).reshape(elements.shape)
+    return nearest != elements if invert else nearest == elements
 
 
 @composite_op

@@ -3,16 +3,89 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from framework.api import check, widening
 from framework.api import functional as F
+from framework.api.named_sizes import check_sizes
 from framework.api.operands import align
 from framework.api.rows import find_rows
 from framework.trait.kinds import Float
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _adadelta_update(
+    parameter: Tensor[Float],
+    gradient: Tensor[Float],
+    square_avg: Tensor[Float],
+    acc_delta: Tensor[Float],
+    lr: float = 1.0,
+    rho: float = 0.9,
+    eps: float = 1e-06,
+    weight_decay: float = 0.0,
+    maximize: bool = False,
+) -> tuple[Tensor[Float], ...]:
+    """One step of Adadelta: the new parameter, and the new running means of the squared gradients
+    and steps.
+    """
+    parameter, gradient, square_avg, acc_delta = align(
+        "adadelta_update", Float, parameter, gradient, square_avg, acc_delta, lift=False
+    )
+    lr = check.number("adadelta_update", "lr", lr)
+    rho = check.number("adadelta_update", "rho", rho)
+    eps = check.number("adadelta_update", "eps", eps)
+    weight_decay = check.number("adadelta_update", "weight_decay", weight_decay)
+    maximize = check.flag("adadelta_update", "maximize", maximize)
+    if not all(other.shape == parameter.shape for other in (gradient, square_avg, acc_delta)):
+        raise ValueError(
+            f"adadelta_update: the parameter has shape {parameter.shape}, but its gradient or state has another"
+        )
+    as_rows = find_rows(
+        "_adadelta_update",
+        parameter,
+        gradient,
+        square_avg,
+        acc_delta,
+        whole=[(gradient, square_avg)],
+        reduces=False,
+    )
+    if as_rows and (
+        from_rows := as_rows.run(
+            parameter,
+            gradient,
+            square_avg,
+            acc_delta,
+            lr,
+            rho,
+            eps,
+            weight_decay,
+            maximize,
+            results=3,
+            differentiable=False,
+        )
+    ):
+        return tuple(from_rows)
+    if stored := widening.narrow_dtype(parameter):
+        parameter = widening.widen(parameter)
+        gradient = widening.widen(gradient)
+        square_avg = widening.widen(square_avg)
+        acc_delta = widening.widen(acc_delta)
+    slope = gradient * (-1 if maximize else 1)
+    if weight_decay != 0:
+        slope = slope + weight_decay * parameter
+    squares = rho * square_avg + (1 - rho) * slope * slope
+    delta = (acc_delta + eps).sqrt() / (squares + eps).sqrt() * slope
+    return widening.narrow(
+        (
+            (parameter - lr * delta).detach(),
+            squares.detach(),
+            (rho * acc_delta + (1 - rho) * delta * delta).detach(),
+        ),
+        stored,
+    )
 
 
 def _adagrad_update(
@@ -206,6 +279,178 @@ def _adam_update(
         if max_exp_avg_sq is None
         else (moved.detach(), first.detach(), second.detach(), largest.detach()),
         stored,
+    )
+
+
+def _muon_update(
+    parameter: Tensor[Float],
+    gradient: Tensor[Float],
+    momentum_buffer: Tensor[Float],
+    lr: float = 0.001,
+    matches_adamw: bool = False,
+    weight_decay: float = 0.1,
+    momentum: float = 0.95,
+    nesterov: bool = True,
+    ns_coefficients: Sequence[float] = (3.4445, -4.775, 2.0315),
+    eps: float = 1e-07,
+    ns_steps: int = 5,
+) -> tuple[Tensor[Float], ...]:
+    """One step of Muon: the new parameter, and the new running mean of the gradient.
+
+    The step is along that mean, with its singular values brought near 1 by Newton-Schulz
+    iterations.
+    """
+    parameter, gradient, momentum_buffer = align(
+        "muon_update", Float, parameter, gradient, momentum_buffer, lift=False
+    )
+    check_sizes(
+        "muon_update",
+        "parameter[N, M], gradient[N, M], momentum_buffer[N, M]",
+        parameter.shape,
+        gradient.shape,
+        momentum_buffer.shape,
+    )
+    N = parameter.shape[-2]
+    M = parameter.shape[-1]
+    lr = check.number("muon_update", "lr", lr)
+    matches_adamw = check.flag("muon_update", "matches_adamw", matches_adamw)
+    weight_decay = check.number("muon_update", "weight_decay", weight_decay)
+    momentum = check.number("muon_update", "momentum", momentum)
+    nesterov = check.flag("muon_update", "nesterov", nesterov)
+    ns_coefficients = check.numbers("muon_update", "ns_coefficients", ns_coefficients)
+    eps = check.number("muon_update", "eps", eps)
+    ns_steps = check.integer("muon_update", "ns_steps", ns_steps)
+    if len(ns_coefficients) != 3:
+        raise ValueError(f"muon_update: needs three coefficients, got {ns_coefficients}")
+    check.holds("muon_update", 0 <= ns_steps < 100, "0 <= ns_steps < 100", ns_steps=ns_steps)
+    if stored := widening.narrow_dtype(parameter):
+        parameter = widening.widen(parameter)
+        gradient = widening.widen(gradient)
+        momentum_buffer = widening.widen(momentum_buffer)
+    average = F.lerp(momentum_buffer, gradient, 1 - momentum)
+    direction = F.lerp(gradient, average, momentum) if nesterov else average
+    wide = direction.mT if N > M else direction
+    wide = wide / F.clamp(wide.vector_norm(), min=eps)
+    a, b, c = ns_coefficients
+    for _ in range(ns_steps):
+        gram = wide @ wide.mT
+        wide = a * wide + (b * gram + c * (gram @ gram)) @ wide
+    scale = 0.2 * math.sqrt(max(N, M)) if matches_adamw else math.sqrt(max(1, N / max(M, 1)))
+    return widening.narrow(
+        (
+            (
+                parameter * (1 - lr * weight_decay) - scale * lr * (wide.mT if N > M else wide)
+            ).detach(),
+            average.detach(),
+        ),
+        stored,
+    )
+
+
+def _radam_update(
+    parameter: Tensor[Float],
+    gradient: Tensor[Float],
+    exp_avg: Tensor[Float],
+    exp_avg_sq: Tensor[Float],
+    step: int = 1,
+    lr: float = 0.001,
+    beta1: float = 0.9,
+    beta2: float = 0.999,
+    eps: float = 1e-08,
+    weight_decay: float = 0.0,
+    decoupled_weight_decay: bool = False,
+    maximize: bool = False,
+) -> tuple[Tensor[Float], ...]:
+    """One step of RAdam: the new parameter, and the new running means of the gradient and of its
+    square.
+    """
+    parameter, gradient, exp_avg, exp_avg_sq = align(
+        "radam_update", Float, parameter, gradient, exp_avg, exp_avg_sq, lift=False
+    )
+    step = check.integer("radam_update", "step", step)
+    lr = check.number("radam_update", "lr", lr)
+    beta1 = check.number("radam_update", "beta1", beta1)
+    beta2 = check.number("radam_update", "beta2", beta2)
+    eps = check.number("radam_update", "eps", eps)
+    weight_decay = check.number("radam_update", "weight_decay", weight_decay)
+    decoupled_weight_decay = check.flag(
+        "radam_update", "decoupled_weight_decay", decoupled_weight_decay
+    )
+    maximize = check.flag("radam_update", "maximize", maximize)
+    check.holds("radam_update", step > 0, "step > 0", step=step)
+    check.holds(
+        "radam_update",
+        0 <= beta1 < 1 and 0 <= beta2 < 1,
+        "0 <= beta1 < 1 and 0 <= beta2 < 1",
+        beta1=beta1,
+        beta2=beta2,
+    )
+    if not all(other.shape == parameter.shape for other in (gradient, exp_avg, exp_avg_sq)):
+        raise ValueError(
+            f"radam_update: the parameter has shape {parameter.shape}, but its gradient or state has another"
+        )
+    as_rows = find_rows(
+        "_radam_update",
+        parameter,
+        gradient,
+        exp_avg,
+        exp_avg_sq,
+        whole=[(gradient, exp_avg), (gradient, exp_avg_sq)],
+        reduces=False,
+    )
+    if as_rows and (
+        from_rows := as_rows.run(
+            parameter,
+            gradient,
+            exp_avg,
+            exp_avg_sq,
+            step,
+            lr,
+            beta1,
+            beta2,
+            eps,
+            weight_decay,
+            decoupled_weight_decay,
+            maximize,
+            results=3,
+            differentiable=False,
+        )
+    ):
+        return tuple(from_rows)
+    if stored := widening.narrow_dtype(parameter):
+        parameter = widening.widen(parameter)
+        gradient = widening.widen(gradient)
+        exp_avg = widening.widen(exp_avg)
+        exp_avg_sq = widening.widen(exp_avg_sq)
+    slope = gradient * (-1 if maximize else 1)
+    if decoupled_weight_decay:
+        parameter = parameter * (1 - lr * weight_decay)
+    elif weight_decay != 0:
+        slope = slope + weight_decay * parameter
+    first = beta1 * exp_avg + (1 - beta1) * slope
+    second = beta2 * exp_avg_sq + (1 - beta2) * slope * slope
+    # How many gradients the second mean is worth in the end, and by now.
+    most = 2 / (1 - beta2) - 1
+    samples = most - 2 * step * beta2**step / (1 - beta2**step)
+    rate = lr / (1 - beta1**step)
+    if samples > 5:
+        trust = math.sqrt(
+            (samples - 4)
+            * (samples - 2)
+            * most
+            / ((most - 4) * (most - 2) * samples)
+            * (1 - beta2**step)
+        )
+        return widening.narrow(
+            (
+                (parameter - rate * trust * first / (second.sqrt() + eps)).detach(),
+                first.detach(),
+                second.detach(),
+            ),
+            stored,
+        )
+    return widening.narrow(
+        ((parameter - rate * first).detach(), first.detach(), second.detach()), stored
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from framework.api import functional as F
 from framework.api.operands import scalar_like
 from framework.api.tensor import Tensor
-from framework.autodiff.graph import Tracked, record, unwrap
+from framework.autodiff.graph import Tracked, record, untracked, unwrap
 from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Scalar
@@ -18,6 +18,9 @@ class ArithmeticRules(Backend[Tracked]):
 
     def _add(self, x: Tracked, y: Tracked) -> Tracked:
         return record(F._add(x.value, y.value), (x, lambda grad: grad), (y, lambda grad: grad))
+
+    def _common_divisors(self, x: Tracked, y: Tracked) -> Tracked:
+        return untracked(F._common_divisors(x.value, y.value))
 
     @widens_gradient
     def _div(self, x: Tracked, y: Tracked) -> Tracked:

@@ -6,7 +6,9 @@ from typing import Literal
 
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
+from framework.backends.cuda.runtime.loops import Loops, loop_kernel
 from framework.backends.cuda.runtime.rows import pointwise
+from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Scalar, kind_of
@@ -17,6 +19,25 @@ from framework.trait.kinds import Float
 def _add_scalar() -> str:
     return """
     return x + y;"""
+
+
+@loop_kernel(errors=[(ZeroDivisionError, "an int is divided by 0")])
+def _common_divisors__loop(i: Place, x: Read[int], y: Read[int], out: Write[int]) -> str:
+    return """
+    Integer a = x[i];
+    Integer b = y[i];
+    for (Integer turn = Integer(0); turn < Integer(93); ++turn) {
+        Integer b_now = b;
+        if (b_now != Integer(0)) {
+            Integer a_now = a;
+            if (!(b_now != Integer(0))) return team.fail(1);
+            a = b_now;
+            Integer b_2 = op::remainder(a_now, b_now);
+            b = b_2;
+        }
+    }
+    out.set(i, op::abs(a));
+    """
 
 
 @elementwise("Real", x="Real", y="Real")
@@ -491,6 +512,15 @@ class ArithmeticKernels(Backend[DeviceArray]):
 
     def _add(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return _add_scalar(x, y)
+
+    def _common_divisors(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        work = Loops("common_divisors", [x, y])
+        N = x.shape[-1]
+        x = work.read(x, int, N)
+        y = work.read(y, int, N)
+        out = work.empty(int, N)
+        _common_divisors__loop.run(work, (N,), x, y, out)
+        return work.result(out, N)
 
     def _div(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return _div_scalar(x, y)

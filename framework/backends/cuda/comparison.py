@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
+from framework.backends.cuda.runtime.rows import pointwise
+from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import kind_of
 from framework.trait.kinds import Float, Int
@@ -13,6 +15,48 @@ from framework.trait.kinds import Float, Int
 def eq_scalar() -> str:
     return """
     return x == y;"""
+
+
+@elementwise("Number", x="Number", y="Number")
+def fmax_scalar() -> str:
+    return """
+    return op::where(op::bit_or(x >= y, y != y), x, y);"""
+
+
+@pointwise
+def fmax__row_backward(
+    grad: Row[float], x: Row[float], y: Row[float], x_grad: Out[float], y_grad: Out[float]
+) -> str:
+    return """
+    row.each([&](auto i) {
+        auto either = op::bit_or(x[i] >= y[i], y[i] != y[i]);
+        auto chosen = op::where(either, grad[i], Real(0.0));
+        auto selected = op::where(either, Real(0.0), grad[i]);
+        x_grad.set(i, chosen);
+        y_grad.set(i, selected);
+    });
+    """
+
+
+@elementwise("Number", x="Number", y="Number")
+def fmin_scalar() -> str:
+    return """
+    return op::where(op::bit_or(x <= y, y != y), x, y);"""
+
+
+@pointwise
+def fmin__row_backward(
+    grad: Row[float], x: Row[float], y: Row[float], x_grad: Out[float], y_grad: Out[float]
+) -> str:
+    return """
+    row.each([&](auto i) {
+        auto either = op::bit_or(x[i] <= y[i], y[i] != y[i]);
+        auto chosen = op::where(either, grad[i], Real(0.0));
+        auto selected = op::where(either, Real(0.0), grad[i]);
+        x_grad.set(i, chosen);
+        y_grad.set(i, selected);
+    });
+    """
 
 
 @elementwise("bool", x="Number", y="Number")
@@ -25,6 +69,18 @@ def ge_scalar() -> str:
 def gt_scalar() -> str:
     return """
     return x > y;"""
+
+
+@elementwise("Integer", x="Integer", values="Integer")
+def heaviside_scalar() -> str:
+    return """
+    return op::where(x == Integer(0), values, op::where(x > Integer(0), Integer(1), Integer(0)));"""
+
+
+@elementwise("Real", x="Real", values="Real")
+def heaviside_scalar_float() -> str:
+    return """
+    return op::where(x == Real(0.0), values, op::where(x > Real(0.0), Real(1.0), Real(0.0)));"""
 
 
 @elementwise("bool", x="Real", y="Real", atol="Real", rtol="Real")
@@ -104,17 +160,50 @@ def ne_scalar() -> str:
     return x != y;"""
 
 
+@elementwise("bool", x="Integer")
+def signbit_scalar() -> str:
+    return """
+    return op::copysign(Real(1.0), Real(x)) < Real(0.0);"""
+
+
+@elementwise("bool", x="Real")
+def signbit_scalar_float() -> str:
+    return """
+    return op::copysign(Real(1.0), x) < Real(0.0);"""
+
+
 class ComparisonKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
 
     def eq(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return eq_scalar(x, y)
 
+    def fmax(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return fmax_scalar(x, y)
+
+    def fmax__backward(
+        self, wanted: Wanted, grad: DeviceArray, x: DeviceArray, y: DeviceArray
+    ) -> Gradients[DeviceArray]:
+        return fmax__row_backward.gradients(grad.shape, wanted, grad, x, y)
+
+    def fmin(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return fmin_scalar(x, y)
+
+    def fmin__backward(
+        self, wanted: Wanted, grad: DeviceArray, x: DeviceArray, y: DeviceArray
+    ) -> Gradients[DeviceArray]:
+        return fmin__row_backward.gradients(grad.shape, wanted, grad, x, y)
+
     def ge(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return ge_scalar(x, y)
 
     def gt(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return gt_scalar(x, y)
+
+    def heaviside(self, x: DeviceArray, values: DeviceArray) -> DeviceArray:
+        if kind_of(x.dtype) is Float:
+            return heaviside_scalar_float(x, values)
+        return heaviside_scalar(x, values)
 
     def isclose(
         self, x: DeviceArray, y: DeviceArray, rtol: float, atol: float, equal_nan: bool
@@ -148,3 +237,8 @@ class ComparisonKernels(Backend[DeviceArray]):
 
     def ne(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return ne_scalar(x, y)
+
+    def signbit(self, x: DeviceArray) -> DeviceArray:
+        if kind_of(x.dtype) is Float:
+            return signbit_scalar_float(x)
+        return signbit_scalar(x)

@@ -7,9 +7,9 @@ import math
 from framework.backends.cuda.kernels.matmul import matmul
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.loops import Loops, loop_kernel
-from framework.backends.cuda.runtime.rows import row_kernel
+from framework.backends.cuda.runtime.rows import pointwise, row_kernel
 from framework.backends.loops import Place, Read, Write
-from framework.backends.rows import Gradients, Out, Results, Row, Saved, Wanted
+from framework.backends.rows import Gradients, Out, OutValue, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, working_dtype
 
@@ -602,6 +602,32 @@ def normalize__row_backward_float16(
     """
 
 
+@row_kernel
+def vecdot__row(x: Row[float], y: Row[float], result: OutValue[float]) -> str:
+    return """
+    Real product_sum = 0;
+    row.each([&](auto i) {
+        product_sum += x[i] * y[i];
+    });
+    product_sum = row.sum(product_sum);
+    result.set(product_sum);
+    """
+
+
+@pointwise
+def vecdot__row_backward(
+    grad: float, x: Row[float], y: Row[float], x_grad: Out[float], y_grad: Out[float]
+) -> str:
+    return """
+    row.each([&](auto i) {
+        auto product = grad * y[i];
+        auto scaled = grad * x[i];
+        x_grad.set(i, product);
+        y_grad.set(i, scaled);
+    });
+    """
+
+
 class LinalgKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
 
@@ -728,3 +754,20 @@ class LinalgKernels(Backend[DeviceArray]):
             x_term,
             eps,
         )
+
+    def vecdot__forward(
+        self, shape: Shape, x: DeviceArray, y: DeviceArray, dim: int
+    ) -> Results[DeviceArray]:
+        return vecdot__row.results(shape, x, y)
+
+    def vecdot__backward(
+        self,
+        shape: Shape,
+        wanted: Wanted,
+        grads: list[DeviceArray],
+        saved: list[DeviceArray],
+        x: DeviceArray,
+        y: DeviceArray,
+        dim: int,
+    ) -> Gradients[DeviceArray]:
+        return vecdot__row_backward.gradients(shape, wanted, grads[0], x, y)

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from typing import Literal
 
+import numpy as np
+
+from framework.backends.loops import Place, Read, Write
 from framework.backends.numba import vmath
+from framework.backends.numba.grids.intrinsics import lane_row
+from framework.backends.numba.grids.kernels import Lanes, Loops, Real, loop_kernel
+from framework.backends.numba.grids.vectorising import lanes_are_apart
 from framework.backends.numba.runtime.elementwise import elementwise
 from framework.backends.numba.runtime.jit import Number
 from framework.backends.numba.runtime.rows import pointwise
@@ -17,6 +23,34 @@ from framework.trait.kinds import Float
 @elementwise
 def _add_scalar(x: Number, y: Number) -> Number:
     return x + y
+
+
+@loop_kernel(lanes=0, errors=[(ZeroDivisionError, "an int is divided by 0")])
+def _common_divisors__loop(
+    real: Real, first_i: Place, lanes: Lanes, x: Read[int], y: Read[int], out: Write[int]
+) -> int:
+    a = lane_row(np.int64)
+    b = lane_row(np.int64)
+    for lane in range(lanes):
+        lanes_are_apart()
+        i = first_i + lane
+        a[lane] = x[i]
+        b[lane] = y[i]
+    for _turn in range(93):
+        for lane in range(lanes):
+            b_now = b[lane]
+            if b_now != 0:
+                a_now = a[lane]
+                if not (b_now != 0):
+                    return 1
+                a[lane] = b_now
+                b_2 = vmath.remainder(a_now, b_now)
+                b[lane] = b_2
+    for lane in range(lanes):
+        lanes_are_apart()
+        i = first_i + lane
+        out[i] = abs(a[lane])
+    return 0
 
 
 @elementwise
@@ -534,6 +568,15 @@ class ArithmeticKernels(Backend[Array]):
 
     def _add(self, x: Array, y: Array) -> Array:
         return _add_scalar(x, y)
+
+    def _common_divisors(self, x: Array, y: Array) -> Array:
+        work = Loops("common_divisors", [x, y])
+        N = x.shape[-1]
+        x = work.read(x, int, N)
+        y = work.read(y, int, N)
+        out = work.empty(int, N)
+        _common_divisors__loop.run(work, (N,), x, y, out)
+        return work.result(out, N)
 
     def _div(self, x: Array, y: Array) -> Array:
         return _div_scalar(x, y)

@@ -8,8 +8,8 @@ from framework.backends.loops import Place, Read, Write
 from framework.backends.numba import vmath
 from framework.backends.numba.grids.kernels import Loops, Real, loop_kernel
 from framework.backends.numba.loops import products
-from framework.backends.numba.runtime.rows import row_kernel
-from framework.backends.rows import Gradients, Length, Out, Results, Row, Saved, Wanted
+from framework.backends.numba.runtime.rows import pointwise, row_kernel
+from framework.backends.rows import Gradients, Length, Out, OutValue, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, Shape, working_dtype
 from framework.trait.registry import get_backend
@@ -688,6 +688,32 @@ def normalize__row_backward_float16(
         x_grad[i] = d_scaled * scale
 
 
+@row_kernel
+def vecdot__row(columns: Length, x: Row[float], y: Row[float], result: OutValue[float]) -> None:
+    real = type(x[0])
+    product_sum = 0.0
+    for i in range(columns):
+        product_sum = vmath.running_sum(product_sum, x[i] * y[i])
+    product_sum = real(product_sum)
+    result[0] = product_sum
+
+
+@pointwise
+def vecdot__row_backward(
+    columns: Length,
+    grad: float,
+    x: Row[float],
+    y: Row[float],
+    x_grad: Out[float],
+    y_grad: Out[float],
+) -> None:
+    for i in range(columns):
+        product = grad * y[i]
+        scaled = grad * x[i]
+        x_grad[i] = product
+        y_grad[i] = scaled
+
+
 class LinalgKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
@@ -815,3 +841,18 @@ class LinalgKernels(Backend[Array]):
             x_term,
             eps,
         )
+
+    def vecdot__forward(self, shape: Shape, x: Array, y: Array, dim: int) -> Results[Array]:
+        return vecdot__row.results(shape, x, y)
+
+    def vecdot__backward(
+        self,
+        shape: Shape,
+        wanted: Wanted,
+        grads: list[Array],
+        saved: list[Array],
+        x: Array,
+        y: Array,
+        dim: int,
+    ) -> Gradients[Array]:
+        return vecdot__row_backward.gradients(shape, wanted, grads[0], x, y)

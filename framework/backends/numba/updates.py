@@ -12,6 +12,62 @@ from framework.trait.dtypes import Array, Shape
 
 
 @pointwise
+def _adadelta_update__row(
+    columns: Length,
+    parameter: Row[float],
+    gradient: Row[float],
+    square_avg: Row[float],
+    acc_delta: Row[float],
+    maximize_term: float,
+    weight_decay: float,
+    rho: float,
+    one_minus_rho: float,
+    eps: float,
+    lr: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> None:
+    for i in range(columns):
+        slope = gradient[i] * maximize_term
+        total = slope + weight_decay * parameter[i]
+        squares = rho * square_avg[i] + one_minus_rho * total * total
+        delta = vmath.sqrt(acc_delta[i] + eps) / vmath.sqrt(squares + eps) * total
+        difference = parameter[i] - lr * delta
+        shifted = rho * acc_delta[i] + one_minus_rho * delta * delta
+        result_0_out[i] = difference
+        result_1_out[i] = squares
+        result_2_out[i] = shifted
+
+
+@pointwise
+def _adadelta_update__row_weight_decay_is_0(
+    columns: Length,
+    parameter: Row[float],
+    gradient: Row[float],
+    square_avg: Row[float],
+    acc_delta: Row[float],
+    maximize_term: float,
+    rho: float,
+    one_minus_rho: float,
+    eps: float,
+    lr: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> None:
+    for i in range(columns):
+        slope = gradient[i] * maximize_term
+        squares = rho * square_avg[i] + one_minus_rho * slope * slope
+        delta = vmath.sqrt(acc_delta[i] + eps) / vmath.sqrt(squares + eps) * slope
+        difference = parameter[i] - lr * delta
+        total = rho * acc_delta[i] + one_minus_rho * delta * delta
+        result_0_out[i] = difference
+        result_1_out[i] = squares
+        result_2_out[i] = total
+
+
+@pointwise
 def _adagrad_update__row(
     columns: Length,
     parameter: Row[float],
@@ -185,6 +241,179 @@ def _adam_update__row_no_max_exp_avg_sq_decoupled_weight_decay(
         second = beta2 * exp_avg_sq[i] + one_minus_beta2 * slope * slope
         moved = shrunk - scaled_lr_beta1 * first / (vmath.sqrt(second) * inverse_beta2_step + eps)
         result_0_out[i] = moved
+        result_1_out[i] = first
+        result_2_out[i] = second
+
+
+@pointwise
+def _radam_update__row(
+    columns: Length,
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    maximize_term: float,
+    weight_decay: float,
+    beta1: float,
+    one_minus_beta1: float,
+    rate: float,
+    beta2: float,
+    one_minus_beta2: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> None:
+    for i in range(columns):
+        slope = gradient[i] * maximize_term
+        total = slope + weight_decay * parameter[i]
+        first = beta1 * exp_avg[i] + one_minus_beta1 * total
+        difference = parameter[i] - rate * first
+        second = beta2 * exp_avg_sq[i] + one_minus_beta2 * total * total
+        result_0_out[i] = difference
+        result_1_out[i] = first
+        result_2_out[i] = second
+
+
+@pointwise
+def _radam_update__row_2_1_minus_beta2_minus_1(
+    columns: Length,
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    maximize_term: float,
+    weight_decay: float,
+    beta1: float,
+    one_minus_beta1: float,
+    beta2: float,
+    one_minus_beta2: float,
+    scaled_lr_beta1: float,
+    eps: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> None:
+    for i in range(columns):
+        slope = gradient[i] * maximize_term
+        total = slope + weight_decay * parameter[i]
+        first = beta1 * exp_avg[i] + one_minus_beta1 * total
+        second = beta2 * exp_avg_sq[i] + one_minus_beta2 * total * total
+        difference = parameter[i] - scaled_lr_beta1 * first / (vmath.sqrt(second) + eps)
+        result_0_out[i] = difference
+        result_1_out[i] = first
+        result_2_out[i] = second
+
+
+@pointwise
+def _radam_update__row_weight_decay_is_0(
+    columns: Length,
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    maximize_term: float,
+    beta1: float,
+    one_minus_beta1: float,
+    rate: float,
+    beta2: float,
+    one_minus_beta2: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> None:
+    for i in range(columns):
+        slope = gradient[i] * maximize_term
+        first = beta1 * exp_avg[i] + one_minus_beta1 * slope
+        difference = parameter[i] - rate * first
+        second = beta2 * exp_avg_sq[i] + one_minus_beta2 * slope * slope
+        result_0_out[i] = difference
+        result_1_out[i] = first
+        result_2_out[i] = second
+
+
+@pointwise
+def _radam_update__row_weight_decay_is_0_2_1_minus_beta2_minus_1(
+    columns: Length,
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    maximize_term: float,
+    beta1: float,
+    one_minus_beta1: float,
+    beta2: float,
+    one_minus_beta2: float,
+    scaled_lr_beta1: float,
+    eps: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> None:
+    for i in range(columns):
+        slope = gradient[i] * maximize_term
+        first = beta1 * exp_avg[i] + one_minus_beta1 * slope
+        second = beta2 * exp_avg_sq[i] + one_minus_beta2 * slope * slope
+        difference = parameter[i] - scaled_lr_beta1 * first / (vmath.sqrt(second) + eps)
+        result_0_out[i] = difference
+        result_1_out[i] = first
+        result_2_out[i] = second
+
+
+@pointwise
+def _radam_update__row_decoupled_weight_decay(
+    columns: Length,
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    one_minus_lr_weight_decay: float,
+    maximize_term: float,
+    beta1: float,
+    one_minus_beta1: float,
+    rate: float,
+    beta2: float,
+    one_minus_beta2: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> None:
+    for i in range(columns):
+        product = parameter[i] * one_minus_lr_weight_decay
+        slope = gradient[i] * maximize_term
+        first = beta1 * exp_avg[i] + one_minus_beta1 * slope
+        difference = product - rate * first
+        second = beta2 * exp_avg_sq[i] + one_minus_beta2 * slope * slope
+        result_0_out[i] = difference
+        result_1_out[i] = first
+        result_2_out[i] = second
+
+
+@pointwise
+def _radam_update__row_decoupled_weight_decay_2_1_minus_beta2_minus_1(
+    columns: Length,
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    one_minus_lr_weight_decay: float,
+    maximize_term: float,
+    beta1: float,
+    one_minus_beta1: float,
+    beta2: float,
+    one_minus_beta2: float,
+    scaled_lr_beta1: float,
+    eps: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> None:
+    for i in range(columns):
+        product = parameter[i] * one_minus_lr_weight_decay
+        slope = gradient[i] * maximize_term
+        first = beta1 * exp_avg[i] + one_minus_beta1 * slope
+        second = beta2 * exp_avg_sq[i] + one_minus_beta2 * slope * slope
+        difference = product - scaled_lr_beta1 * first / (vmath.sqrt(second) + eps)
+        result_0_out[i] = difference
         result_1_out[i] = first
         result_2_out[i] = second
 
@@ -546,6 +775,46 @@ def _sgd_update__row_no_momentum_buffer_weight_decay_is_0(
 class UpdatesKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
+    def _adadelta_update__forward(
+        self,
+        shape: Shape,
+        parameter: Array,
+        gradient: Array,
+        square_avg: Array,
+        acc_delta: Array,
+        lr: float,
+        rho: float,
+        eps: float,
+        weight_decay: float,
+        maximize: bool,
+    ) -> Results[Array]:
+        if weight_decay == 0:
+            return _adadelta_update__row_weight_decay_is_0.results(
+                shape,
+                parameter,
+                gradient,
+                square_avg,
+                acc_delta,
+                -1 if maximize else 1,
+                rho,
+                1 - rho,
+                eps,
+                lr,
+            )
+        return _adadelta_update__row.results(
+            shape,
+            parameter,
+            gradient,
+            square_avg,
+            acc_delta,
+            -1 if maximize else 1,
+            weight_decay,
+            rho,
+            1 - rho,
+            eps,
+            lr,
+        )
+
     def _adagrad_update__forward(
         self,
         shape: Shape,
@@ -687,6 +956,149 @@ class UpdatesKernels(Backend[Array]):
             lr / (1 - beta1**step),
             1 / math.sqrt(1 - beta2**step),
             eps,
+        )
+
+    def _radam_update__forward(
+        self,
+        shape: Shape,
+        parameter: Array,
+        gradient: Array,
+        exp_avg: Array,
+        exp_avg_sq: Array,
+        step: int,
+        lr: float,
+        beta1: float,
+        beta2: float,
+        eps: float,
+        weight_decay: float,
+        decoupled_weight_decay: bool,
+        maximize: bool,
+    ) -> Results[Array]:
+        if decoupled_weight_decay:
+            if 2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) > 5:
+                return _radam_update__row_decoupled_weight_decay_2_1_minus_beta2_minus_1.results(
+                    shape,
+                    parameter,
+                    gradient,
+                    exp_avg,
+                    exp_avg_sq,
+                    1 - lr * weight_decay,
+                    -1 if maximize else 1,
+                    beta1,
+                    1 - beta1,
+                    beta2,
+                    1 - beta2,
+                    lr
+                    / (1 - beta1**step)
+                    * math.sqrt(
+                        (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 4)
+                        * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 2)
+                        * (2 / (1 - beta2) - 1)
+                        / (
+                            (2 / (1 - beta2) - 1 - 4)
+                            * (2 / (1 - beta2) - 1 - 2)
+                            * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step))
+                        )
+                        * (1 - beta2**step)
+                    ),
+                    eps,
+                )
+            return _radam_update__row_decoupled_weight_decay.results(
+                shape,
+                parameter,
+                gradient,
+                exp_avg,
+                exp_avg_sq,
+                1 - lr * weight_decay,
+                -1 if maximize else 1,
+                beta1,
+                1 - beta1,
+                lr / (1 - beta1**step),
+                beta2,
+                1 - beta2,
+            )
+        if weight_decay == 0:
+            if 2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) > 5:
+                return _radam_update__row_weight_decay_is_0_2_1_minus_beta2_minus_1.results(
+                    shape,
+                    parameter,
+                    gradient,
+                    exp_avg,
+                    exp_avg_sq,
+                    -1 if maximize else 1,
+                    beta1,
+                    1 - beta1,
+                    beta2,
+                    1 - beta2,
+                    lr
+                    / (1 - beta1**step)
+                    * math.sqrt(
+                        (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 4)
+                        * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 2)
+                        * (2 / (1 - beta2) - 1)
+                        / (
+                            (2 / (1 - beta2) - 1 - 4)
+                            * (2 / (1 - beta2) - 1 - 2)
+                            * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step))
+                        )
+                        * (1 - beta2**step)
+                    ),
+                    eps,
+                )
+            return _radam_update__row_weight_decay_is_0.results(
+                shape,
+                parameter,
+                gradient,
+                exp_avg,
+                exp_avg_sq,
+                -1 if maximize else 1,
+                beta1,
+                1 - beta1,
+                lr / (1 - beta1**step),
+                beta2,
+                1 - beta2,
+            )
+        if 2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) > 5:
+            return _radam_update__row_2_1_minus_beta2_minus_1.results(
+                shape,
+                parameter,
+                gradient,
+                exp_avg,
+                exp_avg_sq,
+                -1 if maximize else 1,
+                weight_decay,
+                beta1,
+                1 - beta1,
+                beta2,
+                1 - beta2,
+                lr
+                / (1 - beta1**step)
+                * math.sqrt(
+                    (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 4)
+                    * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 2)
+                    * (2 / (1 - beta2) - 1)
+                    / (
+                        (2 / (1 - beta2) - 1 - 4)
+                        * (2 / (1 - beta2) - 1 - 2)
+                        * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step))
+                    )
+                    * (1 - beta2**step)
+                ),
+                eps,
+            )
+        return _radam_update__row.results(
+            shape,
+            parameter,
+            gradient,
+            exp_avg,
+            exp_avg_sq,
+            -1 if maximize else 1,
+            weight_decay,
+            beta1,
+            1 - beta1,
+            lr / (1 - beta1**step),
+            beta2,
+            1 - beta2,
         )
 
     def _rmsprop_update__forward(

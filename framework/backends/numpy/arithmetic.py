@@ -6,11 +6,30 @@ from typing import Literal
 
 import numpy as np
 
+from framework.backends.array_loops import Lanes, Place, Read, Write
 from framework.backends.numpy.runtime import special
 from framework.backends.numpy.runtime.kernel import Values, elementwise, stored_dtype
+from framework.backends.numpy.runtime.loops import Loops, loop_kernel
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, Scalar, kind_of
 from framework.trait.kinds import Float
+
+
+@loop_kernel(errors=[(ZeroDivisionError, "an int is divided by 0")])
+def _common_divisors__loop(
+    lanes: Lanes, i: Place, x: Read[int], y: Read[int], out: Write[int]
+) -> None:
+    a = lanes.cell(x[i])
+    b = lanes.cell(y[i])
+    for _turn in lanes.along(0, 93):
+        b_now = b.value
+        for _ in lanes.where(b_now != 0):
+            a_now = a.value
+            lanes.require(b_now != 0, 1)
+            a.set(b_now)
+            b_2 = np.remainder(a_now, b_now)
+            b.set(b_2)
+    out[i] = np.abs(a.value)
 
 
 class ArithmeticKernels(Backend[Array]):
@@ -19,6 +38,15 @@ class ArithmeticKernels(Backend[Array]):
     @elementwise
     def _add(self, x: Array, y: Array) -> Values:
         return x + y
+
+    def _common_divisors(self, x: Array, y: Array) -> Array:
+        work = Loops("common_divisors", [x, y])
+        N = x.shape[-1]
+        x = work.read(x, int, N)
+        y = work.read(y, int, N)
+        out = work.empty(int, N)
+        _common_divisors__loop.run(work, (N,), x, y, out)
+        return work.result(out, N)
 
     @elementwise
     def _div(self, x: Array, y: Array) -> Values:

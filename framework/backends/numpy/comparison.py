@@ -20,12 +20,24 @@ class ComparisonKernels(Backend[Array]):
         return x == y
 
     @elementwise
+    def fmax(self, x: Array, y: Array) -> Values:
+        return np.where((x >= y) | (y != y), x, y)
+
+    @elementwise
+    def fmin(self, x: Array, y: Array) -> Values:
+        return np.where((x <= y) | (y != y), x, y)
+
+    @elementwise
     def ge(self, x: Array, y: Array) -> Values:
         return x >= y
 
     @elementwise
     def gt(self, x: Array, y: Array) -> Values:
         return x > y
+
+    @elementwise
+    def heaviside(self, x: Array, values: Array) -> Values:
+        return np.where(x == 0, values, np.where(x > 0, np.asarray(1, x.dtype), 0))
 
     @elementwise
     def isclose(self, x: Array, y: Array, rtol: float, atol: float, equal_nan: bool) -> Values:
@@ -69,3 +81,9 @@ class ComparisonKernels(Backend[Array]):
     @elementwise
     def ne(self, x: Array, y: Array) -> Values:
         return x != y
+
+    @elementwise
+    def signbit(self, x: Array) -> Values:
+        if kind_of(stored_dtype(x)) is Float:
+            return np.copysign(1.0, x) < 0
+        return np.copysign(1.0, np.asarray(x, np.float32)) < 0

@@ -6,13 +6,32 @@ from typing import Literal
 
 import torch
 
+from framework.backends.array_loops import Lanes, Place, Read, Write
 from framework.backends.torch.runtime import special
 from framework.backends.torch.runtime.kernel import elementwise, stored_dtype
+from framework.backends.torch.runtime.loops import Loops, loop_kernel
 from framework.backends.torch.runtime.numbers import type_of
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Scalar, kind_of
 from framework.trait.kinds import Float
+
+
+@loop_kernel(errors=[(ZeroDivisionError, "an int is divided by 0")])
+def _common_divisors__loop(
+    lanes: Lanes, i: Place, x: Read[int], y: Read[int], out: Write[int]
+) -> None:
+    a = lanes.cell(x[i])
+    b = lanes.cell(y[i])
+    for _turn in lanes.along(lanes.integer(0), lanes.integer(93)):
+        b_now = b.value
+        for _ in lanes.where(b_now != lanes.integer(0)):
+            a_now = a.value
+            lanes.require(b_now != lanes.integer(0), 1)
+            a.set(b_now)
+            b_2 = special.remainder(a_now, b_now)
+            b.set(b_2)
+    out[i] = torch.abs(a.value)
 
 
 class ArithmeticKernels(Backend[TorchTensor]):
@@ -21,6 +40,15 @@ class ArithmeticKernels(Backend[TorchTensor]):
     @elementwise
     def _add(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         return x + y
+
+    def _common_divisors(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        work = Loops("common_divisors", [x, y])
+        N = x.shape[-1]
+        x = work.read(x, int, N)
+        y = work.read(y, int, N)
+        out = work.empty(int, N)
+        _common_divisors__loop.run(work, (N,), x, y, out)
+        return work.result(out, N)
 
     @elementwise
     def _div(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:

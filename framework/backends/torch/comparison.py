@@ -22,12 +22,25 @@ class ComparisonKernels(Backend[TorchTensor]):
         return x == y
 
     @elementwise
+    def fmax(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return torch.where((x >= y) | (y != y), x, y)
+
+    @elementwise
+    def fmin(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        return torch.where((x <= y) | (y != y), x, y)
+
+    @elementwise
     def ge(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         return x >= y
 
     @elementwise
     def gt(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         return x > y
+
+    @elementwise
+    def heaviside(self, x: TorchTensor, values: TorchTensor) -> TorchTensor:
+        number = type_of(x)
+        return torch.where(x == number(0), values, torch.where(x > number(0), number(1), number(0)))
 
     @elementwise
     def isclose(
@@ -81,3 +94,12 @@ class ComparisonKernels(Backend[TorchTensor]):
     @elementwise
     def ne(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         return x != y
+
+    @elementwise
+    def signbit(self, x: TorchTensor) -> TorchTensor:
+        if kind_of(stored_dtype(x)) is Float:
+            real = type_of(x)
+            return torch.copysign(real(1.0), x) < real(0)
+        return torch.copysign(
+            default_type(self, Float)(1.0), default_type(self, Float)(x)
+        ) < default_type(self, Float)(0)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Literal
 
+from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.backends.wgpu.runtime.array import WgpuArray
 from framework.backends.wgpu.runtime.elementwise import elementwise
+from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
 from framework.backends.wgpu.runtime.rows import pointwise
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Scalar, kind_of
@@ -17,6 +19,26 @@ from framework.trait.kinds import Float
 def _add_scalar() -> str:
     return """
     return x + y;"""
+
+
+@loop_kernel(slots=3, errors=[(ZeroDivisionError, "an int is divided by 0")])
+def _common_divisors__loop(i: Place, x: Read[int], y: Read[int], out: Write[int]) -> str:
+    return """
+    var a = keep_int(1, load_x(i));
+    var b = keep_int(2, load_y(i));
+    for (var turn = keep_int(3, Integer(0)); turn < Integer(93); turn = keep_int(3, turn + 1)) {
+        if pauses(3) { return PAUSED; }
+        let b_now = b;
+        if ne<Integer>(b_now, Integer(0)) {
+            let a_now = a;
+            if fails(ne<Integer>(b_now, Integer(0))) { return 1u; }
+            a = keep_int(1, b_now);
+            let b_2 = remainder<Integer>(a_now, b_now);
+            b = keep_int(2, b_2);
+        }
+    }
+    store_out(i, abs<Integer>(a));
+    """
 
 
 @elementwise("Real", x="Real", y="Real")
@@ -491,6 +513,15 @@ class ArithmeticKernels(Backend[WgpuArray]):
 
     def _add(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return _add_scalar(x, y)
+
+    def _common_divisors(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
+        work = Loops("common_divisors", [x, y])
+        N = x.shape[-1]
+        x = work.read(x, int, N)
+        y = work.read(y, int, N)
+        out = work.empty(int, N)
+        _common_divisors__loop.run(work, (N,), x, y, out)
+        return work.result(out, N)
 
     def _div(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return _div_scalar(x, y)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.backends.wgpu.runtime.array import WgpuArray
 from framework.backends.wgpu.runtime.elementwise import elementwise
+from framework.backends.wgpu.runtime.rows import pointwise
 from framework.trait.backend import Backend
 from framework.trait.dtypes import kind_of
 from framework.trait.kinds import Float, Int
@@ -13,6 +15,48 @@ from framework.trait.kinds import Float, Int
 def eq_scalar() -> str:
     return """
     return eq<Number>(x, y);"""
+
+
+@elementwise("Number", x="Number", y="Number")
+def fmax_scalar() -> str:
+    return """
+    return select(y, x, bitwise_or<bool>(ge<Number>(x, y), ne<Number>(y, y)));"""
+
+
+@pointwise
+def fmax__row_backward(
+    grad: Row[float], x: Row[float], y: Row[float], x_grad: Out[float], y_grad: Out[float]
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let either = bitwise_or<bool>(ge<Real>(load_x(i), load_y(i)), ne<Real>(load_y(i), load_y(i)));
+        let chosen = select(Real(0.0), load_grad(i), either);
+        let selected = select(load_grad(i), Real(0.0), either);
+        store_x_grad(i, chosen);
+        store_y_grad(i, selected);
+    }
+    """
+
+
+@elementwise("Number", x="Number", y="Number")
+def fmin_scalar() -> str:
+    return """
+    return select(y, x, bitwise_or<bool>(le<Number>(x, y), ne<Number>(y, y)));"""
+
+
+@pointwise
+def fmin__row_backward(
+    grad: Row[float], x: Row[float], y: Row[float], x_grad: Out[float], y_grad: Out[float]
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let either = bitwise_or<bool>(le<Real>(load_x(i), load_y(i)), ne<Real>(load_y(i), load_y(i)));
+        let chosen = select(Real(0.0), load_grad(i), either);
+        let selected = select(load_grad(i), Real(0.0), either);
+        store_x_grad(i, chosen);
+        store_y_grad(i, selected);
+    }
+    """
 
 
 @elementwise("bool", x="Number", y="Number")
@@ -25,6 +69,18 @@ def ge_scalar() -> str:
 def gt_scalar() -> str:
     return """
     return gt<Number>(x, y);"""
+
+
+@elementwise("Integer", x="Integer", values="Integer")
+def heaviside_scalar() -> str:
+    return """
+    return select(select(Integer(0), Integer(1), gt<Integer>(x, Integer(0))), values, eq<Integer>(x, Integer(0)));"""
+
+
+@elementwise("Real", x="Real", values="Real")
+def heaviside_scalar_float() -> str:
+    return """
+    return select(select(Real(0.0), Real(1.0), gt<Real>(x, Real(0.0))), values, eq<Real>(x, Real(0.0)));"""
 
 
 @elementwise("bool", x="Real", y="Real", atol="Real", rtol="Real")
@@ -104,17 +160,50 @@ def ne_scalar() -> str:
     return ne<Number>(x, y);"""
 
 
+@elementwise("bool", x="Integer")
+def signbit_scalar() -> str:
+    return """
+    return lt<Real>(copysign<Real>(Real(1.0), cast<Integer, Real>(x)), Real(0.0));"""
+
+
+@elementwise("bool", x="Real")
+def signbit_scalar_float() -> str:
+    return """
+    return lt<Real>(copysign<Real>(Real(1.0), x), Real(0.0));"""
+
+
 class ComparisonKernels(Backend[WgpuArray]):
     """The wgpu backend's share of the trait for these ops."""
 
     def eq(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return eq_scalar(x, y)
 
+    def fmax(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
+        return fmax_scalar(x, y)
+
+    def fmax__backward(
+        self, wanted: Wanted, grad: WgpuArray, x: WgpuArray, y: WgpuArray
+    ) -> Gradients[WgpuArray]:
+        return fmax__row_backward.gradients(grad.shape, wanted, grad, x, y)
+
+    def fmin(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
+        return fmin_scalar(x, y)
+
+    def fmin__backward(
+        self, wanted: Wanted, grad: WgpuArray, x: WgpuArray, y: WgpuArray
+    ) -> Gradients[WgpuArray]:
+        return fmin__row_backward.gradients(grad.shape, wanted, grad, x, y)
+
     def ge(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return ge_scalar(x, y)
 
     def gt(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return gt_scalar(x, y)
+
+    def heaviside(self, x: WgpuArray, values: WgpuArray) -> WgpuArray:
+        if kind_of(x.dtype) is Float:
+            return heaviside_scalar_float(x, values)
+        return heaviside_scalar(x, values)
 
     def isclose(
         self, x: WgpuArray, y: WgpuArray, rtol: float, atol: float, equal_nan: bool
@@ -148,3 +237,8 @@ class ComparisonKernels(Backend[WgpuArray]):
 
     def ne(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return ne_scalar(x, y)
+
+    def signbit(self, x: WgpuArray) -> WgpuArray:
+        if kind_of(x.dtype) is Float:
+            return signbit_scalar_float(x)
+        return signbit_scalar(x)

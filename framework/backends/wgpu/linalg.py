@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from framework.backends.loops import Place, Read, Write
-from framework.backends.rows import Gradients, Out, Results, Row, Wanted
+from framework.backends.rows import Gradients, Out, OutValue, Results, Row, Wanted
 from framework.backends.wgpu.kernels.matmul import matmul, transposed
 from framework.backends.wgpu.runtime.array import WgpuArray
 from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
-from framework.backends.wgpu.runtime.rows import row_kernel
+from framework.backends.wgpu.runtime.rows import pointwise, row_kernel
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, working_dtype
 
@@ -595,6 +595,32 @@ def normalize__row_backward_float16(
     """
 
 
+@row_kernel
+def vecdot__row(x: Row[float], y: Row[float], result: OutValue[float]) -> str:
+    return """
+    var product_sum__own = Sum();
+    for (var i = team.member; i < team.length; i += params.team) {
+        product_sum__own = add_term(product_sum__own, load_x(i) * load_y(i));
+    }
+    let product_sum = team_sum(team, product_sum__own.x);
+    store_result(product_sum);
+    """
+
+
+@pointwise
+def vecdot__row_backward(
+    grad: float, x: Row[float], y: Row[float], x_grad: Out[float], y_grad: Out[float]
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let product = grad * load_y(i);
+        let scaled = grad * load_x(i);
+        store_x_grad(i, product);
+        store_y_grad(i, scaled);
+    }
+    """
+
+
 class LinalgKernels(Backend[WgpuArray]):
     """The wgpu backend's share of the trait for these ops."""
 
@@ -708,3 +734,20 @@ class LinalgKernels(Backend[WgpuArray]):
         return normalize__row_backward.gradients(
             shape, wanted, grads[0], x, max(eps, 0), -limit, limit, -x_term, x_term, eps
         )
+
+    def vecdot__forward(
+        self, shape: Shape, x: WgpuArray, y: WgpuArray, dim: int
+    ) -> Results[WgpuArray]:
+        return vecdot__row.results(shape, x, y)
+
+    def vecdot__backward(
+        self,
+        shape: Shape,
+        wanted: Wanted,
+        grads: list[WgpuArray],
+        saved: list[WgpuArray],
+        x: WgpuArray,
+        y: WgpuArray,
+        dim: int,
+    ) -> Gradients[WgpuArray]:
+        return vecdot__row_backward.gradients(shape, wanted, grads[0], x, y)

@@ -12,6 +12,66 @@ from framework.trait.dtypes import Shape
 
 
 @pointwise
+def _adadelta_update__row(
+    parameter: Row[float],
+    gradient: Row[float],
+    square_avg: Row[float],
+    acc_delta: Row[float],
+    maximize_term: float,
+    weight_decay: float,
+    rho: float,
+    one_minus_rho: float,
+    eps: float,
+    lr: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let slope = fenced(load_gradient(i) * maximize_term);
+        let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
+        let squares = fenced(fenced(rho * load_square_avg(i)) + fenced(fenced(one_minus_rho * total) * total));
+        let delta = fenced(fenced(div<Real>(sqrt<Real>(load_acc_delta(i) + eps), sqrt<Real>(squares + eps))) * total);
+        let difference = load_parameter(i) - fenced(lr * delta);
+        let shifted = fenced(rho * load_acc_delta(i)) + fenced(fenced(one_minus_rho * delta) * delta);
+        store_result_0_out(i, difference);
+        store_result_1_out(i, squares);
+        store_result_2_out(i, shifted);
+    }
+    """
+
+
+@pointwise
+def _adadelta_update__row_weight_decay_is_0(
+    parameter: Row[float],
+    gradient: Row[float],
+    square_avg: Row[float],
+    acc_delta: Row[float],
+    maximize_term: float,
+    rho: float,
+    one_minus_rho: float,
+    eps: float,
+    lr: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let slope = fenced(load_gradient(i) * maximize_term);
+        let squares = fenced(fenced(rho * load_square_avg(i)) + fenced(fenced(one_minus_rho * slope) * slope));
+        let delta = fenced(fenced(div<Real>(sqrt<Real>(load_acc_delta(i) + eps), sqrt<Real>(squares + eps))) * slope);
+        let difference = load_parameter(i) - fenced(lr * delta);
+        let total = fenced(rho * load_acc_delta(i)) + fenced(fenced(one_minus_rho * delta) * delta);
+        store_result_0_out(i, difference);
+        store_result_1_out(i, squares);
+        store_result_2_out(i, total);
+    }
+    """
+
+
+@pointwise
 def _adagrad_update__row(
     parameter: Row[float],
     gradient: Row[float],
@@ -195,6 +255,191 @@ def _adam_update__row_no_max_exp_avg_sq_decoupled_weight_decay(
         let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
         let moved = shrunk - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(fenced(sqrt<Real>(second) * inverse_beta2_step) + eps)));
         store_result_0_out(i, moved);
+        store_result_1_out(i, first);
+        store_result_2_out(i, second);
+    }
+    """
+
+
+@pointwise
+def _radam_update__row(
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    maximize_term: float,
+    weight_decay: float,
+    beta1: float,
+    one_minus_beta1: float,
+    rate: float,
+    beta2: float,
+    one_minus_beta2: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let slope = fenced(load_gradient(i) * maximize_term);
+        let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * total));
+        let difference = load_parameter(i) - fenced(rate * first);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * total) * total);
+        store_result_0_out(i, difference);
+        store_result_1_out(i, first);
+        store_result_2_out(i, second);
+    }
+    """
+
+
+@pointwise
+def _radam_update__row_2_1_minus_beta2_minus_1(
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    maximize_term: float,
+    weight_decay: float,
+    beta1: float,
+    one_minus_beta1: float,
+    beta2: float,
+    one_minus_beta2: float,
+    scaled_lr_beta1: float,
+    eps: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let slope = fenced(load_gradient(i) * maximize_term);
+        let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * total));
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * total) * total);
+        let difference = load_parameter(i) - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(sqrt<Real>(second) + eps)));
+        store_result_0_out(i, difference);
+        store_result_1_out(i, first);
+        store_result_2_out(i, second);
+    }
+    """
+
+
+@pointwise
+def _radam_update__row_weight_decay_is_0(
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    maximize_term: float,
+    beta1: float,
+    one_minus_beta1: float,
+    rate: float,
+    beta2: float,
+    one_minus_beta2: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let slope = fenced(load_gradient(i) * maximize_term);
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
+        let difference = load_parameter(i) - fenced(rate * first);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        store_result_0_out(i, difference);
+        store_result_1_out(i, first);
+        store_result_2_out(i, second);
+    }
+    """
+
+
+@pointwise
+def _radam_update__row_weight_decay_is_0_2_1_minus_beta2_minus_1(
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    maximize_term: float,
+    beta1: float,
+    one_minus_beta1: float,
+    beta2: float,
+    one_minus_beta2: float,
+    scaled_lr_beta1: float,
+    eps: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let slope = fenced(load_gradient(i) * maximize_term);
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        let difference = load_parameter(i) - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(sqrt<Real>(second) + eps)));
+        store_result_0_out(i, difference);
+        store_result_1_out(i, first);
+        store_result_2_out(i, second);
+    }
+    """
+
+
+@pointwise
+def _radam_update__row_decoupled_weight_decay(
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    one_minus_lr_weight_decay: float,
+    maximize_term: float,
+    beta1: float,
+    one_minus_beta1: float,
+    rate: float,
+    beta2: float,
+    one_minus_beta2: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let product = fenced(load_parameter(i) * one_minus_lr_weight_decay);
+        let slope = fenced(load_gradient(i) * maximize_term);
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
+        let difference = product - fenced(rate * first);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        store_result_0_out(i, difference);
+        store_result_1_out(i, first);
+        store_result_2_out(i, second);
+    }
+    """
+
+
+@pointwise
+def _radam_update__row_decoupled_weight_decay_2_1_minus_beta2_minus_1(
+    parameter: Row[float],
+    gradient: Row[float],
+    exp_avg: Row[float],
+    exp_avg_sq: Row[float],
+    one_minus_lr_weight_decay: float,
+    maximize_term: float,
+    beta1: float,
+    one_minus_beta1: float,
+    beta2: float,
+    one_minus_beta2: float,
+    scaled_lr_beta1: float,
+    eps: float,
+    result_0_out: Out[float],
+    result_1_out: Out[float],
+    result_2_out: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let product = fenced(load_parameter(i) * one_minus_lr_weight_decay);
+        let slope = fenced(load_gradient(i) * maximize_term);
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        let difference = product - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(sqrt<Real>(second) + eps)));
+        store_result_0_out(i, difference);
         store_result_1_out(i, first);
         store_result_2_out(i, second);
     }
@@ -582,6 +827,46 @@ def _sgd_update__row_no_momentum_buffer_weight_decay_is_0(
 class UpdatesKernels(Backend[WgpuArray]):
     """The wgpu backend's share of the trait for these ops."""
 
+    def _adadelta_update__forward(
+        self,
+        shape: Shape,
+        parameter: WgpuArray,
+        gradient: WgpuArray,
+        square_avg: WgpuArray,
+        acc_delta: WgpuArray,
+        lr: float,
+        rho: float,
+        eps: float,
+        weight_decay: float,
+        maximize: bool,
+    ) -> Results[WgpuArray]:
+        if weight_decay == 0:
+            return _adadelta_update__row_weight_decay_is_0.results(
+                shape,
+                parameter,
+                gradient,
+                square_avg,
+                acc_delta,
+                -1 if maximize else 1,
+                rho,
+                1 - rho,
+                eps,
+                lr,
+            )
+        return _adadelta_update__row.results(
+            shape,
+            parameter,
+            gradient,
+            square_avg,
+            acc_delta,
+            -1 if maximize else 1,
+            weight_decay,
+            rho,
+            1 - rho,
+            eps,
+            lr,
+        )
+
     def _adagrad_update__forward(
         self,
         shape: Shape,
@@ -723,6 +1008,149 @@ class UpdatesKernels(Backend[WgpuArray]):
             lr / (1 - beta1**step),
             1 / math.sqrt(1 - beta2**step),
             eps,
+        )
+
+    def _radam_update__forward(
+        self,
+        shape: Shape,
+        parameter: WgpuArray,
+        gradient: WgpuArray,
+        exp_avg: WgpuArray,
+        exp_avg_sq: WgpuArray,
+        step: int,
+        lr: float,
+        beta1: float,
+        beta2: float,
+        eps: float,
+        weight_decay: float,
+        decoupled_weight_decay: bool,
+        maximize: bool,
+    ) -> Results[WgpuArray]:
+        if decoupled_weight_decay:
+            if 2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) > 5:
+                return _radam_update__row_decoupled_weight_decay_2_1_minus_beta2_minus_1.results(
+                    shape,
+                    parameter,
+                    gradient,
+                    exp_avg,
+                    exp_avg_sq,
+                    1 - lr * weight_decay,
+                    -1 if maximize else 1,
+                    beta1,
+                    1 - beta1,
+                    beta2,
+                    1 - beta2,
+                    lr
+                    / (1 - beta1**step)
+                    * math.sqrt(
+                        (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 4)
+                        * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 2)
+                        * (2 / (1 - beta2) - 1)
+                        / (
+                            (2 / (1 - beta2) - 1 - 4)
+                            * (2 / (1 - beta2) - 1 - 2)
+                            * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step))
+                        )
+                        * (1 - beta2**step)
+                    ),
+                    eps,
+                )
+            return _radam_update__row_decoupled_weight_decay.results(
+                shape,
+                parameter,
+                gradient,
+                exp_avg,
+                exp_avg_sq,
+                1 - lr * weight_decay,
+                -1 if maximize else 1,
+                beta1,
+                1 - beta1,
+                lr / (1 - beta1**step),
+                beta2,
+                1 - beta2,
+            )
+        if weight_decay == 0:
+            if 2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) > 5:
+                return _radam_update__row_weight_decay_is_0_2_1_minus_beta2_minus_1.results(
+                    shape,
+                    parameter,
+                    gradient,
+                    exp_avg,
+                    exp_avg_sq,
+                    -1 if maximize else 1,
+                    beta1,
+                    1 - beta1,
+                    beta2,
+                    1 - beta2,
+                    lr
+                    / (1 - beta1**step)
+                    * math.sqrt(
+                        (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 4)
+                        * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 2)
+                        * (2 / (1 - beta2) - 1)
+                        / (
+                            (2 / (1 - beta2) - 1 - 4)
+                            * (2 / (1 - beta2) - 1 - 2)
+                            * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step))
+                        )
+                        * (1 - beta2**step)
+                    ),
+                    eps,
+                )
+            return _radam_update__row_weight_decay_is_0.results(
+                shape,
+                parameter,
+                gradient,
+                exp_avg,
+                exp_avg_sq,
+                -1 if maximize else 1,
+                beta1,
+                1 - beta1,
+                lr / (1 - beta1**step),
+                beta2,
+                1 - beta2,
+            )
+        if 2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) > 5:
+            return _radam_update__row_2_1_minus_beta2_minus_1.results(
+                shape,
+                parameter,
+                gradient,
+                exp_avg,
+                exp_avg_sq,
+                -1 if maximize else 1,
+                weight_decay,
+                beta1,
+                1 - beta1,
+                beta2,
+                1 - beta2,
+                lr
+                / (1 - beta1**step)
+                * math.sqrt(
+                    (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 4)
+                    * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step) - 2)
+                    * (2 / (1 - beta2) - 1)
+                    / (
+                        (2 / (1 - beta2) - 1 - 4)
+                        * (2 / (1 - beta2) - 1 - 2)
+                        * (2 / (1 - beta2) - 1 - 2 * step * beta2**step / (1 - beta2**step))
+                    )
+                    * (1 - beta2**step)
+                ),
+                eps,
+            )
+        return _radam_update__row.results(
+            shape,
+            parameter,
+            gradient,
+            exp_avg,
+            exp_avg_sq,
+            -1 if maximize else 1,
+            weight_decay,
+            beta1,
+            1 - beta1,
+            lr / (1 - beta1**step),
+            beta2,
+            1 - beta2,
         )
 
     def _rmsprop_update__forward(

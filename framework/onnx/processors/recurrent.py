@@ -34,10 +34,15 @@ def _activations(node: Node, needed: int) -> list[tuple[Any, ...]] | None:
     return found
 
 
+def options_of(node: Node, per_direction: int) -> dict[str, Any]:
+    node.ignore("hidden_size")  # the weights' shape tells
+    both = choice(node, "direction", "forward", "reverse", "bidirectional") == "bidirectional"
+    return {"activations": _activations(node, per_direction * (1 + both))}
+
+
 @processor(*_LAYERS)
 def layer(node: Node, *inputs: Value | None) -> list[Value]:
     function, per_direction, results = _LAYERS[node.operator]
-    node.ignore("hidden_size")  # the weights' shape tells
-    both = choice(node, "direction", "forward", "reverse", "bidirectional") == "bidirectional"
-    activations = _activations(node, per_direction * (1 + both))
-    return with_attributes(node, function, *inputs, activations=activations).unpack(results)
+    return with_attributes(node, function, *inputs, **options_of(node, per_direction)).unpack(
+        results
+    )

@@ -13,6 +13,7 @@ from framework.onnx.runtime.arithmetic import (
     shrink,
 )
 from framework.onnx.runtime.attention import multi_head_attention, rotary_embedding
+from framework.onnx.runtime.contributed import added, fused_matmul, inverse_rms, lstm_weights
 from framework.onnx.runtime.control import branch, loop, scan, scan_batches
 from framework.onnx.runtime.convolution import col2im, conv, conv_transpose, deform_conv
 from framework.onnx.runtime.counting import tf_idf, unique
@@ -109,6 +110,7 @@ from framework.onnx.runtime.version import require_version
 
 __all__ = [
     "accumulate",
+    "added",
     "average",
     "average_pool",
     "batch_norm",
@@ -134,6 +136,7 @@ __all__ = [
     "expand",
     "eye_like",
     "flatten",
+    "fused_matmul",
     "gather",
     "gather_nd",
     "gemm",
@@ -147,6 +150,7 @@ __all__ = [
     "hardmax",
     "hardmax_from",
     "instance_norm",
+    "inverse_rms",
     "is_present",
     "last_argmax",
     "last_argmin",
@@ -159,6 +163,7 @@ __all__ = [
     "lp_pool",
     "lrn",
     "lstm",
+    "lstm_weights",
     "masked_attention",
     "matmul_integer",
     "max_pool",

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from framework.api import functional as F
 from framework.onnx.runtime.arguments import AnyTensor
 from framework.onnx.runtime.arithmetic import hard_sigmoid, thresholded_relu
+from framework.onnx.runtime.quantization import dynamic_quantize
 
 # A name in ACTIVATIONS, then the alpha and the beta that it takes.
 Activation: TypeAlias = Sequence[str | float]
@@ -172,8 +173,18 @@ def lstm(
     activations: Sequence[Activation] | None = None,
     clip: float | None = None,
     input_forget: int = 0,
+    quantized: bool = False,
 ) -> tuple[AnyTensor, ...]:
-    """The weights hold the input, output and forget gates and the candidate, in that order."""
+    """The weights hold the input, output and forget gates and the candidate, in that order.
+
+    With `quantized`, what is multiplied by them is first rounded to 8 bits over its own range.
+    """
+
+    def rounded(values: AnyTensor) -> AnyTensor:
+        if not quantized:
+            return values
+        steps, scale, zero_point = dynamic_quantize(values.detach())
+        return (steps.cast(scale.dtype) - zero_point.cast(scale.dtype)) * scale
 
     def make_cell(side: int) -> tuple[Cell, AnyTensor | None]:
         defaults, mixing = ["sigmoid", "tanh", "tanh"], r[side].mT
@@ -186,7 +197,7 @@ def lstm(
 
         def cell(step: AnyTensor, state: State) -> State:
             hidden, memory = state
-            entering, leaving, forgetting, new = (step + hidden @ mixing).chunk(4, 1)
+            entering, leaving, forgetting, new = (step + rounded(hidden) @ mixing).chunk(4, 1)
             admitted = gate(entering, memory, 0)
             kept = 1 - admitted if input_forget else gate(forgetting, memory, 2)
             memory = kept * memory + admitted * g(new)
@@ -194,4 +205,6 @@ def lstm(
 
         return cell, _joint_bias(b, side)
 
-    return _run(make_cell, x, w, r, sequence_lens, [initial_h, initial_c], direction, layout)
+    return _run(
+        make_cell, rounded(x), w, r, sequence_lens, [initial_h, initial_c], direction, layout
+    )

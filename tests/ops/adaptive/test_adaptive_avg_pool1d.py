@@ -8,7 +8,15 @@ from framework import testing
 
 
 def reference(x, output_size):
-    shape, size = np.array(x.shape[-1:]), np.broadcast_to(output_size, 1)
+    shape, size = (
+        np.array(x.shape[-1:]),
+        np.array(
+            [
+                new or old
+                for new, old in zip(np.broadcast_to(output_size, 1), x.shape[-1:], strict=False)
+            ]
+        ),
+    )
     y = np.zeros((*x.shape[:-1], *size))
     for window in np.ndindex(*size):
         start, stop = window * shape // size, -(-np.add(window, 1) * shape // size)
@@ -21,7 +29,7 @@ OP = testing.Op(
     family="composite",
     inputs={"x": testing.Input("Float")},
     results=["Float"],
-    attrs=[{"output_size": (4,)}, {"output_size": 1}, {"output_size": 7}],
+    attrs=[{"output_size": (None,)}, {"output_size": (4,)}, {"output_size": 1}, {"output_size": 7}],
     shapes=[{"x": [2, 2, 6]}, {"x": [2, 6]}],
     differentiable=["x"],
     reference=reference,

@@ -8,7 +8,15 @@ from framework import testing
 
 
 def reference(x, output_size):
-    shape, size = np.array(x.shape[-2:]), np.broadcast_to(output_size, 2)
+    shape, size = (
+        np.array(x.shape[-2:]),
+        np.array(
+            [
+                new or old
+                for new, old in zip(np.broadcast_to(output_size, 2), x.shape[-2:], strict=False)
+            ]
+        ),
+    )
     y = np.zeros((*x.shape[:-2], *size))
     for window in np.ndindex(*size):
         start, stop = window * shape // size, -(-np.add(window, 1) * shape // size)
@@ -22,6 +30,7 @@ OP = testing.Op(
     inputs={"x": testing.Input("Float")},
     results=["Float"],
     attrs=[
+        {"output_size": (2, None)},
         {"output_size": (4, 3)},
         {"output_size": 1},
         {"output_size": (3, 2)},

@@ -8,7 +8,15 @@ from framework import testing
 
 
 def reference(x, output_size):
-    shape, size = np.array(x.shape[-3:]), np.broadcast_to(output_size, 3)
+    shape, size = (
+        np.array(x.shape[-3:]),
+        np.array(
+            [
+                new or old
+                for new, old in zip(np.broadcast_to(output_size, 3), x.shape[-3:], strict=False)
+            ]
+        ),
+    )
     y = np.zeros((*x.shape[:-3], *size))
     for window in np.ndindex(*size):
         start, stop = window * shape // size, -(-np.add(window, 1) * shape // size)
@@ -21,7 +29,12 @@ OP = testing.Op(
     family="composite",
     inputs={"x": testing.Input("Float")},
     results=["Float"],
-    attrs=[{"output_size": (4, 3, 2)}, {"output_size": 1}, {"output_size": 3}],
+    attrs=[
+        {"output_size": (2, 2, None)},
+        {"output_size": (4, 3, 2)},
+        {"output_size": 1},
+        {"output_size": 3},
+    ],
     shapes=[{"x": [2, 2, 6, 5, 2]}, {"x": [2, 6, 5, 2]}],
     differentiable=["x"],
     reference=reference,

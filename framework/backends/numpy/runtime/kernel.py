@@ -23,7 +23,7 @@ def marked(stored: DType) -> DType:
 
 def stored_dtype(x: Array) -> DType:
     """The dtype that an input had before `kernel` widened it."""
-    stored: DType = (x.dtype.metadata or {}).get("stored", x.dtype)
+    stored: DType = dict(x.dtype.metadata or {}).get("stored", x.dtype)
     return stored
 
 
@@ -31,7 +31,7 @@ def _narrow_dtype(values: Iterable[Any]) -> DType | None:
     for x in values:
         if isinstance(x, np.ndarray):
             if is_narrow(x.dtype):
-                return x.dtype
+                return np.dtype(x.dtype)
         elif isinstance(x, list) and (found := _narrow_dtype(x)):
             return found
     return None
