@@ -18,6 +18,9 @@ def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[An
     `flags` say of each tensor whether it has the batch in front, and are None for an attribute.
     """
     record, call = declared.record, functools.partial(plainly, op, declared)
+    if op in ("_convolve", "_convolve_transposed") and not any(flags[1:]):
+        x = values[0]  # with one weight for all, the items' images are one batch
+        return call(x.flatten(0, 1), *values[1:]).unflatten(0, x.shape[:2])
     if record.batching == "none" and record.family == "composite":
         return None
     if record.batching == "none" or any(flags[place] for place in record.shared):
@@ -34,11 +37,16 @@ def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[An
     if record.batching == "leading":
         pairs = enumerate(zip(values, flags, strict=True))
         values = [x if at in record.shared else spread(x, flag, size) for at, (x, flag) in pairs]
-        return call(*values)
+        if rank or not axes:
+            return call(*values)
+        flags = [None if flag is None else at not in record.shared for at, flag in enumerate(flags)]
     if rank == 0 and axes:  # to name no axis would be to name all, with the batch's
         for place in axes:
             values[place] = 1 if isinstance(values[place], int) else (1,)
-        return F._reshape(call(*_of_rank(1, values, flags)), (size,))
+        found = call(*_of_rank(1, values, flags))
+        if isinstance(found, Tensor):
+            return F._reshape(found, (size,))
+        return tuple([F._reshape(x, (size,)) for x in found])
     return call(*_of_rank(rank, values, flags))
 
 

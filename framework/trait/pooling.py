@@ -11,7 +11,7 @@ from framework.trait.records import op_record
 class PoolingOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("composite", results=2)
+    @op_record("composite", results=2, batching="leading")
     def _max_pool(
         self,
         x: P,

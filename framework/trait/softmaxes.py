@@ -10,7 +10,7 @@ from framework.trait.records import op_record
 class SoftmaxesOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
-    @op_record("composite")
+    @op_record("composite", batching="leading", axes=(2,))
     def _log_softmax_backward(self, slope: P, result: P, dim: int) -> P | None:
         """The gradient of the input of `log_softmax`, from its result and that result's gradient.
 
@@ -18,7 +18,7 @@ class SoftmaxesOps(Backend[P]):
         """
         return None
 
-    @op_record("composite")
+    @op_record("composite", batching="leading", axes=(2,))
     def _softmax_backward(self, slope: P, result: P, dim: int) -> P | None:
         """The gradient of the input of `softmax`, from its result and that result's gradient.
 
@@ -26,7 +26,7 @@ class SoftmaxesOps(Backend[P]):
         """
         return None
 
-    @op_record("composite")
+    @op_record("composite", batching="leading", axes=(1,))
     def log_softmax(self, x: P, dim: int, dtype: DType) -> P | None:
         """The logarithm of `softmax`, which stays accurate where that rounds to 0.
 
@@ -34,7 +34,7 @@ class SoftmaxesOps(Backend[P]):
         """
         return None
 
-    @op_record("composite")
+    @op_record("composite", batching="leading", axes=(1,))
     def softmax(self, x: P, dim: int, dtype: DType) -> P | None:
         """`exp(x)`, scaled to sum to 1 along `dim`.
 
