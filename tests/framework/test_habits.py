@@ -326,7 +326,7 @@ def test_pytorchs_spellings_of_shapes():
         ("x.mul_(2)", "nn.assign(parameter"),
         ("x.normal_()", "nn.init.normal_(x)"),
         ("fw.long", '"int64"'),
-        ("fw.randn_like(x)", "dtype=x.dtype, backend=x.backend"),
+        ("x.new_ones(2)", "dtype=x.dtype and backend=x.backend"),
         ("fw.load('run')", "fw.train.load_checkpoint"),
         ("fw.exp([x, x])", "got list; pick one of the tensors in it, or join them with fw.stack"),
         ("fw.exp(None)", "got NoneType; check the order"),

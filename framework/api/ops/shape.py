@@ -49,6 +49,10 @@ def broadcast_to(x: Tensor[KindT], size: Sequence[int]) -> Tensor[KindT]:
     Args:
         x: A tensor of kind Float, Int or Bool.
 
+    Needs:
+        len(size) >= x.ndim and all(have == 1 or want in (have, -1) for have, want in
+            zip(x.shape[::-1], size[::-1], strict=False))
+
     Example:
         >>> import framework as fw
         >>> x = fw.tensor([1.0, 2.0])
@@ -56,7 +60,28 @@ def broadcast_to(x: Tensor[KindT], size: Sequence[int]) -> Tensor[KindT]:
     """
     check.kind("broadcast_to", x, Kind)
     size = check.integers("broadcast_to", "size", size)
-    return as_view_of(x, x.expand(size))
+    if not (
+        len(size) >= x.ndim
+        and all(
+            have == 1 or want in (have, -1)
+            for have, want in zip(x.shape[::-1], size[::-1], strict=False)
+        )
+    ):
+        raise ValueError(f"broadcast_to: shape {x.shape} does not broadcast to {size}")
+    extra = len(size) - x.ndim
+    return as_view_of(
+        x,
+        F._expand(
+            x,
+            valid_shape(
+                "broadcast_to",
+                [
+                    x.shape[at - extra] if n == -1 and at >= extra else n
+                    for at, n in enumerate(size)
+                ],
+            ),
+        ),
+    )
 
 
 def expand(

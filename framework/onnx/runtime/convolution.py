@@ -136,7 +136,7 @@ def deform_conv(
     group: int = 1,
     offset_group: int = 1,
 ) -> AnyTensor:
-    """A convolution whose every tap reads, interpolated, at an offset from its place."""
+    """A convolution whose every tap reads at an offset: `deform_conv2d` for any number of axes."""
     _check_channels(x, weight, group, weight.shape[1] * group)
     windows = place_windows(x.shape, weight.shape[2:], strides, pads, dilations)
     size, kernel, steps, before, gaps, _ = windows

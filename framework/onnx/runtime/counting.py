@@ -15,7 +15,10 @@ from framework.trait.dtypes import Array
 def unique(
     x: AnyTensor, axis: int | None = None, sorted: int = 1
 ) -> tuple[AnyTensor, AnyTensor, AnyTensor, AnyTensor]:
-    """The distinct slices, where each first is, which one each slice is, and their counts."""
+    """The distinct slices, where each first is, which one each slice is, and their counts.
+
+    Unlike the catalogue's, it takes all NaNs for one value.
+    """
     x, dim = (x.flatten(), 0) if axis is None else (x, axis_of(axis, x.ndim))
     count, width = x.shape[dim], math.prod(x.shape[:dim] + x.shape[dim + 1 :])
     rows, order = x.detach().movedim(dim, 0).reshape(count, width), positions(count, x)

@@ -1,4 +1,7 @@
-"""Operators that sample an image at computed places, or inside boxes."""
+"""Operators that sample an image at computed places, or inside boxes.
+
+The catalogue's `roi_align` has no maximum, and no gradient for the boxes.
+"""
 
 from __future__ import annotations
 

@@ -2,72 +2,23 @@
 
 from __future__ import annotations
 
-import math
-from functools import lru_cache
-from typing import TypeAlias
+from collections.abc import Sequence
 
 import numpy as np
 
 from framework.api import functional as F
 from framework.api.interop import tensor
-from framework.onnx.runtime.arguments import AnyTensor, axis_of, table, widest_float
-from framework.trait.dtypes import Array
+from framework.onnx.runtime.arguments import AnyTensor, axis_of, widest_float
 from framework.trait.registry import BackendLike
 
-Complex: TypeAlias = tuple[AnyTensor, AnyTensor]
 
-# Up to this length, one product with the transform's matrix beats splitting it.
-_DIRECT = 128
-
-
-@lru_cache(maxsize=16)
-def _roots(rows: int, columns: int, length: int) -> Array:
-    turns = np.outer(np.arange(rows), np.arange(columns)) % length
-    roots: Array = np.exp(-2j * np.pi / length * turns)
-    return roots
-
-
-def _parts(values: Array, like: AnyTensor) -> Complex:
-    return table(values.real, like), table(values.imag, like)
-
-
-def _times(x: Complex, y: Complex) -> Complex:
-    return x[0] * y[0] - x[1] * y[1], x[0] * y[1] + x[1] * y[0]
-
-
-def _fit(x: AnyTensor, length: int) -> AnyTensor:
-    """The last axis cut, or padded with zeros, to `length`."""
-    return F.pad(x, (0, length - x.shape[-1]))
-
-
-def _fft(real: AnyTensor, imaginary: AnyTensor) -> Complex:
-    """The transform of the last axis."""
-    length = real.shape[-1]
-    if length <= _DIRECT:
-        cos, sin = _parts(_roots(length, length, length), real)
-        return real @ cos - imaginary @ sin, real @ sin + imaginary @ cos
-    rows = next(n for n in range(math.isqrt(length), 0, -1) if length % n == 0)
-    if rows == 1:
-        return _prime_fft(real, imaginary)
-    # Cooley and Tukey: as a matrix, transform the columns, twist, and transform the rows.
-    shape = (rows, length // rows)
-    columns = _fft(real.unflatten(-1, shape).mT, imaginary.unflatten(-1, shape).mT)
-    real, imaginary = _times(columns, _parts(_roots(length // rows, rows, length), real))
-    real, imaginary = _fft(real.mT, imaginary.mT)
-    return real.mT.flatten(-2), imaginary.mT.flatten(-2)
-
-
-def _prime_fft(real: AnyTensor, imaginary: AnyTensor) -> Complex:
-    """Bluestein: a convolution with a chirp, by transforms whose length is a power of two."""
-    length = real.shape[-1]
-    padded = 1 << (2 * length).bit_length()
-    chirp = np.exp(-1j * np.pi / length * (np.arange(length) ** 2 % (2 * length)))
-    kernel = np.concatenate([chirp, np.zeros(padded - 2 * length + 1), chirp[:0:-1]]).conj()
-    real, imaginary = _times((real, imaginary), _parts(chirp, real))
-    spectrum = _fft(_fit(real, padded), _fit(imaginary, padded))
-    real, imaginary = _times(spectrum, _parts(np.fft.fft(kernel) / padded, real))
-    imaginary, real = _fft(imaginary, real)
-    return _times((_fit(real, length), _fit(imaginary, length)), _parts(chirp, real))
+def _fft(real: AnyTensor, imaginary: AnyTensor, length: int) -> tuple[AnyTensor, AnyTensor]:
+    """The transform of the last axis, from those of its two parts, whose halves mirror each other."""
+    cosines, sines = F.rfft(F.stack([real, imaginary]), length)
+    mirrored = slice(1, (length + 1) // 2)
+    cosines = F.cat([cosines, cosines[..., mirrored].flip(-1)], -1)
+    sines = F.cat([sines, -sines[..., mirrored].flip(-1)], -1)
+    return cosines[0] - sines[1], sines[0] + cosines[1]
 
 
 def dft(
@@ -87,21 +38,19 @@ def dft(
     length = natural if dft_length is None else dft_length
     if length < 1:
         raise ValueError(f"the transform's length must be positive, got {length}")
-    parts = _fit(x.cast(widest_float(x)), 2).movedim(dim, -1)
+    parts = F.pad(x.cast(widest_float(x)), (0, 2 - x.shape[-1])).movedim(dim, -1)
+    real, imaginary = parts.unbind(-2)
+    found: Sequence[AnyTensor]
     if inverse and onesided:
-        # The missing half mirrors this one, so in the real result these count twice.
-        places = np.arange(length // 2 + 1)
-        parts = _fit(parts, len(places)) * table(2.0 - (2 * places % length == 0), parts)
-    real, imaginary = _fit(parts, length).unbind(-2)
-    if inverse:
-        # Swapping the parts before and after turns the transform into its inverse.
-        imaginary, real = _fft(imaginary / length, real / length)
+        found = [F.irfft(real, imaginary, length)]
+    elif inverse:  # swapping the parts before and after turns the transform into its inverse
+        found = _fft(imaginary / length, real / length, length)[::-1]
+    elif onesided and x.shape[-1] == 1:
+        found = F.rfft(real, length)
     else:
-        real, imaginary = _fft(real, imaginary)
-    y = F.stack([real] if inverse and onesided else [real, imaginary], -2)
-    if onesided and not inverse:
-        y = _fit(y, length // 2 + 1)
-    return y.movedim(-1, dim).cast(x.dtype)
+        kept = length // 2 + 1 if onesided else length
+        found = [part[..., :kept] for part in _fft(real, imaginary, length)]
+    return F.stack(found, -2).movedim(-1, dim).cast(x.dtype)
 
 
 def stft(

@@ -1,4 +1,4 @@
-"""Non-maximum suppression. Each box that is kept decides the next, so it runs on the host."""
+"""Non-maximum suppression. Unlike `nms` it stops at the most that are wanted, often of thousands."""
 
 from __future__ import annotations
 
