@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from framework.api import check
 from framework.api import functional as F
@@ -31,20 +32,21 @@ def unfold(
         )
     kernel, gaps = _pair("kernel_size", kernel_size, 1), _pair("dilation", dilation, 1)
     pads, steps = _pair("padding", padding, 0), _pair("stride", stride, 1)
-    patches = F.pad(x, (pads[1], pads[1], pads[0], pads[0]))
-    for axis, (taps, gap, step) in enumerate(zip(kernel, gaps, steps, strict=True)):
-        dim = x.ndim - 2 + axis
-        count = (patches.shape[dim] - (taps - 1) * gap - 1) // step + 1
-        if count < 1:
-            raise ValueError(
-                f"unfold: a kernel of {kernel} with dilation {gaps} does not fit shape {x.shape} "
-                f"with padding {pads}"
-            )
-        offsets, starts = (F.arange(n, backend=x.backend.base) for n in (taps, count))
-        patches = patches.index_select(dim, (offsets.unsqueeze(1) * gap + starts * step).flatten())
-    rows, columns = (n // taps for n, taps in zip(patches.shape[-2:], kernel, strict=True))
-    blocks = patches.reshape(*x.shape[:-2], kernel[0], rows, kernel[1], columns).transpose(-3, -2)
-    return blocks.reshape(*x.shape[:-3], x.shape[-3] * math.prod(kernel), rows * columns)
+    size = tuple(
+        (length + 2 * pad - (taps - 1) * gap - 1) // step + 1
+        for length, pad, taps, gap, step in zip(
+            x.shape[-2:], pads, kernel, gaps, steps, strict=True
+        )
+    )
+    if min(size) < 1:
+        raise ValueError(
+            f"unfold: a kernel of {kernel} with dilation {gaps} does not fit shape {x.shape} "
+            f"with padding {pads}"
+        )
+    images: Tensor[Any] = x.cast("int32") if x.dtype == bool else x
+    images = images if x.ndim == 4 else images.unsqueeze(0)
+    patches = F._patches(images, size, kernel, steps, pads, gaps).movedim(2, 0).cast(x.dtype)
+    return patches.reshape(*x.shape[:-3], x.shape[-3] * math.prod(kernel), math.prod(size))
 
 
 def _pair(name: str, value: Sizes, least: int) -> tuple[int, ...]:

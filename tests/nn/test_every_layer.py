@@ -114,12 +114,12 @@ def test_a_layer_stays_on_its_backend(text):
 
 @every_case
 def test_a_layer_reads_no_values_back(text, monkeypatch):
-    """Only ops do, and only the bounds of Int indices, so as to raise an IndexError."""
+    """Only ops do, and only to refuse them: Int indices out of bounds, or a negative variance."""
     made, backend = case(text), fw.get_backend()
     to_host = backend.to_host
 
     def guarded(x):
-        assert backend.dtype_of(x).kind == "i"
+        assert backend.dtype_of(x).kind == ("b" if text.startswith("GaussianNLL") else "i")
         assert "labels(" in text or not backend.shape_of(x)  # a Python number, as a divisor
         return to_host(x)
 

@@ -39,7 +39,7 @@ def test_only_operators_on_strings_have_no_lowering():
         ('GridSample<mode="cubic">(x, x)', "GridSample.*'cubic' over 3 axes"),
         ('DepthToSpace<blocksize=2, mode="RCD">(x)', "DepthToSpace.*mode='RCD'"),
         ('RNN<activations=["Gelu"]>(x, x, x)', "RNN.*activation 'Gelu'"),
-        ("Cast<to=14>(x)", "Cast.*complex64"),
+        ("Cast<to=17>(x)", "Cast.*float8"),
     ],
 )
 def test_an_unknown_option_is_refused_at_load(node, message):

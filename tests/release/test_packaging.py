@@ -5,6 +5,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from framework.trait.dtypes import FORMATS
 from opgen.bundle import tree_files
 from tests.release.installation import PYPROJECT, ROOT, lower_bound
 
@@ -24,6 +25,7 @@ def test_every_dependency_is_imported():
     sources = (path for top in ("framework", "opgen") for path in (ROOT / top).rglob("*.py"))
     text = "\n".join(path.read_text(encoding="utf-8") for path in sources)
     imported = set(re.findall(r"(?m)^ *(?:from|import) (\w+)", text))
+    imported |= {each.library for each in FORMATS.values()}
     assert {Requirement(each).name for each in PROJECT["dependencies"]} - imported == set()
 
 

@@ -37,7 +37,7 @@ def test_every_dtype_and_layout_comes_back(path, backend):
         "array": grid[:, ::-1],
     }
     fw.save_weights(saved, path)
-    loaded = fw.load_weights(path)
+    loaded = fw.load_weights(path, keep_bfloat16=True)
     assert loaded.keys() == saved.keys()
     for name, value in loaded.items():
         assert value.backend.name == backend

@@ -38,12 +38,11 @@ def _adaptive_argmax(x: Tensor[Float], size: Sequence[int]) -> Tensor[Int]:
             ((windows + 1) * length - 1) // count,
         ).flatten()
         y, best = F._index_select(y, dim, places).unflatten(dim, (count, width)).max(dim)
-        found = (
-            F._index_select(found, dim, places)
-            .unflatten(dim, (count, width))
-            .gather(dim, best.unsqueeze(dim))
-            .squeeze(dim)
-        )
+        found = F._gather(
+            F._index_select(found, dim, places).unflatten(dim, (count, width)),
+            dim,
+            best.unsqueeze(dim),
+        ).squeeze(dim)
     return found
 
 

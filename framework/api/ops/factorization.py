@@ -479,7 +479,7 @@ def solve_triangular(
         raise ValueError(
             f"solve_triangular: needs square matrices and matrices, got shapes {a.shape} and {b.shape}"
         )
-    matrices, sides = (a, b) if left else (a.mT, b.mT)
+    matrices, sides = [(each if left else each.mT).cast(working_dtype(a.dtype)) for each in (a, b)]
     if sides.shape[-2] != a.shape[-1]:
         raise ValueError(f"solve_triangular: shapes {a.shape} and {b.shape} do not fit")
     batch = check.broadcast("solve_triangular", a.shape[:-2], b.shape[:-2])
@@ -490,7 +490,7 @@ def solve_triangular(
         matrices.expand(batch + a.shape[-2:]), sides.expand(batch + sides.shape[-2:]), unitriangular
     )
     x = x.flip(-2) if upper == left else x
-    return x if left else x.mT
+    return (x if left else x.mT).cast(a.dtype)
 
 
 class SvdResult(NamedTuple):
