@@ -138,9 +138,9 @@ from framework.api.ops.exponential import xlogy as xlogy
 from framework.api.ops.factorization import _cholesky as _cholesky
 from framework.api.ops.factorization import _cofactors as _cofactors
 from framework.api.ops.factorization import _eigh as _eigh
-from framework.api.ops.factorization import _pivots as _pivots
 from framework.api.ops.factorization import _qr as _qr
 from framework.api.ops.factorization import _ratio_or_zero as _ratio_or_zero
+from framework.api.ops.factorization import _slogdet as _slogdet
 from framework.api.ops.factorization import _solve as _solve
 from framework.api.ops.factorization import _substitute as _substitute
 from framework.api.ops.factorization import _svd as _svd

@@ -26,11 +26,6 @@ class FactorizationOps(Backend[P]):
     def _eigh(self, x: P) -> tuple[P, P]:
         """The rising eigenvalues and the eigenvectors of each symmetric matrix, from its lower triangle."""
 
-    @op_record("loops", batching="leading")
-    @abstractmethod
-    def _pivots(self, x: P) -> P:
-        """The pivots of Gaussian elimination, each negated if its row was swapped. Their product is the determinant."""
-
     @op_record("custom", results=2, batching="leading")
     @abstractmethod
     def _qr(self, x: P, complete: bool) -> tuple[P, P]:
@@ -40,6 +35,11 @@ class FactorizationOps(Backend[P]):
     @abstractmethod
     def _ratio_or_zero(self, x: P, y: P) -> P:
         """`x / y`, but 0 for 0 / 0: a gradient that is not asked for needs no gap between two values."""
+
+    @op_record("custom", results=2, batching="leading")
+    @abstractmethod
+    def _slogdet(self, x: P) -> tuple[P, P]:
+        """The sign of each determinant and the logarithm of its magnitude. Both are NaN for a matrix that is not finite."""
 
     @op_record("custom", results=2, batching="leading")
     @abstractmethod

@@ -48,15 +48,6 @@ def _eigh(x: Tensor[Float]) -> tuple[Tensor[Float], Tensor[Float]]:
     return x.wrap_all(x.backend._eigh(x.primitive))
 
 
-def _pivots(x: Tensor[Float]) -> Tensor[Float]:
-    """The pivots of Gaussian elimination, each negated if its row was swapped. Their product is the
-    determinant.
-    """
-    check.kind("pivots", x, Float)
-    check_sizes("pivots", "x[..., N, N]", x.shape)
-    return x.wrap(x.backend._pivots(x.primitive))
-
-
 def _qr(x: Tensor[Float], complete: bool = False) -> tuple[Tensor[Float], Tensor[Float]]:
     """The factors of each matrix by Householder reflections. If `complete`, the first is square."""
     check.kind("qr", x, Float)
@@ -70,6 +61,15 @@ def _ratio_or_zero(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor
     """`x / y`, but 0 for 0 / 0: a gradient that is not asked for needs no gap between two values."""
     x, y = unify("ratio_or_zero", Float, x, y)
     return x.wrap(x.backend._ratio_or_zero(x.primitive, y.primitive))
+
+
+def _slogdet(x: Tensor[Float]) -> tuple[Tensor[Float], Tensor[Float]]:
+    """The sign of each determinant and the logarithm of its magnitude. Both are NaN for a matrix
+    that is not finite.
+    """
+    check.kind("slogdet", x, Float)
+    check_sizes("slogdet", "x[..., N, N]", x.shape)
+    return x.wrap_all(x.backend._slogdet(x.primitive))
 
 
 def _solve(a: Tensor[Float], b: Tensor[Float]) -> tuple[Tensor[Float], Tensor[Bool]]:
@@ -398,10 +398,8 @@ def slogdet(x: Tensor[Float]) -> SlogdetResult:
         raise ValueError(f"slogdet: needs square matrices, got shape {x.shape}")
     if (from_kernel := x.backend.slogdet(x.primitive)) is not None:
         return SlogdetResult(*x.wrap_all(from_kernel))
-    pivots = F._pivots(x.cast(working_dtype(x.dtype)))
-    return SlogdetResult(
-        pivots.sign().prod(-1).cast(x.dtype), pivots.abs().log().sum(-1).cast(x.dtype)
-    )
+    signs, magnitudes = F._slogdet(x.cast(working_dtype(x.dtype)))
+    return SlogdetResult(signs.cast(x.dtype), magnitudes.cast(x.dtype))
 
 
 @composite_op

@@ -6,7 +6,7 @@ from typing import Any
 
 from framework.api import functional as F
 from framework.api.tensor import Tensor
-from framework.autodiff.graph import Tracked, record, record_all, untracked
+from framework.autodiff.graph import Tracked, record, record_all
 from framework.autodiff.loops import by_loops
 from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
@@ -60,9 +60,6 @@ class FactorizationRules(Backend[Tracked]):
 
         return record_all(out, (x, x_grad))
 
-    def _pivots(self, x: Tracked) -> Tracked:
-        return untracked(F._pivots(x.value))
-
     @widens_gradient
     def _qr(self, x: Tracked, complete: bool) -> tuple[Tracked, Tracked]:
         x_shape = x.value.shape
@@ -101,6 +98,9 @@ class FactorizationRules(Backend[Tracked]):
             (y, y_grad),
             kernel=("_ratio_or_zero", x_value, y_value),
         )
+
+    def _slogdet(self, x: Tracked) -> tuple[Tracked, Tracked]:
+        return record_all(F._slogdet(x.value))
 
     @widens_gradient
     def _solve(self, a: Tracked, b: Tracked) -> tuple[Tracked, Tracked]:
@@ -157,6 +157,7 @@ class FactorizationRules(Backend[Tracked]):
     @widens_gradient
     def pinv(self, x: Tracked, atol: float | None, rtol: float | None) -> Tracked | None:
         value = x.value
+        x_shape = value.shape
         out = value.pinv(atol=atol, rtol=rtol)
 
         def x_grad(grad: Tensor[Any]) -> Tensor[Any]:
@@ -179,8 +180,11 @@ class FactorizationRules(Backend[Tracked]):
                 return (u @ turned + (grad.mT @ vh.mT - u @ inner) * first.square()) @ vh + u @ (
                     (u.mT @ grad.mT - inner @ vh) * second.square()
                 )
-            left, right = grad.mT - value @ (out @ grad.mT), grad.mT - grad.mT @ (out @ value)
-            return left @ (out @ out.mT) + out.mT @ (out @ right) - out.mT @ (grad @ out.mT)
+            is_wide = x_shape[-2] < x_shape[-1]
+            tall, flat, slope = (value.mT, out.mT, grad) if is_wide else (value, out, grad.mT)
+            left, right = slope - tall @ (flat @ slope), slope - slope @ (flat @ tall)
+            found = left @ (flat @ flat.mT) + flat.mT @ (flat @ right - slope.mT @ flat.mT)
+            return found.mT if is_wide else found
 
         return record(out, (x, x_grad))
 

@@ -10,87 +10,10 @@ from framework.backends.cuda.runtime.copies import convert
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.loops import Loops, loop_kernel
 from framework.backends.cuda.runtime.rows import pointwise
-from framework.backends.loops import Joint, Place, Read, Update, Write
+from framework.backends.loops import Place, Read, Update, Write
 from framework.backends.on_host import on_host
 from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.trait.backend import Backend
-
-
-@loop_kernel(run=2)
-def _pivots__loop_part1(
-    batch: Place, i: Place, j: Place, N: int, x: Read[float], a_2: Write[float]
-) -> str:
-    return """
-    a_2.set((batch * N + i) * N + j, x[(batch * N + i) * N + j]);
-    """
-
-
-@loop_kernel(
-    errors=[
-        (IndexError, "an index is out of range in a[best, k]"),
-        (IndexError, "an index is out of range in a[best, j]"),
-    ]
-)
-def _pivots__loop_part2(
-    batch: Place, N: int, out: Write[float], a_2: Update[float], row_2: Joint[float]
-) -> str:
-    return """
-    if (!team.share(Integer(0), N, [&](Integer place) {
-        row_2.set(place, Real(0.0));
-        return true;
-    })) return false;
-    for (Integer k = Integer(0); k < N; ++k) {
-        Integer best = k;
-        for (Integer i = k + Integer(1); i < N; ++i) {
-            Real a_value = a_2[(batch * N + i) * N + k];
-            Integer best_now = best;
-            if (!(op::bit_and(best_now >= Integer(0), best_now < N))) return team.fail(1);
-            bool holds = false;
-            bool is_above = op::abs(a_value) > op::abs(a_2[(batch * N + best_now) * N + k]);
-            if (op::bit_not(is_above)) {
-                bool holds_2 = a_value != a_value;
-                holds = holds_2;
-            }
-            if (op::bit_or(is_above, holds)) {
-                best = i;
-            }
-        }
-        Integer best_now_2 = best;
-        if (!team.share(Integer(0), N, [&](Integer j) {
-            if (!(op::bit_and(best_now_2 >= Integer(0), best_now_2 < N))) return team.fail(2);
-            row_2.set(j, a_2[(batch * N + best_now_2) * N + j]);
-            return true;
-        })) return false;
-        if (!team.share(Integer(0), N, [&](Integer j_2) {
-            if (!(op::bit_and(best_now_2 >= Integer(0), best_now_2 < N))) return team.fail(2);
-            a_2.set((batch * N + best_now_2) * N + j_2, a_2[(batch * N + k) * N + j_2]);
-            return true;
-        })) return false;
-        Real chosen = Real(0.0);
-        if (best_now_2 == k) {
-            chosen = row_2[k];
-        } else {
-            Real chosen_2 = -row_2[k];
-            chosen = chosen_2;
-        }
-        team.alone([&] { out.set(batch * N + k, chosen); });
-        if (!team.share(k + Integer(1), N, [&](Integer i_2) {
-            Real row_value = row_2[k];
-            Real chosen_3 = Real(0.0);
-            if (row_value != Real(0.0)) {
-                Real chosen_4 = a_2[(batch * N + i_2) * N + k] / row_value;
-                chosen_3 = chosen_4;
-            } else {
-                chosen_3 = Real(0.0);
-            }
-            Real chosen_2_now = chosen_3;
-            for (Integer j_3 = k + Integer(1); j_3 < N; ++j_3) {
-                a_2.add((batch * N + i_2) * N + j_3, -(chosen_2_now * row_2[j_3]));
-            }
-            return true;
-        })) return false;
-    }
-    """
 
 
 @elementwise("Real", x="Real", y="Real")
@@ -495,20 +418,6 @@ class FactorizationKernels(Backend[DeviceArray]):
         result: tuple[DeviceArray, DeviceArray] = on_host(self, "_eigh", ("x",), x=x)
         return result
 
-    def _pivots(self, x: DeviceArray) -> DeviceArray:
-        work = Loops("pivots", [x])
-        batch_shape = x.shape[:-2]
-        items = math.prod(batch_shape)
-        N = x.shape[-2]
-        x = work.read(x, float, items, N, N)
-        out = work.empty(float, items, N)
-        a_2 = work.empty(float, items, N, N)
-        _pivots__loop_part1.run(work, (items, N, N), N, x, a_2)
-        _pivots__loop_part2.run(
-            work, (items,), N, out, a_2, N, width=max(N, N + (max(max(0, 0), N) + 1))
-        )
-        return work.result(out, *batch_shape, N)
-
     def _qr(self, x: DeviceArray, complete: bool) -> tuple[DeviceArray, DeviceArray]:
         return factorization.qr(x, complete)
 
@@ -519,6 +428,10 @@ class FactorizationKernels(Backend[DeviceArray]):
         self, wanted: Wanted, grad: DeviceArray, x: DeviceArray, y: DeviceArray
     ) -> Gradients[DeviceArray]:
         return _ratio_or_zero__row_backward.gradients(grad.shape, wanted, grad, x, y)
+
+    def _slogdet(self, x: DeviceArray) -> tuple[DeviceArray, DeviceArray]:
+        result: tuple[DeviceArray, DeviceArray] = on_host(self, "_slogdet", ("x",), x=x)
+        return result
 
     def _solve(self, a: DeviceArray, b: DeviceArray) -> tuple[DeviceArray, DeviceArray]:
         x, _, singular = factorization.solve(a, b)

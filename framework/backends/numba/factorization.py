@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from framework.backends.loops import Own, Place, Read, Update, Write
+from framework.backends.loops import Place, Read, Update, Write
 from framework.backends.numba import vmath
 from framework.backends.numba.grids.intrinsics import lane_row
 from framework.backends.numba.grids.kernels import Lanes, Loops, Real, loop_kernel
@@ -15,79 +15,6 @@ from framework.backends.rows import Gradients, Length, Out, Row, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
 from framework.trait.registry import get_backend
-
-
-@loop_kernel(lanes=2)
-def _pivots__loop_part1(
-    real: Real,
-    batch: Place,
-    i: Place,
-    first_j: Place,
-    lanes: Lanes,
-    N: int,
-    x: Read[float],
-    a_2: Write[float],
-) -> int:
-    for lane in range(lanes):
-        lanes_are_apart()
-        j = first_j + lane
-        a_2[(batch * N + i) * N + j] = x[(batch * N + i) * N + j]
-    return 0
-
-
-@loop_kernel(
-    errors=[
-        (IndexError, "an index is out of range in a[best, k]"),
-        (IndexError, "an index is out of range in a[best, j]"),
-    ]
-)
-def _pivots__loop_part2(
-    real: Real, batch: Place, N: int, out: Write[float], a_2: Update[float], row: Own[float]
-) -> int:
-    for place in range(N):
-        row[place] = real(0)
-    for k in range(N):
-        best = k
-        for i in range(k + 1, N):
-            a_value = a_2[(batch * N + i) * N + k]
-            best_now = best
-            if not ((best_now >= 0) & (best_now < N)):
-                return 1
-            holds = False
-            is_above = abs(a_value) > abs(a_2[(batch * N + best_now) * N + k])
-            if vmath.invert(is_above):
-                holds_2 = a_value != a_value
-                holds = holds_2
-            if is_above | holds:
-                best = i
-        best_now_2 = best
-        for j in range(N):
-            if not ((best_now_2 >= 0) & (best_now_2 < N)):
-                return 2
-            row[j] = a_2[(batch * N + best_now_2) * N + j]
-        for j_2 in range(N):
-            if not ((best_now_2 >= 0) & (best_now_2 < N)):
-                return 2
-            a_2[(batch * N + best_now_2) * N + j_2] = a_2[(batch * N + k) * N + j_2]
-        chosen = real(0)
-        if best_now_2 == k:
-            chosen = row[k]
-        else:
-            chosen_2 = -row[k]
-            chosen = chosen_2
-        out[batch * N + k] = chosen
-        for i_2 in range(k + 1, N):
-            row_value = row[k]
-            chosen_3 = real(0)
-            if row_value != real(0):
-                chosen_4 = a_2[(batch * N + i_2) * N + k] / row_value
-                chosen_3 = chosen_4
-            else:
-                chosen_3 = real(0.0)
-            chosen_2_now = chosen_3
-            for j_3 in range(k + 1, N):
-                a_2[(batch * N + i_2) * N + j_3] += -(chosen_2_now * row[j_3])
-    return 0
 
 
 @elementwise
@@ -697,18 +624,6 @@ class FactorizationKernels(Backend[Array]):
         result: tuple[Array, Array] = get_backend("numpy")._eigh(x)
         return result
 
-    def _pivots(self, x: Array) -> Array:
-        work = Loops("pivots", [x])
-        batch_shape = x.shape[:-2]
-        items = math.prod(batch_shape)
-        N = x.shape[-2]
-        x = work.read(x, float, items, N, N)
-        out = work.empty(float, items, N)
-        a_2 = work.empty(float, items, N, N)
-        _pivots__loop_part1.run(work, (items, N, N), N, x, a_2)
-        _pivots__loop_part2.run(work, (items,), N, out, a_2, N)
-        return work.result(out, *batch_shape, N)
-
     def _qr(self, x: Array, complete: bool) -> tuple[Array, Array]:
         result: tuple[Array, Array] = get_backend("numpy")._qr(x, complete)
         return result
@@ -720,6 +635,10 @@ class FactorizationKernels(Backend[Array]):
         self, wanted: Wanted, grad: Array, x: Array, y: Array
     ) -> Gradients[Array]:
         return _ratio_or_zero__row_backward.gradients(grad.shape, wanted, grad, x, y)
+
+    def _slogdet(self, x: Array) -> tuple[Array, Array]:
+        result: tuple[Array, Array] = get_backend("numpy")._slogdet(x)
+        return result
 
     def _solve(self, a: Array, b: Array) -> tuple[Array, Array]:
         result: tuple[Array, Array] = get_backend("numpy")._solve(a, b)

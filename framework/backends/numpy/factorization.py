@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from framework.backends.array_loops import Lanes, Own, Place, Read, Update, Write
+from framework.backends.array_loops import Lanes, Place, Read, Update, Write
 from framework.backends.numpy.runtime.kernel import Values, elementwise, kernel
 from framework.backends.numpy.runtime.loops import Loops, loop_kernel
 from framework.backends.rows import Gradients, Wanted
@@ -43,63 +43,6 @@ def _cofactors_by_svd(x: Array) -> Array:
     sign = np.sign(np.linalg.det(u @ vt))
     cofactors: Array = (u * (sign[:, None] * others)[:, None]) @ vt
     return cofactors
-
-
-@loop_kernel()
-def _pivots__loop_part1(
-    lanes: Lanes, batch: Place, i: Place, j: Place, N: int, x: Read[float], a_2: Write[float]
-) -> None:
-    a_2[(batch * N + i) * N + j] = x[(batch * N + i) * N + j]
-
-
-@loop_kernel(
-    errors=[
-        (IndexError, "an index is out of range in a[best, k]"),
-        (IndexError, "an index is out of range in a[best, j]"),
-    ]
-)
-def _pivots__loop_part2(
-    lanes: Lanes, batch: Place, N: int, out: Write[float], a_2: Update[float], row: Own[float]
-) -> None:
-    row.clear()
-    for k in lanes.along(0, N):
-        best = lanes.cell(k)
-        for i in lanes.along(k + 1, N):
-            a_value = a_2[(batch * N + i) * N + k]
-            best_now = best.value
-            lanes.require((best_now >= 0) & (best_now < N), 1)
-            holds = lanes.cell(np.asarray(False, lanes.truth))
-            is_above = np.abs(a_value) > np.abs(a_2[(batch * N + best_now) * N + k])
-            for _ in lanes.where(np.invert(is_above)):
-                holds_2 = a_value != a_value
-                holds.set(holds_2)
-            for _ in lanes.where(is_above | holds.value):
-                best.set(i)
-        best_now_2 = best.value
-        for j in lanes.across(0, N):
-            lanes.require((best_now_2 >= 0) & (best_now_2 < N), 2)
-            row[j] = a_2[(batch * N + best_now_2) * N + j]
-        for j_2 in lanes.across(0, N):
-            lanes.require((best_now_2 >= 0) & (best_now_2 < N), 2)
-            a_2[(batch * N + best_now_2) * N + j_2] = a_2[(batch * N + k) * N + j_2]
-        chosen = lanes.cell(np.asarray(0, lanes.real))
-        for _ in lanes.where(best_now_2 == k):
-            chosen.set(row[k])
-        for _ in lanes.otherwise():
-            chosen_2 = -row[k]
-            chosen.set(chosen_2)
-        out[batch * N + k] = chosen.value
-        for i_2 in lanes.across(k + 1, N):
-            row_value = row[k]
-            chosen_3 = lanes.cell(np.asarray(0, lanes.real))
-            for _ in lanes.where(row_value != 0):
-                chosen_4 = a_2[(batch * N + i_2) * N + k] / row_value
-                chosen_3.set(chosen_4)
-            for _ in lanes.otherwise():
-                chosen_3.set(np.asarray(0.0, lanes.real))
-            chosen_2_now = chosen_3.value
-            for j_3 in lanes.across(k + 1, N):
-                a_2.combine("add", (batch * N + i_2) * N + j_3, -(chosen_2_now * row[j_3]))
 
 
 @loop_kernel()
@@ -446,18 +389,6 @@ class FactorizationKernels(Backend[Array]):
         values, vectors = np.linalg.eigh(np.where(usable, x, 0))
         return np.where(usable[..., 0], values, np.nan), vectors * _signs(vectors, usable)
 
-    def _pivots(self, x: Array) -> Array:
-        work = Loops("pivots", [x])
-        batch_shape = x.shape[:-2]
-        items = math.prod(batch_shape)
-        N = x.shape[-2]
-        x = work.read(x, float, items, N, N)
-        out = work.empty(float, items, N)
-        a_2 = work.empty(float, items, N, N)
-        _pivots__loop_part1.run(work, (items, N, N), N, x, a_2)
-        _pivots__loop_part2.run(work, (items,), N, out, a_2, N)
-        return work.result(out, *batch_shape, N)
-
     @kernel
     def _qr(self, x: Array, complete: bool) -> tuple[Array, Array]:
         q, r = np.linalg.qr(x, "complete" if complete else "reduced")
@@ -466,6 +397,12 @@ class FactorizationKernels(Backend[Array]):
     @elementwise
     def _ratio_or_zero(self, x: Array, y: Array) -> Values:
         return x / np.where((x == 0) & (y == 0), 1, y)
+
+    @kernel
+    def _slogdet(self, x: Array) -> tuple[Array, Array]:
+        usable = np.asarray(np.isfinite(x).all((-2, -1)))
+        sign, magnitude = np.linalg.slogdet(np.where(usable[..., None, None], x, 0))
+        return np.where(usable, sign, np.nan), np.where(usable, magnitude, np.nan)
 
     @kernel
     def _solve(self, a: Array, b: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ import sys
 
 import torch
 
-from framework.backends.array_loops import Lanes, Own, Place, Read, Update, Write
+from framework.backends.array_loops import Lanes, Place, Read, Update, Write
 from framework.backends.on_host import on_host
 from framework.backends.rows import Gradients, Wanted
 from framework.backends.torch.runtime.kernel import elementwise, is_ordinary, kernel
@@ -42,63 +42,6 @@ def _cofactors_of_singular(x: TorchTensor) -> TorchTensor:
     diagonal = torch.eye(x.shape[-1], dtype=torch.bool, device=x.device)
     products = torch.where(diagonal, 1, values.unsqueeze(-2)).prod(-1)
     return torch.linalg.det(u @ vh).sign()[:, None, None] * (u * products.unsqueeze(-2)) @ vh
-
-
-@loop_kernel()
-def _pivots__loop_part1(
-    lanes: Lanes, batch: Place, i: Place, j: Place, N: int, x: Read[float], a_2: Write[float]
-) -> None:
-    a_2[(batch * N + i) * N + j] = x[(batch * N + i) * N + j]
-
-
-@loop_kernel(
-    errors=[
-        (IndexError, "an index is out of range in a[best, k]"),
-        (IndexError, "an index is out of range in a[best, j]"),
-    ]
-)
-def _pivots__loop_part2(
-    lanes: Lanes, batch: Place, N: int, out: Write[float], a_2: Update[float], row: Own[float]
-) -> None:
-    row.clear()
-    for k in lanes.along(lanes.integer(0), N):
-        best = lanes.cell(k)
-        for i in lanes.along(k + lanes.integer(1), N):
-            a_value = a_2[(batch * N + i) * N + k]
-            best_now = best.value
-            lanes.require((best_now >= lanes.integer(0)) & (best_now < N), 1)
-            holds = lanes.cell(lanes.truth(False))
-            is_above = torch.abs(a_value) > torch.abs(a_2[(batch * N + best_now) * N + k])
-            for _ in lanes.where(torch.bitwise_not(is_above)):
-                holds_2 = a_value != a_value
-                holds.set(holds_2)
-            for _ in lanes.where(is_above | holds.value):
-                best.set(i)
-        best_now_2 = best.value
-        for j in lanes.across(lanes.integer(0), N):
-            lanes.require((best_now_2 >= lanes.integer(0)) & (best_now_2 < N), 2)
-            row[j] = a_2[(batch * N + best_now_2) * N + j]
-        for j_2 in lanes.across(lanes.integer(0), N):
-            lanes.require((best_now_2 >= lanes.integer(0)) & (best_now_2 < N), 2)
-            a_2[(batch * N + best_now_2) * N + j_2] = a_2[(batch * N + k) * N + j_2]
-        chosen = lanes.cell(lanes.real(0))
-        for _ in lanes.where(best_now_2 == k):
-            chosen.set(row[k])
-        for _ in lanes.otherwise():
-            chosen_2 = -row[k]
-            chosen.set(chosen_2)
-        out[batch * N + k] = chosen.value
-        for i_2 in lanes.across(k + lanes.integer(1), N):
-            row_value = row[k]
-            chosen_3 = lanes.cell(lanes.real(0))
-            for _ in lanes.where(row_value != lanes.real(0)):
-                chosen_4 = a_2[(batch * N + i_2) * N + k] / row_value
-                chosen_3.set(chosen_4)
-            for _ in lanes.otherwise():
-                chosen_3.set(lanes.real(0.0))
-            chosen_2_now = chosen_3.value
-            for j_3 in lanes.across(k + lanes.integer(1), N):
-                a_2.combine("add", (batch * N + i_2) * N + j_3, -(chosen_2_now * row[j_3]))
 
 
 @loop_kernel()
@@ -465,18 +408,6 @@ class FactorizationKernels(Backend[TorchTensor]):
         vectors = _unless(failed, vectors * _signs(vectors))
         return values.masked_fill(failed[..., None], math.nan), vectors
 
-    def _pivots(self, x: TorchTensor) -> TorchTensor:
-        work = Loops("pivots", [x])
-        batch_shape = x.shape[:-2]
-        items = math.prod(batch_shape)
-        N = x.shape[-2]
-        x = work.read(x, float, items, N, N)
-        out = work.empty(float, items, N)
-        a_2 = work.empty(float, items, N, N)
-        _pivots__loop_part1.run(work, (items, N, N), N, x, a_2)
-        _pivots__loop_part2.run(work, (items,), N, out, a_2, N)
-        return work.result(out, *batch_shape, N)
-
     @kernel
     def _qr(self, x: TorchTensor, complete: bool) -> tuple[TorchTensor, TorchTensor]:
         q, r = torch.linalg.qr(x, "complete" if complete else "reduced")
@@ -486,6 +417,12 @@ class FactorizationKernels(Backend[TorchTensor]):
     def _ratio_or_zero(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         real = type_of(x)
         return x / torch.where((x == real(0)) & (y == real(0)), real(1), y)
+
+    @kernel
+    def _slogdet(self, x: TorchTensor) -> tuple[TorchTensor, TorchTensor]:
+        failed = ~x.isfinite().all((-2, -1))
+        sign, magnitude = torch.linalg.slogdet(x.masked_fill(failed[..., None, None], 0))
+        return sign.masked_fill(failed, math.nan), magnitude.masked_fill(failed, math.nan)
 
     @kernel
     def _solve(self, a: TorchTensor, b: TorchTensor) -> tuple[TorchTensor, TorchTensor]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from framework.backends.loops import Own, Place, Read, Update, Write
+from framework.backends.loops import Place, Read, Update, Write
 from framework.backends.on_host import on_host
 from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.backends.wgpu.runtime.array import WgpuArray
@@ -12,87 +12,6 @@ from framework.backends.wgpu.runtime.elementwise import elementwise
 from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
 from framework.backends.wgpu.runtime.rows import pointwise
 from framework.trait.backend import Backend
-
-
-@loop_kernel()
-def _pivots__loop_part1(
-    batch: Place, i: Place, j: Place, N: int, x: Read[float], a_2: Write[float]
-) -> str:
-    return """
-    store_a_2((batch * N + i) * N + j, load_x((batch * N + i) * N + j));
-    """
-
-
-@loop_kernel(
-    slots=13,
-    errors=[
-        (IndexError, "an index is out of range in a[best, k]"),
-        (IndexError, "an index is out of range in a[best, j]"),
-    ],
-)
-def _pivots__loop_part2(
-    batch: Place, N: int, out: Write[float], a_2: Update[float], row: Own[float]
-) -> str:
-    return """
-    for (var place = keep_int(1, Integer(0)); place < N; place = keep_int(1, place + 1)) {
-        if pauses(1) { return PAUSED; }
-        store_row(place, Real(0.0));
-    }
-    for (var k = keep_int(2, Integer(0)); k < N; k = keep_int(2, k + 1)) {
-        if pauses(2) { return PAUSED; }
-        var best = keep_int(3, k);
-        for (var i = keep_int(4, k + Integer(1)); i < N; i = keep_int(4, i + 1)) {
-            if pauses(4) { return PAUSED; }
-            let a_value = load_a_2((batch * N + i) * N + k);
-            let best_now = best;
-            if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, N))) { return 1u; }
-            var holds = false;
-            let is_above = gt<Real>(abs<Real>(a_value), abs<Real>(load_a_2((batch * N + best_now) * N + k)));
-            if bitwise_not<bool>(is_above) {
-                let holds_2 = ne<Real>(a_value, a_value);
-                holds = holds_2;
-            }
-            if bitwise_or<bool>(is_above, holds) {
-                best = keep_int(3, i);
-            }
-        }
-        let best_now_2 = keep_int(5, best);
-        for (var j = keep_int(6, Integer(0)); j < N; j = keep_int(6, j + 1)) {
-            if pauses(6) { return PAUSED; }
-            if fails(bitwise_and<bool>(ge<Integer>(best_now_2, Integer(0)), lt<Integer>(best_now_2, N))) { return 2u; }
-            store_row(j, load_a_2((batch * N + best_now_2) * N + j));
-        }
-        for (var j_2 = keep_int(7, Integer(0)); j_2 < N; j_2 = keep_int(7, j_2 + 1)) {
-            if pauses(7) { return PAUSED; }
-            if fails(bitwise_and<bool>(ge<Integer>(best_now_2, Integer(0)), lt<Integer>(best_now_2, N))) { return 2u; }
-            store_a_2((batch * N + best_now_2) * N + j_2, load_a_2((batch * N + k) * N + j_2));
-        }
-        var chosen = keep_float(8, Real(0.0));
-        if eq<Integer>(best_now_2, k) {
-            chosen = keep_float(8, load_row(k));
-        } else {
-            let chosen_2 = neg<Real>(load_row(k));
-            chosen = keep_float(8, chosen_2);
-        }
-        store_out(batch * N + k, chosen);
-        for (var i_2 = keep_int(9, k + Integer(1)); i_2 < N; i_2 = keep_int(9, i_2 + 1)) {
-            if pauses(9) { return PAUSED; }
-            let row_value = keep_float(10, load_row(k));
-            var chosen_3 = keep_float(11, Real(0.0));
-            if ne<Real>(row_value, Real(0.0)) {
-                let chosen_4 = div<Real>(load_a_2((batch * N + i_2) * N + k), row_value);
-                chosen_3 = keep_float(11, chosen_4);
-            } else {
-                chosen_3 = keep_float(11, Real(0.0));
-            }
-            let chosen_2_now = keep_float(12, chosen_3);
-            for (var j_3 = keep_int(13, k + Integer(1)); j_3 < N; j_3 = keep_int(13, j_3 + 1)) {
-                if pauses(13) { return PAUSED; }
-                add_a_2((batch * N + i_2) * N + j_3, neg<Real>(chosen_2_now * load_row(j_3)));
-            }
-        }
-    }
-    """
 
 
 @elementwise("Real", x="Real", y="Real")
@@ -492,18 +411,6 @@ class FactorizationKernels(Backend[WgpuArray]):
         result: tuple[WgpuArray, WgpuArray] = on_host(self, "_eigh", ("x",), x=x)
         return result
 
-    def _pivots(self, x: WgpuArray) -> WgpuArray:
-        work = Loops("pivots", [x])
-        batch_shape = x.shape[:-2]
-        items = math.prod(batch_shape)
-        N = x.shape[-2]
-        x = work.read(x, float, items, N, N)
-        out = work.empty(float, items, N)
-        a_2 = work.empty(float, items, N, N)
-        _pivots__loop_part1.run(work, (items, N, N), N, x, a_2)
-        _pivots__loop_part2.run(work, (items,), N, out, a_2, N)
-        return work.result(out, *batch_shape, N)
-
     def _qr(self, x: WgpuArray, complete: bool) -> tuple[WgpuArray, WgpuArray]:
         result: tuple[WgpuArray, WgpuArray] = on_host(self, "_qr", ("x",), x=x, complete=complete)
         return result
@@ -515,6 +422,10 @@ class FactorizationKernels(Backend[WgpuArray]):
         self, wanted: Wanted, grad: WgpuArray, x: WgpuArray, y: WgpuArray
     ) -> Gradients[WgpuArray]:
         return _ratio_or_zero__row_backward.gradients(grad.shape, wanted, grad, x, y)
+
+    def _slogdet(self, x: WgpuArray) -> tuple[WgpuArray, WgpuArray]:
+        result: tuple[WgpuArray, WgpuArray] = on_host(self, "_slogdet", ("x",), x=x)
+        return result
 
     def _solve(self, a: WgpuArray, b: WgpuArray) -> tuple[WgpuArray, WgpuArray]:
         result: tuple[WgpuArray, WgpuArray] = on_host(self, "_solve", ("a", "b"), a=a, b=b)
