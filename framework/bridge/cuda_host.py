@@ -13,7 +13,7 @@ from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.copies import copy
 from framework.backends.cuda.runtime.device import Matrices, Product
 from framework.backends.strided.layout import VECTOR_BYTES, Layout, planned, strided
-from framework.backends.torch.runtime.dtypes import from_array, our_dtype, torch_dtype
+from framework.backends.torch.runtime.dtypes import from_numpy, our_dtype, torch_dtype
 from framework.bridge.hosts import Host
 from framework.trait.dtypes import Array, DType, Shape
 from framework.trait.registry import get_backend
@@ -99,13 +99,13 @@ class CudaHost(Host):
 
     def upload(self, address: int, array: Array) -> None:
         _refuse_capture("this op copies a table from the host")
-        source = from_array(array.reshape(-1).copy())
+        source = from_numpy(array.reshape(-1).copy())
         self._at(address, array.dtype, (array.size,), (1,)).copy_(source, non_blocking=True)
 
     def download(self, array: Array, address: int) -> None:
         _refuse_capture("this op reads values back from the GPU, to check them or to find a shape")
         source = self._at(address, array.dtype, (array.size,), (1,))
-        from_array(array.reshape(-1)).copy_(source)
+        from_numpy(array.reshape(-1)).copy_(source)
 
     def multiply(self, product: Product, a: int, b: int, out: int) -> None:
         """By PyTorch's cuBLAS, as CuPy's refuses to be captured in a graph."""

@@ -15,7 +15,7 @@ from framework.api.tensor import Tensor
 from framework.backends.torch.runtime.dtypes import (
     NARROW,
     as_bits,
-    from_array,
+    from_numpy,
     our_dtype,
     torch_dtype,
 )
@@ -88,16 +88,16 @@ class CpuHost(Host):
         if not array.size:
             return torch.empty(x.shape, dtype=torch_dtype(x.dtype), device=CPU)
         if array.size == 1:  # it may be a constant that is kept for later calls
-            return from_array(array.copy())
+            return from_numpy(array.copy())
         if is_new and is_dense:
             taken.add(id(owner))
             # An axis of one element may have any stride, until the array is flattened.
             is_odd = flags.c_contiguous and 1 in array.shape
-            return from_array(array.ravel().reshape(array.shape) if is_odd else array)
+            return from_numpy(array.ravel().reshape(array.shape) if is_odd else array)
         # PyTorch's copy has threads, but cannot read backwards or from read-only memory.
         if flags.writeable and min(array.strides) >= 0:
-            return from_array(array).clone(memory_format=torch.contiguous_format)
-        return from_array(array.copy())
+            return from_numpy(array).clone(memory_format=torch.contiguous_format)
+        return from_numpy(array.copy())
 
 
 def _is_permuted(array: Any) -> bool:

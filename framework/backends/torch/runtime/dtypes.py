@@ -27,7 +27,7 @@ def our_dtype(dtype: torch.dtype) -> DType:
     return DTYPES[NAMES[dtype]]
 
 
-def from_array(array: Array) -> torch.Tensor:
+def from_numpy(array: Array) -> torch.Tensor:
     """It shares the memory."""
     if (dtype := torch_dtype(array.dtype)) in _AS_BITS:
         return torch.from_numpy(array.view(f"i{array.itemsize}")).view(dtype)

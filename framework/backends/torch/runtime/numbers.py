@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import torch
 
-from framework.backends.torch.runtime.dtypes import NARROW, from_array, our_dtype, torch_dtype
+from framework.backends.torch.runtime.dtypes import NARROW, from_numpy, our_dtype, torch_dtype
 from framework.backends.torch.runtime.storage import (
     TorchTensor,
     device_of,
@@ -49,4 +49,4 @@ def _convert(dtype: torch.dtype, device: torch.device, value: Scalar | TorchTens
 @functools.lru_cache(maxsize=512, typed=True)
 def _constant(dtype: torch.dtype, device: torch.device, value: Scalar, zero: object) -> TorchTensor:
     """Cached, as a copy to a GPU waits for it. `zero` keeps 0.0 and -0.0, which are equal, apart."""
-    return from_array(scalar_array(value, our_dtype(dtype))).to(device)
+    return from_numpy(scalar_array(value, our_dtype(dtype))).to(device)

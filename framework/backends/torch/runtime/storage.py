@@ -8,7 +8,7 @@ from typing import Any, Self, TypeAlias, cast
 import torch
 
 from framework.backends.torch.runtime import modes, ownership
-from framework.backends.torch.runtime.dtypes import from_array, our_dtype, to_array
+from framework.backends.torch.runtime.dtypes import from_numpy, our_dtype, to_array
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DTYPES, Array, DType, DTypeSet, Shape
 from framework.trait.registry import BackendUnavailableError, UnknownBackendError
@@ -43,7 +43,7 @@ class TorchStorage(Backend[TorchTensor]):
             stride < 0 or stride % array.itemsize for stride in array.strides
         ):
             array = array.copy()
-        return from_array(array).to(self.device)
+        return from_numpy(array).to(self.device)
 
     def to_host(self, x: TorchTensor) -> Array:
         return to_array(x)
