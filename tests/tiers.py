@@ -28,8 +28,16 @@ def is_quick(case):
 
 
 def is_left_to_verify(case):
-    """Huge inputs take a second each, so the suite tries them in one Float dtype."""
-    return case.aspect == "huge" and case.subject.dtype in ("float16", "float64", "bool")
+    """Huge inputs take a second each, so the suite tries them in one Float dtype.
+
+    A composite with no kernels is the same code on every backend, so it gets them on one.
+    """
+    subject = case.subject
+    if case.aspect != "huge":
+        return False
+    has_kernels = subject.op.by_rows or hasattr(subject.backend, subject.op.name)
+    is_shared = not has_kernels and subject.backend.name != "numba"
+    return is_shared or subject.dtype.name in ("float16", "bfloat16", "float64", "bool")
 
 
 @dataclass
