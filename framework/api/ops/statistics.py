@@ -530,9 +530,18 @@ def unique(
     items = x.flatten() if dim is None else index_checks.at_least_1d(x).movedim(dim, 0)
     count = items.shape[0]
     rows = items.reshape(count, math.prod(items.shape[1:]))
-    order = F.arange(count, backend=x.backend)
-    for column in reversed(rows.unbind(1)):
-        order = F._index_select(order, 0, F._index_select(column, 0, order).argsort(stable=True))
+    # Each turn replaces two columns by the ranks of their pairs, so that wide slices take few turns.
+    keys = rows if rows.shape[1] else F.zeros(count, 1, dtype=rows.dtype, backend=x.backend)
+    for _ in range(int(math.ceil(math.log2(keys.shape[1])))):
+        even = F.cat([keys, keys.narrow(1, 0, keys.shape[1] % 2)], 1)
+        pairs = even.reshape(count, even.shape[1] // 2, 2)
+        order = pairs.select(2, 1).argsort(0, stable=True)
+        order = F._gather(order, 0, F._gather(pairs.select(2, 0), 0, order).argsort(0, stable=True))
+        later = F._gather(pairs, 0, order.unsqueeze(2).expand(pairs.shape))
+        earlier = later.roll(1, 0)
+        differs = (later != earlier) & ((later == later) | (earlier == earlier))
+        keys = F._scatter(order, 0, order, differs.any(2).cumsum(0))
+    order = keys.flatten().argsort(stable=True)
     ordered = F._index_select(rows, 0, order)
     is_new = (ordered != ordered.roll(1, 0)).any(1) | (F.arange(count, backend=x.backend) == 0)
     starts = F._true_positions(is_new)
