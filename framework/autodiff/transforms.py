@@ -106,7 +106,9 @@ class Recording:
         linear = Recording("jvp", lambda *grads: self.pull(grads), seeds, places, {})
 
         def push(tangents: Sequence[Any]) -> list[Tensor[Any]]:
-            found = dict(zip(places, linear.pull(tangents, retain_graph=True), strict=True))
+            # An empty one moves nothing, but its sum of 0 could meet an infinite slope.
+            moves = [x if x is not None and x.numel() else None for x in tangents]
+            found = dict(zip(places, linear.pull(moves, retain_graph=True), strict=True))
             return [found[at] if at in found else F.zeros_like(x) for at, x in enumerate(results)]
 
         return push

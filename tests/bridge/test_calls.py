@@ -117,10 +117,10 @@ def test_narrow_floats_are_kept_and_autocast_widens_them(dtype, device):
         assert_close(*slopes)
 
 
-def test_autocast_does_not_reach_our_products(device):
+def test_autocast_does_not_reach_the_products_in_an_op_that_does_not_ask_for_it(device):
     x = torch.randn(16, 16, device=device)
     with torch.autocast(device):
-        result = fw.to_torch(fw.matmul)(x, x)
+        result = fw.to_torch(fw.matrix_power)(x, 2)
     assert_close(result, x @ x)
 
 
