@@ -37,7 +37,7 @@ def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[An
     if record.batching == "leading":
         pairs = enumerate(zip(values, flags, strict=True))
         values = [x if at in record.shared else spread(x, flag, size) for at, (x, flag) in pairs]
-        if rank or not axes:
+        if rank or not axes or list in map(type, flags):
             return call(*values)
         flags = [None if flag is None else at not in record.shared for at, flag in enumerate(flags)]
     if rank == 0 and axes:  # to name no axis would be to name all, with the batch's
