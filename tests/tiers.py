@@ -1,4 +1,4 @@
-"""The suite's two tiers, `--quick` and `--slow`, which leave out only the downloads and some huge inputs."""
+"""The suite's two tiers, `--quick` and `--slow`, which leave out the downloads, and some cases of ops."""
 
 import functools
 import gc
@@ -30,14 +30,15 @@ def is_quick(case):
 def is_left_to_verify(case):
     """Huge inputs take a second each, so the suite tries them in one Float dtype.
 
-    A composite with no kernels is the same code on every backend, so it gets them on one.
+    A composite with no kernels is the same code on every backend. It gets huge inputs on numba,
+    and the other Float dtypes on numpy and numba.
     """
-    subject = case.subject
-    if case.aspect != "huge":
-        return False
-    has_kernels = subject.op.by_rows or hasattr(subject.backend, subject.op.name)
-    is_shared = not has_kernels and subject.backend.name != "numba"
-    return is_shared or subject.dtype.name in ("float16", "bfloat16", "float64", "bool")
+    op, backend, dtype = case.subject.op, case.subject.backend, case.subject.dtype.name
+    is_other_float = dtype in ("float16", "bfloat16", "float64")
+    is_shared = not (op.by_rows or hasattr(backend, op.name))
+    if case.aspect == "huge":
+        return is_other_float or dtype == "bool" or (is_shared and backend.name != "numba")
+    return is_shared and is_other_float and backend.name not in ("numpy", "numba")
 
 
 @dataclass

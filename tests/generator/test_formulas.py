@@ -13,9 +13,10 @@ def grown(grow):
     return grow(*(path.read_text(encoding="utf-8") for path in FINISHED))
 
 
-def test_their_generated_tests_pass(grown):
+@pytest.mark.parametrize("tier", ["--quick", "--slow"])
+def test_their_generated_tests_pass(grown, tier):
     files = [next(grown.root.glob(f"tests/ops/*/test_{path.stem}.py")) for path in FINISHED]
-    result = grown.python("-m", "pytest", "-q", "--tb=short", *files)
+    result = grown.python("-m", "pytest", "-q", "--tb=short", tier, *files)
     assert result.status == 0, result.output
 
 
