@@ -83,6 +83,8 @@ def assert_same(result, expected, rtol, atol):
     assert (result.dtype, result.shape) == (expected.dtype, expected.shape), (
         f"got {result.dtype}{result.shape}, expected {expected.dtype}{expected.shape}"
     )
+    if expected.dtype.name == "bfloat16":  # as ONNX's own runner compares it
+        result, expected, rtol = np.float32(result), np.float32(expected), max(rtol, 2**-6)
     if not np.array_equal(result, expected):  # most are, and NumPy's assertions are slow
         assert expected.dtype.kind == "f", f"got {result}, expected {expected}"
         np.testing.assert_allclose(result, expected, rtol, atol)
