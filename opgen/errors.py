@@ -9,6 +9,10 @@ from collections.abc import Iterable
 class OpgenError(Exception):
     """Bad input, or a tree that a command cannot work on. Nothing has been written."""
 
+    def __reduce__(self) -> tuple[type[OpgenError], tuple[object, ...]]:
+        """From a worker it comes as its message, whatever arguments a subclass takes."""
+        return OpgenError, self.args
+
 
 class SpecError(OpgenError):
     """A fault at a line of a spec."""

@@ -25,7 +25,8 @@ _PARSERS = (
     "tomllib.loads",
     "opgen.tree.parse_op",
     "opgen.edit.outline._parse",
-    "opgen.edit.splice.concrete",
+    "opgen.edit.concrete.item_beside",
+    "opgen.edit.concrete.statement_beside",
 )
 _command_line = functools.cache(lambda: typer.main.get_command(app))
 

@@ -16,7 +16,7 @@ from opgen.check.surveyor import Row, Surveyor
 from opgen.errors import OpgenError
 from opgen.sites import categories_on_disk, sites_of
 from opgen.tree import Tree
-from opgen.workers import forked_map
+from opgen.workers import run_all
 
 
 @dataclass
@@ -60,7 +60,7 @@ def survey(tree: Tree, strict: bool = False) -> Survey:
         by_ruff,
     ]
     result, observations = Survey(list(sites_of(tree))), []
-    for done in forked_map(lambda job: job(), jobs):
+    for done in run_all(jobs):
         if isinstance(done, Observed):
             observations.append(done)
         else:
@@ -75,6 +75,6 @@ def survey(tree: Tree, strict: bool = False) -> Survey:
 def survey_op(tree: Tree, name: str) -> tuple[Row, list[Finding]]:
     surveyor = Surveyor(tree)
     row, files = surveyor.row(name), surveyor.files
-    observations = forked_map(lambda sites: observe(files, sites, [name]), layer_groups(files))
+    observations = run_all([partial(observe, files, each, [name]) for each in layer_groups(files)])
     corrections = Corrector(surveyor, [row], surveyor.findings).findings(observations)
     return row, sorted({*surveyor.findings, *(each for each in corrections if each.op == name)})

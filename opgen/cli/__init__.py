@@ -12,7 +12,6 @@ from opgen.cli import backends, changing, reading
 from opgen.cli.new_op import new_op
 from opgen.cli.options import Root
 from opgen.cli.parsing import Command, Group
-from opgen.edit import sidecar
 from opgen.errors import OpgenError
 
 __all__ = ["main"]
@@ -57,8 +56,6 @@ for command in (new_op, *changing.COMMANDS, *reading.COMMANDS, *backends.COMMAND
 def main() -> None:
     # A command is brief and frees little; collecting would take a fifth of its time.
     gc.disable()
-    if "new-op" in sys.argv and "--help" not in sys.argv:
-        sidecar.start()
     try:
         app(prog_name="opgen")
     except OpgenError as error:

@@ -10,7 +10,6 @@ from typing import TypeAlias
 
 from opgen.edit.outline import Outline, newline_of
 from opgen.edit.scope import imported_name
-from opgen.edit.sidecar import concrete
 from opgen.edit.slots import natural
 from opgen.edit.splice import Change, apply_changes
 from opgen.errors import OpgenError
@@ -113,10 +112,12 @@ def lists_names(node: Import) -> bool:
 
 def _rewritten(file: Outline, node: Import, names: Collection[str]) -> str:
     """Members decide the order of one module's statements, so the statement is placed afresh."""
+    from opgen.edit import concrete  # LibCST is slow to import, and `check` edits nothing
+
     start, stop = node.lineno - 1, node.end_lineno or node.lineno
     ordered = sorted(names, key=member_order)
     statement = "".join(file.lines[start:stop])
-    text = concrete("with_imported_names", statement, ordered, WIDTH, newline_of(file.text))
+    text = concrete.with_imported_names(statement, ordered, WIDTH, newline_of(file.text))
     siblings = [other for other in top_imports(file) if _module(other) == _module(node)]
     if len(siblings) == 1:
         return apply_changes(file.text, [Change(start, stop, text)])

@@ -7,7 +7,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from opgen.edit.outline import BOM, Outline, Span, newline_of, split_lines
-from opgen.edit.sidecar import concrete
 from opgen.edit.slots import Slot, is_backward
 from opgen.errors import OpgenError
 
@@ -185,15 +184,17 @@ def _written(
     file: Outline, neighbour: Span, piece: Outline, span: Span, start: int, stop: int, gap: int = 0
 ) -> Change:
     """One definition of a piece, laid out like its neighbour, with `gap` blank lines above it."""
+    from opgen.edit import concrete  # LibCST is slow to import, and `check` edits nothing
+
     newline = newline_of(file.text)
     window, _ = _code_and_comments(file, neighbour, newline)
     if isinstance(neighbour.node, ast.stmt) and not neighbour.node.col_offset:
         window = _first_block(file, newline) if isinstance(span.node, _DEFINITIONS) else newline
     code, comments = _code_and_comments(piece, span, newline)
     if isinstance(neighbour.node, ast.expr):
-        text = concrete("item_beside", window, code, newline)
+        text = concrete.item_beside(window, code, newline)
     else:
-        text = concrete("statement_beside", window, code, neighbour.node.col_offset > 0, newline)
+        text = concrete.statement_beside(window, code, neighbour.node.col_offset > 0, newline)
     offset = gap + span.node.lineno - 1 - span.start
     owner = None if is_backward(span.node) else span.owner  # a report points at the op's own method
     return Change(start, stop, newline * gap + text + comments, owner, offset)

@@ -6,10 +6,9 @@ import sys
 from tests.scratch import ROOT
 
 SETUP = """
-import os, time
-from opgen import workers
+import os, signal, time
+from opgen import errors, workers
 workers.core_count = lambda: 3
-parent = os.getpid()
 """
 
 
@@ -20,23 +19,29 @@ def run(code):
 
 def test_results_come_in_order_from_several_processes():
     done = run("""
-results = workers.forked_map(lambda n: (n, os.getpid(), time.sleep(0.002)), range(600))
+results = workers.run_all([lambda n=n: (n, os.getpid(), time.sleep(0.002)) for n in range(600)])
 print([n for n, _, _ in results] == list(range(600)), len({pid for _, pid, _ in results}) > 1)
-print(workers.forked_map(str, []))
+print(workers.run_all([]))
 """)
     assert done.stdout == "True True\n[]\n", done.stderr
 
 
-def test_the_work_of_a_dead_worker_is_not_lost():
+def test_an_error_for_the_user_reaches_the_parent():
     done = run("""
-def work(n):
-    time.sleep(0.02)
-    return n if os.getpid() == parent else os._exit(1)
-print(workers.forked_map(work, range(6)))
+def job():
+    raise errors.SpecError("a.toml", 3, "wrong")
+try:
+    workers.run_all([job, job])
+except errors.OpgenError as error:
+    print(error)
 """)
-    assert done.stdout == "[0, 1, 2, 3, 4, 5]\n", done.stderr
+    assert done.stdout == "a.toml:3: wrong\n", done.stderr
 
 
-def test_an_error_is_raised_once():
-    done = run("workers.forked_map(lambda n: (time.sleep(0.02), 1 / (n - 1)), range(6))")
-    assert done.returncode == 1 and done.stderr.count("ZeroDivisionError") == 1
+def test_the_workers_of_a_killed_command_end():
+    # `run` returns only when every process that has the output open has ended.
+    done = run("""
+parent = os.getpid()
+workers.run_all([lambda: (os.kill(parent, signal.SIGKILL), time.sleep(600))] * 3)
+""")
+    assert done.returncode == -9
