@@ -16,8 +16,7 @@ from framework.backends.wgpu.kernels.windows import Windows, fold_patches, patch
 from framework.backends.wgpu.runtime import device, views
 from framework.backends.wgpu.runtime.array import WgpuArray, empty
 from framework.backends.wgpu.runtime.copies import convert, copy_into
-from framework.backends.wgpu.runtime.library import computed_in
-from framework.trait.dtypes import Shape
+from framework.trait.dtypes import Shape, working_dtype
 
 _MOST_PATCH_BYTES = 2**29  # where buffers may be larger, larger pieces are no faster
 
@@ -106,7 +105,7 @@ def _in_pieces(
     if not pieces:
         return compute(first[0], second[0], windows)
     shape, axes = result
-    out = empty(shape, computed_in(dtype))
+    out = empty(shape, working_dtype(dtype))
     for piece in pieces:
         left, right = (convert(_part(*each, piece), out.dtype) for each in (first, second))
         part = compute(left, right, _some_windows(windows, piece[-1]))

@@ -10,7 +10,7 @@ from framework.backends.wgpu.runtime.array import WgpuArray, empty
 from framework.backends.wgpu.runtime.copies import convert
 from framework.backends.wgpu.runtime.elementwise import Elementwise
 from framework.backends.wgpu.runtime.folds import Step
-from framework.backends.wgpu.runtime.library import computed_in
+from framework.trait.dtypes import working_dtype
 
 _counted = Elementwise(
     "counted",
@@ -45,7 +45,7 @@ def _count(labels: WgpuArray, ignore_index: int) -> WgpuArray:
 def forward(x: WgpuArray, labels: WgpuArray, ignore_index: int, reduction: str) -> WgpuArray | None:
     if not _suits(x, labels, ignore_index):
         return None
-    losses, ignored = empty(labels.shape, computed_in(x.dtype)), labels.dtype.type(ignore_index)
+    losses, ignored = empty(labels.shape, working_dtype(x.dtype)), labels.dtype.type(ignore_index)
     shader = row_shader("cross_entropy.wgsl", I=labels.dtype)
     run_rows(shader, x, x.shape[1], {"losses": losses}, labels=labels, ignored=ignored)
     if reduction != "none":
@@ -61,7 +61,7 @@ def backward(
     if not _suits(x, labels, ignore_index):
         return None
     count = _count(labels, ignore_index) if reduction == "mean" else 1
-    shares = _share(slope, labels, ignore_index, count, dtype=computed_in(x.dtype))
+    shares = _share(slope, labels, ignore_index, count, dtype=working_dtype(x.dtype))
     out, shader = empty(x.shape, x.dtype), row_shader("cross_entropy_backward.wgsl", I=labels.dtype)
     run_rows(shader, x, x.shape[1], {"out": out}, labels=labels, shares=shares)
     return out

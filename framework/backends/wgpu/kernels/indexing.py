@@ -9,9 +9,9 @@ from framework.backends.wgpu.runtime import views
 from framework.backends.wgpu.runtime.array import WgpuArray, empty
 from framework.backends.wgpu.runtime.copies import copy, in_memory
 from framework.backends.wgpu.runtime.elementwise import Elementwise
-from framework.backends.wgpu.runtime.library import COMPUTED, computed_in
+from framework.backends.wgpu.runtime.library import COMPUTED
 from framework.backends.wgpu.runtime.shader import Shader, Strided, source_file
-from framework.trait.dtypes import DTYPES, Shape
+from framework.trait.dtypes import DTYPES, Shape, working_dtype
 
 _INDEX = DTYPES["int32"]
 # The most entries that one thread of a scatter folds. Where the order shows in the rounding, it is as
@@ -89,7 +89,7 @@ def _fold_into(x: WgpuArray, dim: int, index: WgpuArray, src: WgpuArray, reduce:
     rounds = x.dtype.kind == "f" and reduce in ("sum", "prod")
     while True:
         span = min(skip * (_LONGEST_ROUNDED_FOLD if rounds else _LONGEST_FOLD), entries)
-        out = x if span == entries else empty(src.shape, computed_in(x.dtype))
+        out = x if span == entries else empty(src.shape, working_dtype(x.dtype))
         shader.run(
             src.size,
             {"out": out},

@@ -14,9 +14,8 @@ from framework.backends.wgpu.kernels.sums import total
 from framework.backends.wgpu.runtime import views
 from framework.backends.wgpu.runtime.array import WgpuArray, allocate
 from framework.backends.wgpu.runtime.copies import convert, filled, in_memory
-from framework.backends.wgpu.runtime.library import computed_in
 from framework.backends.wgpu.runtime.shader import Shader, Strided
-from framework.trait.dtypes import DType
+from framework.trait.dtypes import DType, working_dtype
 
 _NARROW, _WIDE = 32, 128  # the sides that a tile may have
 _LANE_AREA = 64
@@ -67,7 +66,7 @@ def _plan(a: Layout, b: Layout) -> _Plan:
     parts = -(-depth // length)
 
     shape = (*batch, rows, columns)
-    out = dense(a.dtype, shape) if parts == 1 else dense(computed_in(a.dtype), (parts, *shape))
+    out = dense(a.dtype, shape) if parts == 1 else dense(working_dtype(a.dtype), (parts, *shape))
     strides = [
         (length * a_step, *a_batch, a_line, 0),
         (length * b_step, *b_batch, 0, b_line),

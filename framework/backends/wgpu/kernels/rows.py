@@ -9,10 +9,9 @@ from framework.backends.wgpu.kernels.sums import total
 from framework.backends.wgpu.runtime import views
 from framework.backends.wgpu.runtime.array import WgpuArray, empty
 from framework.backends.wgpu.runtime.copies import contiguous, convert
-from framework.backends.wgpu.runtime.library import computed_in
 from framework.backends.wgpu.runtime.shader import Argument, Shader, source_file
 from framework.backends.wgpu.runtime.teams import LANES, LONGEST_ROW, SOURCE, team_for
-from framework.trait.dtypes import DType
+from framework.trait.dtypes import DType, working_dtype
 
 
 def suits(x: WgpuArray, columns: int) -> bool:
@@ -74,7 +73,7 @@ def layer_norm_backward(
     if not suits(x, columns):
         return None
     slope, x, rows = contiguous(slope), contiguous(x), (x.size // columns, *x.shape[-rank:])
-    out, shares = empty(x.shape, x.dtype), empty(rows, computed_in(x.dtype))
+    out, shares = empty(x.shape, x.dtype), empty(rows, working_dtype(x.dtype))
     run_rows(
         row_shader("layer_norm_backward.wgsl"),
         x,

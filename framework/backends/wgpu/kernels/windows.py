@@ -9,9 +9,8 @@ from framework.backends.wgpu.runtime import device, views
 from framework.backends.wgpu.runtime.array import WgpuArray, empty
 from framework.backends.wgpu.runtime.copies import filled
 from framework.backends.wgpu.runtime.launch import MAX_INDEX
-from framework.backends.wgpu.runtime.library import computed_in
 from framework.backends.wgpu.runtime.shader import Shader, source_file
-from framework.trait.dtypes import Shape
+from framework.trait.dtypes import Shape, working_dtype
 
 _RUN = 16  # the planes that a thread of `patches` copies
 # Taps times axes. Lavapipe silently ends a thread's loops after 65,535 turns.
@@ -71,7 +70,9 @@ def fold_patches(patches: WgpuArray, windows: Windows) -> WgpuArray:
         tap_pitch = math.prod(middle) * count * inner
         # The fewer of the two is at most the root of the patches' size, which bounds the loop.
         few, many = sorted([(taps, dilation, tap_pitch), (count, stride, inner)])
-        out = empty((*outer, *middle, *windows.shape[axis:]), computed_in(dtype) if axis else dtype)
+        out = empty(
+            (*outer, *middle, *windows.shape[axis:]), working_dtype(dtype) if axis else dtype
+        )
         Shader(source_file("fold_patches.wgsl")).run(
             out.size,
             {"out": out},

@@ -16,7 +16,7 @@ from framework.backends.wgpu.runtime import walks
 from framework.backends.wgpu.runtime.array import WgpuArray, allocate, empty
 from framework.backends.wgpu.runtime.copies import in_memory
 from framework.backends.wgpu.runtime.launch import Interface, Launch, check_count, compiled
-from framework.backends.wgpu.runtime.library import cast, computed_in, loaded, stored
+from framework.backends.wgpu.runtime.library import cast, loaded, stored
 from framework.backends.wgpu.runtime.steps import (
     COMPUTED,
     STORED,
@@ -26,7 +26,7 @@ from framework.backends.wgpu.runtime.steps import (
     packed_numbers,
     program_of,
 )
-from framework.trait.dtypes import DType, Scalar, Shape
+from framework.trait.dtypes import DType, Scalar, Shape, working_dtype
 from framework.trait.shapes import as_axes, reduced_shape
 from framework.trait.widening import Widened
 
@@ -169,7 +169,7 @@ def _one_input(
         return in_memory(x.source if isinstance(x, Widened) else x), x.dtype, map
     function, *carried = map.form
     dtype = function.types_for([*[x.dtype for x in inputs], *carried])[function.output]
-    return function(*inputs, *map.numbers, dtype=computed_in(dtype)), dtype, None
+    return function(*inputs, *map.numbers, dtype=working_dtype(dtype)), dtype, None
 
 
 @planned

@@ -9,10 +9,10 @@ from framework.backends.strided.layout import Layout, planned
 from framework.backends.wgpu.runtime import device
 from framework.backends.wgpu.runtime.array import WgpuArray, number
 from framework.backends.wgpu.runtime.elementwise import Elementwise
-from framework.backends.wgpu.runtime.library import COMPUTED, cast, computed_in
+from framework.backends.wgpu.runtime.library import COMPUTED, cast
 from framework.backends.wgpu.runtime.maps import Formula
 from framework.backends.wgpu.runtime.plans import Plan
-from framework.trait.dtypes import DType, Shape
+from framework.trait.dtypes import DType, Shape, working_dtype
 from framework.trait.fusing import Apply, Fold, Fuser, Input, Program
 
 
@@ -102,7 +102,7 @@ class WgpuFuser(Fuser[WgpuArray]):
         self, function: Any, dtypes: tuple[DType | None, ...]
     ) -> tuple[Sequence[DType], DType] | None:
         types = function.types_for(dtypes)
-        return [computed_in(types[name]) for name in function.inputs], types[function.output]
+        return [working_dtype(types[name]) for name in function.inputs], types[function.output]
 
     def run(
         self, program: Program, arguments: Sequence[Any], shape: Shape, folds: Sequence[Fold]

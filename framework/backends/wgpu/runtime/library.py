@@ -10,7 +10,7 @@ import functools
 import re
 from pathlib import Path
 
-from framework.trait.dtypes import DTYPES, DType
+from framework.trait.dtypes import DType
 
 _FOLDER = Path(__file__).parents[1] / "include"
 _COMMENT = re.compile(r"//.*")
@@ -22,10 +22,6 @@ _MENTION = re.compile(r"\b(?:[a-z]\w*(?=\()|[A-Z][A-Z0-9_]+\b)")
 # The type that each dtype is computed in, and the one that a buffer holds.
 COMPUTED = {"float16": "f32", "float32": "f32", "int32": "i32", "int64": "i64", "bool": "bool"}
 STORED = COMPUTED | {"float16": "f16", "bool": "u32"}
-
-
-def computed_in(dtype: DType) -> DType:
-    return DTYPES["float32"] if dtype.kind == "f" else dtype
 
 
 def loaded(code: str, dtype: DType) -> str:

@@ -12,8 +12,8 @@ import numpy as np
 
 from framework.backends.wgpu.runtime import device
 from framework.backends.wgpu.runtime.array import WgpuArray, number
-from framework.backends.wgpu.runtime.library import COMPUTED, computed_in
-from framework.trait.dtypes import DTYPES, DType, scalar_array
+from framework.backends.wgpu.runtime.library import COMPUTED
+from framework.trait.dtypes import DTYPES, DType, scalar_array, working_dtype
 
 _TYPE = re.compile(r"\b(Real|Integer|Number)\b(?:\(([^()]*)\))?")
 _WORDS = {"true": 1, "false": 0}
@@ -48,7 +48,7 @@ def with_types(code: str, types: dict[str, DType]) -> str:
     """WGSL in which each placeholder, and each constant of one, is filled in."""
 
     def filled(found: re.Match[str]) -> str:
-        dtype = computed_in(types[found[1]])
+        dtype = working_dtype(types[found[1]])
         return COMPUTED[dtype.name] if found[2] is None else _literal(found[2], dtype)
 
     return _TYPE.sub(filled, code)
@@ -62,7 +62,7 @@ def as_array(value: Any, dtype: DType) -> WgpuArray:
 
 @functools.cache
 def _zero(dtype: DType) -> WgpuArray:
-    return number(np.zeros((), computed_in(dtype)))
+    return number(np.zeros((), working_dtype(dtype)))
 
 
 class ScalarFunction:

@@ -11,9 +11,8 @@ import numpy as np
 from framework.backends.strided.layout import planned
 from framework.backends.wgpu.runtime import library
 from framework.backends.wgpu.runtime.elementwise import Elementwise
-from framework.backends.wgpu.runtime.library import computed_in
 from framework.backends.wgpu.runtime.scalar import bits_of, from_bits
-from framework.trait.dtypes import DTYPES, DType, Scalar
+from framework.trait.dtypes import DTYPES, DType, Scalar, working_dtype
 
 # A partial sum of floats is kept with its rounding error, in the room of a float64.
 _PAIR = DTYPES["float64"]
@@ -68,7 +67,7 @@ def program_of(dtype: DType, map: Any, combine: Any, finish: Any, has_init: bool
         function, *carried = form
         types = function.types_for([dtype] * len(values) + carried)
         for kind in function.inputs[len(values) :]:
-            numbers.append(computed_in(types[kind]))
+            numbers.append(working_dtype(types[kind]))
             values += (_number(len(numbers) - 1, numbers[-1]),)
         code = f"{name}({', '.join(values)})"
         return Call(function.instance(name, types), code), types[function.output]
@@ -76,7 +75,7 @@ def program_of(dtype: DType, map: Any, combine: Any, finish: Any, has_init: bool
     mapping, mapped = call("mapping", map, dtype, "x")
     combining, _ = call("combining", combine, mapped, "total", "next")
     finishing, result = call("finishing", finish, mapped, "total")
-    total = computed_in(mapped)
+    total = working_dtype(mapped)
     init = _number(len(numbers), total) if has_init else ""
     numbers.append(total)
     if total.kind == "f" and combine[0] is addition:
