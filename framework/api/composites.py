@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import importlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -49,3 +50,9 @@ def _rename(error: Exception, op: str) -> None:
     if colon and is_op and inner != op:
         error.args = (f"{op}: {cause}",)
         error.add_note(f"It came from {inner}, in the body of {op}.")
+
+
+def function_of(op: str) -> Any:
+    """The API function of an op such as "exp" or "myops.scan"."""
+    package, _, name = op.rpartition(".")
+    return getattr(importlib.import_module(package) if package else F, name)

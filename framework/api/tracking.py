@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from framework.api import check, operands, views
 from framework.api.kinds import Float, KindT
 from framework.api.reading import held_by
-from framework.trait.registry import BackendLike, get_backend, shared_recorder
+from framework.trait.registry import BackendLike, get_backend
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 def require_grad(x: Tensor[Float]) -> Tensor[Float]:
     """A new leaf with these values: ops on it are recorded, and `backward` gives its gradient."""
     check.kind("require_grad", x, Float)
-    leaf: Tensor[Float] = shared_recorder(x.backend.base).leaf(unmapped("require_grad", detach(x)))
+    base = x.backend.base
+    leaf: Tensor[Float] = base.shared_level.over(base).leaf(unmapped("require_grad", detach(x)))
     return leaf
 
 

@@ -51,6 +51,7 @@ class Autodiff(Backend[Tracked]):
     """
 
     tracks = True
+    catalogue_rules = "framework.autodiff.rules"
 
     def __init__(self, base: Backend[Any], tracking: Level) -> None:
         super().__init__()
@@ -147,4 +148,4 @@ class Autodiff(Backend[Tracked]):
         return Gradients(backpropagate(tensor.primitive.node, grad, retain_graph))
 
 
-SHARED_LEVEL = Level(SHARED)
+SHARED_LEVEL = Backend.shared_level = Level(SHARED)

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from framework.api import functional as F
+from framework.api.composites import function_of
 from framework.api.tensor import Tensor
-from framework.trait.packages import function_of, shown_name
+from framework.trait.packages import shown_name
 
 
 def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[Any]) -> Any:

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from framework.api.composites import function_of
 from framework.api.operands import wrap
 from framework.api.rows import Group, Rows, bodies_only
 from framework.api.tensor import Tensor
 from framework.autodiff.backward import backpropagate
 from framework.autodiff.graph import Node, Padded, Tracked, record, record_all, zeros
-from framework.trait.packages import function_of, kernel_of
+from framework.trait.packages import kernel_of
 
 if TYPE_CHECKING:
     from framework.autodiff.backend import Autodiff

@@ -12,13 +12,13 @@ import torch
 from framework.api import check
 from framework.api.donation import stored
 from framework.api.tensor import Tensor
+from framework.autodiff.backend import SHARED_LEVEL
 from framework.autodiff.backward import backpropagate
 from framework.autodiff.graph import Node, zeros
 from framework.autodiff.levels import paused_level
 from framework.backends.torch.runtime.dtypes import NAMES
 from framework.bridge.calls import Call, Derivative, Flags, Slot
 from framework.bridge.hosts import CPU, CpuHost, Host
-from framework.trait.registry import shared_recorder
 from framework.trait.seeding import call_seeded
 
 SEEDS = 2**62
@@ -193,11 +193,10 @@ class Run:
 
     def _first_level(self) -> Any:
         """The shared level has plans for its ops already, but `fw.no_grad` would stop it."""
-        return self._new_level() if paused_level() else shared_recorder(self._host.backend)
+        return self._new_level() if paused_level() else SHARED_LEVEL.over(self._host.backend)
 
     def _new_level(self) -> Any:
-        shared: Any = shared_recorder(self._host.backend)
-        return shared.at_fresh_level()
+        return SHARED_LEVEL.over(self._host.backend).at_fresh_level()
 
     def _recorded(self, wanted: Flags) -> Sequence[Tensor[Any]]:
         level = self._first_level()

@@ -13,7 +13,7 @@ from framework.fusion.graph import Value
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, DType, Shape
 from framework.trait.records import record_of, trait_method
-from framework.trait.registry import BackendLike, get_backend
+from framework.trait.registry import BackendLike, get_backend, wrappers
 from framework.trait.stand_ins import Call, FoldCall, describer
 from framework.trait.widening import Widened
 
@@ -222,6 +222,9 @@ def _are_small(arguments: tuple[Any, ...], min_size: int) -> bool:
         elif type(x) is Widened:
             return False
     return math.prod(shape) < min_size
+
+
+wrappers["fusion"] = Fusion
 
 
 def _first_of(attempt: Method, forward: Method) -> Method:

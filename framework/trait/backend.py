@@ -60,12 +60,14 @@ class Backend(ABC, Generic[P]):
     writes into one only if `ownership.claim` lets it.
 
     The hooks for autodiff and donation are the framework's own, and may change: `recorder`,
-    `shared_recorder`, `base`, `has_array_attributes`, `is_offer`, `is_sole_holder` and
+    `shared_level`, `base`, `has_array_attributes`, `is_offer`, `is_sole_holder` and
     `run_with_offer`.
     """
 
     name: str
     package_methods: ClassVar[Collection[str]]  # the names of those that its categories brought
+    # The level of tracking that all `require_grad` calls share. Autodiff sets it, when imported.
+    shared_level: ClassVar[Any]
     dtypes: Set[DType] = DTypeSet(DTYPES)
     # Whether a primitive's own `dtype` and `shape` are what `dtype_of` and `shape_of` give.
     has_array_attributes = False
@@ -88,8 +90,6 @@ class Backend(ABC, Generic[P]):
         self.recorder: Recorder | None = None
         # The backend that stores the data: this one, unless it only records gradients.
         self.base: Any = self
-        # The recorder that all `require_grad` calls on this backend share, made on first use.
-        self.shared_recorder: Any = None
         self._package_ops: dict[str, Any] = {}
 
     def ops_of(self, package: str) -> Any:

@@ -38,12 +38,6 @@ def kernel_of(backend: Any, op: str, ending: str = "") -> Any:
     return getattr(backend, op + ending, None)
 
 
-def function_of(op: str) -> Any:
-    """The API function of an op that is named so."""
-    package, _, name = op.rpartition(".")
-    return getattr(importlib.import_module(package or "framework.api.functional"), name)
-
-
 def shown_name(op: str) -> str:
     return op.rpartition(".")[2].lstrip("_")
 
@@ -64,14 +58,13 @@ def _categories(folder: str, suffix: str) -> Iterator[type]:
 
 
 def _implementations(kind: type, package: str) -> Iterator[type]:
-    """Those of the layer that a class of backend, or the nearest of its bases, is at the head of."""
+    """The rules of a backend that says where they are; else the kernels in its own folder's name."""
+    if rules := getattr(kind, "catalogue_rules", None):
+        return _categories(rules if package == CATALOGUE else f"{package}.rules", "Rules")
     for each in kind.__mro__:
         match each.__module__.split("."):
             case ["framework", "backends", name, "backend"]:
                 return _categories(f"{package}.backends.{name}", "Kernels")
-            case ["framework", "autodiff", "backend"]:
-                home = "framework.autodiff" if package == CATALOGUE else package
-                return _categories(f"{home}.rules", "Rules")
     return iter(())
 
 

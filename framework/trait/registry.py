@@ -7,6 +7,7 @@ import importlib.util
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,6 +16,8 @@ from framework.trait.backend import Backend
 BackendLike: TypeAlias = Backend[Any] | str
 
 _BACKENDS_FOLDER = Path(__file__).parents[1] / "backends"
+# Backends of higher layers add themselves here. Each wraps the one named after the colon.
+wrappers: dict[str, Callable[[str], Backend[Any]]] = {}
 _loaded: dict[str, Backend[Any]] = {}
 _default: Backend[Any] | None = None
 
@@ -60,9 +63,8 @@ def _not_installed(name: str, packages: str) -> BackendUnavailableError:
 
 def _load(full_name: str) -> Backend[Any]:
     name, colon, device = full_name.partition(":")
-    if name == "fusion":  # it wraps the backend that the rest names
-        fusion = importlib.import_module("framework.fusion.backend").Fusion
-        return _loaded.setdefault(full_name, fusion(device or "numba"))
+    if name in wrappers:
+        return _loaded.setdefault(full_name, wrappers[name](device or "numba"))
     _check_runs(name)
     try:
         module = importlib.import_module(f"framework.backends.{name}.backend")
@@ -130,11 +132,3 @@ def available_backends() -> list[str]:
             continue
         available.append(name)
     return available
-
-
-def shared_recorder(base: Backend[Any]) -> Any:
-    """The level of autodiff that `require_grad` uses on a backend."""
-    if base.shared_recorder is None:
-        autodiff = importlib.import_module("framework.autodiff.backend")
-        base.shared_recorder = autodiff.SHARED_LEVEL.over(base)
-    return base.shared_recorder

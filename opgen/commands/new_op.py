@@ -8,12 +8,12 @@ from pathlib import Path
 
 from opgen.errors import OpgenError, SpecError
 from opgen.formula.helpers import module_of, path_of
-from opgen.onnx.vetting import vet_processors
 from opgen.pieces.decide import Edits
 from opgen.plan.held import refuse_held
 from opgen.plan.naming import generate_checked
 from opgen.plan.planner import Plan, Planner
 from opgen.plan.users import affected_by, hidden_by, namesakes, refuse_stranded
+from opgen.plan.vetting import vet_processors
 from opgen.spec.op import Op
 from opgen.spec.schema import decode
 from opgen.spec.source import Source

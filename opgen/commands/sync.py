@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from opgen.errors import OpgenError
-from opgen.onnx.vetting import vet_processors
 from opgen.pieces.decide import Edits
 from opgen.pieces.lock import NOTES
 from opgen.pieces.seal import Sealer
 from opgen.plan.naming import generate_checked
 from opgen.plan.planner import Plan, Planner
 from opgen.plan.users import refuse_if_used, refuse_stranded
+from opgen.plan.vetting import vet_processors
 from opgen.sites import sites_of
 from opgen.spec.op import Op
 from opgen.spec.source import Source
