@@ -6,11 +6,28 @@ from abc import abstractmethod
 from typing import Literal
 
 from framework.trait.backend import Backend, P
+from framework.trait.dtypes import DType
 from framework.trait.records import op_record
 
 
 class ActivationOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
+
+    @op_record("composite", batching="leading", axes=(2,))
+    def _log_softmax_backward(self, slope: P, result: P, dim: int) -> P | None:
+        """The gradient of the input of `log_softmax`, from its result and that result's gradient.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    @op_record("composite", batching="leading", axes=(2,))
+    def _softmax_backward(self, slope: P, result: P, dim: int) -> P | None:
+        """The gradient of the input of `softmax`, from its result and that result's gradient.
+
+        None leaves the work to the API function's body.
+        """
+        return None
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
@@ -52,6 +69,14 @@ class ActivationOps(Backend[P]):
     def leaky_relu(self, x: P, negative_slope: float) -> P:
         """`x` where it is positive, and `negative_slope * x` elsewhere."""
 
+    @op_record("composite", batching="leading", axes=(1,))
+    def log_softmax(self, x: P, dim: int, dtype: DType) -> P | None:
+        """The logarithm of `softmax`, which stays accurate where that rounds to 0.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
     def logsigmoid(self, x: P) -> P:
@@ -86,6 +111,14 @@ class ActivationOps(Backend[P]):
     @abstractmethod
     def silu(self, x: P) -> P:
         """`x` times its sigmoid; also called swish."""
+
+    @op_record("composite", batching="leading", axes=(1,))
+    def softmax(self, x: P, dim: int, dtype: DType) -> P | None:
+        """`exp(x)`, scaled to sum to 1 along `dim`.
+
+        None leaves the work to the API function's body.
+        """
+        return None
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod

@@ -30,8 +30,23 @@ class ArithmeticOps(Backend[P]):
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
+    def _masked(self, x: P, weight: P) -> P:
+        """`x`, with 0 for an infinity or NaN whose weight is 0."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def _rint(self, x: P) -> P:
+        """The nearest whole number; a half goes to the even one."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
     def _sub(self, x: P, y: P) -> P:
         """The difference: what `x - y` runs."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def _times(self, x: P, y: P) -> P:
+        """`x * y`, but 0 where either is 0, even if the other is infinite or NaN."""
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
@@ -42,6 +57,11 @@ class ArithmeticOps(Backend[P]):
     @abstractmethod
     def add(self, x: P, y: P, alpha: Scalar) -> P:
         """The sum of `x` and `alpha` times `y`."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def ceil(self, x: P) -> P:
+        """The nearest whole number that is not smaller."""
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
@@ -60,6 +80,11 @@ class ArithmeticOps(Backend[P]):
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
+    def floor(self, x: P) -> P:
+        """The nearest whole number that is not larger."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
     def floor_divide(self, x: P, y: P) -> P:
         """The quotient rounded downwards."""
 
@@ -67,6 +92,11 @@ class ArithmeticOps(Backend[P]):
     @abstractmethod
     def fmod(self, x: P, y: P) -> P:
         """The remainder of a division rounded towards zero, which has the sign of `x`."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def frac(self, x: P) -> P:
+        """The fractional part, with the sign of `x`."""
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
@@ -95,6 +125,11 @@ class ArithmeticOps(Backend[P]):
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
+    def nan_to_num(self, x: P, nan: float, posinf: float | None, neginf: float | None) -> P:
+        """`x` with NaN and the infinities replaced; by default the latter become the dtype's limits."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
     def neg(self, x: P) -> P:
         """The negative."""
 
@@ -112,6 +147,11 @@ class ArithmeticOps(Backend[P]):
     @abstractmethod
     def remainder(self, x: P, y: P) -> P:
         """The remainder of a division rounded downwards, which has the sign of `y`."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def round(self, x: P, decimals: int) -> P:
+        """The nearest number with that many decimals; a half goes to the even one."""
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
@@ -137,6 +177,11 @@ class ArithmeticOps(Backend[P]):
     @abstractmethod
     def sub(self, x: P, y: P, alpha: Scalar) -> P:
         """`x` less `alpha` times `y`."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def trunc(self, x: P) -> P:
+        """The whole part, rounding towards zero."""
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod

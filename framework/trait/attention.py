@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
+
 from framework.trait.backend import Backend, P
 from framework.trait.records import op_record
 
@@ -28,3 +30,8 @@ class AttentionOps(Backend[P]):
         None leaves the work to the API function's body.
         """
         return None
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def _masked_scores(self, scores: P, mask: P, hidden: P) -> P:
+        """`scores + mask`, but `-inf` where `mask` is, whatever the score, and 0 where `hidden`."""

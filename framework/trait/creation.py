@@ -12,6 +12,11 @@ from framework.trait.records import op_record
 class CreationOps(Backend[P]):
     """Each method takes arguments that its API function has checked."""
 
+    @op_record("custom")
+    @abstractmethod
+    def _progression(self, start: Scalar, step: Scalar, length: int, dtype: DType) -> P:
+        """`start + i * step` for each `i` below `length`, worked out at full width and then cast."""
+
     @op_record("custom", batching="leading")
     @abstractmethod
     def cast(self, x: P, dtype: DType) -> P:

@@ -13,6 +13,11 @@ class ExponentialOps(Backend[P]):
 
     @op_record("elementwise", batching="broadcast")
     @abstractmethod
+    def _share(self, x: P, level: P) -> P:
+        """`exp(x - level)` for a `level` that is at least `x`: 0 for an `x` of `-inf`, and 1 where both are `inf`."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
     def erf(self, x: P) -> P:
         """The error function."""
 

@@ -27,20 +27,6 @@ class PoolingOps(Backend[P]):
         """
         return None
 
-    @op_record("loops")
-    @abstractmethod
-    def _pool_regions(
-        self,
-        x: P,
-        boxes: P,
-        rows: int,
-        columns: int,
-        spatial_scale: float,
-        sampling_ratio: int,
-        aligned: bool,
-    ) -> P:
-        """The mean of bilinear samples in each bin of each box."""
-
     @op_record("loops", batching="leading")
     @abstractmethod
     def _unpool(self, x: P, indices: P, size: int) -> P:

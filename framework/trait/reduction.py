@@ -13,6 +13,33 @@ class ReductionOps(Backend[P]):
 
     @op_record("reduction", batching="broadcast", axes=(1,))
     @abstractmethod
+    def _count_true(self, mask: P, dim: tuple[int, ...], keepdim: bool) -> P:
+        """How many elements along `dim` are true, without a wide copy of the mask."""
+
+    @op_record("elementwise", batching="broadcast")
+    @abstractmethod
+    def _extreme_backward(self, slope: P, chosen: P, ties: P) -> P:
+        """The gradient of the input of `amax` or `amin`: an equal share for each chosen element."""
+
+    @op_record("reduction", batching="broadcast", axes=(1,))
+    @abstractmethod
+    def _mean(self, x: P, dim: tuple[int, ...], keepdim: bool, shrink: float) -> P:
+        """The mean along `dim`. The terms are multiplied by `shrink` while they are added up."""
+
+    @op_record("reduction", batching="broadcast", axes=(1,))
+    @abstractmethod
+    def _square_sum(
+        self, x: P, dim: tuple[int, ...], keepdim: bool, divisor: float, shrink: float
+    ) -> P:
+        """The sum of squares along `dim` over `divisor`. `x` is multiplied by `shrink` before it is squared."""
+
+    @op_record("reduction", batching="broadcast", axes=(1,))
+    @abstractmethod
+    def _unit_scale(self, x: P, dim: tuple[int, ...], keepdim: bool, least: float) -> P:
+        """The power of two that brings the largest magnitude along `dim`, or `least` if larger, near 1."""
+
+    @op_record("reduction", batching="broadcast", axes=(1,))
+    @abstractmethod
     def all(self, x: P, dim: tuple[int, ...], keepdim: bool) -> P:
         """Whether every element along `dim` is true, or not zero."""
 
@@ -30,6 +57,22 @@ class ReductionOps(Backend[P]):
     @abstractmethod
     def any(self, x: P, dim: tuple[int, ...], keepdim: bool) -> P:
         """Whether any element along `dim` is true, or not zero."""
+
+    @op_record("composite")
+    def argmax(self, x: P, dim: int | None, keepdim: bool) -> P | None:
+        """The position of the first largest value along `dim`, or of the first NaN.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
+    @op_record("composite")
+    def argmin(self, x: P, dim: int | None, keepdim: bool) -> P | None:
+        """The position of the first smallest value along `dim`, or of the first NaN.
+
+        None leaves the work to the API function's body.
+        """
+        return None
 
     @op_record("reduction", batching="broadcast", axes=(1,))
     @abstractmethod

@@ -18,5 +18,15 @@ class ShapeOps(Backend[P]):
 
     @op_record("custom", batching="leading")
     @abstractmethod
+    def _flip(self, x: P, dims: tuple[int, ...]) -> P:
+        """`x` in reverse order along each of `dims`, counted from the front."""
+
+    @op_record("custom", batching="leading")
+    @abstractmethod
+    def _permute(self, x: P, dims: tuple[int, ...]) -> P:
+        """`x` with its axes in the order of `dims`, each counted from the front."""
+
+    @op_record("custom", batching="leading")
+    @abstractmethod
     def _reshape(self, x: P, shape: tuple[int, ...]) -> P:
         """The same elements in a shape that is given in full."""

@@ -25,3 +25,8 @@ class SlicingOps(Backend[P]):
     @abstractmethod
     def _unslice(self, x: P, dim: int, start: int, step: int, size: int) -> P:
         """Zeros, `size` long in `dim`, that hold `x` at every `step`th place from `start`."""
+
+    @op_record("custom", batching="leading", axes=(1,))
+    @abstractmethod
+    def cat(self, tensors: list[P], dim: int) -> P:
+        """The tensors joined along `dim`. Their other sizes must agree."""

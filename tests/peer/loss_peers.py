@@ -66,3 +66,11 @@ def poisson_nll_loss(x, target, log_input=True, full=False, **options):
         functional.poisson_nll_loss(x * 0, many, True, f, **options) for f in (True, False)
     )
     return found + (more - less)
+
+
+def nll_loss(x, target, weight=None, ignore_index=-100, reduction="mean"):
+    if weight is None or not weight.requires_grad:
+        return functional.nll_loss(x, target, weight, None, ignore_index, None, reduction)
+    shares = weight[target].where(target != ignore_index, 0)
+    losses = shares * functional.nll_loss(x, target, ignore_index=ignore_index, reduction="none")
+    return {"none": losses, "sum": losses.sum(), "mean": losses.sum() / shares.sum()}[reduction]

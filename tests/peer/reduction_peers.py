@@ -14,6 +14,20 @@ def logsumexp(x, dim=None, keepdim=False):
 def prod(x, dim=None, keepdim=False, dtype=None):
     if dtype is not None:
         x = x.to(dtype)  # PyTorch refuses an integer `dtype` for a tracked input
-    for axis in sorted((axis % max(x.ndim, 1) for axis in _axes(x, dim)), reverse=True) or [0]:
+    for axis in sorted((axis % (x.ndim or 1) for axis in _axes(x, dim)), reverse=True) or [0]:
         x = torch.prod(x, axis, keepdim, dtype=dtype)
     return x
+
+
+def _overloaded(function):
+    """PyTorch's forms without `dim` take neither `dim=None` nor `keepdim`."""
+
+    def peer(x, dim=None, keepdim=False):
+        if dim is None:
+            return function(x).reshape((1,) * x.ndim if keepdim else ())
+        return function(x, dim, keepdim)
+
+    return peer
+
+
+max, min, median = map(_overloaded, (torch.max, torch.min, torch.median))

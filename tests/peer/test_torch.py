@@ -50,7 +50,7 @@ OPS = [
 
 def peer_function(category, name):
     places = [torch, torch.nn.functional, torch.linalg, torch.special, torch.Tensor]
-    if category in ("activation", "convolution", "layers", "loss", "pooling"):
+    if category in ("activation", "convolution", "loss", "pooling") or name == "dropout":
         places.insert(0, torch.nn.functional)
     for place in (peers_of(category), *places):
         if hasattr(place, name):

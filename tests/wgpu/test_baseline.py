@@ -47,7 +47,7 @@ def test_models_and_ops_on_the_baseline(python, request):
     done = python(
         *("-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/wgpu/test_models.py", *ops),
         "tests/wgpu/test_rows.py",
-        *root.glob("tests/ops/updates/test_*.py"),
+        *root.glob("tests/ops/optimizers/test_*.py"),
         f"{__file__}::test_ints_are_the_widest_that_the_adapter_has",
         f"{__file__}::test_a_total_of_ints_is_right_or_refused",
         *(

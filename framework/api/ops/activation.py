@@ -4,12 +4,67 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from framework.api import check
+from framework.api import check, widening
+from framework.api import functional as F
+from framework.api.autocasting import autocast_narrow, autocast_wide
+from framework.api.composites import composite_op
 from framework.api.kinds import NumericT
+from framework.api.operands import align
+from framework.api.rows import find_rows
+from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Float, Numeric
+from framework.trait.shapes import is_last_axis
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _below_peak(x: Tensor[Float], dim: int) -> Tensor[Float]:
+    """`x` less its largest value along `dim`, so that `exp` cannot overflow; in float32 for float16."""
+    check.kind("below_peak", x, Float)
+    dim = check.dim("below_peak", dim, x.ndim)
+    wide = x.cast(working_dtype(x.dtype))
+    return wide - wide.amax(dim, keepdim=True) if x.numel() else wide
+
+
+def _log_softmax_backward(slope: Tensor[Float], result: Tensor[Float], dim: int) -> Tensor[Float]:
+    """The gradient of the input of `log_softmax`, from its result and that result's gradient."""
+    slope, result = align("log_softmax_backward", Float, slope, result)
+    dim = check.dim("log_softmax_backward", dim, slope.ndim)
+    check.holds(
+        "log_softmax_backward",
+        slope.shape == result.shape,
+        "slope.shape == result.shape",
+        slope=slope,
+        result=result,
+    )
+    if (
+        from_kernel := slope.backend._log_softmax_backward(slope.primitive, result.primitive, dim)
+    ) is not None:
+        return slope.wrap(from_kernel)
+    dtype = working_dtype(slope.dtype)
+    return (
+        slope - F._times(result.cast(dtype).exp(), slope.sum(dim, keepdim=True, dtype=dtype))
+    ).cast(slope.dtype)
+
+
+def _softmax_backward(slope: Tensor[Float], result: Tensor[Float], dim: int) -> Tensor[Float]:
+    """The gradient of the input of `softmax`, from its result and that result's gradient."""
+    slope, result = align("softmax_backward", Float, slope, result)
+    dim = check.dim("softmax_backward", dim, slope.ndim)
+    check.holds(
+        "softmax_backward",
+        slope.shape == result.shape,
+        "slope.shape == result.shape",
+        slope=slope,
+        result=result,
+    )
+    if (
+        from_kernel := slope.backend._softmax_backward(slope.primitive, result.primitive, dim)
+    ) is not None:
+        return slope.wrap(from_kernel)
+    wide = slope.cast(working_dtype(slope.dtype))
+    return F._times(result, wide - F._times(wide, result).sum(dim, keepdim=True)).cast(slope.dtype)
 
 
 def celu(x: Tensor[Float], alpha: float = 1.0) -> Tensor[Float]:
@@ -72,6 +127,63 @@ def gelu(x: Tensor[Float], approximate: Literal["none", "tanh"] = "none") -> Ten
     check.kind("gelu", x, Float)
     check.choice("gelu", "approximate", approximate, "none", "tanh")
     return x.wrap(x.backend.gelu(x.primitive, approximate))
+
+
+@composite_op
+def glu(x: Tensor[Float], dim: int = -1) -> Tensor[Float]:
+    """The gated linear unit: the first half of `x` along `dim`, times the sigmoid of the second.
+
+    Args:
+        x: A tensor of kind Float.
+        dim: An axis.
+
+    Needs:
+        x.ndim >= 1 and x.shape[dim] % 2 == 0
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([4.0, 6.0, 0.0, 100.0])
+        >>> fw.testing.assert_close(fw.glu(x), [2.0, 6.0])
+    """
+    check.kind("glu", x, Float)
+    dim = check.dim("glu", dim, x.ndim)
+    if not (x.ndim >= 1 and x.shape[dim] % 2 == 0):
+        raise ValueError(f"glu: cannot halve dim {dim} of shape {x.shape}")
+    if stored := widening.narrow_dtype(x):
+        x = widening.widen(x)
+    half = x.shape[dim] // 2
+    return widening.narrow(x.narrow(dim, 0, half) * x.narrow(dim, half, half).sigmoid(), stored)
+
+
+@autocast_wide
+@composite_op
+def gumbel_softmax(
+    logits: Tensor[Float], tau: float = 1.0, hard: bool = False, *, dim: int = -1
+) -> Tensor[Float]:
+    """A soft sample from the classes along `dim`, which is nearer to one-hot for a lower `tau`.
+
+    With `hard` it is one-hot, and has the soft one's gradient.
+
+    Args:
+        logits: A tensor of kind Float.
+        tau: Needs `tau > 0`.
+        dim: An axis.
+    """
+    check.kind("gumbel_softmax", logits, Float)
+    tau = check.number("gumbel_softmax", "tau", tau)
+    hard = check.flag("gumbel_softmax", "hard", hard)
+    dim = check.dim("gumbel_softmax", dim, logits.ndim)
+    check.holds("gumbel_softmax", tau > 0, "tau > 0", tau=tau)
+    wide = logits.cast(working_dtype(logits.dtype))
+    # A seed gives every dtype the same noise. A draw of 0 would give an infinity.
+    uniform = F.maximum(
+        F.rand(logits.shape, dtype="float32", backend=logits.backend), 2.0 ** (-25)
+    ).cast(wide.dtype)
+    soft = ((wide - (-uniform.log()).log()) / tau).softmax(dim)
+    if hard and soft.numel():
+        chosen = soft.zeros_like().scatter(dim, soft.argmax(dim, True), 1.0)
+        soft = chosen + (soft - soft.detach())
+    return soft.cast(logits.dtype)
 
 
 def hardshrink(x: Tensor[Float], lambd: float = 0.5) -> Tensor[Float]:
@@ -174,6 +286,31 @@ def leaky_relu(x: Tensor[Float], negative_slope: float = 0.01) -> Tensor[Float]:
     return x.wrap(x.backend.leaky_relu(x.primitive, negative_slope))
 
 
+@autocast_wide
+@composite_op
+def log_softmax(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> Tensor[Float]:
+    """The logarithm of `softmax`, which stays accurate where that rounds to 0.
+
+    Args:
+        x: A tensor of kind Float.
+        dim: An axis.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([1000.0, 0.0, -math.inf])
+        >>> fw.testing.assert_close(fw.log_softmax(x, 0), [0.0, -1000.0, -math.inf])
+    """
+    check.kind("log_softmax", x, Float)
+    dim = check.dim("log_softmax", dim, x.ndim)
+    dtype = check.dtype("log_softmax", (x.dtype) if dtype is None else dtype, x.backend, Float)
+    if (from_kernel := x.backend.log_softmax(x.primitive, dim, dtype)) is not None:
+        return x.wrap(from_kernel)
+    shifted = F._below_peak(x.cast(dtype), dim)
+    return (shifted - shifted.exp().sum(dim, keepdim=True).log()).cast(dtype)
+
+
 def logsigmoid(x: Tensor[Float]) -> Tensor[Float]:
     """The logarithm of `sigmoid`, finite for any finite `x`.
 
@@ -208,6 +345,35 @@ def mish(x: Tensor[Float]) -> Tensor[Float]:
     """
     check.kind("mish", x, Float)
     return x.wrap(x.backend.mish(x.primitive))
+
+
+@autocast_narrow
+@composite_op
+def prelu(x: Tensor[Float], weight: Tensor[Float]) -> Tensor[Float]:
+    """A leaky ReLU with a learned slope: one for each channel (axis 1), or one for all.
+
+    Args:
+        x: A tensor of kind Float.
+        weight: A tensor of kind Float.
+
+    Needs:
+        weight.ndim <= 1 and (weight.numel() == 1 or weight.shape == x.shape[1:2])
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[-2.0, -2.0], [0.0, 3.0]])
+        >>> weight = fw.tensor([0.5, 0.25])
+        >>> fw.testing.assert_close(fw.prelu(x, weight), [[-1.0, -0.5], [0.0, 3.0]])
+    """
+    x, weight = align("prelu", Float, x, weight, lift=False)
+    if not (weight.ndim <= 1 and (weight.numel() == 1 or weight.shape == x.shape[1:2])):
+        raise ValueError(
+            f"prelu: needs one slope, or one for each channel of shape {x.shape}, got shape {weight.shape}"
+        )
+    wide, slopes = x.cast(working_dtype(x.dtype)), weight.cast(working_dtype(x.dtype))
+    slopes = slopes.reshape(()) if weight.numel() == 1 else F._per_channel(slopes, x.ndim)
+    # The unused branch has a gradient of 0, which must not meet an infinite `x`.
+    return F.where(wide > 0, wide, F._times(wide, slopes)).cast(x.dtype)
 
 
 def relu(x: Tensor[NumericT]) -> Tensor[NumericT]:
@@ -298,6 +464,63 @@ def silu(x: Tensor[Float]) -> Tensor[Float]:
     """
     check.kind("silu", x, Float)
     return x.wrap(x.backend.silu(x.primitive))
+
+
+@autocast_wide
+@composite_op
+def softmax(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> Tensor[Float]:
+    """`exp(x)`, scaled to sum to 1 along `dim`.
+
+    A slice that is all `-inf` gives NaN, and a gradient of 0 if its result is not used.
+
+    Args:
+        x: A tensor of kind Float.
+        dim: An axis.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([[1000.0, 1000.0, -math.inf], [-math.inf, -math.inf, -math.inf]])
+        >>> fw.testing.assert_close(fw.softmax(x, 1), [[0.5, 0.5, 0.0], [math.nan, math.nan, math.nan]])
+    """
+    check.kind("softmax", x, Float)
+    dim = check.dim("softmax", dim, x.ndim)
+    dtype = check.dtype("softmax", (x.dtype) if dtype is None else dtype, x.backend, Float)
+    if (from_kernel := x.backend.softmax(x.primitive, dim, dtype)) is not None:
+        return x.wrap(from_kernel)
+    powers = F._below_peak(x.cast(dtype), dim).exp()
+    return (powers / powers.sum(dim, keepdim=True)).cast(dtype)
+
+
+@autocast_wide
+@composite_op
+def softmin(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> Tensor[Float]:
+    """`exp(-x)`, scaled to sum to 1 along `dim`.
+
+    Args:
+        x: A tensor of kind Float.
+        dim: An axis.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([0.0, 0.0, math.inf])
+        >>> fw.testing.assert_close(fw.softmin(x, 0), [0.5, 0.5, 0.0])
+    """
+    check.kind("softmin", x, Float)
+    dim = check.dim("softmin", dim, x.ndim)
+    dtype = check.dtype("softmin", (x.dtype) if dtype is None else dtype, x.backend, Float)
+    as_rows = find_rows("softmin", x)
+    if (
+        as_rows
+        and dtype == x.dtype
+        and is_last_axis(dim, x.ndim)
+        and (from_rows := as_rows.run(x, dim, dtype))
+    ):
+        return from_rows[0]
+    return (-x).softmax(dim, dtype)
 
 
 def softplus(x: Tensor[Float], beta: float = 1.0, threshold: float = 20.0) -> Tensor[Float]:

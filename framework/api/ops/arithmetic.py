@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from typing import TYPE_CHECKING, Literal, overload
 
 from framework.api import check
@@ -39,10 +40,28 @@ def _div(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:
     return x.wrap(x.backend._div(x.primitive, y.primitive))
 
 
+def _masked(x: Tensor[Float] | float, weight: Tensor[Float] | float) -> Tensor[Float]:
+    """`x`, with 0 for an infinity or NaN whose weight is 0."""
+    x, weight = unify("masked", Float, x, weight)
+    return x.wrap(x.backend._masked(x.primitive, weight.primitive))
+
+
+def _rint(x: Tensor[Float]) -> Tensor[Float]:
+    """The nearest whole number; a half goes to the even one."""
+    check.kind("rint", x, Float)
+    return x.wrap(x.backend._rint(x.primitive))
+
+
 def _sub(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[NumericT]:
     """The difference: what `x - y` runs."""
     x, y = unify("sub", Numeric, x, y)
     return x.wrap(x.backend._sub(x.primitive, y.primitive))
+
+
+def _times(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:
+    """`x * y`, but 0 where either is 0, even if the other is infinite or NaN."""
+    x, y = unify("times", Float, x, y)
+    return x.wrap(x.backend._times(x.primitive, y.primitive))
 
 
 def abs(x: Tensor[NumericT]) -> Tensor[NumericT]:
@@ -92,6 +111,21 @@ def add(
     alpha = check.scalar("add", "alpha", alpha)
     check.fits("add", alpha, x.dtype)
     return x.wrap(x.backend.add(x.primitive, y.primitive, alpha))
+
+
+def ceil(x: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The nearest whole number that is not smaller.
+
+    Args:
+        x: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([-1.5, 0.5, 2.0])
+        >>> fw.testing.assert_close(fw.ceil(x), [-1.0, 1.0, 2.0])
+    """
+    check.kind("ceil", x, Numeric)
+    return x.wrap(x.backend.ceil(x.primitive))
 
 
 @overload
@@ -217,6 +251,21 @@ def div(
     return x.wrap(x.backend.div(x.primitive, y.primitive, rounding_mode))
 
 
+def floor(x: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The nearest whole number that is not larger.
+
+    Args:
+        x: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([-1.5, 0.5, 2.0])
+        >>> fw.testing.assert_close(fw.floor(x), [-2.0, 0.0, 2.0])
+    """
+    check.kind("floor", x, Numeric)
+    return x.wrap(x.backend.floor(x.primitive))
+
+
 @overload
 def floor_divide(x: Tensor[NumericT], y: Tensor[NumericT] | float) -> Tensor[NumericT]: ...
 
@@ -269,6 +318,24 @@ def fmod(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[Num
     if not (x.numel() == 0 or can_divide(y)):
         raise ValueError("fmod: integer division by zero")
     return x.wrap(x.backend.fmod(x.primitive, y.primitive))
+
+
+def frac(x: Tensor[Float]) -> Tensor[Float]:
+    """The fractional part, with the sign of `x`.
+
+    Formula:
+        x - trunc(x)
+
+    Args:
+        x: A tensor of kind Float.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([-1.25, 2.5])
+        >>> fw.testing.assert_close(fw.frac(x), [-0.25, 0.5])
+    """
+    check.kind("frac", x, Float)
+    return x.wrap(x.backend.frac(x.primitive))
 
 
 @composite_op
@@ -436,6 +503,34 @@ def mul(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tensor[Nume
     return x.wrap(x.backend.mul(x.primitive, y.primitive))
 
 
+def nan_to_num(
+    x: Tensor[Float], nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> Tensor[Float]:
+    """`x` with NaN and the infinities replaced; by default the latter become the dtype's limits.
+
+    Formula:
+        top = highest(x) if posinf is None else posinf
+        bottom = lowest(x) if neginf is None else neginf
+        where(isnan(x), nan, where(x == inf, top, where(x == -inf, bottom, x)))
+
+    Args:
+        x: A tensor of kind Float.
+
+    Example:
+        >>> import math
+        >>> import framework as fw
+        >>> x = fw.tensor([math.nan, math.inf, -math.inf, 3.0])
+        >>> fw.testing.assert_close(fw.nan_to_num(x, posinf=9.0, neginf=-9.0), [0.0, 9.0, -9.0, 3.0])
+    """
+    check.kind("nan_to_num", x, Float)
+    nan = check.number("nan_to_num", "nan", nan)
+    if posinf is not None:
+        posinf = check.number("nan_to_num", "posinf", posinf)
+    if neginf is not None:
+        neginf = check.number("nan_to_num", "neginf", neginf)
+    return x.wrap(x.backend.nan_to_num(x.primitive, nan, posinf, neginf))
+
+
 def neg(x: Tensor[NumericT]) -> Tensor[NumericT]:
     """The negative.
 
@@ -520,6 +615,35 @@ def remainder(x: Tensor[NumericT] | float, y: Tensor[NumericT] | float) -> Tenso
     if not (x.numel() == 0 or can_divide(y)):
         raise ValueError("remainder: integer division by zero")
     return x.wrap(x.backend.remainder(x.primitive, y.primitive))
+
+
+def round(x: Tensor[NumericT], *, decimals: int = 0) -> Tensor[NumericT]:
+    """The nearest number with that many decimals; a half goes to the even one.
+
+    Formula:
+        scale = 10.0 ** abs(decimals)
+        # A number too large to scale has no decimals.
+        rounded = where(isinf(x * scale), x, _rint(x * scale) / scale) if decimals > 0 else _rint(x / scale) * scale
+        x if x.kind is Int else _rint(x) if decimals == 0 else rounded
+
+    Args:
+        x: A tensor of kind Float or Int.
+        decimals: Needs `abs(decimals) <= 308`.
+
+    Needs:
+        x.kind is Float or decimals >= 0
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([0.5, 1.5, 2.5, -2.5])
+        >>> fw.testing.assert_close(fw.round(x), [0.0, 2.0, 2.0, -2.0])
+    """
+    check.kind("round", x, Numeric)
+    decimals = check.integer("round", "decimals", decimals)
+    if not (x.kind is Float or decimals >= 0):
+        raise TypeError("round: an Int cannot be rounded to tens; convert it with .float()")
+    check.holds("round", builtins.abs(decimals) <= 308, "abs(decimals) <= 308", decimals=decimals)
+    return x.wrap(x.backend.round(x.primitive, decimals))
 
 
 def rsqrt(x: Tensor[Float]) -> Tensor[Float]:
@@ -624,6 +748,21 @@ def sub(
     alpha = check.scalar("sub", "alpha", alpha)
     check.fits("sub", alpha, x.dtype)
     return x.wrap(x.backend.sub(x.primitive, y.primitive, alpha))
+
+
+def trunc(x: Tensor[NumericT]) -> Tensor[NumericT]:
+    """The whole part, rounding towards zero.
+
+    Args:
+        x: A tensor of kind Float or Int.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([-1.5, 0.5, 2.75])
+        >>> fw.testing.assert_close(fw.trunc(x), [-1.0, 0.0, 2.0])
+    """
+    check.kind("trunc", x, Numeric)
+    return x.wrap(x.backend.trunc(x.primitive))
 
 
 def where(

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from framework.api import check, widening
 from framework.api import functional as F
+from framework.api.autocasting import autocast_narrow
+from framework.api.composites import composite_op
 from framework.api.kinds import FloatOrBoolT
-from framework.api.operands import align
-from framework.trait.dtypes import DTypeLike
+from framework.api.operands import align, unify
+from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Bool, Float, FloatOrBool
 from framework.trait.shapes import fits_within
 
@@ -219,6 +221,39 @@ def _mask_offsets(mask: Tensor[FloatOrBoolT], dtype: DTypeLike) -> Tensor[Float]
     )
 
 
+def _masked_scores(
+    scores: Tensor[Float] | float, mask: Tensor[Float] | float, hidden: Tensor[Bool] | bool
+) -> Tensor[Float]:
+    """`scores + mask`, but `-inf` where `mask` is, whatever the score, and 0 where `hidden`."""
+    scores, mask, hidden = unify("masked_scores", (Float, Float, Bool), scores, mask, hidden)
+    return scores.wrap(
+        scores.backend._masked_scores(scores.primitive, mask.primitive, hidden.primitive)
+    )
+
+
+def _masked_softmax(scores: Tensor[Float], mask: Tensor[Float]) -> Tensor[Float]:
+    """Softmax along the last axis of `scores + mask`; zeros for a row whose mask is all `-inf`."""
+    scores, mask = align("masked_softmax", Float, scores, mask, lift=False)
+    hidden = (mask == -math.inf).all(-1, keepdim=True)
+    return F.where(hidden, 0, F._masked_scores(scores, mask, hidden).softmax(-1))
+
+
+def _repeat_heads(x: Tensor[Float], heads: int) -> Tensor[Float]:
+    """Each slice along axis -3 repeated in place, so that there are `heads` of them."""
+    check.kind("repeat_heads", x, Float)
+    heads = check.integer("repeat_heads", "heads", heads)
+    check.holds(
+        "repeat_heads",
+        x.ndim >= 3 and x.shape[-3] > 0 and heads >= 0 and heads % x.shape[-3] == 0,
+        "x.ndim >= 3 and x.shape[-3] > 0 and heads >= 0 and heads % x.shape[-3] == 0",
+        x=x,
+        heads=heads,
+    )
+    return (
+        x.unsqueeze(-3).expand(*x.shape[:-2], heads // x.shape[-3], *x.shape[-2:]).flatten(-4, -3)
+    )
+
+
 def _unless_hidden(x: Tensor[Float], axis: int, mask: Tensor[Float] | None = None) -> Tensor[Float]:
     """`x`, with zeros in the rows that `mask` hides all along `axis`: -2 for keys, -1 for queries.
 
@@ -238,3 +273,165 @@ def _unless_hidden(x: Tensor[Float], axis: int, mask: Tensor[Float] | None = Non
         return x.clone()
     matrices = mask.reshape((1,) * (2 - mask.ndim) + mask.shape)
     return F.where((matrices == -math.inf).all(axis).unsqueeze(-1), 0, x)
+
+
+@composite_op
+def rotate_pairs(
+    x: Tensor[Float], cosines: Tensor[Float], sines: Tensor[Float], interleaved: bool = False
+) -> Tensor[Float]:
+    """Pairs of elements along the last axis turned by an angle each: the rotary encoding.
+
+    `cosines` and `sines` have one element for each pair, and broadcast over the other axes of
+    `x`. Of `2 * n` elements, `i` pairs with `i + n`; or with `interleaved`, `2 * i` with `2 * i +
+    1`.
+
+    Args:
+        x: A tensor of kind Float.
+        cosines: A tensor of kind Float.
+        sines: A tensor of kind Float.
+
+    Needs:
+        min(x.ndim, cosines.ndim) > 0 and cosines.shape == sines.shape and x.shape[-1] == 2 *
+            cosines.shape[-1]
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0, 4.0])
+        >>> cosines = fw.tensor([0.0, 1.0])
+        >>> sines = fw.tensor([1.0, 0.0])
+        >>> fw.testing.assert_close(fw.rotate_pairs(x, cosines, sines), [-3.0, 2.0, 1.0, 4.0])
+    """
+    x, cosines, sines = align("rotate_pairs", Float, x, cosines, sines, lift=False)
+    interleaved = check.flag("rotate_pairs", "interleaved", interleaved)
+    if not (
+        min(x.ndim, cosines.ndim) > 0
+        and cosines.shape == sines.shape
+        and x.shape[-1] == 2 * cosines.shape[-1]
+    ):
+        raise ValueError(
+            f"rotate_pairs: needs shapes (..., 2 * n), (..., n) and (..., n), got {x.shape}, {cosines.shape} and {sines.shape}"
+        )
+    if stored := widening.narrow_dtype(x):
+        x = widening.widen(x)
+        cosines = widening.widen(cosines)
+        sines = widening.widen(sines)
+    if check.broadcast("rotate_pairs", x.shape[:-1], cosines.shape[:-1]) != x.shape[:-1]:
+        raise ValueError(
+            f"rotate_pairs: angles of shape {cosines.shape} do not fit shape {x.shape}"
+        )
+    pairs, dim = cosines.shape[-1], -1 if interleaved else -2
+    first, second = x.unflatten(-1, (pairs, 2) if interleaved else (2, pairs)).unbind(dim)
+    turned = F.stack([first * cosines - second * sines, first * sines + second * cosines], dim)
+    return widening.narrow(turned.reshape(x.shape), stored)
+
+
+@autocast_narrow
+@composite_op
+def scaled_dot_product_attention(
+    query: Tensor[Float],
+    key: Tensor[Float],
+    value: Tensor[Float],
+    attn_mask: Tensor[FloatOrBoolT] | None = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    *,
+    scale: float | None = None,
+    enable_gqa: bool = False,
+) -> Tensor[Float]:
+    """`softmax(query @ key.mT * scale + mask) @ value`, over the last two axes.
+
+    A Bool mask is true where a query may attend, and a Float one is added to the scores. With
+    `is_causal`, query `i` attends to keys 0 to `i`. A query that may attend to nothing gives
+    zeros. `scale` defaults to `1 / sqrt(query.shape[-1])`. With `enable_gqa`, each head (axis -3)
+    of `key` and `value` serves a run of the query's heads.
+
+    Args:
+        query: A tensor of kind Float.
+        key: A tensor of kind Float.
+        value: A tensor of kind Float.
+        attn_mask: A tensor of kind Float or Bool, or None.
+        dropout_p: Needs `0 <= dropout_p <= 1`.
+
+    Needs:
+        min(query.ndim, key.ndim, value.ndim) >= 2 and query.shape[-1] == key.shape[-1] and
+            key.shape[-2] == value.shape[-2]
+        attn_mask is None or not is_causal
+
+    Example:
+        >>> import framework as fw
+        >>> query = fw.tensor([[1.0], [1.0]])
+        >>> key = fw.tensor([[2.0], [2.0]])
+        >>> value = fw.tensor([[2.0], [4.0]])
+        >>> fw.testing.assert_close(fw.scaled_dot_product_attention(query, key, value, is_causal=True), [[2.0], [3.0]])
+    """
+    query, key, value, attn_mask = align(
+        "scaled_dot_product_attention",
+        (Float, Float, Float, FloatOrBool),
+        query,
+        key,
+        value,
+        attn_mask,
+        optional=(3,),
+        lift=False,
+    )
+    dropout_p = check.number("scaled_dot_product_attention", "dropout_p", dropout_p)
+    is_causal = check.flag("scaled_dot_product_attention", "is_causal", is_causal)
+    if scale is not None:
+        scale = check.number("scaled_dot_product_attention", "scale", scale)
+    enable_gqa = check.flag("scaled_dot_product_attention", "enable_gqa", enable_gqa)
+    if not (
+        min(query.ndim, key.ndim, value.ndim) >= 2
+        and query.shape[-1] == key.shape[-1]
+        and key.shape[-2] == value.shape[-2]
+    ):
+        raise ValueError(
+            f"scaled_dot_product_attention: needs shapes (..., L, E), (..., S, E) and (..., S, V), got {query.shape}, {key.shape} and {value.shape}"
+        )
+    if not (attn_mask is None or not is_causal):
+        raise ValueError("scaled_dot_product_attention: give attn_mask or is_causal, not both")
+    check.holds(
+        "scaled_dot_product_attention",
+        0 <= dropout_p <= 1,
+        "0 <= dropout_p <= 1",
+        dropout_p=dropout_p,
+    )
+    dtype = working_dtype(query.dtype)
+    key, value = key.cast(dtype), value.cast(dtype)
+    if enable_gqa:
+        for shared in (key, value):
+            if (
+                min(query.ndim, shared.ndim) < 3
+                or shared.shape[-3] == 0
+                or query.shape[-3] % shared.shape[-3]
+            ):
+                raise ValueError(
+                    f"scaled_dot_product_attention: the heads of shape {shared.shape} do not divide those of the query's {query.shape}"
+                )
+        key, value = F._repeat_heads(key, query.shape[-3]), F._repeat_heads(value, query.shape[-3])
+    rows, columns = query.shape[-2], key.shape[-2]
+    shape = (
+        *check.broadcast(
+            "scaled_dot_product_attention", query.shape[:-2], key.shape[:-2], value.shape[:-2]
+        ),
+        rows,
+        columns,
+    )
+    if (
+        attn_mask is not None
+        and check.broadcast("scaled_dot_product_attention", shape, attn_mask.shape) != shape
+    ):
+        raise ValueError(
+            f"scaled_dot_product_attention: a mask of shape {attn_mask.shape} does not fit scores of shape {shape}"
+        )
+    factor = 1 / math.sqrt(max(query.shape[-1], 1)) if scale is None else scale
+    queries, keys, values = [
+        x.cast(dtype).expand(*shape[:-2], *x.shape[-2:]) for x in (query, key, value)
+    ]
+    mask = None if attn_mask is None else F._mask_offsets(attn_mask, dtype)
+    if dropout_p == 0:
+        return F._attention(queries, keys, values, factor, is_causal, mask).cast(query.dtype)
+    keys, values = F._unless_hidden(keys, -2, mask), F._unless_hidden(values, -2, mask)
+    weights = F._attention_weights(
+        F._unless_hidden(queries, -1, mask), keys, factor, is_causal, mask
+    )
+    return (weights.dropout(dropout_p) @ values).cast(query.dtype)

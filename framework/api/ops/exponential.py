@@ -12,6 +12,14 @@ if TYPE_CHECKING:
     from framework.api.tensor import Tensor
 
 
+def _share(x: Tensor[Float] | float, level: Tensor[Float] | float) -> Tensor[Float]:
+    """`exp(x - level)` for a `level` that is at least `x`: 0 for an `x` of `-inf`, and 1 where both
+    are `inf`.
+    """
+    x, level = unify("share", Float, x, level)
+    return x.wrap(x.backend._share(x.primitive, level.primitive))
+
+
 def erf(x: Tensor[Float]) -> Tensor[Float]:
     """The error function.
 

@@ -773,6 +773,34 @@ def masked_fill(
 
 
 @composite_op
+def masked_scatter(x: Tensor[KindT], mask: Tensor[Bool], source: Tensor[KindT]) -> Tensor[KindT]:
+    """`x` with the elements of `source`, in order, at the places where `mask` holds.
+
+    Args:
+        x: A tensor of kind Float, Int or Bool.
+        mask: A tensor of kind Bool.
+        source: A tensor of kind Float, Int or Bool.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([1.0, 2.0, 3.0])
+        >>> mask = fw.tensor([True, False, True])
+        >>> source = fw.tensor([7.0, 8.0, 9.0])
+        >>> fw.testing.assert_close(fw.masked_scatter(x, mask, source), [7.0, 2.0, 8.0])
+    """
+    x, mask, source = align("masked_scatter", (Kind, Bool, Kind), x, mask, source, lift=False)
+    shape = check.broadcast("masked_scatter", x.shape, mask.shape)
+    counts = mask.expand(shape).flatten().cumsum(0)
+    needed = index_checks.bounds_of(counts)[1]
+    if needed > source.numel():
+        raise ValueError(
+            f"masked_scatter: the mask has {needed} places, and source only {source.numel()} elements"
+        )
+    supply = F.cat([F.zeros(1, dtype=x.dtype, backend=x.backend), source.flatten()])
+    return F.where(mask, F._index_select(supply, 0, counts).reshape(shape), x)
+
+
+@composite_op
 def masked_select(x: Tensor[KindT], mask: Tensor[Bool]) -> Tensor[KindT]:
     """A vector of the elements of `x` at which `mask` holds. The two broadcast.
 

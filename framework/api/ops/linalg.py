@@ -13,15 +13,24 @@ from framework.api.composites import composite_op
 from framework.api.einsum import plan_einsum
 from framework.api.kinds import NumericT
 from framework.api.named_sizes import check_sizes
-from framework.api.operands import Several, align
+from framework.api.operands import Several, align, broadcast_together
 from framework.api.rows import find_rows
 from framework.api.sizes import valid_shape
-from framework.trait.dtypes import working_dtype
+from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Float, Numeric
-from framework.trait.shapes import fits_within, is_last_axis, reduced_shape
+from framework.trait.shapes import fits_within, is_last_axis, reduced_count, reduced_shape
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _bias_backward(slope: Tensor[Float]) -> Tensor[Float]:
+    """The gradient of a vector that was added to every row: the sum over all axes but the last."""
+    check.kind("bias_backward", slope, Float)
+    check.holds("bias_backward", slope.ndim >= 2, "slope.ndim >= 2", slope=slope)
+    if (from_kernel := slope.backend._bias_backward(slope.primitive)) is not None:
+        return slope.wrap(from_kernel)
+    return slope.sum(tuple(range(slope.ndim - 1)))
 
 
 def _distances(x1: Tensor[Float], x2: Tensor[Float], p: float) -> Tensor[Float]:
@@ -63,6 +72,62 @@ def _matmul(
             f"matmul: cannot multiply {a.shape} by {b.shape}: the batch axes {a.shape[:-2]} and {b.shape[:-2]} do not broadcast"
         )
     return a.wrap(a.backend._matmul(a.primitive, b.primitive, transpose_a, transpose_b))
+
+
+def _power_norm(
+    x: Tensor[Float],
+    ord: float,
+    dim: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+    factor: float = 1.0,
+) -> Tensor[Float]:
+    """`factor * sum(abs(x) ** ord) ** (1 / ord)` along `dim`, for `x` of any magnitude.
+
+    Where it has no slope, the gradient is 0.
+    """
+    check.kind("power_norm", x, Float)
+    ord = check.number("power_norm", "ord", ord)
+    dim = check.dims("power_norm", dim, x.ndim)
+    keepdim = check.flag("power_norm", "keepdim", keepdim)
+    factor = check.number("power_norm", "factor", factor)
+    check.holds(
+        "power_norm", math.isfinite(ord) and ord != 0, "isfinite(ord) and ord != 0", ord=ord
+    )
+    if (from_kernel := x.backend._power_norm(x.primitive, ord, dim, keepdim, factor)) is not None:
+        return x.wrap(from_kernel)
+    # its squares all fit float32
+    if ord == 2 and x.dtype == "float16":
+        return (F._square_sum(x, dim, keepdim, dtype="float32").sqrt() * factor).cast(x.dtype)
+    wide = x.cast(working_dtype(x.dtype))
+    if ord == 1:
+        return (wide.abs().sum(dim, keepdim) * factor).cast(x.dtype)
+    if ord == 2:
+        unit = 1 / F._unit_scale(wide, dim, True)
+    elif abs(ord) < 1 or x.numel() == 0:
+        unit = F.ones(reduced_shape(x.shape, dim, True), dtype=wide.dtype, backend=x.backend)
+    else:
+        # The largest term must be exactly 1, for a high power of anything else may be out of range.
+        unit = wide.abs().amax(dim, True) if ord > 0 else wide.abs().amin(dim, True)
+        unit = F.where((unit > 0) & (unit < math.inf), unit, 1)
+    norm = F._power_sum(wide, unit, ord, dim, True) * factor * unit
+    return norm.reshape(reduced_shape(x.shape, dim, keepdim)).cast(x.dtype)
+
+
+def _power_sum(
+    x: Tensor[Float],
+    unit: Tensor[Float],
+    ord: float,
+    dim: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+) -> Tensor[Float]:
+    """`sum(abs(x / unit) ** ord) ** (1 / ord)` along `dim`."""
+    x, unit = align("power_sum", Float, x, unit)
+    x, unit = broadcast_together("power_sum", x, unit)
+    ord = check.number("power_sum", "ord", ord)
+    dim = check.dims("power_sum", dim, x.ndim)
+    keepdim = check.flag("power_sum", "keepdim", keepdim)
+    check.holds("power_sum", math.isfinite(ord) and ord != 0, "isfinite(ord) and ord != 0", ord=ord)
+    return x.wrap(x.backend._power_sum(x.primitive, unit.primitive, ord, dim, keepdim))
 
 
 def _relabel(x: Tensor[NumericT], term: str, result: str) -> Tensor[NumericT]:
@@ -480,6 +545,50 @@ def kron(x: Tensor[NumericT], other: Tensor[NumericT]) -> Tensor[NumericT]:
 
 @autocast_narrow
 @composite_op
+def linear(
+    x: Tensor[Float], weight: Tensor[Float], bias: Tensor[Float] | None = None
+) -> Tensor[Float]:
+    """`x @ weight.T + bias`, for a weight of shape `(out_features, in_features)`.
+
+    Args:
+        x: A tensor of kind Float.
+        weight: A tensor of kind Float.
+        bias: A tensor of kind Float, or None.
+
+    Needs:
+        x.ndim >= 1 and weight.ndim in (1, 2) and x.shape[-1] == weight.shape[-1]
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 2.0]])
+        >>> weight = fw.tensor([[1.0, 0.0], [3.0, 4.0]])
+        >>> bias = fw.tensor([10.0, 20.0])
+        >>> fw.testing.assert_close(fw.linear(x, weight, bias), [[11.0, 31.0]])
+    """
+    x, weight, bias = align("linear", Float, x, weight, bias, optional=(2,))
+    if not (x.ndim >= 1 and weight.ndim in (1, 2) and x.shape[-1] == weight.shape[-1]):
+        raise ValueError(
+            f"linear: cannot apply a weight of shape {weight.shape} to shape {x.shape}"
+        )
+    if not (bias is None or fits_within(bias.shape, x.shape[:-1] + weight.shape[:-1])):
+        raise ValueError(
+            f"linear: a bias of shape {bias.shape} does not fit a result of shape {x.shape[:-1] + weight.shape[:-1]}"
+        )
+    if (
+        from_kernel := x.backend.linear(
+            x.primitive, weight.primitive, None if bias is None else bias.primitive
+        )
+    ) is not None:
+        return x.wrap(from_kernel)
+    columns = weight.T if weight.ndim == 2 else weight
+    if bias is None:
+        return x @ columns
+    dtype = working_dtype(x.dtype)
+    return (x.cast(dtype) @ columns.cast(dtype) + bias).cast(x.dtype)
+
+
+@autocast_narrow
+@composite_op
 def matmul(a: Tensor[NumericT], b: Tensor[NumericT]) -> Tensor[NumericT]:
     """The matrix product, `a @ b`.
 
@@ -879,3 +988,59 @@ def vecdot(x: Tensor[Float], y: Tensor[Float], *, dim: int = -1) -> Tensor[Float
         x = widening.widen(x)
         y = widening.widen(y)
     return widening.narrow((x * y).sum(dim), stored)
+
+
+@autocast_wide
+@composite_op
+def vector_norm(
+    x: Tensor[Float],
+    ord: float = 2.0,
+    dim: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+    *,
+    dtype: DTypeLike | None = None,
+) -> Tensor[Float]:
+    """`sum(abs(x) ** ord) ** (1 / ord)` along `dim`.
+
+    `ord = inf` gives the largest magnitude, `-inf` the smallest, and 0 the number that are not
+    zero.
+
+    Args:
+        x: A tensor of kind Float.
+        dim: An axis, several, or None for all.
+        keepdim: Whether each reduced axis stays, with size 1.
+        dtype: The result's dtype.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[300.0, -400.0], [0.0, 0.0]])
+        >>> fw.testing.assert_close(fw.vector_norm(x, dim=1), [500.0, 0.0])
+    """
+    check.kind("vector_norm", x, Float)
+    ord = check.number("vector_norm", "ord", ord)
+    dim = check.dims("vector_norm", dim, x.ndim)
+    keepdim = check.flag("vector_norm", "keepdim", keepdim)
+    dtype = check.dtype("vector_norm", (x.dtype) if dtype is None else dtype, x.backend, Float)
+    if math.isnan(ord):
+        raise ValueError("vector_norm: ord cannot be NaN")
+    if not (0 <= ord < math.inf or reduced_count(x.shape, dim) > 0):
+        raise ValueError(
+            f"vector_norm: the norm of order {ord} has no value on an empty axis: shape {x.shape}, dim {dim}"
+        )
+    as_rows = find_rows("vector_norm", x)
+    if (
+        as_rows
+        and ord == 2
+        and dtype == x.dtype
+        and is_last_axis(dim, x.ndim)
+        and (from_rows := as_rows.run(x, ord, dim, keepdim, dtype))
+    ):
+        return from_rows[0] if keepdim else from_rows[0].squeeze(-1)
+    x = x.cast(dtype)
+    if ord == math.inf:
+        return x.abs().amax(dim, keepdim)
+    if ord == -math.inf:
+        return x.abs().amin(dim, keepdim)
+    if ord == 0:
+        return F.where(x.isnan(), 1, x.sign().abs()).sum(dim, keepdim)
+    return F._power_norm(x, ord, dim, keepdim)

@@ -13,14 +13,61 @@ from framework.api.composites import composite_op
 from framework.api.folding import fold_as
 from framework.api.index_checks import holds_anywhere
 from framework.api.kinds import KindT, NumericT
-from framework.api.operands import align, as_tensor, scalar_like
+from framework.api.operands import align, as_tensor, scalar_like, unify
+from framework.api.rows import find_rows
 from framework.api.sizes import valid_shape
 from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Float, Int, Kind, Numeric
-from framework.trait.shapes import reduced_count, reduced_shape
+from framework.trait.shapes import is_last_axis, reduced_count, reduced_shape
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
+
+
+def _half_deviations(
+    x: Tensor[Float], dim: int | Sequence[int] | None
+) -> tuple[Tensor[Float], Tensor[Float]]:
+    """Half of `x` less its mean along `dim`, which cannot overflow, and that mean; in float32 for
+    float16.
+
+    A second pass removes the rounding error of the first, so that equal values give exactly 0.
+    """
+    check.kind("half_deviations", x, Float)
+    dim = check.dims("half_deviations", dim, x.ndim)
+    wide = x.cast(working_dtype(x.dtype))
+    centre = wide.mean(dim, keepdim=True)
+    rough = F._half_gap(wide, centre.detach())
+    return rough - rough.mean(dim, keepdim=True), centre
+
+
+def _half_gap(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:
+    """Half of `x - y`, which is finite if they are."""
+    x, y = unify("half_gap", Float, x, y)
+    return x.wrap(x.backend._half_gap(x.primitive, y.primitive))
+
+
+class _MomentsResult(NamedTuple):
+    centred: Tensor[Float]
+    inverse: Tensor[Float]
+    scale: Tensor[Float]
+    mean: Tensor[Float]
+    spread: Tensor[Float]
+
+
+def _moments(x: Tensor[Float], dim: int | Sequence[int] | None, eps: float) -> _MomentsResult:
+    """What standardises `x` along `dim`, at any magnitude; in float32 for float16.
+
+    `centred` is `x - mean` times the power of two `scale`, and `spread` is its mean square.
+    `centred * inverse` has variance 1 but for `eps`.
+    """
+    check.kind("moments", x, Float)
+    dim = check.dims("moments", dim, x.ndim)
+    eps = check.number("moments", "eps", eps)
+    halves, centre = F._half_deviations(x, dim)
+    unit = F._unit_scale(halves.detach(), dim, True, math.sqrt(max(eps, 0)) / 2)
+    centred, scale = halves * unit, unit * 0.5
+    spread = F._square_sum(centred, dim, True, reduced_count(x.shape, dim))
+    return _MomentsResult(centred, (spread + scale * eps * scale).rsqrt(), scale, centre, spread)
 
 
 class AminmaxResult(NamedTuple, Generic[KindT]):
@@ -424,6 +471,51 @@ def quantile(
 
 @autocast_wide
 @composite_op
+def std(
+    x: Tensor[Float],
+    dim: int | Sequence[int] | None = None,
+    *,
+    correction: float = 1.0,
+    keepdim: bool = False,
+) -> Tensor[Float]:
+    """The standard deviation along `dim`.
+
+    The sum of squared deviations is divided by the number of elements less `correction`.
+
+    Args:
+        x: A tensor of kind Float.
+        dim: An axis, several, or None for all.
+        keepdim: Whether each reduced axis stays, with size 1.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 3.0, 5.0], [0.1, 0.1, 0.1]])
+        >>> fw.testing.assert_close(fw.std(x, dim=1), [2.0, 0.0])
+    """
+    check.kind("std", x, Float)
+    dim = check.dims("std", dim, x.ndim)
+    correction = check.number("std", "correction", correction)
+    keepdim = check.flag("std", "keepdim", keepdim)
+    if math.isnan(correction):
+        raise ValueError("std: correction cannot be NaN")
+    if 0 < reduced_count(x.shape, dim) < correction:
+        raise ValueError(
+            f"std: correction {correction} is more than the {reduced_count(x.shape, dim)} elements along dim {dim} of shape {x.shape}"
+        )
+    as_rows = find_rows("std", x)
+    if (
+        as_rows
+        and is_last_axis(dim, x.ndim)
+        and (from_rows := as_rows.run(x, dim, correction, keepdim))
+    ):
+        return from_rows[0] if keepdim else from_rows[0].squeeze(-1)
+    freedom = max(reduced_count(x.shape, dim) - correction, 0.0)
+    factor = 2 / math.sqrt(freedom) if freedom else math.inf
+    return F._power_norm(F._half_deviations(x, dim)[0], 2, dim, keepdim, factor).cast(x.dtype)
+
+
+@autocast_wide
+@composite_op
 def std_mean(
     x: Tensor[Float],
     dim: int | Sequence[int] | None = None,
@@ -558,6 +650,50 @@ def unique(
     if return_counts:
         return values.detach(), inverse.detach(), counts.detach()
     return values.detach(), inverse.detach()
+
+
+@autocast_wide
+@composite_op
+def var(
+    x: Tensor[Float],
+    dim: int | Sequence[int] | None = None,
+    *,
+    correction: float = 1.0,
+    keepdim: bool = False,
+) -> Tensor[Float]:
+    """The variance along `dim`.
+
+    The sum of squared deviations is divided by the number of elements less `correction`.
+
+    Args:
+        x: A tensor of kind Float.
+        dim: An axis, several, or None for all.
+        keepdim: Whether each reduced axis stays, with size 1.
+
+    Example:
+        >>> import framework as fw
+        >>> x = fw.tensor([[1.0, 3.0, 5.0], [0.1, 0.1, 0.1]])
+        >>> fw.testing.assert_close(fw.var(x, dim=1), [4.0, 0.0])
+    """
+    check.kind("var", x, Float)
+    dim = check.dims("var", dim, x.ndim)
+    correction = check.number("var", "correction", correction)
+    keepdim = check.flag("var", "keepdim", keepdim)
+    if math.isnan(correction):
+        raise ValueError("var: correction cannot be NaN")
+    if 0 < reduced_count(x.shape, dim) < correction:
+        raise ValueError(
+            f"var: correction {correction} is more than the {reduced_count(x.shape, dim)} elements along dim {dim} of shape {x.shape}"
+        )
+    as_rows = find_rows("var", x)
+    if (
+        as_rows
+        and is_last_axis(dim, x.ndim)
+        and (from_rows := as_rows.run(x, dim, correction, keepdim))
+    ):
+        return from_rows[0] if keepdim else from_rows[0].squeeze(-1)
+    freedom = max(reduced_count(x.shape, dim) - correction, 0.0)
+    return F._mean_square(F._half_deviations(x, dim)[0], dim, keepdim, freedom / 4).cast(x.dtype)
 
 
 @autocast_wide

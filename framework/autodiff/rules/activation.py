@@ -10,6 +10,7 @@ from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record
 from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
+from framework.trait.dtypes import DType
 
 
 class ActivationRules(Backend[Tracked]):
@@ -98,6 +99,11 @@ class ActivationRules(Backend[Tracked]):
         )
 
     @widens_gradient
+    def log_softmax(self, x: Tracked, dim: int, dtype: DType) -> Tracked | None:
+        out = x.value.log_softmax(dim, dtype)
+        return record(out, (x, lambda grad: F._log_softmax_backward(grad, out, dim)))
+
+    @widens_gradient
     def logsigmoid(self, x: Tracked) -> Tracked:
         value = x.value
         return record(
@@ -161,6 +167,11 @@ class ActivationRules(Backend[Tracked]):
             return grad * gate * (1 + value * (1 - gate))
 
         return record(value.silu(), (x, x_grad), kernel=("silu", value))
+
+    @widens_gradient
+    def softmax(self, x: Tracked, dim: int, dtype: DType) -> Tracked | None:
+        out = x.value.softmax(dim, dtype)
+        return record(out, (x, lambda grad: F._softmax_backward(grad, out, dim)))
 
     @widens_gradient
     def softplus(self, x: Tracked, beta: float, threshold: float) -> Tracked:

@@ -33,8 +33,33 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("_div", y_value, out) if y.node else None,
         )
 
+    @widens_gradient
+    def _masked(self, x: Tracked, weight: Tracked) -> Tracked:
+        x_value = x.value
+        weight_value = weight.value
+        return record(
+            F._masked(x_value, weight_value),
+            (x, lambda grad: F.where((weight_value == 0) & ~x_value.isfinite(), 0, grad)),
+            (weight, lambda grad: scalar_like(grad, 0)),
+            kernel=("_masked", x_value, weight_value) if x.node else None,
+        )
+
+    def _rint(self, x: Tracked) -> Tracked:
+        return record(F._rint(x.value), (x, lambda grad: scalar_like(grad, 0)))
+
     def _sub(self, x: Tracked, y: Tracked) -> Tracked:
         return record(F._sub(x.value, y.value), (x, lambda grad: grad), (y, lambda grad: -grad))
+
+    @widens_gradient
+    def _times(self, x: Tracked, y: Tracked) -> Tracked:
+        x_value = x.value
+        y_value = y.value
+        return record(
+            F._times(x_value, y_value),
+            (x, lambda grad: F._times(grad, F._masked(y_value, x_value))),
+            (y, lambda grad: F._times(grad, F._masked(x_value, y_value))),
+            kernel=("_times", x_value, y_value),
+        )
 
     def abs(self, x: Tracked) -> Tracked:
         value = x.value
@@ -49,6 +74,9 @@ class ArithmeticRules(Backend[Tracked]):
             return alpha * grad
 
         return record(F.add(x.value, y.value, alpha=alpha), (x, lambda grad: grad), (y, y_grad))
+
+    def ceil(self, x: Tracked) -> Tracked:
+        return record(x.value.ceil(), (x, lambda grad: scalar_like(grad, 0)))
 
     @widens_gradient
     def clamp(self, x: Tracked, min: Tracked | None, max: Tracked | None) -> Tracked:
@@ -122,6 +150,9 @@ class ArithmeticRules(Backend[Tracked]):
 
         return record(out, (x, x_grad), (y, y_grad), kernel=("div", y_value, out, rounding_mode))
 
+    def floor(self, x: Tracked) -> Tracked:
+        return record(x.value.floor(), (x, lambda grad: scalar_like(grad, 0)))
+
     def floor_divide(self, x: Tracked, y: Tracked) -> Tracked:
         return record(
             F.floor_divide(x.value, y.value),
@@ -139,6 +170,10 @@ class ArithmeticRules(Backend[Tracked]):
             (y, lambda grad: -grad * (x_value / y_value).trunc()),
             kernel=("fmod", x_value, y_value) if y.node else None,
         )
+
+    @widens_gradient
+    def frac(self, x: Tracked) -> Tracked:
+        return record(x.value.frac(), (x, lambda grad: grad))
 
     @widens_gradient
     def hypot(self, x: Tracked, y: Tracked) -> Tracked:
@@ -211,6 +246,17 @@ class ArithmeticRules(Backend[Tracked]):
             (y, lambda grad: grad * x_value),
         )
 
+    @widens_gradient
+    def nan_to_num(
+        self, x: Tracked, nan: float, posinf: float | None, neginf: float | None
+    ) -> Tracked:
+        value = x.value
+        return record(
+            value.nan_to_num(nan, posinf, neginf),
+            (x, lambda grad: F.where(value.isfinite(), grad, 0)),
+            kernel=("nan_to_num", value, nan, posinf, neginf),
+        )
+
     def neg(self, x: Tracked) -> Tracked:
         return record(x.value.neg(), (x, lambda grad: -grad))
 
@@ -248,6 +294,9 @@ class ArithmeticRules(Backend[Tracked]):
             kernel=("remainder", x_value, y_value) if y.node else None,
         )
 
+    def round(self, x: Tracked, decimals: int) -> Tracked:
+        return record(x.value.round(decimals=decimals), (x, lambda grad: scalar_like(grad, 0)))
+
     @widens_gradient
     def rsqrt(self, x: Tracked) -> Tracked:
         out = x.value.rsqrt()
@@ -275,6 +324,9 @@ class ArithmeticRules(Backend[Tracked]):
             return -alpha * grad
 
         return record(F.sub(x.value, y.value, alpha=alpha), (x, lambda grad: grad), (y, y_grad))
+
+    def trunc(self, x: Tracked) -> Tracked:
+        return record(x.value.trunc(), (x, lambda grad: scalar_like(grad, 0)))
 
     def where(self, condition: Tracked, x: Tracked, y: Tracked) -> Tracked:
         condition_value = condition.value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from framework.api import functional as F
@@ -44,4 +45,15 @@ class AttentionRules(Backend[Tracked]):
             F._attention(query_value, key_value, value_value, scale, is_causal, mask_value),
             ((query, key, value), joint_grad),
             (mask, mask_grad),
+        )
+
+    @widens_gradient
+    def _masked_scores(self, scores: Tracked, mask: Tracked, hidden: Tracked) -> Tracked:
+        mask_value = mask.value
+        hidden_value = hidden.value
+        return record(
+            F._masked_scores(scores.value, mask_value, hidden_value),
+            (scores, lambda grad: F.where(hidden_value | (mask_value == -math.inf), 0, grad)),
+            (mask, lambda grad: F.where(hidden_value | (mask_value == -math.inf), 0, grad)),
+            kernel=("_masked_scores", mask_value, hidden_value),
         )

@@ -11,6 +11,9 @@ from framework.trait.dtypes import DType, Scalar
 class CreationRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
+    def _progression(self, start: Scalar, step: Scalar, length: int, dtype: DType) -> Tracked:
+        return untracked(F._progression(start, step, length, dtype, backend=self.base))
+
     def cast(self, x: Tracked, dtype: DType) -> Tracked:
         return record(x.value.cast(dtype), (x, lambda grad: grad))
 

@@ -16,6 +16,16 @@ class ExponentialRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
     @widens_gradient
+    def _share(self, x: Tracked, level: Tracked) -> Tracked:
+        out = F._share(x.value, level.value)
+        return record(
+            out,
+            (x, lambda grad: F._times(grad, out)),
+            (level, lambda grad: -F._times(grad, out)),
+            kernel=("_share", out) if level.node else None,
+        )
+
+    @widens_gradient
     def erf(self, x: Tracked) -> Tracked:
         value = x.value
         return record(

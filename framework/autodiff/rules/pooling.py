@@ -7,7 +7,6 @@ from typing import Any
 
 from framework.api import functional as F
 from framework.api.operands import scalar_like
-from framework.autodiff.first_order import first_order_only
 from framework.autodiff.graph import Tracked, record, record_all
 from framework.autodiff.loops import by_loops
 from framework.trait.backend import Backend
@@ -37,40 +36,6 @@ class PoolingRules(Backend[Tracked]):
             )
 
         return record_all(out, (x, x_grad))
-
-    @first_order_only
-    def _pool_regions(
-        self,
-        x: Tracked,
-        boxes: Tracked,
-        rows: int,
-        columns: int,
-        spatial_scale: float,
-        sampling_ratio: int,
-        aligned: bool,
-    ) -> Tracked:
-        x_value = x.value
-        boxes_value = boxes.value
-        return record(
-            F._pool_regions(
-                x_value, boxes_value, rows, columns, spatial_scale, sampling_ratio, aligned
-            ),
-            (
-                [x],
-                by_loops(
-                    "_pool_regions",
-                    [x],
-                    x_value,
-                    boxes_value,
-                    rows,
-                    columns,
-                    spatial_scale,
-                    sampling_ratio,
-                    aligned,
-                    second=[0],
-                ),
-            ),
-        )
 
     def _unpool(self, x: Tracked, indices: Tracked, size: int) -> Tracked:
         x_value = x.value

@@ -13,6 +13,20 @@ class ShapeRules(Backend[Tracked]):
     def _expand(self, x: Tracked, size: tuple[int, ...]) -> Tracked:
         return record(F._expand(x.value, size), (x, lambda grad: grad))
 
+    def _flip(self, x: Tracked, dims: tuple[int, ...]) -> Tracked:
+        return record(F._flip(x.value, dims), (x, lambda grad: F._flip(grad, dims)))
+
+    def _permute(self, x: Tracked, dims: tuple[int, ...]) -> Tracked:
+        return record(
+            F._permute(x.value, dims),
+            (
+                x,
+                lambda grad: F._permute(
+                    grad, tuple([dims.index(axis) for axis in range(len(dims))])
+                ),
+            ),
+        )
+
     def _reshape(self, x: Tracked, shape: tuple[int, ...]) -> Tracked:
         x_shape = x.value.shape
         return record(F._reshape(x.value, shape), (x, lambda grad: F._reshape(grad, x_shape)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from framework.api import functional as F
-from framework.autodiff.graph import Tracked, record, record_all
+from framework.autodiff.graph import Tracked, record, record_all, unwrap
 from framework.trait.backend import Backend
 
 
@@ -31,3 +31,8 @@ class SlicingRules(Backend[Tracked]):
                 ),
             ),
         )
+
+    def cat(self, tensors: list[Tracked], dim: int) -> Tracked:
+        values = unwrap(tensors)
+        sizes = [each.shape[dim] for each in values]
+        return record(F.cat(values, dim), (tensors, lambda grad: F._split(grad, sizes, dim)))

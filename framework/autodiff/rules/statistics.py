@@ -15,6 +15,14 @@ class StatisticsRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
     @widens_gradient
+    def _half_gap(self, x: Tracked, y: Tracked) -> Tracked:
+        return record(
+            F._half_gap(x.value, y.value),
+            (x, lambda grad: grad * 0.5),
+            (y, lambda grad: grad * -0.5),
+        )
+
+    @widens_gradient
     def nansum(self, x: Tracked, dim: tuple[int, ...], keepdim: bool) -> Tracked:
         value = x.value
         x_shape = value.shape

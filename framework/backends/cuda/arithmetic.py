@@ -11,7 +11,7 @@ from framework.backends.cuda.runtime.rows import pointwise
 from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Scalar, kind_of
+from framework.trait.dtypes import Scalar, highest, kind_of, lowest
 from framework.trait.kinds import Float
 
 
@@ -60,10 +60,63 @@ def _div__row_backward(
     """
 
 
+@elementwise("Real", x="Real", weight="Real")
+def _masked_scalar() -> str:
+    return """
+    return op::where(op::bit_and(weight == Real(0.0), op::bit_not(op::abs(x) < Real(op::inf()))), Real(0.0), x);"""
+
+
+@pointwise
+def _masked__row_backward(
+    grad: Row[float], x: Row[float], weight: Row[float], x_grad: Out[float], weight_grad: Out[float]
+) -> str:
+    return """
+    row.each([&](auto i) {
+        auto chosen = op::where(op::bit_and(weight[i] == Real(0.0), op::bit_not(op::abs(x[i]) < Real(op::inf()))), Real(0.0), grad[i]);
+        x_grad.set(i, chosen);
+        weight_grad.set(i, Real(0.0));
+    });
+    """
+
+
+@elementwise("Real", x="Real")
+def _rint_scalar() -> str:
+    return """
+    return op::rint(x);"""
+
+
 @elementwise("Number", x="Number", y="Number")
 def _sub_scalar() -> str:
     return """
     return x - y;"""
+
+
+@elementwise("Real", x="Real", y="Real")
+def _times_scalar() -> str:
+    return """
+    auto chosen = op::where(op::bit_and(y == Real(0.0), op::bit_not(op::abs(x) < Real(op::inf()))), Real(0.0), x);
+    auto selected = op::where(op::bit_and(x == Real(0.0), op::bit_not(op::abs(y) < Real(op::inf()))), Real(0.0), y);
+    return chosen * selected;"""
+
+
+@pointwise
+def _times__row_backward(
+    grad: Row[float], x: Row[float], y: Row[float], x_grad: Out[float], y_grad: Out[float]
+) -> str:
+    return """
+    row.each([&](auto i) {
+        auto chosen = op::where(op::bit_and(x[i] == Real(0.0), op::bit_not(op::abs(y[i]) < Real(op::inf()))), Real(0.0), y[i]);
+        auto is_not = op::bit_not(op::abs(grad[i]) < Real(op::inf()));
+        auto is_equal = grad[i] == Real(0.0);
+        auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(chosen) < Real(op::inf()))), Real(0.0), chosen);
+        auto product = op::where(op::bit_and(chosen == Real(0.0), is_not), Real(0.0), grad[i]) * selected;
+        auto masked = op::where(op::bit_and(y[i] == Real(0.0), op::bit_not(op::abs(x[i]) < Real(op::inf()))), Real(0.0), x[i]);
+        auto masked_2 = op::where(op::bit_and(is_equal, op::bit_not(op::abs(masked) < Real(op::inf()))), Real(0.0), masked);
+        auto scaled = op::where(op::bit_and(masked == Real(0.0), is_not), Real(0.0), grad[i]) * masked_2;
+        x_grad.set(i, product);
+        y_grad.set(i, scaled);
+    });
+    """
 
 
 @elementwise("Number", x="Number")
@@ -89,6 +142,12 @@ def add_scalar() -> str:
 def add_scalar_alpha_is_1() -> str:
     return """
     return x + y;"""
+
+
+@elementwise("Number", x="Number")
+def ceil_scalar() -> str:
+    return """
+    return op::ceil(x);"""
 
 
 @elementwise("Number", x="Number", min="Number", max="Number")
@@ -253,6 +312,12 @@ def div__row_backward_trunc(grad: Row[float], x_grad: Out[float]) -> str:
     """
 
 
+@elementwise("Number", x="Number")
+def floor_scalar() -> str:
+    return """
+    return op::floor(x);"""
+
+
 @elementwise("Number", x="Number", y="Number")
 def floor_divide_scalar() -> str:
     return """
@@ -277,6 +342,12 @@ def fmod__row_backward(
         y_grad.set(i, product);
     });
     """
+
+
+@elementwise("Real", x="Real")
+def frac_scalar() -> str:
+    return """
+    return x - op::trunc(x);"""
 
 
 @elementwise("Real", x="Real", y="Real")
@@ -377,6 +448,19 @@ def mul_scalar() -> str:
     return x * y;"""
 
 
+@elementwise("Real", x="Real", top="Real", bottom="Real", nan="Real")
+def nan_to_num_scalar() -> str:
+    return """
+    auto chosen = op::where(x == Real(op::inf()), top, op::where(x == Real(-op::inf()), bottom, x));
+    return op::where(x != x, nan, chosen);"""
+
+
+@elementwise("Real", grad="Real", x="Real")
+def nan_to_num_scalar_backward() -> str:
+    return """
+    return op::where(op::abs(x) < Real(op::inf()), grad, Real(0.0));"""
+
+
 @elementwise("Number", x="Number")
 def neg_scalar() -> str:
     return """
@@ -437,6 +521,31 @@ def remainder__row_backward(
         y_grad.set(i, product);
     });
     """
+
+
+@elementwise("Integer", x="Integer")
+def round_scalar() -> str:
+    return """
+    return x;"""
+
+
+@elementwise("Real", x="Real", scale="Real")
+def round_scalar_float() -> str:
+    return """
+    return op::rint(x / scale) * scale;"""
+
+
+@elementwise("Real", x="Real", scale="Real")
+def round_scalar_float_decimals_above_0() -> str:
+    return """
+    auto product = x * scale;
+    return op::where(op::abs(product) == Real(op::inf()), x, op::rint(product) / scale);"""
+
+
+@elementwise("Real", x="Real")
+def round_scalar_float_decimals_is_0() -> str:
+    return """
+    return op::rint(x);"""
 
 
 @elementwise("Real", x="Real")
@@ -501,6 +610,12 @@ def sub_scalar_alpha_is_1() -> str:
     return x - y;"""
 
 
+@elementwise("Number", x="Number")
+def trunc_scalar() -> str:
+    return """
+    return op::trunc(x);"""
+
+
 @elementwise("Number", condition="bool", x="Number", y="Number")
 def where_scalar() -> str:
     return """
@@ -530,8 +645,27 @@ class ArithmeticKernels(Backend[DeviceArray]):
     ) -> Gradients[DeviceArray]:
         return _div__row_backward.gradients(grad.shape, wanted, grad, y, out)
 
+    def _masked(self, x: DeviceArray, weight: DeviceArray) -> DeviceArray:
+        return _masked_scalar(x, weight)
+
+    def _masked__backward(
+        self, wanted: Wanted, grad: DeviceArray, x: DeviceArray, weight: DeviceArray
+    ) -> Gradients[DeviceArray]:
+        return _masked__row_backward.gradients(grad.shape, wanted, grad, x, weight)
+
+    def _rint(self, x: DeviceArray) -> DeviceArray:
+        return _rint_scalar(x)
+
     def _sub(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return _sub_scalar(x, y)
+
+    def _times(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
+        return _times_scalar(x, y)
+
+    def _times__backward(
+        self, wanted: Wanted, grad: DeviceArray, x: DeviceArray, y: DeviceArray
+    ) -> Gradients[DeviceArray]:
+        return _times__row_backward.gradients(grad.shape, wanted, grad, x, y)
 
     def abs(self, x: DeviceArray) -> DeviceArray:
         return abs_scalar(x)
@@ -545,6 +679,9 @@ class ArithmeticKernels(Backend[DeviceArray]):
         if alpha == 1:
             return add_scalar_alpha_is_1(x, y)
         return add_scalar(x, y, alpha)
+
+    def ceil(self, x: DeviceArray) -> DeviceArray:
+        return ceil_scalar(x)
 
     def clamp(
         self, x: DeviceArray, min: DeviceArray | None, max: DeviceArray | None
@@ -614,6 +751,9 @@ class ArithmeticKernels(Backend[DeviceArray]):
             return div__row_backward_trunc.gradients(grad.shape, wanted, grad, of=(0, 0))
         return div__row_backward.gradients(grad.shape, wanted, grad, y, out)
 
+    def floor(self, x: DeviceArray) -> DeviceArray:
+        return floor_scalar(x)
+
     def floor_divide(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return floor_divide_scalar(x, y)
 
@@ -624,6 +764,9 @@ class ArithmeticKernels(Backend[DeviceArray]):
         self, wanted: Wanted, grad: DeviceArray, x: DeviceArray, y: DeviceArray
     ) -> Gradients[DeviceArray]:
         return fmod__row_backward.gradients(grad.shape, wanted, grad, x, y, copies={0: 0})
+
+    def frac(self, x: DeviceArray) -> DeviceArray:
+        return frac_scalar(x)
 
     def hypot(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return hypot_scalar(x, y)
@@ -665,6 +808,27 @@ class ArithmeticKernels(Backend[DeviceArray]):
     def mul(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return mul_scalar(x, y)
 
+    def nan_to_num(
+        self, x: DeviceArray, nan: float, posinf: float | None, neginf: float | None
+    ) -> DeviceArray:
+        return nan_to_num_scalar(
+            x,
+            highest(x.dtype) if posinf is None else posinf,
+            lowest(x.dtype) if neginf is None else neginf,
+            nan,
+        )
+
+    def nan_to_num__backward(
+        self,
+        wanted: Wanted,
+        grad: DeviceArray,
+        x: DeviceArray,
+        nan: float,
+        posinf: float | None,
+        neginf: float | None,
+    ) -> Gradients[DeviceArray]:
+        return [nan_to_num_scalar_backward(grad, x)]
+
     def neg(self, x: DeviceArray) -> DeviceArray:
         return neg_scalar(x)
 
@@ -691,6 +855,15 @@ class ArithmeticKernels(Backend[DeviceArray]):
         self, wanted: Wanted, grad: DeviceArray, x: DeviceArray, y: DeviceArray
     ) -> Gradients[DeviceArray]:
         return remainder__row_backward.gradients(grad.shape, wanted, grad, x, y, copies={0: 0})
+
+    def round(self, x: DeviceArray, decimals: int) -> DeviceArray:
+        if kind_of(x.dtype) is Float:
+            if decimals == 0:
+                return round_scalar_float_decimals_is_0(x)
+            if decimals > 0:
+                return round_scalar_float_decimals_above_0(x, 10.0 ** abs(decimals))
+            return round_scalar_float(x, 10.0 ** abs(decimals))
+        return round_scalar(x)
 
     def rsqrt(self, x: DeviceArray) -> DeviceArray:
         return rsqrt_scalar(x)
@@ -725,6 +898,9 @@ class ArithmeticKernels(Backend[DeviceArray]):
         if alpha == 1:
             return sub_scalar_alpha_is_1(x, y)
         return sub_scalar(x, y, alpha)
+
+    def trunc(self, x: DeviceArray) -> DeviceArray:
+        return trunc_scalar(x)
 
     def where(self, condition: DeviceArray, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return where_scalar(condition, x, y)

@@ -11,6 +11,29 @@ from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.trait.backend import Backend
 
 
+@elementwise("Real", x="Real", level="Real")
+def _share_scalar() -> str:
+    return """
+    auto exp_term = op::exp(op::where(op::bit_and(x == Real(op::inf()), level == Real(op::inf())), Real(0.0), x - level));
+    return op::where(x == Real(-op::inf()), Real(0.0), exp_term);"""
+
+
+@pointwise
+def _share__row_backward(
+    grad: Row[float], out: Row[float], x_grad: Out[float], level_grad: Out[float]
+) -> str:
+    return """
+    row.each([&](auto i) {
+        auto chosen = op::where(op::bit_and(out[i] == Real(0.0), op::bit_not(op::abs(grad[i]) < Real(op::inf()))), Real(0.0), grad[i]);
+        auto selected = op::where(op::bit_and(grad[i] == Real(0.0), op::bit_not(op::abs(out[i]) < Real(op::inf()))), Real(0.0), out[i]);
+        auto product = chosen * selected;
+        auto negated = -product;
+        x_grad.set(i, product);
+        level_grad.set(i, negated);
+    });
+    """
+
+
 @elementwise("Real", x="Real")
 def erf_scalar() -> str:
     return """
@@ -181,6 +204,14 @@ def xlogy__row_backward(
 
 class ExponentialKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _share(self, x: DeviceArray, level: DeviceArray) -> DeviceArray:
+        return _share_scalar(x, level)
+
+    def _share__backward(
+        self, wanted: Wanted, grad: DeviceArray, out: DeviceArray
+    ) -> Gradients[DeviceArray]:
+        return _share__row_backward.gradients(grad.shape, wanted, grad, out)
 
     def erf(self, x: DeviceArray) -> DeviceArray:
         return erf_scalar(x)

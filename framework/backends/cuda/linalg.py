@@ -5,13 +5,16 @@ from __future__ import annotations
 import math
 
 from framework.backends.cuda.kernels.matmul import matmul
+from framework.backends.cuda.runtime import views
 from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.elementwise import elementwise
+from framework.backends.cuda.runtime.folds import Step, fold
 from framework.backends.cuda.runtime.loops import Loops, loop_kernel
 from framework.backends.cuda.runtime.rows import pointwise, row_kernel
 from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Out, OutValue, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Shape, working_dtype
+from framework.trait.dtypes import DType, Shape, working_dtype
 
 
 @loop_kernel(near=(1,), apart=True)
@@ -443,6 +446,37 @@ def _distances__loop_second(
     """
 
 
+@elementwise("Real", x="Real", unit="Real", ord="Real")
+def _power_sum_scalar_map() -> str:
+    return """
+    return op::pow(op::abs(x / unit), ord);"""
+
+
+@elementwise("Real", x="Real", unit="Real")
+def _power_sum_scalar_map_ord_is_2() -> str:
+    return """
+    auto ratio = x / unit;
+    return ratio * ratio;"""
+
+
+@elementwise("Real", lhs="Real", rhs="Real")
+def _power_sum_scalar_combine() -> str:
+    return """
+    return lhs + rhs;"""
+
+
+@elementwise("Real", acc="Real", inverse_ord="Real")
+def _power_sum_scalar_finish() -> str:
+    return """
+    return op::pow(acc, inverse_ord);"""
+
+
+@elementwise("Real", acc="Real")
+def _power_sum_scalar_finish_ord_is_2() -> str:
+    return """
+    return op::sqrt(acc);"""
+
+
 @row_kernel
 def normalize__row(
     x: Row[float],
@@ -628,6 +662,60 @@ def vecdot__row_backward(
     """
 
 
+@row_kernel
+def vector_norm__row(
+    x: Row[float], minus_x: float, limit: float, result: OutValue[float], saved_norm: Saved[float]
+) -> str:
+    return """
+    Real x_max = -op::inf();
+    row.each([&](auto i) {
+        x_max = op::maximum(x_max, op::abs(x[i]));
+    });
+    x_max = row.max(x_max);
+    auto exp2_term = op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(op::maximum(x_max, Real(0.0)), Real(0.0)))), minus_x), limit));
+    auto unit = Real(1.0) / exp2_term;
+    Real x_sum = 0;
+    row.each([&](auto i) {
+        auto ratio = x[i] / unit;
+        x_sum += ratio * ratio;
+    });
+    x_sum = row.sum(x_sum);
+    auto norm = op::sqrt(x_sum) * unit;
+    result.set(norm);
+    saved_norm.set(norm);
+    """
+
+
+@row_kernel
+def vector_norm__row_float16(
+    x: Row[float], result: OutValue[float], saved_norm: Saved[float]
+) -> str:
+    return """
+    Real x_sum = 0;
+    row.each([&](auto i) {
+        x_sum += x[i] * x[i];
+    });
+    x_sum = row.sum(x_sum);
+    auto norm = op::sqrt(x_sum);
+    result.set(norm);
+    saved_norm.set(norm);
+    """
+
+
+@pointwise
+def vector_norm__row_backward(grad: float, x: Row[float], norm: float, x_grad: Out[float]) -> str:
+    return """
+    auto chosen = op::where(norm == Real(0.0), Real(op::inf()), norm);
+    auto is_not = op::bit_not(op::abs(grad) < Real(op::inf()));
+    auto is_equal = grad == Real(0.0);
+    row.each([&](auto i) {
+        auto ratio = x[i] / chosen;
+        auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(ratio) < Real(op::inf()))), Real(0.0), ratio);
+        x_grad.set(i, op::where(op::bit_and(ratio == Real(0.0), is_not), Real(0.0), grad) * selected);
+    });
+    """
+
+
 class LinalgKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
 
@@ -711,6 +799,38 @@ class LinalgKernels(Backend[DeviceArray]):
     ) -> DeviceArray:
         return matmul(a, b, transpose_a, transpose_b)
 
+    def _power_sum(
+        self, x: DeviceArray, unit: DeviceArray, ord: float, dim: tuple[int, ...], keepdim: bool
+    ) -> DeviceArray:
+        if ord == 2:
+            return fold(
+                [x, unit],
+                dim,
+                keepdim,
+                map=Step(_power_sum_scalar_map_ord_is_2),
+                combine=Step(_power_sum_scalar_combine),
+                finish=Step(_power_sum_scalar_finish_ord_is_2),
+                init=0,
+            )
+        return fold(
+            [x, unit],
+            dim,
+            keepdim,
+            map=Step(_power_sum_scalar_map, ord),
+            combine=Step(_power_sum_scalar_combine),
+            finish=Step(_power_sum_scalar_finish, 1 / ord),
+            init=0,
+        )
+
+    def linear(
+        self, x: DeviceArray, weight: DeviceArray, bias: DeviceArray | None
+    ) -> DeviceArray | None:
+        if weight.ndim == 1:
+            return None
+        rows = views.reshape(x, (math.prod(x.shape[:-1]), x.shape[-1]))
+        out = views.reshape(matmul(rows, weight, False, True), (*x.shape[:-1], weight.shape[0]))
+        return out if bias is None else self._add(out, bias)
+
     def normalize__forward(
         self, shape: Shape, x: DeviceArray, p: float, dim: tuple[int, ...], eps: float
     ) -> Results[DeviceArray]:
@@ -771,3 +891,31 @@ class LinalgKernels(Backend[DeviceArray]):
         dim: int,
     ) -> Gradients[DeviceArray]:
         return vecdot__row_backward.gradients(shape, wanted, grads[0], x, y)
+
+    def vector_norm__forward(
+        self,
+        shape: Shape,
+        x: DeviceArray,
+        ord: float,
+        dim: tuple[int, ...],
+        keepdim: bool,
+        dtype: DType,
+    ) -> Results[DeviceArray]:
+        if x.dtype == "float16":
+            return vector_norm__row_float16.results(shape, x)
+        limit = 1000 if working_dtype(x.dtype) == "float64" else 120
+        return vector_norm__row.results(shape, x, -limit, limit)
+
+    def vector_norm__backward(
+        self,
+        shape: Shape,
+        wanted: Wanted,
+        grads: list[DeviceArray],
+        saved: list[DeviceArray],
+        x: DeviceArray,
+        ord: float,
+        dim: tuple[int, ...],
+        keepdim: bool,
+        dtype: DType,
+    ) -> Gradients[DeviceArray]:
+        return vector_norm__row_backward.gradients(shape, wanted, grads[0], x, saved[0])

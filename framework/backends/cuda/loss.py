@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
+from framework.backends.cuda.kernels import cross_entropy
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.loops import Loops, loop_kernel
@@ -532,6 +535,25 @@ def _surprise__row_backward(
 
 class LossKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _cross_entropy(
+        self,
+        x: DeviceArray,
+        labels: DeviceArray,
+        ignore_index: int,
+        reduction: Literal["none", "mean", "sum"],
+    ) -> DeviceArray | None:
+        return cross_entropy.forward(x, labels, ignore_index, reduction)
+
+    def _cross_entropy_backward(
+        self,
+        slope: DeviceArray,
+        x: DeviceArray,
+        labels: DeviceArray,
+        ignore_index: int,
+        reduction: Literal["none", "mean", "sum"],
+    ) -> DeviceArray | None:
+        return cross_entropy.backward(slope, x, labels, ignore_index, reduction)
 
     def _ctc_losses(
         self,

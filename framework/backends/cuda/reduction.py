@@ -7,12 +7,113 @@ import math
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.folds import Step, fold
-from framework.backends.cuda.runtime.rows import row_kernel
+from framework.backends.cuda.runtime.rows import pointwise, row_kernel
 from framework.backends.rows import Gradients, Kept, Out, Row, Wanted, unreduced
 from framework.trait.backend import Backend
 from framework.trait.dtypes import kind_of
 from framework.trait.kinds import Bool
-from framework.trait.shapes import are_rows, is_last_axis
+from framework.trait.shapes import are_rows, is_last_axis, reduced_count
+
+
+@elementwise("Integer", mask="bool")
+def _count_true_scalar_map() -> str:
+    return """
+    return op::where(mask, Integer(1), Integer(0));"""
+
+
+@elementwise("Integer", lhs="Integer", rhs="Integer")
+def _count_true_scalar_combine() -> str:
+    return """
+    return lhs + rhs;"""
+
+
+@elementwise("Real", slope="Real", chosen="bool", ties="Real")
+def _extreme_backward_scalar() -> str:
+    return """
+    return op::where(chosen, slope / ties, op::where(op::bit_and(ties == Real(0.0), slope != Real(0.0)), Real(op::nan()), Real(0.0)));"""
+
+
+@pointwise
+def _extreme_backward__row_backward(
+    grad: Row[float],
+    slope: Row[float],
+    chosen: Row[bool],
+    ties: Row[float],
+    slope_grad: Out[float],
+    ties_grad: Out[float],
+) -> str:
+    return """
+    row.each([&](auto i) {
+        auto selected = op::where(chosen[i], op::quotient(grad[i], ties[i]), Real(0.0));
+        auto masked = op::where(chosen[i], op::quotient(op::quotient(-grad[i] * slope[i], ties[i]), ties[i]), Real(0.0));
+        slope_grad.set(i, selected);
+        ties_grad.set(i, masked);
+    });
+    """
+
+
+@elementwise("Real", x="Real", shrink="Real")
+def _mean_scalar_map() -> str:
+    return """
+    return x * shrink;"""
+
+
+@elementwise("Real", lhs="Real", rhs="Real")
+def _mean_scalar_combine() -> str:
+    return """
+    return lhs + rhs;"""
+
+
+@elementwise("Real", acc="Real", scaled_count_shrink="Real")
+def _mean_scalar_finish() -> str:
+    return """
+    return acc / scaled_count_shrink;"""
+
+
+@elementwise("Real", x="Real", shrink="Real")
+def _square_sum_scalar_map() -> str:
+    return """
+    auto product = x * shrink;
+    return product * product;"""
+
+
+@elementwise("Real", lhs="Real", rhs="Real")
+def _square_sum_scalar_combine() -> str:
+    return """
+    return lhs + rhs;"""
+
+
+@elementwise("Real", acc="Real", scaled_divisor_shrink="Real")
+def _square_sum_scalar_finish() -> str:
+    return """
+    return acc / scaled_divisor_shrink;"""
+
+
+@elementwise("Real", grad="Real", x="Real", divisor_term="Real")
+def _square_sum_scalar_backward() -> str:
+    return """
+    auto product = x * divisor_term;
+    auto chosen = op::where(op::bit_and(product == Real(0.0), op::bit_not(op::abs(grad) < Real(op::inf()))), Real(0.0), grad);
+    auto selected = op::where(op::bit_and(grad == Real(0.0), op::bit_not(op::abs(product) < Real(op::inf()))), Real(0.0), product);
+    return chosen * selected;"""
+
+
+@elementwise("Real", x="Real")
+def _unit_scale_scalar_map() -> str:
+    return """
+    return op::abs(x);"""
+
+
+@elementwise("Real", lhs="Real", rhs="Real")
+def _unit_scale_scalar_combine() -> str:
+    return """
+    return op::maximum(lhs, rhs);"""
+
+
+@elementwise("Real", acc="Real", least="Real", minus_x="Real", limit="Real")
+def _unit_scale_scalar_finish() -> str:
+    return """
+    return op::exp2(-op::minimum(op::maximum(op::floor(op::log2(op::maximum(acc, least))), minus_x), limit));"""
 
 
 @elementwise("bool", x="Number")
@@ -130,6 +231,91 @@ def sum_scalar_combine() -> str:
 
 class ReductionKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _count_true(self, mask: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
+        return fold(
+            [mask],
+            dim,
+            keepdim,
+            map=Step(_count_true_scalar_map),
+            combine=Step(_count_true_scalar_combine),
+            init=0,
+        )
+
+    def _extreme_backward(
+        self, slope: DeviceArray, chosen: DeviceArray, ties: DeviceArray
+    ) -> DeviceArray:
+        return _extreme_backward_scalar(slope, chosen, ties)
+
+    def _extreme_backward__backward(
+        self,
+        wanted: Wanted,
+        grad: DeviceArray,
+        slope: DeviceArray,
+        chosen: DeviceArray,
+        ties: DeviceArray,
+    ) -> Gradients[DeviceArray]:
+        return _extreme_backward__row_backward.gradients(
+            grad.shape, wanted, grad, slope, chosen, ties
+        )
+
+    def _mean(
+        self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool, shrink: float
+    ) -> DeviceArray:
+        count = reduced_count(x.shape, dim)
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_mean_scalar_map, shrink),
+            combine=Step(_mean_scalar_combine),
+            finish=Step(_mean_scalar_finish, count * shrink),
+            init=0,
+        )
+
+    def _square_sum(
+        self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool, divisor: float, shrink: float
+    ) -> DeviceArray:
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_square_sum_scalar_map, shrink),
+            combine=Step(_square_sum_scalar_combine),
+            finish=Step(_square_sum_scalar_finish, divisor * shrink * shrink),
+            init=0,
+        )
+
+    def _square_sum__backward(
+        self,
+        wanted: Wanted,
+        grad: DeviceArray,
+        x: DeviceArray,
+        dim: tuple[int, ...],
+        keepdim: bool,
+        divisor: float,
+        shrink: float,
+    ) -> Gradients[DeviceArray]:
+        grad = unreduced(self, grad, wanted, dim)
+        return [_square_sum_scalar_backward(grad, x, 2 / divisor if divisor else math.inf)]
+
+    def _unit_scale(
+        self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool, least: float
+    ) -> DeviceArray:
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_unit_scale_scalar_map),
+            combine=Step(_unit_scale_scalar_combine),
+            finish=Step(
+                _unit_scale_scalar_finish,
+                least,
+                -(1000 if x.dtype == "float64" else 120),
+                1000 if x.dtype == "float64" else 120,
+            ),
+            init=0,
+        )
 
     def all(self, x: DeviceArray, dim: tuple[int, ...], keepdim: bool) -> DeviceArray:
         if kind_of(x.dtype) is Bool:

@@ -13,5 +13,11 @@ class ShapeKernels(Backend[DeviceArray]):
     def _expand(self, x: DeviceArray, size: tuple[int, ...]) -> DeviceArray:
         return views.expand(x, size)
 
+    def _flip(self, x: DeviceArray, dims: tuple[int, ...]) -> DeviceArray:
+        return views.flip(x, dims)
+
+    def _permute(self, x: DeviceArray, dims: tuple[int, ...]) -> DeviceArray:
+        return views.permute(x, dims)
+
     def _reshape(self, x: DeviceArray, shape: tuple[int, ...]) -> DeviceArray:
         return views.reshape(x, shape)

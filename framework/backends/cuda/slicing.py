@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from framework.backends.cuda.runtime import views
-from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.array import DeviceArray, empty
 from framework.backends.cuda.runtime.copies import copy_into, filled
 from framework.trait.backend import Backend
 
@@ -20,4 +20,12 @@ class SlicingKernels(Backend[DeviceArray]):
     def _unslice(self, x: DeviceArray, dim: int, start: int, step: int, size: int) -> DeviceArray:
         out = filled((*x.shape[:dim], size, *x.shape[dim + 1 :]), 0, x.dtype)
         copy_into(views.take(out, dim, start, x.shape[dim], step), x)
+        return out
+
+    def cat(self, tensors: list[DeviceArray], dim: int) -> DeviceArray:
+        shape, size = tensors[0].shape, sum(x.shape[dim] for x in tensors)
+        out, start = empty((*shape[:dim], size, *shape[dim + 1 :]), tensors[0].dtype), 0
+        for x in tensors:
+            copy_into(views.take(out, dim, start, x.shape[dim]), x)
+            start += x.shape[dim]
         return out

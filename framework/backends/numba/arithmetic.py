@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from framework.backends.numba.runtime.jit import Number
 from framework.backends.numba.runtime.rows import pointwise
 from framework.backends.rows import Gradients, Length, Out, Row, Wanted
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array, Scalar, kind_of
+from framework.trait.dtypes import Array, Scalar, highest, kind_of, lowest
 from framework.trait.kinds import Float
 
 
@@ -75,8 +76,76 @@ def _div__row_backward(
 
 
 @elementwise
+def _masked_scalar(x: float, weight: float) -> float:
+    real = type(x)
+    return vmath.where((weight == real(0)) & vmath.invert(abs(x) < real(math.inf)), real(0), x)
+
+
+@pointwise
+def _masked__row_backward(
+    columns: Length,
+    grad: Row[float],
+    x: Row[float],
+    weight: Row[float],
+    x_grad: Out[float],
+    weight_grad: Out[float],
+) -> None:
+    real = type(grad[0])
+    for i in range(columns):
+        chosen = vmath.where(
+            (weight[i] == real(0)) & vmath.invert(abs(x[i]) < real(math.inf)), real(0), grad[i]
+        )
+        x_grad[i] = chosen
+        weight_grad[i] = real(0)
+
+
+@elementwise
+def _rint_scalar(x: float) -> float:
+    return vmath.rint(x)
+
+
+@elementwise
 def _sub_scalar(x: Number, y: Number) -> Number:
     return x - y
+
+
+@elementwise
+def _times_scalar(x: float, y: float) -> float:
+    real = type(x)
+    chosen = vmath.where((y == real(0)) & vmath.invert(abs(x) < real(math.inf)), real(0), x)
+    selected = vmath.where((x == real(0)) & vmath.invert(abs(y) < real(math.inf)), real(0), y)
+    return chosen * selected
+
+
+@pointwise
+def _times__row_backward(
+    columns: Length,
+    grad: Row[float],
+    x: Row[float],
+    y: Row[float],
+    x_grad: Out[float],
+    y_grad: Out[float],
+) -> None:
+    real = type(grad[0])
+    for i in range(columns):
+        chosen = vmath.where(
+            (x[i] == real(0)) & vmath.invert(abs(y[i]) < real(math.inf)), real(0), y[i]
+        )
+        is_not = vmath.invert(abs(grad[i]) < real(math.inf))
+        is_equal = grad[i] == real(0)
+        selected = vmath.where(
+            is_equal & vmath.invert(abs(chosen) < real(math.inf)), real(0), chosen
+        )
+        product = vmath.where((chosen == real(0)) & is_not, real(0), grad[i]) * selected
+        masked = vmath.where(
+            (y[i] == real(0)) & vmath.invert(abs(x[i]) < real(math.inf)), real(0), x[i]
+        )
+        masked_2 = vmath.where(
+            is_equal & vmath.invert(abs(masked) < real(math.inf)), real(0), masked
+        )
+        scaled = vmath.where((masked == real(0)) & is_not, real(0), grad[i]) * masked_2
+        x_grad[i] = product
+        y_grad[i] = scaled
 
 
 @elementwise
@@ -110,6 +179,11 @@ def add_scalar_float(x: float, y: float, alpha: float) -> float:
 @elementwise
 def add_scalar_float_alpha_is_1(x: float, y: float) -> float:
     return x + y
+
+
+@elementwise
+def ceil_scalar(x: Number) -> Number:
+    return vmath.ceil(x)
 
 
 @elementwise
@@ -296,6 +370,11 @@ def div__row_backward_trunc(columns: Length, grad: Row[float], x_grad: Out[float
 
 
 @elementwise
+def floor_scalar(x: Number) -> Number:
+    return vmath.floor(x)
+
+
+@elementwise
 def floor_divide_scalar(x: Number, y: Number) -> Number:
     return vmath.floor_divide(x, y)
 
@@ -319,6 +398,11 @@ def fmod__row_backward(
         product = -grad_value * vmath.trunc(x[i] / y[i])
         x_grad[i] = grad_value
         y_grad[i] = product
+
+
+@elementwise
+def frac_scalar(x: float) -> float:
+    return x - vmath.trunc(x)
 
 
 @elementwise
@@ -423,6 +507,19 @@ def mul_scalar(x: Number, y: Number) -> Number:
 
 
 @elementwise
+def nan_to_num_scalar(x: float, top: float, bottom: float, nan: float) -> float:
+    real = type(x)
+    chosen = vmath.where(x == real(math.inf), top, vmath.where(x == real(-math.inf), bottom, x))
+    return vmath.where(x != x, nan, chosen)
+
+
+@elementwise
+def nan_to_num_scalar_backward(grad: float, x: float) -> float:
+    real = type(grad)
+    return vmath.where(abs(x) < real(math.inf), grad, real(0))
+
+
+@elementwise
 def neg_scalar(x: Number) -> Number:
     return -x
 
@@ -487,6 +584,28 @@ def remainder__row_backward(
         product = -grad_value * vmath.floor_divide(x[i], y[i])
         x_grad[i] = grad_value
         y_grad[i] = product
+
+
+@elementwise
+def round_scalar(x: int) -> int:
+    return x
+
+
+@elementwise
+def round_scalar_float(x: float, scale: float) -> float:
+    return vmath.rint(x / scale) * scale
+
+
+@elementwise
+def round_scalar_float_decimals_above_0(x: float, scale: float) -> float:
+    real = type(x)
+    product = x * scale
+    return vmath.where(abs(product) == real(math.inf), x, vmath.rint(product) / scale)
+
+
+@elementwise
+def round_scalar_float_decimals_is_0(x: float) -> float:
+    return vmath.rint(x)
 
 
 @elementwise
@@ -559,6 +678,11 @@ def sub_scalar_float_alpha_is_1(x: float, y: float) -> float:
 
 
 @elementwise
+def trunc_scalar(x: Number) -> Number:
+    return vmath.trunc(x)
+
+
+@elementwise
 def where_scalar(condition: bool, x: Number, y: Number) -> Number:
     return vmath.where(condition, x, y)
 
@@ -584,8 +708,25 @@ class ArithmeticKernels(Backend[Array]):
     def _div__backward(self, wanted: Wanted, grad: Array, y: Array, out: Array) -> Gradients[Array]:
         return _div__row_backward.gradients(grad.shape, wanted, grad, y, out)
 
+    def _masked(self, x: Array, weight: Array) -> Array:
+        return _masked_scalar(x, weight)
+
+    def _masked__backward(
+        self, wanted: Wanted, grad: Array, x: Array, weight: Array
+    ) -> Gradients[Array]:
+        return _masked__row_backward.gradients(grad.shape, wanted, grad, x, weight)
+
+    def _rint(self, x: Array) -> Array:
+        return _rint_scalar(x)
+
     def _sub(self, x: Array, y: Array) -> Array:
         return _sub_scalar(x, y)
+
+    def _times(self, x: Array, y: Array) -> Array:
+        return _times_scalar(x, y)
+
+    def _times__backward(self, wanted: Wanted, grad: Array, x: Array, y: Array) -> Gradients[Array]:
+        return _times__row_backward.gradients(grad.shape, wanted, grad, x, y)
 
     def abs(self, x: Array) -> Array:
         return abs_scalar(x)
@@ -601,6 +742,9 @@ class ArithmeticKernels(Backend[Array]):
         if alpha == 1:
             return add_scalar_alpha_is_1(x, y)
         return add_scalar(x, y, alpha)
+
+    def ceil(self, x: Array) -> Array:
+        return ceil_scalar(x)
 
     def clamp(self, x: Array, min: Array | None, max: Array | None) -> Array:
         if kind_of(x.dtype) is Float:
@@ -669,6 +813,9 @@ class ArithmeticKernels(Backend[Array]):
             return div__row_backward_trunc.gradients(grad.shape, wanted, grad, of=(0, 0))
         return div__row_backward.gradients(grad.shape, wanted, grad, y, out)
 
+    def floor(self, x: Array) -> Array:
+        return floor_scalar(x)
+
     def floor_divide(self, x: Array, y: Array) -> Array:
         return floor_divide_scalar(x, y)
 
@@ -677,6 +824,9 @@ class ArithmeticKernels(Backend[Array]):
 
     def fmod__backward(self, wanted: Wanted, grad: Array, x: Array, y: Array) -> Gradients[Array]:
         return fmod__row_backward.gradients(grad.shape, wanted, grad, x, y, copies={0: 0})
+
+    def frac(self, x: Array) -> Array:
+        return frac_scalar(x)
 
     def hypot(self, x: Array, y: Array) -> Array:
         return hypot_scalar(x, y)
@@ -711,6 +861,25 @@ class ArithmeticKernels(Backend[Array]):
     def mul(self, x: Array, y: Array) -> Array:
         return mul_scalar(x, y)
 
+    def nan_to_num(self, x: Array, nan: float, posinf: float | None, neginf: float | None) -> Array:
+        return nan_to_num_scalar(
+            x,
+            highest(x.dtype) if posinf is None else posinf,
+            lowest(x.dtype) if neginf is None else neginf,
+            nan,
+        )
+
+    def nan_to_num__backward(
+        self,
+        wanted: Wanted,
+        grad: Array,
+        x: Array,
+        nan: float,
+        posinf: float | None,
+        neginf: float | None,
+    ) -> Gradients[Array]:
+        return [nan_to_num_scalar_backward(grad, x)]
+
     def neg(self, x: Array) -> Array:
         return neg_scalar(x)
 
@@ -735,6 +904,15 @@ class ArithmeticKernels(Backend[Array]):
         self, wanted: Wanted, grad: Array, x: Array, y: Array
     ) -> Gradients[Array]:
         return remainder__row_backward.gradients(grad.shape, wanted, grad, x, y, copies={0: 0})
+
+    def round(self, x: Array, decimals: int) -> Array:
+        if kind_of(x.dtype) is Float:
+            if decimals == 0:
+                return round_scalar_float_decimals_is_0(x)
+            if decimals > 0:
+                return round_scalar_float_decimals_above_0(x, 10.0 ** abs(decimals))
+            return round_scalar_float(x, 10.0 ** abs(decimals))
+        return round_scalar(x)
 
     def rsqrt(self, x: Array) -> Array:
         return rsqrt_scalar(x)
@@ -767,6 +945,9 @@ class ArithmeticKernels(Backend[Array]):
         if alpha == 1:
             return sub_scalar_alpha_is_1(x, y)
         return sub_scalar(x, y, alpha)
+
+    def trunc(self, x: Array) -> Array:
+        return trunc_scalar(x)
 
     def where(self, condition: Array, x: Array, y: Array) -> Array:
         return where_scalar(condition, x, y)

@@ -23,6 +23,10 @@ def _truncated(x: float, like: int) -> int:
 class CreationKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
+    def _progression(self, start: Scalar, step: Scalar, length: int, dtype: DType) -> Array:
+        result: Array = get_backend("numpy")._progression(start, step, length, dtype)
+        return result
+
     def cast(self, x: Array, dtype: DType) -> Array:
         if x.dtype == dtype:
             return x

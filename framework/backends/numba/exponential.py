@@ -13,6 +13,33 @@ from framework.trait.dtypes import Array
 
 
 @elementwise
+def _share_scalar(x: float, level: float) -> float:
+    real = type(x)
+    exp_term = vmath.exp(
+        vmath.where((x == real(math.inf)) & (level == real(math.inf)), real(0), x - level)
+    )
+    return vmath.where(x == real(-math.inf), real(0), exp_term)
+
+
+@pointwise
+def _share__row_backward(
+    columns: Length, grad: Row[float], out: Row[float], x_grad: Out[float], level_grad: Out[float]
+) -> None:
+    real = type(grad[0])
+    for i in range(columns):
+        chosen = vmath.where(
+            (out[i] == real(0)) & vmath.invert(abs(grad[i]) < real(math.inf)), real(0), grad[i]
+        )
+        selected = vmath.where(
+            (grad[i] == real(0)) & vmath.invert(abs(out[i]) < real(math.inf)), real(0), out[i]
+        )
+        product = chosen * selected
+        negated = -product
+        x_grad[i] = product
+        level_grad[i] = negated
+
+
+@elementwise
 def erf_scalar(x: float) -> float:
     return vmath.erf(x)
 
@@ -180,6 +207,12 @@ def xlogy__row_backward(
 
 class ExponentialKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
+
+    def _share(self, x: Array, level: Array) -> Array:
+        return _share_scalar(x, level)
+
+    def _share__backward(self, wanted: Wanted, grad: Array, out: Array) -> Gradients[Array]:
+        return _share__row_backward.gradients(grad.shape, wanted, grad, out)
 
     def erf(self, x: Array) -> Array:
         return erf_scalar(x)

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from framework.backends.loops import Place, Read, Write
 from framework.backends.numba import vmath
 from framework.backends.numba.grids.kernels import Loops, Real, loop_kernel
 from framework.backends.numba.loops import products
+from framework.backends.numba.runtime.elementwise import contiguous, elementwise
+from framework.backends.numba.runtime.folds import Step, fold
 from framework.backends.numba.runtime.rows import pointwise, row_kernel
+from framework.backends.numba.runtime.threads import THREADED_SIZE
 from framework.backends.rows import Gradients, Length, Out, OutValue, Results, Row, Saved, Wanted
+from framework.backends.square_range import LEAST_SQUARE, MOST_SQUARE
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array, Shape, working_dtype
+from framework.trait.dtypes import Array, DType, Shape, is_narrow, working_dtype
 from framework.trait.registry import get_backend
+
+_FEW_ROWS = 256  # that may be added up in order without losing accuracy
 
 
 @loop_kernel()
@@ -487,6 +495,32 @@ def _distances__loop_second(
     return 0
 
 
+@elementwise
+def _power_sum_scalar_map(x: float, unit: float, ord: float) -> float:
+    return vmath.power(abs(x / unit), ord)
+
+
+@elementwise
+def _power_sum_scalar_map_ord_is_2(x: float, unit: float) -> float:
+    ratio = x / unit
+    return ratio * ratio
+
+
+@elementwise
+def _power_sum_scalar_combine(lhs: float, rhs: float) -> float:
+    return lhs + rhs
+
+
+@elementwise
+def _power_sum_scalar_finish(acc: float, inverse_ord: float) -> float:
+    return vmath.power(acc, inverse_ord)
+
+
+@elementwise
+def _power_sum_scalar_finish_ord_is_2(acc: float) -> float:
+    return vmath.sqrt(acc)
+
+
 @row_kernel
 def normalize__row(
     columns: Length,
@@ -714,8 +748,78 @@ def vecdot__row_backward(
         y_grad[i] = scaled
 
 
+@row_kernel
+def vector_norm__row(
+    columns: Length,
+    x: Row[float],
+    minus_x: float,
+    limit: float,
+    result: OutValue[float],
+    saved_norm: Saved[float],
+) -> None:
+    real = type(x[0])
+    x_max = real(-math.inf)
+    for i in range(columns):
+        x_max = vmath.running_max(x_max, abs(x[i]))
+    exp2_term = vmath.exp2(
+        -vmath.minimum(
+            vmath.maximum(
+                vmath.floor(vmath.log2(vmath.maximum(vmath.maximum(x_max, real(0)), real(0.0)))),
+                minus_x,
+            ),
+            limit,
+        )
+    )
+    unit = real(1) / exp2_term
+    x_sum = 0.0
+    for i in range(columns):
+        ratio = x[i] / unit
+        x_sum = vmath.running_sum(x_sum, ratio * ratio)
+    x_sum = real(x_sum)
+    norm = vmath.sqrt(x_sum) * unit
+    result[0] = norm
+    saved_norm[0] = norm
+
+
+@row_kernel
+def vector_norm__row_float16(
+    columns: Length, x: Row[float], result: OutValue[float], saved_norm: Saved[float]
+) -> None:
+    real = type(x[0])
+    x_sum = 0.0
+    for i in range(columns):
+        x_sum = vmath.running_sum(x_sum, x[i] * x[i])
+    x_sum = real(x_sum)
+    norm = vmath.sqrt(x_sum)
+    result[0] = norm
+    saved_norm[0] = norm
+
+
+@pointwise
+def vector_norm__row_backward(
+    columns: Length, grad: float, x: Row[float], norm: float, x_grad: Out[float]
+) -> None:
+    real = type(grad)
+    chosen = vmath.where(norm == real(0), real(math.inf), norm)
+    is_not = vmath.invert(abs(grad) < real(math.inf))
+    is_equal = grad == real(0)
+    for i in range(columns):
+        ratio = x[i] / chosen
+        selected = vmath.where(is_equal & vmath.invert(abs(ratio) < real(math.inf)), real(0), ratio)
+        x_grad[i] = vmath.where((ratio == real(0)) & is_not, real(0), grad) * selected
+
+
 class LinalgKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
+
+    def _bias_backward(self, slope: Array) -> Array | None:
+        rows = math.prod(slope.shape[:-1])
+        if is_narrow(slope.dtype) or rows > _FEW_ROWS or slope.size >= THREADED_SIZE:
+            return None
+        # So little work takes less time than it takes `sum` to plan its blocks.
+        with np.errstate(all="ignore"):
+            total: Array = np.add.reduce(contiguous(slope).reshape(rows, slope.shape[-1]))
+        return total
 
     def _distances(self, x1: Array, x2: Array, p: float) -> Array:
         work = Loops("distances", [x1, x2])
@@ -798,6 +902,56 @@ class LinalgKernels(Backend[Array]):
         numpy: Backend[Array] = get_backend("numpy")
         return numpy._matmul(a, b, False, False)
 
+    def _power_norm(
+        self, x: Array, ord: float, dim: tuple[int, ...], keepdim: bool, factor: float
+    ) -> Array | None:
+        """One pass, where the plain sum of squares turns out to be in range."""
+        if ord != 2 or is_narrow(x.dtype) or not x.size:
+            return None
+        squares = self._square_sum(x, dim, keepdim, 1.0, 1.0)
+        if not LEAST_SQUARE < squares.min() <= squares.max() < MOST_SQUARE:
+            return None
+        with np.errstate(over="ignore"):
+            return np.asarray(np.sqrt(squares) * factor)
+
+    def _power_sum(
+        self, x: Array, unit: Array, ord: float, dim: tuple[int, ...], keepdim: bool
+    ) -> Array:
+        if ord == 2:
+            return fold(
+                [x, unit],
+                dim,
+                keepdim,
+                map=Step(_power_sum_scalar_map_ord_is_2),
+                combine=Step(_power_sum_scalar_combine),
+                finish=Step(_power_sum_scalar_finish_ord_is_2),
+                init=0,
+                commutes=True,
+            )
+        return fold(
+            [x, unit],
+            dim,
+            keepdim,
+            map=Step(_power_sum_scalar_map, ord),
+            combine=Step(_power_sum_scalar_combine),
+            finish=Step(_power_sum_scalar_finish, 1 / ord),
+            init=0,
+            commutes=True,
+        )
+
+    def linear(self, x: Array, weight: Array, bias: Array | None) -> Array | None:
+        if weight.ndim != 2 or not x.size or (bias is not None and bias.shape != weight.shape[:1]):
+            return None
+        rows = self._reshape(x, (x.size // x.shape[-1], x.shape[-1]))
+        if products.is_worthwhile(rows, weight.T):
+            y = products.matmul(rows, weight.T, bias)
+        elif bias is not None and is_narrow(x.dtype):
+            return None  # the body rounds once
+        else:
+            y = self._matmul(rows, weight, False, True)
+            y = y if bias is None else self._add(y, bias)
+        return y.reshape(*x.shape[:-1], len(weight))
+
     def normalize__forward(
         self, shape: Shape, x: Array, p: float, dim: tuple[int, ...], eps: float
     ) -> Results[Array]:
@@ -856,3 +1010,25 @@ class LinalgKernels(Backend[Array]):
         dim: int,
     ) -> Gradients[Array]:
         return vecdot__row_backward.gradients(shape, wanted, grads[0], x, y)
+
+    def vector_norm__forward(
+        self, shape: Shape, x: Array, ord: float, dim: tuple[int, ...], keepdim: bool, dtype: DType
+    ) -> Results[Array]:
+        if x.dtype == "float16":
+            return vector_norm__row_float16.results(shape, x)
+        limit = 1000 if working_dtype(x.dtype) == "float64" else 120
+        return vector_norm__row.results(shape, x, -limit, limit)
+
+    def vector_norm__backward(
+        self,
+        shape: Shape,
+        wanted: Wanted,
+        grads: list[Array],
+        saved: list[Array],
+        x: Array,
+        ord: float,
+        dim: tuple[int, ...],
+        keepdim: bool,
+        dtype: DType,
+    ) -> Gradients[Array]:
+        return vector_norm__row_backward.gradients(shape, wanted, grads[0], x, saved[0])

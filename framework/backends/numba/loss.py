@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from framework.backends.numba import vmath
 from framework.backends.numba.grids.intrinsics import lane_row
 from framework.backends.numba.grids.kernels import Lanes, Loops, Real, loop_kernel
 from framework.backends.numba.grids.vectorising import lanes_are_apart
+from framework.backends.numba.loops.cross_entropy import cross_entropy, cross_entropy_backward
 from framework.backends.numba.runtime.elementwise import elementwise
 from framework.backends.numba.runtime.rows import pointwise
 from framework.backends.rows import Gradients, Length, Out, Row, Wanted
@@ -631,6 +633,21 @@ def _surprise__row_backward(
 
 class LossKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
+
+    def _cross_entropy(
+        self, x: Array, labels: Array, ignore_index: int, reduction: Literal["none", "mean", "sum"]
+    ) -> Array | None:
+        return cross_entropy(x, labels, ignore_index, reduction)
+
+    def _cross_entropy_backward(
+        self,
+        slope: Array,
+        x: Array,
+        labels: Array,
+        ignore_index: int,
+        reduction: Literal["none", "mean", "sum"],
+    ) -> Array | None:
+        return cross_entropy_backward(slope, x, labels, ignore_index, reduction)
 
     def _ctc_losses(
         self,

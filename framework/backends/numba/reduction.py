@@ -5,15 +5,117 @@ from __future__ import annotations
 import math
 
 from framework.backends.numba import vmath
+from framework.backends.numba.loops.extremes import first_extreme
 from framework.backends.numba.runtime.elementwise import elementwise
 from framework.backends.numba.runtime.folds import Step, fold
 from framework.backends.numba.runtime.jit import Number
-from framework.backends.numba.runtime.rows import row_kernel
+from framework.backends.numba.runtime.rows import pointwise, row_kernel
 from framework.backends.rows import Gradients, Kept, Length, Out, Row, Wanted, unreduced
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, kind_of
 from framework.trait.kinds import Bool
-from framework.trait.shapes import are_rows, is_last_axis
+from framework.trait.shapes import are_rows, is_last_axis, reduced_count
+
+
+@elementwise
+def _count_true_scalar_map(mask: bool) -> int:
+    return vmath.where(mask, vmath.int64(1), vmath.int64(0))
+
+
+@elementwise
+def _count_true_scalar_combine(lhs: int, rhs: int) -> int:
+    return lhs + rhs
+
+
+@elementwise
+def _extreme_backward_scalar(slope: float, chosen: bool, ties: float) -> float:
+    real = type(slope)
+    return vmath.where(
+        chosen,
+        slope / ties,
+        vmath.where((ties == real(0)) & (slope != real(0)), real(math.nan), real(0)),
+    )
+
+
+@pointwise
+def _extreme_backward__row_backward(
+    columns: Length,
+    grad: Row[float],
+    slope: Row[float],
+    chosen: Row[bool],
+    ties: Row[float],
+    slope_grad: Out[float],
+    ties_grad: Out[float],
+) -> None:
+    real = type(grad[0])
+    for i in range(columns):
+        selected = vmath.where(chosen[i] != 0, grad[i] / ties[i], real(0))
+        masked = vmath.where(chosen[i] != 0, -grad[i] * slope[i] / ties[i] / ties[i], real(0))
+        slope_grad[i] = selected
+        ties_grad[i] = masked
+
+
+@elementwise
+def _mean_scalar_map(x: float, shrink: float) -> float:
+    return x * shrink
+
+
+@elementwise
+def _mean_scalar_combine(lhs: float, rhs: float) -> float:
+    return lhs + rhs
+
+
+@elementwise
+def _mean_scalar_finish(acc: float, scaled_count_shrink: float) -> float:
+    return acc / scaled_count_shrink
+
+
+@elementwise
+def _square_sum_scalar_map(x: float, shrink: float) -> float:
+    product = x * shrink
+    return product * product
+
+
+@elementwise
+def _square_sum_scalar_combine(lhs: float, rhs: float) -> float:
+    return lhs + rhs
+
+
+@elementwise
+def _square_sum_scalar_finish(acc: float, scaled_divisor_shrink: float) -> float:
+    return acc / scaled_divisor_shrink
+
+
+@elementwise
+def _square_sum_scalar_backward(grad: float, x: float, divisor_term: float) -> float:
+    real = type(grad)
+    product = x * divisor_term
+    chosen = vmath.where(
+        (product == real(0)) & vmath.invert(abs(grad) < real(math.inf)), real(0), grad
+    )
+    selected = vmath.where(
+        (grad == real(0)) & vmath.invert(abs(product) < real(math.inf)), real(0), product
+    )
+    return chosen * selected
+
+
+@elementwise
+def _unit_scale_scalar_map(x: float) -> float:
+    return abs(x)
+
+
+@elementwise
+def _unit_scale_scalar_combine(lhs: float, rhs: float) -> float:
+    return vmath.maximum(lhs, rhs)
+
+
+@elementwise
+def _unit_scale_scalar_finish(acc: float, least: float, minus_x: float, limit: float) -> float:
+    return vmath.exp2(
+        -vmath.minimum(
+            vmath.maximum(vmath.floor(vmath.log2(vmath.maximum(acc, least))), minus_x), limit
+        )
+    )
 
 
 @elementwise
@@ -140,6 +242,84 @@ def sum_scalar_combine(lhs: Number, rhs: Number) -> Number:
 class ReductionKernels(Backend[Array]):
     """The numba backend's share of the trait for these ops."""
 
+    def _count_true(self, mask: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
+        return fold(
+            [mask],
+            dim,
+            keepdim,
+            map=Step(_count_true_scalar_map),
+            combine=Step(_count_true_scalar_combine),
+            init=0,
+            commutes=True,
+        )
+
+    def _extreme_backward(self, slope: Array, chosen: Array, ties: Array) -> Array:
+        return _extreme_backward_scalar(slope, chosen, ties)
+
+    def _extreme_backward__backward(
+        self, wanted: Wanted, grad: Array, slope: Array, chosen: Array, ties: Array
+    ) -> Gradients[Array]:
+        return _extreme_backward__row_backward.gradients(
+            grad.shape, wanted, grad, slope, chosen, ties
+        )
+
+    def _mean(self, x: Array, dim: tuple[int, ...], keepdim: bool, shrink: float) -> Array:
+        count = reduced_count(x.shape, dim)
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_mean_scalar_map, shrink),
+            combine=Step(_mean_scalar_combine),
+            finish=Step(_mean_scalar_finish, count * shrink),
+            init=0,
+            commutes=True,
+        )
+
+    def _square_sum(
+        self, x: Array, dim: tuple[int, ...], keepdim: bool, divisor: float, shrink: float
+    ) -> Array:
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_square_sum_scalar_map, shrink),
+            combine=Step(_square_sum_scalar_combine),
+            finish=Step(_square_sum_scalar_finish, divisor * shrink * shrink),
+            init=0,
+            commutes=True,
+        )
+
+    def _square_sum__backward(
+        self,
+        wanted: Wanted,
+        grad: Array,
+        x: Array,
+        dim: tuple[int, ...],
+        keepdim: bool,
+        divisor: float,
+        shrink: float,
+    ) -> Gradients[Array]:
+        grad = unreduced(self, grad, wanted, dim)
+        return [_square_sum_scalar_backward(grad, x, 2 / divisor if divisor else math.inf)]
+
+    def _unit_scale(self, x: Array, dim: tuple[int, ...], keepdim: bool, least: float) -> Array:
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_unit_scale_scalar_map),
+            combine=Step(_unit_scale_scalar_combine),
+            finish=Step(
+                _unit_scale_scalar_finish,
+                least,
+                -(1000 if x.dtype == "float64" else 120),
+                1000 if x.dtype == "float64" else 120,
+            ),
+            init=0,
+            commutes=True,
+        )
+
     def all(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
         if kind_of(x.dtype) is Bool:
             return fold(
@@ -193,6 +373,12 @@ class ReductionKernels(Backend[Array]):
             init=False,
             commutes=True,
         )
+
+    def argmax(self, x: Array, dim: int | None, keepdim: bool) -> Array | None:
+        return first_extreme(x, dim, keepdim, largest=True)
+
+    def argmin(self, x: Array, dim: int | None, keepdim: bool) -> Array | None:
+        return first_extreme(x, dim, keepdim, largest=False)
 
     def logsumexp(self, x: Array, dim: tuple[int, ...], keepdim: bool) -> Array:
         return fold(

@@ -18,6 +18,14 @@ class ShapeKernels(Backend[Array]):
         result: Array = get_backend("numpy")._expand(x, size)
         return result
 
+    def _flip(self, x: Array, dims: tuple[int, ...]) -> Array:
+        result: Array = get_backend("numpy")._flip(x, dims)
+        return result
+
+    def _permute(self, x: Array, dims: tuple[int, ...]) -> Array:
+        result: Array = get_backend("numpy")._permute(x, dims)
+        return result
+
     def _reshape(self, x: Array, shape: tuple[int, ...]) -> Array:
         if x.size < THREADED_SIZE:
             return x.reshape(shape)

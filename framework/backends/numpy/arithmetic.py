@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -11,7 +12,7 @@ from framework.backends.numpy.runtime import special
 from framework.backends.numpy.runtime.kernel import Values, elementwise, stored_dtype
 from framework.backends.numpy.runtime.loops import Loops, loop_kernel
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array, Scalar, kind_of
+from framework.trait.dtypes import Array, Scalar, highest, kind_of, lowest
 from framework.trait.kinds import Float
 
 
@@ -53,8 +54,22 @@ class ArithmeticKernels(Backend[Array]):
         return x / y
 
     @elementwise
+    def _masked(self, x: Array, weight: Array) -> Values:
+        return np.where((weight == 0) & np.invert(np.abs(x) < math.inf), 0, x)
+
+    @elementwise
+    def _rint(self, x: Array) -> Values:
+        return np.rint(x)
+
+    @elementwise
     def _sub(self, x: Array, y: Array) -> Values:
         return x - y
+
+    @elementwise
+    def _times(self, x: Array, y: Array) -> Values:
+        chosen = np.where((y == 0) & np.invert(np.abs(x) < math.inf), 0, x)
+        selected = np.where((x == 0) & np.invert(np.abs(y) < math.inf), 0, y)
+        return chosen * selected
 
     @elementwise
     def abs(self, x: Array) -> Values:
@@ -65,6 +80,10 @@ class ArithmeticKernels(Backend[Array]):
         if alpha == 1:
             return x + y
         return x + alpha * y
+
+    @elementwise
+    def ceil(self, x: Array) -> Values:
+        return np.ceil(x)
 
     @elementwise
     def clamp(self, x: Array, min: Array | None, max: Array | None) -> Values:
@@ -94,12 +113,20 @@ class ArithmeticKernels(Backend[Array]):
         return np.floor_divide(x - np.fmod(x, y), y)
 
     @elementwise
+    def floor(self, x: Array) -> Values:
+        return np.floor(x)
+
+    @elementwise
     def floor_divide(self, x: Array, y: Array) -> Values:
         return np.floor_divide(x, y)
 
     @elementwise
     def fmod(self, x: Array, y: Array) -> Values:
         return np.fmod(x, y)
+
+    @elementwise
+    def frac(self, x: Array) -> Values:
+        return x - np.trunc(x)
 
     @elementwise
     def hypot(self, x: Array, y: Array) -> Values:
@@ -123,6 +150,17 @@ class ArithmeticKernels(Backend[Array]):
         return x * y
 
     @elementwise
+    def nan_to_num(
+        self, x: Array, nan: float, posinf: float | None, neginf: float | None
+    ) -> Values:
+        chosen = np.where(
+            x == math.inf,
+            highest(stored_dtype(x)) if posinf is None else posinf,
+            np.where(x == -math.inf, lowest(stored_dtype(x)) if neginf is None else neginf, x),
+        )
+        return np.where(x != x, nan, chosen)
+
+    @elementwise
     def neg(self, x: Array) -> Values:
         return -x
 
@@ -137,6 +175,19 @@ class ArithmeticKernels(Backend[Array]):
     @elementwise
     def remainder(self, x: Array, y: Array) -> Values:
         return np.remainder(x, y)
+
+    @elementwise
+    def round(self, x: Array, decimals: int) -> Values:
+        if kind_of(stored_dtype(x)) is Float:
+            if decimals == 0:
+                return np.rint(x)
+            if decimals > 0:
+                product = x * 10.0 ** abs(decimals)
+                return np.where(
+                    np.abs(product) == math.inf, x, np.rint(product) / 10.0 ** abs(decimals)
+                )
+            return np.rint(x / 10.0 ** abs(decimals)) * 10.0 ** abs(decimals)
+        return x
 
     @elementwise
     def rsqrt(self, x: Array) -> Values:
@@ -160,6 +211,10 @@ class ArithmeticKernels(Backend[Array]):
         if alpha == 1:
             return x - y
         return x - alpha * y
+
+    @elementwise
+    def trunc(self, x: Array) -> Values:
+        return np.trunc(x)
 
     @elementwise
     def where(self, condition: Array, x: Array, y: Array) -> Values:

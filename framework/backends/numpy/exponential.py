@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from framework.backends.numpy.runtime import special
@@ -12,6 +14,11 @@ from framework.trait.dtypes import Array
 
 class ExponentialKernels(Backend[Array]):
     """The numpy backend's share of the trait for these ops."""
+
+    @elementwise
+    def _share(self, x: Array, level: Array) -> Values:
+        exp_term = np.exp(np.where((x == math.inf) & (level == math.inf), 0, x - level))
+        return np.where(x == -math.inf, 0, exp_term)
 
     @elementwise
     def erf(self, x: Array) -> Values:

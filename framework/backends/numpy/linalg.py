@@ -8,6 +8,7 @@ import numpy as np
 
 from framework.backends.array_loops import Lanes, Place, Read, Write
 from framework.backends.numpy.runtime import special
+from framework.backends.numpy.runtime.folds import fold
 from framework.backends.numpy.runtime.kernel import Values, kernel
 from framework.backends.numpy.runtime.loops import Loops, loop_kernel
 from framework.backends.rows import Gradients, Wanted
@@ -537,3 +538,16 @@ class LinalgKernels(Backend[Array]):
     def _matmul(self, a: Array, b: Array, transpose_a: bool, transpose_b: bool) -> Values:
         a, b = _for_blas(a), _for_blas(b)
         return np.matmul(a.mT if transpose_a else a, b.mT if transpose_b else b)
+
+    @kernel
+    def _power_sum(
+        self, x: Array, unit: Array, ord: float, dim: tuple[int, ...], keepdim: bool
+    ) -> Values:
+        if ord == 2:
+            ratio = x / unit
+            acc = fold(ratio * ratio, lambda lhs, rhs: lhs + rhs, dim, keepdim, init=0)
+            return np.sqrt(acc)
+        acc = fold(
+            special.power(np.abs(x / unit), ord), lambda lhs, rhs: lhs + rhs, dim, keepdim, init=0
+        )
+        return special.power(acc, 1 / ord)

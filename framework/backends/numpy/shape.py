@@ -14,5 +14,11 @@ class ShapeKernels(Backend[Array]):
     def _expand(self, x: Array, size: tuple[int, ...]) -> Array:
         return np.broadcast_to(x, size)
 
+    def _flip(self, x: Array, dims: tuple[int, ...]) -> Array:
+        return np.flip(x, dims) if dims else x.view()
+
+    def _permute(self, x: Array, dims: tuple[int, ...]) -> Array:
+        return x.transpose(dims)
+
     def _reshape(self, x: Array, shape: tuple[int, ...]) -> Array:
         return x.reshape(shape)

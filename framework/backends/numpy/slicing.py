@@ -24,3 +24,6 @@ class SlicingKernels(Backend[Array]):
         result = np.zeros((*x.shape[:dim], size, *x.shape[dim + 1 :]), x.dtype)
         self._slice(result, dim, start, start + x.shape[dim] * step, step)[...] = x
         return result
+
+    def cat(self, tensors: list[Array], dim: int) -> Array:
+        return np.concatenate(tensors, dim)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 import torch
@@ -13,7 +14,7 @@ from framework.backends.torch.runtime.loops import Loops, loop_kernel
 from framework.backends.torch.runtime.numbers import type_of
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Scalar, kind_of
+from framework.trait.dtypes import Scalar, highest, kind_of, lowest
 from framework.trait.kinds import Float
 
 
@@ -55,8 +56,30 @@ class ArithmeticKernels(Backend[TorchTensor]):
         return x / y
 
     @elementwise
+    def _masked(self, x: TorchTensor, weight: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        return torch.where(
+            (weight == real(0)) & torch.bitwise_not(torch.abs(x) < real(math.inf)), real(0), x
+        )
+
+    @elementwise
+    def _rint(self, x: TorchTensor) -> TorchTensor:
+        return torch.round(x)
+
+    @elementwise
     def _sub(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         return x - y
+
+    @elementwise
+    def _times(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        chosen = torch.where(
+            (y == real(0)) & torch.bitwise_not(torch.abs(x) < real(math.inf)), real(0), x
+        )
+        selected = torch.where(
+            (x == real(0)) & torch.bitwise_not(torch.abs(y) < real(math.inf)), real(0), y
+        )
+        return chosen * selected
 
     @elementwise
     def abs(self, x: TorchTensor) -> TorchTensor:
@@ -68,6 +91,10 @@ class ArithmeticKernels(Backend[TorchTensor]):
             return x + y
         number = type_of(x)
         return x + number(alpha) * y
+
+    @elementwise
+    def ceil(self, x: TorchTensor) -> TorchTensor:
+        return torch.ceil(x)
 
     @elementwise
     def clamp(
@@ -101,12 +128,20 @@ class ArithmeticKernels(Backend[TorchTensor]):
         return special.floor_divide(x - special.fmod(x, y), y)
 
     @elementwise
+    def floor(self, x: TorchTensor) -> TorchTensor:
+        return torch.floor(x)
+
+    @elementwise
     def floor_divide(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         return special.floor_divide(x, y)
 
     @elementwise
     def fmod(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         return special.fmod(x, y)
+
+    @elementwise
+    def frac(self, x: TorchTensor) -> TorchTensor:
+        return x - torch.trunc(x)
 
     @elementwise
     def hypot(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
@@ -133,6 +168,20 @@ class ArithmeticKernels(Backend[TorchTensor]):
         return x * y
 
     @elementwise
+    def nan_to_num(
+        self, x: TorchTensor, nan: float, posinf: float | None, neginf: float | None
+    ) -> TorchTensor:
+        real = type_of(x)
+        chosen = torch.where(
+            x == real(math.inf),
+            real(highest(stored_dtype(x)) if posinf is None else posinf),
+            torch.where(
+                x == real(-math.inf), real(lowest(stored_dtype(x)) if neginf is None else neginf), x
+            ),
+        )
+        return torch.where(x != x, real(nan), chosen)
+
+    @elementwise
     def neg(self, x: TorchTensor) -> TorchTensor:
         return -x
 
@@ -148,6 +197,23 @@ class ArithmeticKernels(Backend[TorchTensor]):
     @elementwise
     def remainder(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         return special.remainder(x, y)
+
+    @elementwise
+    def round(self, x: TorchTensor, decimals: int) -> TorchTensor:
+        if kind_of(stored_dtype(x)) is Float:
+            if decimals == 0:
+                return torch.round(x)
+            if decimals > 0:
+                real = type_of(x)
+                product = x * real(10.0 ** abs(decimals))
+                return torch.where(
+                    torch.abs(product) == real(math.inf),
+                    x,
+                    torch.round(product) / real(10.0 ** abs(decimals)),
+                )
+            real = type_of(x)
+            return torch.round(x / real(10.0 ** abs(decimals))) * real(10.0 ** abs(decimals))
+        return x
 
     @elementwise
     def rsqrt(self, x: TorchTensor) -> TorchTensor:
@@ -173,6 +239,10 @@ class ArithmeticKernels(Backend[TorchTensor]):
             return x - y
         number = type_of(x)
         return x - number(alpha) * y
+
+    @elementwise
+    def trunc(self, x: TorchTensor) -> TorchTensor:
+        return torch.trunc(x)
 
     @elementwise
     def where(self, condition: TorchTensor, x: TorchTensor, y: TorchTensor) -> TorchTensor:

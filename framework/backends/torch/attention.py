@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+
 import torch
 
-from framework.backends.torch.runtime.kernel import is_ordinary, kernel
+from framework.backends.torch.runtime.kernel import elementwise, is_ordinary, kernel
+from framework.backends.torch.runtime.numbers import type_of
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -34,3 +37,12 @@ class AttentionKernels(Backend[TorchTensor]):
         )
         # A hidden score that overflows is NaN once its mask is added.
         return result if is_ordinary(result) else None
+
+    @elementwise
+    def _masked_scores(
+        self, scores: TorchTensor, mask: TorchTensor, hidden: TorchTensor
+    ) -> TorchTensor:
+        real = type_of(scores)
+        return torch.where(
+            hidden, real(0), torch.where(mask == real(-math.inf), real(-math.inf), scores + mask)
+        )

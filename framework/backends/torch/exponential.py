@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import torch
 
 from framework.backends.torch.runtime.kernel import elementwise
@@ -12,6 +14,14 @@ from framework.trait.backend import Backend
 
 class ExponentialKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
+
+    @elementwise
+    def _share(self, x: TorchTensor, level: TorchTensor) -> TorchTensor:
+        real = type_of(x)
+        exp_term = torch.exp(
+            torch.where((x == real(math.inf)) & (level == real(math.inf)), real(0), x - level)
+        )
+        return torch.where(x == real(-math.inf), real(0), exp_term)
 
     @elementwise
     def erf(self, x: TorchTensor) -> TorchTensor:

@@ -10,8 +10,10 @@ import torch
 from framework.backends.array_loops import Lanes, Place, Read, Write
 from framework.backends.rows import Gradients, Wanted
 from framework.backends.torch.runtime import special
+from framework.backends.torch.runtime.folds import fold
 from framework.backends.torch.runtime.kernel import kernel
 from framework.backends.torch.runtime.loops import Loops, loop_kernel
+from framework.backends.torch.runtime.numbers import type_of
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
 
@@ -647,3 +649,24 @@ class LinalgKernels(Backend[TorchTensor]):
             parts = map(torch.matmul, a.split(_DEEPEST, -1), b.split(_DEEPEST, -2))
             return functools.reduce(torch.Tensor.add_, parts)
         return torch.matmul(a, b) if a.is_cpu or a.is_floating_point() else _by_products(a, b)
+
+    @kernel
+    def _power_sum(
+        self, x: TorchTensor, unit: TorchTensor, ord: float, dim: tuple[int, ...], keepdim: bool
+    ) -> TorchTensor:
+        if ord == 2:
+            ratio = x / unit
+            acc = fold(ratio * ratio, torch.add, dim, keepdim, init=0)
+            return torch.sqrt(acc)
+        real = type_of(x)
+        acc = fold(special.power(torch.abs(x / unit), real(ord)), torch.add, dim, keepdim, init=0)
+        real_2 = type_of(acc)
+        return special.power(acc, real_2(1 / ord))
+
+    @kernel
+    def linear(
+        self, x: TorchTensor, weight: TorchTensor, bias: TorchTensor | None
+    ) -> TorchTensor | None:
+        if weight.ndim != 2 or (bias is not None and bias.shape != weight.shape[:1]):
+            return None
+        return torch.nn.functional.linear(x, weight, bias)

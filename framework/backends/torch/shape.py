@@ -14,5 +14,12 @@ class ShapeKernels(Backend[TorchTensor]):
         return x.expand(size)
 
     @allocating
+    def _flip(self, x: TorchTensor, dims: tuple[int, ...]) -> TorchTensor:
+        return x.flip(dims) if dims else x
+
+    def _permute(self, x: TorchTensor, dims: tuple[int, ...]) -> TorchTensor:
+        return x.permute(dims)
+
+    @allocating
     def _reshape(self, x: TorchTensor, shape: tuple[int, ...]) -> TorchTensor:
         return x.reshape(shape)

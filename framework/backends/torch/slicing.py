@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import torch
+
 from framework.backends.torch.runtime.kernel import allocating
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
@@ -21,3 +23,7 @@ class SlicingKernels(Backend[TorchTensor]):
         result = x.new_zeros((*x.shape[:dim], size, *x.shape[dim + 1 :]))
         self._slice(result, dim, start, min(start + x.shape[dim] * step, size), step).copy_(x)
         return result
+
+    @allocating
+    def cat(self, tensors: list[TorchTensor], dim: int) -> TorchTensor:
+        return torch.cat(tensors, dim)

@@ -11,7 +11,7 @@ from framework.backends.wgpu.runtime.elementwise import elementwise
 from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
 from framework.backends.wgpu.runtime.rows import pointwise
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Scalar, kind_of
+from framework.trait.dtypes import Scalar, highest, kind_of, lowest
 from framework.trait.kinds import Float
 
 
@@ -61,10 +61,63 @@ def _div__row_backward(
     """
 
 
+@elementwise("Real", x="Real", weight="Real")
+def _masked_scalar() -> str:
+    return """
+    return select(x, Real(0.0), bitwise_and<bool>(eq<Real>(weight, Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(x), Real(inf)))));"""
+
+
+@pointwise
+def _masked__row_backward(
+    grad: Row[float], x: Row[float], weight: Row[float], x_grad: Out[float], weight_grad: Out[float]
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let chosen = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(load_weight(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(load_x(i)), Real(inf)))));
+        store_x_grad(i, chosen);
+        store_weight_grad(i, Real(0.0));
+    }
+    """
+
+
+@elementwise("Real", x="Real")
+def _rint_scalar() -> str:
+    return """
+    return rint<Real>(x);"""
+
+
 @elementwise("Number", x="Number", y="Number")
 def _sub_scalar() -> str:
     return """
     return x - y;"""
+
+
+@elementwise("Real", x="Real", y="Real")
+def _times_scalar() -> str:
+    return """
+    let chosen = select(x, Real(0.0), bitwise_and<bool>(eq<Real>(y, Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(x), Real(inf)))));
+    let selected = select(y, Real(0.0), bitwise_and<bool>(eq<Real>(x, Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(y), Real(inf)))));
+    return chosen * selected;"""
+
+
+@pointwise
+def _times__row_backward(
+    grad: Row[float], x: Row[float], y: Row[float], x_grad: Out[float], y_grad: Out[float]
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let chosen = select(load_y(i), Real(0.0), bitwise_and<bool>(eq<Real>(load_x(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(load_y(i)), Real(inf)))));
+        let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(load_grad(i)), Real(inf)));
+        let is_equal = eq<Real>(load_grad(i), Real(0.0));
+        let selected = select(chosen, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(chosen), Real(inf)))));
+        let product = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(chosen, Real(0.0)), is_not)) * selected;
+        let masked = select(load_x(i), Real(0.0), bitwise_and<bool>(eq<Real>(load_y(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(load_x(i)), Real(inf)))));
+        let masked_2 = select(masked, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(masked), Real(inf)))));
+        let scaled = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(masked, Real(0.0)), is_not)) * masked_2;
+        store_x_grad(i, product);
+        store_y_grad(i, scaled);
+    }
+    """
 
 
 @elementwise("Number", x="Number")
@@ -90,6 +143,12 @@ def add_scalar() -> str:
 def add_scalar_alpha_is_1() -> str:
     return """
     return x + y;"""
+
+
+@elementwise("Number", x="Number")
+def ceil_scalar() -> str:
+    return """
+    return ceil<Number>(x);"""
 
 
 @elementwise("Number", x="Number", min="Number", max="Number")
@@ -254,6 +313,12 @@ def div__row_backward_trunc(grad: Row[float], x_grad: Out[float]) -> str:
     """
 
 
+@elementwise("Number", x="Number")
+def floor_scalar() -> str:
+    return """
+    return floor<Number>(x);"""
+
+
 @elementwise("Number", x="Number", y="Number")
 def floor_divide_scalar() -> str:
     return """
@@ -278,6 +343,12 @@ def fmod__row_backward(
         store_y_grad(i, product);
     }
     """
+
+
+@elementwise("Real", x="Real")
+def frac_scalar() -> str:
+    return """
+    return x - trunc<Real>(x);"""
 
 
 @elementwise("Real", x="Real", y="Real")
@@ -378,6 +449,19 @@ def mul_scalar() -> str:
     return x * y;"""
 
 
+@elementwise("Real", x="Real", top="Real", bottom="Real", nan_="Real")
+def nan_to_num_scalar() -> str:
+    return """
+    let chosen = select(select(x, bottom, eq<Real>(x, Real(-inf))), top, eq<Real>(x, Real(inf)));
+    return select(chosen, nan_, ne<Real>(x, x));"""
+
+
+@elementwise("Real", grad="Real", x="Real")
+def nan_to_num_scalar_backward() -> str:
+    return """
+    return select(Real(0.0), grad, lt<Real>(abs<Real>(x), Real(inf)));"""
+
+
 @elementwise("Number", x="Number")
 def neg_scalar() -> str:
     return """
@@ -438,6 +522,31 @@ def remainder__row_backward(
         store_y_grad(i, product);
     }
     """
+
+
+@elementwise("Integer", x="Integer")
+def round_scalar() -> str:
+    return """
+    return x;"""
+
+
+@elementwise("Real", x="Real", scale="Real")
+def round_scalar_float() -> str:
+    return """
+    return rint<Real>(div<Real>(x, scale)) * scale;"""
+
+
+@elementwise("Real", x="Real", scale="Real")
+def round_scalar_float_decimals_above_0() -> str:
+    return """
+    let product = x * scale;
+    return select(div<Real>(rint<Real>(product), scale), x, eq<Real>(abs<Real>(product), Real(inf)));"""
+
+
+@elementwise("Real", x="Real")
+def round_scalar_float_decimals_is_0() -> str:
+    return """
+    return rint<Real>(x);"""
 
 
 @elementwise("Real", x="Real")
@@ -502,6 +611,12 @@ def sub_scalar_alpha_is_1() -> str:
     return x - y;"""
 
 
+@elementwise("Number", x="Number")
+def trunc_scalar() -> str:
+    return """
+    return trunc<Number>(x);"""
+
+
 @elementwise("Number", condition="bool", x="Number", y="Number")
 def where_scalar() -> str:
     return """
@@ -531,8 +646,27 @@ class ArithmeticKernels(Backend[WgpuArray]):
     ) -> Gradients[WgpuArray]:
         return _div__row_backward.gradients(grad.shape, wanted, grad, y, out)
 
+    def _masked(self, x: WgpuArray, weight: WgpuArray) -> WgpuArray:
+        return _masked_scalar(x, weight)
+
+    def _masked__backward(
+        self, wanted: Wanted, grad: WgpuArray, x: WgpuArray, weight: WgpuArray
+    ) -> Gradients[WgpuArray]:
+        return _masked__row_backward.gradients(grad.shape, wanted, grad, x, weight)
+
+    def _rint(self, x: WgpuArray) -> WgpuArray:
+        return _rint_scalar(x)
+
     def _sub(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return _sub_scalar(x, y)
+
+    def _times(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
+        return _times_scalar(x, y)
+
+    def _times__backward(
+        self, wanted: Wanted, grad: WgpuArray, x: WgpuArray, y: WgpuArray
+    ) -> Gradients[WgpuArray]:
+        return _times__row_backward.gradients(grad.shape, wanted, grad, x, y)
 
     def abs(self, x: WgpuArray) -> WgpuArray:
         return abs_scalar(x)
@@ -544,6 +678,9 @@ class ArithmeticKernels(Backend[WgpuArray]):
         if alpha == 1:
             return add_scalar_alpha_is_1(x, y)
         return add_scalar(x, y, alpha)
+
+    def ceil(self, x: WgpuArray) -> WgpuArray:
+        return ceil_scalar(x)
 
     def clamp(self, x: WgpuArray, min: WgpuArray | None, max: WgpuArray | None) -> WgpuArray:
         if min is None:
@@ -611,6 +748,9 @@ class ArithmeticKernels(Backend[WgpuArray]):
             return div__row_backward_trunc.gradients(grad.shape, wanted, grad, of=(0, 0))
         return div__row_backward.gradients(grad.shape, wanted, grad, y, out)
 
+    def floor(self, x: WgpuArray) -> WgpuArray:
+        return floor_scalar(x)
+
     def floor_divide(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return floor_divide_scalar(x, y)
 
@@ -621,6 +761,9 @@ class ArithmeticKernels(Backend[WgpuArray]):
         self, wanted: Wanted, grad: WgpuArray, x: WgpuArray, y: WgpuArray
     ) -> Gradients[WgpuArray]:
         return fmod__row_backward.gradients(grad.shape, wanted, grad, x, y, copies={0: 0})
+
+    def frac(self, x: WgpuArray) -> WgpuArray:
+        return frac_scalar(x)
 
     def hypot(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return hypot_scalar(x, y)
@@ -657,6 +800,27 @@ class ArithmeticKernels(Backend[WgpuArray]):
     def mul(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return mul_scalar(x, y)
 
+    def nan_to_num(
+        self, x: WgpuArray, nan: float, posinf: float | None, neginf: float | None
+    ) -> WgpuArray:
+        return nan_to_num_scalar(
+            x,
+            highest(x.dtype) if posinf is None else posinf,
+            lowest(x.dtype) if neginf is None else neginf,
+            nan,
+        )
+
+    def nan_to_num__backward(
+        self,
+        wanted: Wanted,
+        grad: WgpuArray,
+        x: WgpuArray,
+        nan: float,
+        posinf: float | None,
+        neginf: float | None,
+    ) -> Gradients[WgpuArray]:
+        return [nan_to_num_scalar_backward(grad, x)]
+
     def neg(self, x: WgpuArray) -> WgpuArray:
         return neg_scalar(x)
 
@@ -683,6 +847,15 @@ class ArithmeticKernels(Backend[WgpuArray]):
         self, wanted: Wanted, grad: WgpuArray, x: WgpuArray, y: WgpuArray
     ) -> Gradients[WgpuArray]:
         return remainder__row_backward.gradients(grad.shape, wanted, grad, x, y, copies={0: 0})
+
+    def round(self, x: WgpuArray, decimals: int) -> WgpuArray:
+        if kind_of(x.dtype) is Float:
+            if decimals == 0:
+                return round_scalar_float_decimals_is_0(x)
+            if decimals > 0:
+                return round_scalar_float_decimals_above_0(x, 10.0 ** abs(decimals))
+            return round_scalar_float(x, 10.0 ** abs(decimals))
+        return round_scalar(x)
 
     def rsqrt(self, x: WgpuArray) -> WgpuArray:
         return rsqrt_scalar(x)
@@ -717,6 +890,9 @@ class ArithmeticKernels(Backend[WgpuArray]):
         if alpha == 1:
             return sub_scalar_alpha_is_1(x, y)
         return sub_scalar(x, y, alpha)
+
+    def trunc(self, x: WgpuArray) -> WgpuArray:
+        return trunc_scalar(x)
 
     def where(self, condition: WgpuArray, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return where_scalar(condition, x, y)

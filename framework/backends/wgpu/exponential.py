@@ -11,6 +11,29 @@ from framework.backends.wgpu.runtime.rows import pointwise
 from framework.trait.backend import Backend
 
 
+@elementwise("Real", x="Real", level="Real")
+def _share_scalar() -> str:
+    return """
+    let exp_term = exp<Real>(select(x - level, Real(0.0), bitwise_and<bool>(eq<Real>(x, Real(inf)), eq<Real>(level, Real(inf)))));
+    return select(exp_term, Real(0.0), eq<Real>(x, Real(-inf)));"""
+
+
+@pointwise
+def _share__row_backward(
+    grad: Row[float], out: Row[float], x_grad: Out[float], level_grad: Out[float]
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let chosen = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(load_out(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(load_grad(i)), Real(inf)))));
+        let selected = select(load_out(i), Real(0.0), bitwise_and<bool>(eq<Real>(load_grad(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(load_out(i)), Real(inf)))));
+        let product = chosen * selected;
+        let negated = neg<Real>(product);
+        store_x_grad(i, product);
+        store_level_grad(i, negated);
+    }
+    """
+
+
 @elementwise("Real", x="Real")
 def erf_scalar() -> str:
     return """
@@ -181,6 +204,14 @@ def xlogy__row_backward(
 
 class ExponentialKernels(Backend[WgpuArray]):
     """The wgpu backend's share of the trait for these ops."""
+
+    def _share(self, x: WgpuArray, level: WgpuArray) -> WgpuArray:
+        return _share_scalar(x, level)
+
+    def _share__backward(
+        self, wanted: Wanted, grad: WgpuArray, out: WgpuArray
+    ) -> Gradients[WgpuArray]:
+        return _share__row_backward.gradients(grad.shape, wanted, grad, out)
 
     def erf(self, x: WgpuArray) -> WgpuArray:
         return erf_scalar(x)

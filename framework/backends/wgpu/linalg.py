@@ -8,10 +8,13 @@ from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Out, OutValue, Results, Row, Wanted
 from framework.backends.wgpu.kernels.matmul import matmul, transposed
 from framework.backends.wgpu.runtime.array import WgpuArray
+from framework.backends.wgpu.runtime.elementwise import elementwise
+from framework.backends.wgpu.runtime.folds import Step, fold
 from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
 from framework.backends.wgpu.runtime.rows import pointwise, row_kernel
+from framework.backends.wgpu.runtime.steps import addition
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Shape, working_dtype
+from framework.trait.dtypes import DType, Shape, working_dtype
 
 
 @loop_kernel(slots=7)
@@ -426,6 +429,31 @@ def _distances__loop_second(
     """
 
 
+@elementwise("Real", x="Real", unit="Real", ord="Real")
+def _power_sum_scalar_map() -> str:
+    return """
+    return pow<Real>(abs<Real>(div<Real>(x, unit)), ord);"""
+
+
+@elementwise("Real", x="Real", unit="Real")
+def _power_sum_scalar_map_ord_is_2() -> str:
+    return """
+    let ratio = div<Real>(x, unit);
+    return ratio * ratio;"""
+
+
+@elementwise("Real", acc="Real", inverse_ord="Real")
+def _power_sum_scalar_finish() -> str:
+    return """
+    return pow<Real>(acc, inverse_ord);"""
+
+
+@elementwise("Real", acc="Real")
+def _power_sum_scalar_finish_ord_is_2() -> str:
+    return """
+    return sqrt<Real>(acc);"""
+
+
 @row_kernel
 def normalize__row(
     x: Row[float],
@@ -621,6 +649,88 @@ def vecdot__row_backward(
     """
 
 
+@row_kernel
+def vector_norm__row(x: Row[float], minus_x: float, limit: float, result: OutValue[float]) -> str:
+    return """
+    var x_max__own = Real(-inf);
+    for (var i = team.member; i < team.length; i += params.team) {
+        x_max__own = maximum<Real>(x_max__own, abs<Real>(load_x(i)));
+    }
+    let x_max = team_max(team, x_max__own);
+    let exp2_term = exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(maximum<Real>(x_max, Real(0.0)), Real(0.0)))), minus_x), limit)));
+    let unit = fenced(div<Real>(Real(1.0), exp2_term));
+    var x_sum__own = Sum();
+    for (var i = team.member; i < team.length; i += params.team) {
+        let ratio = fenced(div<Real>(load_x(i), unit));
+        x_sum__own = add_term(x_sum__own, ratio * ratio);
+    }
+    let x_sum = team_sum(team, x_sum__own.x);
+    store_result(sqrt<Real>(x_sum) * unit);
+    """
+
+
+@row_kernel
+def vector_norm__row_float16(x: Row[float], result: OutValue[float]) -> str:
+    return """
+    var x_sum__own = Sum();
+    for (var i = team.member; i < team.length; i += params.team) {
+        x_sum__own = add_term(x_sum__own, load_x(i) * load_x(i));
+    }
+    let x_sum = team_sum(team, x_sum__own.x);
+    store_result(sqrt<Real>(x_sum));
+    """
+
+
+@row_kernel
+def vector_norm__row_backward(
+    grad: float, x: Row[float], minus_x: float, limit: float, x_grad: Out[float]
+) -> str:
+    return """
+    var x_max__own = Real(-inf);
+    for (var i = team.member; i < team.length; i += params.team) {
+        x_max__own = maximum<Real>(x_max__own, abs<Real>(load_x(i)));
+    }
+    let x_max = team_max(team, x_max__own);
+    let exp2_term = exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(maximum<Real>(x_max, Real(0.0)), Real(0.0)))), minus_x), limit)));
+    let unit = fenced(div<Real>(Real(1.0), exp2_term));
+    var x_sum__own = Sum();
+    for (var i = team.member; i < team.length; i += params.team) {
+        let ratio = fenced(div<Real>(load_x(i), unit));
+        x_sum__own = add_term(x_sum__own, ratio * ratio);
+    }
+    let x_sum = team_sum(team, x_sum__own.x);
+    let norm = sqrt<Real>(x_sum) * unit;
+    let chosen = select(norm, Real(inf), eq<Real>(norm, Real(0.0)));
+    let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(grad), Real(inf)));
+    let is_equal = eq<Real>(grad, Real(0.0));
+    for (var i = team.member; i < team.length; i += params.team) {
+        let quotient = div<Real>(load_x(i), chosen);
+        let selected = select(quotient, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(quotient), Real(inf)))));
+        store_x_grad(i, select(grad, Real(0.0), bitwise_and<bool>(eq<Real>(quotient, Real(0.0)), is_not)) * selected);
+    }
+    """
+
+
+@row_kernel
+def vector_norm__row_backward_float16(grad: float, x: Row[float], x_grad: Out[float]) -> str:
+    return """
+    var x_sum__own = Sum();
+    for (var i = team.member; i < team.length; i += params.team) {
+        x_sum__own = add_term(x_sum__own, load_x(i) * load_x(i));
+    }
+    let x_sum = team_sum(team, x_sum__own.x);
+    let norm = sqrt<Real>(x_sum);
+    let chosen = select(norm, Real(inf), eq<Real>(norm, Real(0.0)));
+    let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(grad), Real(inf)));
+    let is_equal = eq<Real>(grad, Real(0.0));
+    for (var i = team.member; i < team.length; i += params.team) {
+        let ratio = div<Real>(load_x(i), chosen);
+        let selected = select(ratio, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(ratio), Real(inf)))));
+        store_x_grad(i, select(grad, Real(0.0), bitwise_and<bool>(eq<Real>(ratio, Real(0.0)), is_not)) * selected);
+    }
+    """
+
+
 class LinalgKernels(Backend[WgpuArray]):
     """The wgpu backend's share of the trait for these ops."""
 
@@ -703,6 +813,31 @@ class LinalgKernels(Backend[WgpuArray]):
     ) -> WgpuArray:
         return matmul(transposed(a) if transpose_a else a, transposed(b) if transpose_b else b)
 
+    def _power_sum(
+        self, x: WgpuArray, unit: WgpuArray, ord: float, dim: tuple[int, ...], keepdim: bool
+    ) -> WgpuArray:
+        if ord == 2:
+            return fold(
+                [x, unit],
+                dim,
+                keepdim,
+                map=Step(_power_sum_scalar_map_ord_is_2),
+                combine=Step(addition),
+                finish=Step(_power_sum_scalar_finish_ord_is_2),
+                init=0,
+                commutes=True,
+            )
+        return fold(
+            [x, unit],
+            dim,
+            keepdim,
+            map=Step(_power_sum_scalar_map, ord),
+            combine=Step(addition),
+            finish=Step(_power_sum_scalar_finish, 1 / ord),
+            init=0,
+            commutes=True,
+        )
+
     def normalize__forward(
         self, shape: Shape, x: WgpuArray, p: float, dim: tuple[int, ...], eps: float
     ) -> Results[WgpuArray]:
@@ -751,3 +886,34 @@ class LinalgKernels(Backend[WgpuArray]):
         dim: int,
     ) -> Gradients[WgpuArray]:
         return vecdot__row_backward.gradients(shape, wanted, grads[0], x, y)
+
+    def vector_norm__forward(
+        self,
+        shape: Shape,
+        x: WgpuArray,
+        ord: float,
+        dim: tuple[int, ...],
+        keepdim: bool,
+        dtype: DType,
+    ) -> Results[WgpuArray]:
+        if x.dtype == "float16":
+            return vector_norm__row_float16.results(shape, x)
+        limit = 1000 if working_dtype(x.dtype) == "float64" else 120
+        return vector_norm__row.results(shape, x, -limit, limit)
+
+    def vector_norm__backward(
+        self,
+        shape: Shape,
+        wanted: Wanted,
+        grads: list[WgpuArray],
+        saved: list[WgpuArray],
+        x: WgpuArray,
+        ord: float,
+        dim: tuple[int, ...],
+        keepdim: bool,
+        dtype: DType,
+    ) -> Gradients[WgpuArray]:
+        if x.dtype == "float16":
+            return vector_norm__row_backward_float16.gradients(shape, wanted, grads[0], x)
+        limit = 1000 if working_dtype(x.dtype) == "float64" else 120
+        return vector_norm__row_backward.gradients(shape, wanted, grads[0], x, -limit, limit)

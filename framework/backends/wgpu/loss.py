@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from framework.backends.loops import Own, Place, Read, Write
 from framework.backends.rows import Gradients, Out, Row, Wanted
+from framework.backends.wgpu.kernels import cross_entropy
 from framework.backends.wgpu.runtime.array import WgpuArray
 from framework.backends.wgpu.runtime.elementwise import elementwise
 from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
@@ -521,6 +524,25 @@ def _surprise__row_backward(
 
 class LossKernels(Backend[WgpuArray]):
     """The wgpu backend's share of the trait for these ops."""
+
+    def _cross_entropy(
+        self,
+        x: WgpuArray,
+        labels: WgpuArray,
+        ignore_index: int,
+        reduction: Literal["none", "mean", "sum"],
+    ) -> WgpuArray | None:
+        return cross_entropy.forward(x, labels, ignore_index, reduction)
+
+    def _cross_entropy_backward(
+        self,
+        slope: WgpuArray,
+        x: WgpuArray,
+        labels: WgpuArray,
+        ignore_index: int,
+        reduction: Literal["none", "mean", "sum"],
+    ) -> WgpuArray | None:
+        return cross_entropy.backward(slope, x, labels, ignore_index, reduction)
 
     def _ctc_losses(
         self,

@@ -7,9 +7,41 @@ import math
 from framework.backends.rows import Gradients, Out, Results, Row, Wanted
 from framework.backends.wgpu.kernels import rows
 from framework.backends.wgpu.runtime.array import WgpuArray
-from framework.backends.wgpu.runtime.rows import row_kernel
+from framework.backends.wgpu.runtime.elementwise import elementwise
+from framework.backends.wgpu.runtime.rows import pointwise, row_kernel
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Shape, epsilon, working_dtype
+
+
+@elementwise("Real", x="Real", centre="Real", scale="Real", shift="Real")
+def _rescale_scalar() -> str:
+    return """
+    return (x - centre) * scale + shift;"""
+
+
+@pointwise
+def _rescale__row_backward(
+    grad: Row[float],
+    x: Row[float],
+    centre: Row[float],
+    scale: Row[float],
+    x_grad: Out[float],
+    centre_grad: Out[float],
+    scale_grad: Out[float],
+    shift_grad: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let grad_value = load_grad(i);
+        let product = grad_value * load_scale(i);
+        let scaled = neg<Real>(grad_value) * load_scale(i);
+        let weighted = grad_value * fenced(load_x(i) - load_centre(i));
+        store_x_grad(i, product);
+        store_centre_grad(i, scaled);
+        store_scale_grad(i, weighted);
+        store_shift_grad(i, grad_value);
+    }
+    """
 
 
 @row_kernel
@@ -173,6 +205,18 @@ class NormalizationKernels(Backend[WgpuArray]):
         self, slope: WgpuArray, x: WgpuArray, rank: int, eps: float, weight: WgpuArray | None
     ) -> tuple[WgpuArray, WgpuArray, WgpuArray] | None:
         return rows.layer_norm_backward(slope, x, rank, eps, weight)
+
+    def _rescale(
+        self, x: WgpuArray, centre: WgpuArray, scale: WgpuArray, shift: WgpuArray
+    ) -> WgpuArray:
+        return _rescale_scalar(x, centre, scale, shift)
+
+    def _rescale__backward(
+        self, wanted: Wanted, grad: WgpuArray, x: WgpuArray, centre: WgpuArray, scale: WgpuArray
+    ) -> Gradients[WgpuArray]:
+        return _rescale__row_backward.gradients(
+            grad.shape, wanted, grad, x, centre, scale, copies={3: 0}
+        )
 
     def layer_norm(
         self,

@@ -8,12 +8,95 @@ from framework.backends.rows import Gradients, Out, Row, Wanted, unreduced
 from framework.backends.wgpu.runtime.array import WgpuArray
 from framework.backends.wgpu.runtime.elementwise import elementwise
 from framework.backends.wgpu.runtime.folds import Step, fold
-from framework.backends.wgpu.runtime.rows import row_kernel
+from framework.backends.wgpu.runtime.rows import pointwise, row_kernel
 from framework.backends.wgpu.runtime.steps import addition
 from framework.trait.backend import Backend
 from framework.trait.dtypes import kind_of
 from framework.trait.kinds import Bool
-from framework.trait.shapes import are_rows, is_last_axis
+from framework.trait.shapes import are_rows, is_last_axis, reduced_count
+
+
+@elementwise("Integer", mask="bool")
+def _count_true_scalar_map() -> str:
+    return """
+    return select(Integer(0), Integer(1), mask);"""
+
+
+@elementwise("Real", slope="Real", chosen="bool", ties="Real")
+def _extreme_backward_scalar() -> str:
+    return """
+    return select(select(Real(0.0), Real(nan), bitwise_and<bool>(eq<Real>(ties, Real(0.0)), ne<Real>(slope, Real(0.0)))), div<Real>(slope, ties), chosen);"""
+
+
+@pointwise
+def _extreme_backward__row_backward(
+    grad: Row[float],
+    slope: Row[float],
+    chosen: Row[bool],
+    ties: Row[float],
+    slope_grad: Out[float],
+    ties_grad: Out[float],
+) -> str:
+    return """
+    for (var i = team.member; i < team.length; i += params.team) {
+        let selected = select(Real(0.0), div<Real>(load_grad(i), load_ties(i)), load_chosen(i));
+        let masked = select(Real(0.0), div<Real>(fenced(div<Real>(fenced(neg<Real>(load_grad(i)) * load_slope(i)), load_ties(i))), load_ties(i)), load_chosen(i));
+        store_slope_grad(i, selected);
+        store_ties_grad(i, masked);
+    }
+    """
+
+
+@elementwise("Real", x="Real", shrink="Real")
+def _mean_scalar_map() -> str:
+    return """
+    return x * shrink;"""
+
+
+@elementwise("Real", acc="Real", scaled_count_shrink="Real")
+def _mean_scalar_finish() -> str:
+    return """
+    return div<Real>(acc, scaled_count_shrink);"""
+
+
+@elementwise("Real", x="Real", shrink="Real")
+def _square_sum_scalar_map() -> str:
+    return """
+    let product = x * shrink;
+    return product * product;"""
+
+
+@elementwise("Real", acc="Real", scaled_divisor_shrink="Real")
+def _square_sum_scalar_finish() -> str:
+    return """
+    return div<Real>(acc, scaled_divisor_shrink);"""
+
+
+@elementwise("Real", grad="Real", x="Real", divisor_term="Real")
+def _square_sum_scalar_backward() -> str:
+    return """
+    let product = x * divisor_term;
+    let chosen = select(grad, Real(0.0), bitwise_and<bool>(eq<Real>(product, Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(grad), Real(inf)))));
+    let selected = select(product, Real(0.0), bitwise_and<bool>(eq<Real>(grad, Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(product), Real(inf)))));
+    return chosen * selected;"""
+
+
+@elementwise("Real", x="Real")
+def _unit_scale_scalar_map() -> str:
+    return """
+    return abs<Real>(x);"""
+
+
+@elementwise("Real", lhs="Real", rhs="Real")
+def _unit_scale_scalar_combine() -> str:
+    return """
+    return maximum<Real>(lhs, rhs);"""
+
+
+@elementwise("Real", acc="Real", least="Real", minus_x="Real", limit="Real")
+def _unit_scale_scalar_finish() -> str:
+    return """
+    return exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(acc, least))), minus_x), limit)));"""
 
 
 @elementwise("bool", x="Number")
@@ -125,6 +208,86 @@ def prod_scalar_combine() -> str:
 
 class ReductionKernels(Backend[WgpuArray]):
     """The wgpu backend's share of the trait for these ops."""
+
+    def _count_true(self, mask: WgpuArray, dim: tuple[int, ...], keepdim: bool) -> WgpuArray:
+        return fold(
+            [mask],
+            dim,
+            keepdim,
+            map=Step(_count_true_scalar_map),
+            combine=Step(addition),
+            init=0,
+            commutes=True,
+        )
+
+    def _extreme_backward(self, slope: WgpuArray, chosen: WgpuArray, ties: WgpuArray) -> WgpuArray:
+        return _extreme_backward_scalar(slope, chosen, ties)
+
+    def _extreme_backward__backward(
+        self, wanted: Wanted, grad: WgpuArray, slope: WgpuArray, chosen: WgpuArray, ties: WgpuArray
+    ) -> Gradients[WgpuArray]:
+        return _extreme_backward__row_backward.gradients(
+            grad.shape, wanted, grad, slope, chosen, ties
+        )
+
+    def _mean(self, x: WgpuArray, dim: tuple[int, ...], keepdim: bool, shrink: float) -> WgpuArray:
+        count = reduced_count(x.shape, dim)
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_mean_scalar_map, shrink),
+            combine=Step(addition),
+            finish=Step(_mean_scalar_finish, count * shrink),
+            init=0,
+            commutes=True,
+        )
+
+    def _square_sum(
+        self, x: WgpuArray, dim: tuple[int, ...], keepdim: bool, divisor: float, shrink: float
+    ) -> WgpuArray:
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_square_sum_scalar_map, shrink),
+            combine=Step(addition),
+            finish=Step(_square_sum_scalar_finish, divisor * shrink * shrink),
+            init=0,
+            commutes=True,
+        )
+
+    def _square_sum__backward(
+        self,
+        wanted: Wanted,
+        grad: WgpuArray,
+        x: WgpuArray,
+        dim: tuple[int, ...],
+        keepdim: bool,
+        divisor: float,
+        shrink: float,
+    ) -> Gradients[WgpuArray]:
+        grad = unreduced(self, grad, wanted, dim)
+        return [_square_sum_scalar_backward(grad, x, 2 / divisor if divisor else math.inf)]
+
+    def _unit_scale(
+        self, x: WgpuArray, dim: tuple[int, ...], keepdim: bool, least: float
+    ) -> WgpuArray:
+        return fold(
+            [x],
+            dim,
+            keepdim,
+            map=Step(_unit_scale_scalar_map),
+            combine=Step(_unit_scale_scalar_combine),
+            finish=Step(
+                _unit_scale_scalar_finish,
+                least,
+                -(1000 if x.dtype == "float64" else 120),
+                1000 if x.dtype == "float64" else 120,
+            ),
+            init=0,
+            commutes=True,
+        )
 
     def all(self, x: WgpuArray, dim: tuple[int, ...], keepdim: bool) -> WgpuArray:
         if kind_of(x.dtype) is Bool:

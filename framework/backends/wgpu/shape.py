@@ -13,5 +13,11 @@ class ShapeKernels(Backend[WgpuArray]):
     def _expand(self, x: WgpuArray, size: tuple[int, ...]) -> WgpuArray:
         return views.expand(x, size)
 
+    def _flip(self, x: WgpuArray, dims: tuple[int, ...]) -> WgpuArray:
+        return views.flip(x, dims)
+
+    def _permute(self, x: WgpuArray, dims: tuple[int, ...]) -> WgpuArray:
+        return views.permute(x, dims)
+
     def _reshape(self, x: WgpuArray, shape: tuple[int, ...]) -> WgpuArray:
         return views.reshape(x, shape)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from framework.backends.wgpu.runtime import views
-from framework.backends.wgpu.runtime.array import WgpuArray
+from framework.backends.wgpu.runtime.array import WgpuArray, empty
 from framework.backends.wgpu.runtime.copies import copy_into, filled
 from framework.trait.backend import Backend
 
@@ -20,4 +20,12 @@ class SlicingKernels(Backend[WgpuArray]):
     def _unslice(self, x: WgpuArray, dim: int, start: int, step: int, size: int) -> WgpuArray:
         out = filled((*x.shape[:dim], size, *x.shape[dim + 1 :]), 0, x.dtype)
         copy_into(views.take(out, dim, start, x.shape[dim], step), x)
+        return out
+
+    def cat(self, tensors: list[WgpuArray], dim: int) -> WgpuArray:
+        shape, size = tensors[0].shape, sum(x.shape[dim] for x in tensors)
+        out, start = empty((*shape[:dim], size, *shape[dim + 1 :]), tensors[0].dtype), 0
+        for x in tensors:
+            copy_into(views.take(out, dim, start, x.shape[dim]), x)
+            start += x.shape[dim]
         return out

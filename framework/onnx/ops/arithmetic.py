@@ -18,6 +18,18 @@ def add(node: Node, x: Value, y: Value) -> Value:
     return fw.add(x, y)
 
 
+@processor("Ceil")
+def ceil(node: Node, x: Value) -> Value:
+    mapping.expect(node, Numeric, x)
+    return fw.ceil(x)
+
+
+@processor("Floor")
+def floor(node: Node, x: Value) -> Value:
+    mapping.expect(node, Numeric, x)
+    return fw.floor(x)
+
+
 @processor("Mul")
 def mul(node: Node, x: Value, y: Value) -> Value:
     mapping.expect(node, Numeric, x, y)
@@ -34,6 +46,12 @@ def neg(node: Node, x: Value) -> Value:
 def reciprocal(node: Node, x: Value) -> Value:
     mapping.expect(node, Float, x)
     return fw.reciprocal(x)
+
+
+@processor("Round")
+def round(node: Node, x: Value) -> Value:
+    mapping.expect(node, Numeric, x)
+    return fw.round(x)
 
 
 @processor("Sign")

@@ -1,0 +1,60 @@
+"""Tests of adaptive_max_pool2d, from specs/pooling/adaptive_max_pool2d.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(x, output_size, return_indices):
+    shape, size = (
+        np.array(x.shape[-2:]),
+        np.array(
+            [
+                new or old
+                for new, old in zip(np.broadcast_to(output_size, 2), x.shape[-2:], strict=False)
+            ]
+        ),
+    )
+    places, indices = np.arange(shape.prod()).reshape(shape), np.zeros((*x.shape[:-2], *size), int)
+    y = np.zeros(indices.shape)
+    for window in np.ndindex(*size):
+        box = tuple(map(slice, window * shape // size, -(-np.add(window, 1) * shape // size)))
+        values = x[..., *box].reshape(*x.shape[:-2], places[box].size)
+        y[..., *window], indices[..., *window] = (
+            values.max(-1),
+            places[box].ravel()[values.argmax(-1)],
+        )
+    return (y, indices) if return_indices else y
+
+
+OP = testing.Op(
+    fw.adaptive_max_pool2d,
+    family="composite",
+    inputs={"x": testing.Input("Float")},
+    results=["Float", "Int"],
+    several=True,
+    attrs=[
+        {"output_size": (2, None)},
+        {"output_size": (4, 3)},
+        {"output_size": 1},
+        {"output_size": 7},
+    ],
+    variations={"return_indices": [True]},
+    shapes=[{"x": [2, 2, 6, 5]}, {"x": [2, 6, 5]}],
+    differentiable=["x"],
+    reference=reference,
+    examples=[
+        testing.Example({"x": [[[1.0, 3.0, 7.0]]], "output_size": (1, 2)}, expect=[[[3.0, 7.0]]]),
+        testing.Example(
+            {"x": [[[1.0, 3.0, 7.0]]], "output_size": (1, 2), "return_indices": True},
+            expect=[[[[3.0, 7.0]]], [[[1, 2]]]],
+        ),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_adaptive_max_pool2d(case):
+    case.check()

@@ -1,0 +1,30 @@
+"""Tests of vstack, from specs/slicing/vstack.toml. `framework.testing` says what they cover."""
+
+import numpy as np
+import pytest
+
+import framework as fw
+from framework import testing
+
+
+def reference(tensors):
+    return np.vstack(tensors)
+
+
+OP = testing.Op(
+    fw.vstack,
+    family="composite",
+    inputs={"tensors": testing.Input("Kind", many=True)},
+    results=["Kind"],
+    shapes=[{"tensors": [[3, 2], [2], [1, 2]]}, {"tensors": [[], []]}],
+    differentiable=["tensors"],
+    reference=reference,
+    examples=[
+        testing.Example({"tensors": [[1.0, 2.0], [3.0, 4.0]]}, expect=[[1.0, 2.0], [3.0, 4.0]]),
+    ],
+)
+
+
+@pytest.mark.parametrize("case", OP.cases(), ids=str)
+def test_vstack(case):
+    case.check()
