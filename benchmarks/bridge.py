@@ -7,6 +7,7 @@ bridge adds to a small call.
 from __future__ import annotations
 
 import argparse
+import itertools
 import multiprocessing
 import os
 import statistics
@@ -21,8 +22,18 @@ import torch
 
 from benchmarks import compiled, loops
 from benchmarks.compiled import ALLOCATOR, LENGTHS, Work, _joined, _noise
-from benchmarks.loops import _milliseconds, _print_head, _print_row
-from benchmarks.pairs import ROUNDS, THREADS, Pair, Timing, against, processor
+from benchmarks.loops import _milliseconds
+from benchmarks.pairs import (
+    ROUNDS,
+    THREADS,
+    Pair,
+    Timing,
+    against,
+    print_head,
+    print_op,
+    print_row,
+    processor,
+)
 from benchmarks.unseen import COMPOSITES, generate_tree
 from benchmarks.unseen_loops import LOOPS
 
@@ -130,13 +141,13 @@ def _microseconds(*works: Callable[[], object]) -> list[float]:
 
 
 def report_small(device: str) -> None:
-    _print_head(f"{SMALL:,} elements", "bridged, µs", "our own, µs", "more, µs")
+    print_head(f"{SMALL:,} elements", "bridged, µs", "our own, µs", "more, µs")
     for name in ("gelu", "rms_norm"):
         for way, *works in _small_calls(name, device):
             bridged, own = _microseconds(*works)
             # The backward pass is mostly PyTorch's engine, and so has no target.
             more = against(bridged - own, None if way == "with backward" else MOST_MICROSECONDS)
-            _print_row(f"`{name}`, {way}", f"{bridged:.1f}", f"{own:.1f}", more)
+            print_row(f"`{name}`, {way}", f"{bridged:.1f}", f"{own:.1f}", more)
     if device == "cpu":
         report_threads()
 
@@ -154,26 +165,25 @@ def report_threads() -> None:
         # The first of each pair lets the other way's threads fall asleep.
         rounds.append([timeit.repeat(work, number=50, repeat=2)[1] / 50 for work in works])
     timing = Timing.of(rounds)
-    _print_head("in turns with an op of PyTorch's", "its threads, ms", "our threads, ms", "ratio")
+    print_head("in turns with an op of PyTorch's", "its threads, ms", "our threads, ms", "ratio")
     times = map(_milliseconds, (timing.ours, timing.theirs))
-    _print_row(f"`gelu` of {values.size:,} elements", *times, f"{timing.ratio:.2f}")
+    print_row(f"`gelu` of {values.size:,} elements", *times, f"{timing.ratio:.2f}")
 
 
 def report(device: str, groups: dict[str, list[Case]]) -> None:
     cases = [case for group in groups.values() for case in group]
     timed = (_on_the_cpu if device == "cpu" else _on_the_gpu)(cases)
-    _print_head("op", "rows of", "bridged, ms", "PyTorch, ms", "ratio")
+    print_head("op", "bridged, ms", "PyTorch, ms", "ratio")
     for title, group in groups.items():
         ratios = []
-        for case, timing in zip(group, timed, strict=False):
-            ratios.append(timing.ratio)
-            times = map(_milliseconds, (timing.ours, timing.theirs))
-            columns = str(getattr(case, "columns", ""))
-            _print_row(f"`{case.op.name}`", columns, *times, f"{timing.ratio:.2f}")
+        for name, shapes in itertools.groupby(group, lambda case: case.op.name):
+            timings = [next(timed) for _ in shapes]
+            ratios += [timing.ratio for timing in timings]
+            print_op(name, timings)
         if ratios:
             mean = against(statistics.geometric_mean(ratios), TARGETS[title])
             place = "GPU" if device == "cuda" else "CPU"
-            _print_row(f"{place} {title} from PyTorch, geometric mean", "", "", "", mean)
+            print_row(f"{place} {title} from PyTorch, geometric mean", "", "", mean)
 
 
 def main() -> None:

@@ -132,14 +132,14 @@ def _steps_table(cases: dict[str, Case]) -> None:
     print(f"| ten chains, geometric mean | | | {against(first, 0.35)} | | {against(second, 1)} |")
 
 
-def _first_calls_table(cases: dict[str, Case]) -> None:
-    print("\n| first call, s | forward | backward | forward, new ops | backward, new ops |")
-    print("|---|---|---|---|---|")
+def _report_first_calls(cases: dict[str, Case]) -> None:
     with multiprocessing.get_context("spawn").Pool(1) as worker:
         rows = worker.apply(_first_calls, (list(cases.values()),))
-    longest = tuple(map(max, zip(*rows, strict=True)))
-    for name, row in zip([*cases, "longest"], [*rows, longest], strict=True):
-        print(f"| {name} | {' | '.join(f'{seconds:.2f}' for seconds in row)} |")
+    forward, backward, new_forward, new_backward = map(max, zip(*rows, strict=True))
+    print(
+        f"\nThe longest first call takes {forward:.2f} s forward and {backward:.2f} s backward; "
+        f"{new_forward:.2f} s and {new_backward:.2f} s if no chain has had its ops before."
+    )
 
 
 def main() -> None:
@@ -152,7 +152,7 @@ def main() -> None:
     cases = {name: Case(CHAINS[name], options.rows) for name in options.chains or CHAINS}
     print(f"Our time over PyTorch's, forward and backward; {THREADS} threads of {processor()}.")
     _steps_table(cases)
-    _first_calls_table(cases)
+    _report_first_calls(cases)
 
 
 if __name__ == "__main__":

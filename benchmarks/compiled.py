@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import functools
+import itertools
 import math
 import multiprocessing
 import operator
@@ -23,7 +24,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.pairs import THREADS, Pair, Timing, against, processor
+from benchmarks.pairs import (
+    THREADS,
+    Pair,
+    Timing,
+    against,
+    print_head,
+    print_op,
+    print_row,
+    processor,
+)
 from benchmarks.unseen import COMPOSITES, FORMULAS, Unseen, generate_tree
 
 ELEMENTS = {"cpu": 4 << 20, "cuda": 64 << 20}
@@ -164,16 +174,14 @@ def report(device: str, tree: Path, only: list[str]) -> None:
         print(f"{THREADS} threads of {processor()}.")
     timed = (_on_the_cpu if device == "cpu" else _on_the_gpu)(cases)
     more = ["of a copy's bandwidth"] * (device == "cuda")
-    lines = [f"\n| {' | '.join(['op', 'rows of', 'ours, ms', 'PyTorch, ms', 'ratio', *more])} |"]
-    lines.append("|---" * (5 + len(more)) + "|")
+    timed = itertools.chain([next(timed)], timed)  # a GPU says what it is before its first timing
+    print_head("op", "ours, ms", "PyTorch, ms", "ratio", *more)
     for title, group in groups.items():
         ratios = []
-        for case, (timing, cells) in zip(group, timed, strict=False):
-            ratios.append(timing.ratio)
-            times = [f"{seconds * 1e3:.2f}" for seconds in (timing.ours, timing.theirs)]
-            cells = [f"`{case.op.name}`", str(case.columns), *times, f"{timing.ratio:.2f}", *cells]
-            print("\n".join([*lines, f"| {' | '.join(cells)} |"]), flush=True)
-            lines = []
+        for name, shapes in itertools.groupby(group, lambda case: case.op.name):
+            timings, shares = zip(*[next(timed) for _ in shapes], strict=True)
+            ratios += [timing.ratio for timing in timings]
+            print_op(name, timings, *map(", ".join, zip(*shares, strict=True)))
         place = "GPU" if device == "cuda" else "CPU"
         if not ratios:
             continue
@@ -181,8 +189,8 @@ def report(device: str, tree: Path, only: list[str]) -> None:
             ("geometric mean", statistics.geometric_mean(ratios), TARGETS[device]),
             ("the worst", max(ratios), 1.2),
         ]:
-            print(
-                f"| {place} {title}, {name} | | | | {against(figure, target)} |{' |' * len(more)}"
+            print_row(
+                f"{place} {title}, {name}", "", "", against(figure, target), *[""] * len(more)
             )
 
 

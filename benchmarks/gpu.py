@@ -2,27 +2,22 @@
 
 Both run in one process, in turns, through their public functions. Each time is that of many calls
 and one wait at the end, so it is the GPU's for large work, and Python's for small.
-The formulas are not in the catalogue: they are added to a scratch tree, and get no tuning.
 """
 
 from __future__ import annotations
 
 import argparse
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
 import framework as fw
-from benchmarks.elementwise import FORMULAS, SINGLE, generate_tree, inputs_of
+from benchmarks.elementwise import SINGLE, inputs_of
 from benchmarks.pairs import Timing, against
 from framework import nn, optim
 
@@ -77,11 +72,8 @@ class Operands:
         self.theirs = {**vars(torch), **made, "F": torch.nn.functional}
         self.ours = {name: fw.tensor(x.cpu().numpy()) for name, x in made.items()} | {"F": fw}
 
-    def time(self, code: str, their_code: str | None = None) -> Timing:
-        ours, theirs = (
-            eval(f"lambda: {code}", self.ours),
-            eval(f"lambda: {their_code or code}", self.theirs),
-        )
+    def time(self, code: str) -> Timing:
+        ours, theirs = (eval(f"lambda: {code}", names) for names in (self.ours, self.theirs))
         got, expected = (
             ours().reshape(-1)[-4096:].numpy(),
             theirs().reshape(-1)[-4096:].cpu().numpy(),
@@ -120,15 +112,6 @@ def elementwise() -> None:
         small_ratios.append(tiny.ratio)
     worst = against(max(ratios), 1.1), against(max(small_ratios), 1.5)
     print(f"| GPU single ops, the worst | | | {worst[0]} | | | {worst[1]} |")
-    _head("formula on 64M, against eager mode")
-    ratios = []
-    for name, formula in FORMULAS.items():
-        timing = large.time(f"F.{name}({', '.join(inputs_of(formula))})", formula)
-        ratios.append(timing.ratio)
-        _row(f"`{formula}`", timing)
-    print(
-        f"| GPU formulas, geometric mean | | | {against(statistics.geometric_mean(ratios), 0.4)} |"
-    )
 
 
 def rows() -> None:
@@ -194,10 +177,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, nargs="+", default=list(PARTS))
     chosen = parser.parse_args().only
-    if "elementwise" in chosen and not all(hasattr(fw, name) for name in FORMULAS):
-        with tempfile.TemporaryDirectory() as folder:
-            command = [sys.executable, "-m", "benchmarks.gpu", "--only", *chosen]
-            sys.exit(subprocess.run(command, cwd=generate_tree(Path(folder))).returncode)
     fw.set_default_backend("cuda")
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
     for name in chosen:

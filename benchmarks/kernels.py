@@ -7,12 +7,13 @@ every Float input, from a given gradient of the result, with each gradient store
 from __future__ import annotations
 
 import argparse
+import statistics
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.pairs import THREADS, Pair, against, milliseconds, processor
+from benchmarks.pairs import THREADS, Pair, against, milliseconds, print_head, print_row, processor
 
 Shapes = dict[str, tuple[int, ...]]
 
@@ -73,13 +74,10 @@ CASES = {
     "max_pool2d": Case("F.max_pool2d(x, 3, 2, 1)", _IMAGES),
     "avg_pool2d": Case("F.avg_pool2d(x, 2)", _IMAGES),
     "conv2d 32x16x28x28 to 32": _conv(32, 16, 28, 32, 3, 1),
-    **{
-        f"conv2d {batch}x{c}x{side}x{side} to {n}, {taps}x{taps}/{stride}": _conv(
-            batch, c, side, n, taps, stride
-        )
-        for batch in (16, 1)
-        for c, side, n, taps, stride in _RESNET
-    },
+}
+CONVOLUTIONS = {
+    f"ResNet-18's convolutions, batch {batch}": [_conv(batch, *layer) for layer in _RESNET]
+    for batch in (16, 1)
 }
 
 
@@ -131,15 +129,21 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run the cases whose names have any of these")
     words = parser.parse_args(arguments).words or [""]
-    print(f"Our time over PyTorch's; {THREADS} threads of {processor()}.\n")
-    print("| op | forward: ours, PyTorch, ms | forward | both: ours, PyTorch, ms | both |")
-    print("|---|---|---|---|---|")
+    print(f"Our time over PyTorch's; {THREADS} threads of {processor()}.")
+    print_head("op", "both: ours, PyTorch, ms", "both", "forward alone")
     with Pair(_ours, _theirs) as pair:
-        for name, case in CASES.items():
+        for name, cases in ({name: [case] for name, case in CASES.items()} | CONVOLUTIONS).items():
             if any(word in name for word in words):
-                timings = pair.time(case), pair.time(case._replace(backward=True))
-                cells = [f"{milliseconds(t)} | {against(t.ratio, case.target)}" for t in timings]
-                print(f"| {name} | {' | '.join(cells)} |", flush=True)
+                both = [pair.time(case._replace(backward=True)) for case in cases]
+                columns = [[each.ratio for each in x] for x in (both, map(pair.time, cases))]
+                target = cases[0].target
+                if len(cases) == 1:
+                    print_row(
+                        name, milliseconds(both[0]), *(against(x[0], target) for x in columns)
+                    )
+                    continue
+                for title, join in (("geometric mean", statistics.geometric_mean), ("worst", max)):
+                    print_row(f"{name}: {title}", "", *(against(join(x), target) for x in columns))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,15 @@ import torch
 
 from benchmarks import compiled
 from benchmarks.compiled import ALLOCATOR, Work, _noise
-from benchmarks.pairs import THREADS, Pair, Timing, against, processor
+from benchmarks.pairs import (
+    THREADS,
+    Pair,
+    Timing,
+    against,
+    print_head,
+    print_row,
+    processor,
+)
 from benchmarks.unseen import generate_tree
 from benchmarks.unseen_loops import CATALOGUE, LOOPS, Loops
 from framework.trait.dtypes import code_of
@@ -199,34 +207,26 @@ def _on_the_gpu(cases: list[Case]) -> Iterator[Row]:
         torch.cuda.empty_cache()
 
 
-def _print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def _print_head(*columns: str) -> None:
-    print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
-
-
 def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1e3:.2f}"
 
 
 def report_ours(cases: list[Case]) -> None:
-    _print_head("op", "ours, ms")
+    print_head("op", "ours, ms")
     for case in cases:
-        _print_row(f"`{case.name}`", _milliseconds(_seconds(case, ours(case), calls=5)))
+        print_row(f"`{case.name}`", _milliseconds(_seconds(case, ours(case), calls=5)))
 
 
 def report(device: str, cases: list[Case]) -> None:
     _compile_all(cases)
     on_gpu = device == "cuda"
     print(f"{torch.cuda.get_device_name() if on_gpu else f'{THREADS} threads of {processor()}'}.")
-    _print_head("op", "PyTorch's fastest", "ours, ms", "PyTorch, ms", "ratio", "JAX, ms", "to JAX")
+    print_head("op", "PyTorch's fastest", "ours, ms", "PyTorch, ms", "ratio", "JAX, ms", "to JAX")
     ratios = []
     for case, timing, jax in (_on_the_gpu if on_gpu else _on_the_cpu)(cases):
         is_new = case.op in LOOPS
         ratios += [timing.ratio] * is_new
-        _print_row(
+        print_row(
             f"`{case.name}`",
             case.form,
             _milliseconds(timing.ours),
@@ -241,7 +241,7 @@ def report(device: str, cases: list[Case]) -> None:
         ("the worst", max(ratios), WORST),
     ]:
         title = f"{'GPU' if on_gpu else 'CPU'} loops, {name}"
-        _print_row(title, "", "", "", against(figure, target), "", "")
+        print_row(title, "", "", "", against(figure, target), "", "")
 
 
 def main() -> None:

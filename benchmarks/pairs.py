@@ -53,6 +53,21 @@ def against(figure: float, target: float | None) -> str:
     return cell if round(figure, 2) <= target else f"**{cell}**"
 
 
+def print_head(*columns: str) -> None:
+    print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_op(name: str, timings: Sequence[Timing], *more: str) -> None:
+    """An op's row, with a figure in each cell for each of its shapes."""
+    figures = [(each.ours * 1e3, each.theirs * 1e3, each.ratio) for each in timings]
+    cells = [", ".join(f"{x:.2f}" for x in column) for column in zip(*figures, strict=True)]
+    print_row(f"`{name}`", *cells, *more)
+
+
 def processor() -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []

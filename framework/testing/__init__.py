@@ -2,7 +2,7 @@
 
 Each backend and dtype is checked against the spec's examples and reference, over broadcast, 0-d,
 empty, strided and large inputs and every axis; against the numpy backend at NaN, infinities and
-zeros; and its gradients against finite differences. docs/testing.md has the details.
+zeros; and its gradients against finite differences. docs/checking.md has the details.
 """
 
 from framework.testing.compare import assert_close

@@ -98,7 +98,7 @@ def _is_usual(subject: Subject) -> bool:
 
 
 class Op(Description):
-    """An op under test. docs/testing.md explains the fields."""
+    """An op under test. Its fields come from the spec, which docs/spec.md explains."""
 
     def cases(self) -> list[Any]:
         """The parameters for a pytest test that calls `case.check()`."""

@@ -1,4 +1,4 @@
-"""The docs' pages, as the blocks of code in them. docs/samples.md says what a fence may say."""
+"""The docs' pages, as the blocks of code in them. docs/testing.md says what a fence may say."""
 
 import importlib.util
 import re

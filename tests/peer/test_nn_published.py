@@ -9,6 +9,8 @@ from examples import gpt2, resnet
 torch = pytest.importorskip("torch", reason="needs the torch extra")
 pytestmark = [pytest.mark.peer, pytest.mark.download]
 
+TEXT = "A tensor is a value, and nothing done to one changes another. In the morning, the baker"
+
 
 def assert_logits_match(label, ours, theirs):
     assert ours.shape == theirs.shape
@@ -55,8 +57,7 @@ def test_resnet(backend):
 def test_gpt2(backend):
     from transformers import AutoTokenizer, GPT2LMHeadModel
 
-    text = "A tensor is a value, and nothing done to one changes another. In the morning, the baker"
-    prompt = AutoTokenizer.from_pretrained(gpt2.REPO).encode(text)
+    prompt = AutoTokenizer.from_pretrained(gpt2.REPO).encode(TEXT)
     peer = GPT2LMHeadModel.from_pretrained(gpt2.REPO).eval()
     with torch.no_grad():
         theirs = peer(torch.tensor([prompt])).logits
@@ -70,3 +71,20 @@ def test_gpt2(backend):
     assert_logits_match(f"GPT-2 on {backend}, from the cache", fw.cat(pieces, 1), theirs)
     new = gpt2.generate(model, prompt, 10, gpt2.Sampler(temperature=0))
     assert [*prompt, *new] == continued[0].tolist()
+
+
+def test_gpt2_in_bfloat16_strays_no_more_than_twice_as_far_as_in_pytorch(backend):
+    from transformers import AutoTokenizer, GPT2LMHeadModel
+
+    prompt = [AutoTokenizer.from_pretrained(gpt2.REPO).encode(TEXT)]
+    peer = GPT2LMHeadModel.from_pretrained(gpt2.REPO).eval()
+    with torch.no_grad():
+        exact = peer(torch.tensor(prompt)).logits.numpy()
+        theirs = peer.bfloat16()(torch.tensor(prompt)).logits.float().numpy()
+    del peer
+    logits = gpt2.load_model().requires_grad_(False).bfloat16()(fw.tensor(prompt))
+    assert logits.dtype == "bfloat16"
+    for name, measure in (("most", np.max), ("mean", np.mean)):
+        own, peers = (measure(np.abs(x - exact)) for x in (logits.float().numpy(), theirs))
+        print(f"\nGPT-2 in bfloat16 on {backend}, {name} error: {own:.2f}; PyTorch's {peers:.2f}")
+        assert own <= 2 * peers

@@ -1,4 +1,4 @@
-"""The cuda backend, one category of kernels to a file. docs/cuda.md describes it."""
+"""The cuda backend, one category of kernels to a file. docs/gpu-kernels.md describes it."""
 
 from __future__ import annotations
 

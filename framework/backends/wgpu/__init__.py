@@ -1,4 +1,4 @@
-"""The wgpu backend, one category of kernels to a file. docs/wgpu.md describes it."""
+"""The wgpu backend, one category of kernels to a file. docs/gpu-kernels.md describes it."""
 
 from __future__ import annotations
 

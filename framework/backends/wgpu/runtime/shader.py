@@ -1,4 +1,4 @@
-"""Starting a hand-written shader. docs/wgpu.md has an example."""
+"""Starting a hand-written shader. docs/gpu-kernels.md has an example."""
 
 from __future__ import annotations
 
