@@ -64,6 +64,8 @@ def package_files(name: str, source: str) -> dict[str, str]:
         raise OpgenError(
             f"--opgen takes a URL that pip can install, as in git+URL, not {source!r}."
         )
+    # The pip that comes with Python 3.11 refuses a requirement whose URL has no host.
+    source = source.replace("+file:///", "+file://localhost/")
     templates = Templates(installed_tree())
     context = {"name": name, "interface": INTERFACE, "source": source}
     context["quoted_source"] = source and shlex.quote(source)

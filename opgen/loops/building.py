@@ -53,7 +53,8 @@ class LoopBuilder(Builder):
     def fresh(self, wish: str) -> str:
         """A name that every backend's language can have."""
         plain = re.sub(r"_+", "_", wish).strip("_") if wish.isascii() else ""
-        name = self.names.fresh(stem := plain if plain[:1].isalpha() else "value")
+        stem = plain if plain[:1].isalpha() else "turn" if wish == "_" else "value"
+        name = self.names.fresh(stem)
         self._stems[name] = stem
         return name
 

@@ -191,7 +191,8 @@ def test_a_name_that_cannot_be_imported_makes_nothing(myops, tmp_path, name):
 def test_it_never_requires_the_bare_name(myops, tmp_path):
     assert "dependencies = []" in myops.read("pyproject.toml")
     myops.ok("new-package", tmp_path / "pinned", "--opgen", "git+file:///clone@v1")
-    assert '["opgen @ git+file:///clone@v1"]' in (tmp_path / "pinned/pyproject.toml").read_text()
+    pinned = (tmp_path / "pinned/pyproject.toml").read_text()
+    assert '["opgen @ git+file://localhost/clone@v1"]' in pinned  # older pips need the host
     assert myops.opgen("new-package", tmp_path / "bare", "--opgen", "opgen").status == 2
 
 
