@@ -12,7 +12,7 @@ import numpy as np
 from framework.testing import noise
 from framework.testing import trials as t
 from framework.testing.serial import REFUSALS, Run, Settings
-from framework.testing.serial_outcome import ends_soon, is_from_a_kernel, outcome
+from framework.testing.serial_outcome import ending_soon, is_from_a_kernel, outcome
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial
 from framework.testing.verdict import Truth, judge, noise_of
@@ -94,10 +94,9 @@ def check_bad_values(subject: Subject) -> int:
     """Whatever the domain says, these give the serial run's values or its error."""
     op, compared, variants = subject.op, 0, subject.variants()
     for usual in t.spread_out(variants, 2):
-        for trial in _spoiled(subject, usual):
-            if ends_soon(op, trial.arguments, usual.arguments):
-                count = _against_serial(subject, trial)
-                compared += 1 if count is None else count
+        for trial in ending_soon(op, _spoiled(subject, usual), usual):
+            count = _against_serial(subject, trial)
+            compared += 1 if count is None else count
     if variants and not compared:
         raise NothingToCompare("the op has no input that takes a bad value")
     return compared

@@ -19,7 +19,7 @@ from framework.testing import trials as t
 from framework.testing.compare import mismatches
 from framework.testing.description import Description, Input
 from framework.testing.oracles import against_reference, numpy_truth
-from framework.testing.serial_outcome import ends_soon
+from framework.testing.serial_outcome import ending_soon
 from framework.testing.slopes import against_differences, claimant
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial, as_list
@@ -119,7 +119,7 @@ def far_trials(subject: Subject) -> Iterator[Trial]:
         def made(usual: Trial = usual, turn: int = turn) -> list[Trial]:
             raw = _spread(op, usual) if op.elementwise else _scaled(op, usual, turn)
             found = filter(None, (_prepared(op, each) for each in raw))
-            return [trial for trial in found if ends_soon(op, trial.arguments, usual.arguments)]
+            return ending_soon(op, found, usual)
 
         yield from usual.once("far", made)
 

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from framework.testing.description import Description
 from framework.testing.serial import REFUSALS, IntOverflow, Program, Run, Settings, TooLong
 from framework.trait.dtypes import code_of, promoted
+
+if TYPE_CHECKING:
+    from framework.testing.trials import Trial
 
 _BACKENDS_FOLDER = Path(__file__).parents[1] / "backends"
 _LEAST_TURNS = 50_000
@@ -71,14 +75,16 @@ def excuses(found: Run | Exception, error: BaseException) -> bool:
     return isinstance(found, IntOverflow) or type(found) is type(error)
 
 
-def ends_soon(op: Description, arguments: Arguments, usual: Arguments) -> bool:
-    """Whether made-up values leave the loops about as long as usual. A bound may come from them."""
-    if op.family != "loops":
-        return True
-    known = outcome(op, usual)
+def ending_soon(op: Description, made_up: Iterable[Trial], usual: Trial) -> list[Trial]:
+    """Those whose values overflow no Int, and leave the loops about as long as usual."""
+    takes_ints = any(code_of(x.dtype) in "iu" for x in usual.flat())
+    if op.family != "loops" or not (takes_ints or re.search(r"\b(int|cast)\(", op.body or "")):
+        return list(made_up)
+    known = outcome(op, usual.arguments)
     most = max(_LEAST_TURNS, 4 * known.turns if isinstance(known, Run) else 0)
-    found = outcome(op, arguments, replace(settings_for(arguments), most_turns=most))
-    return not isinstance(found, TooLong | IntOverflow)
+    settings = replace(settings_for(usual.arguments), most_turns=most)
+    runs = ((trial, outcome(op, trial.arguments, settings)) for trial in made_up)
+    return [trial for trial, found in runs if not isinstance(found, TooLong | IntOverflow)]
 
 
 def seems_valid(op: Description, arguments: Arguments) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from framework.testing import trials as t
 from framework.testing.description import Description
 from framework.testing.oracles import against_numpy, against_reference, reference_values
-from framework.testing.serial_outcome import ends_soon
+from framework.testing.serial_outcome import ending_soon
 from framework.testing.subject import NothingToCompare, RefusedError, Subject
 from framework.testing.trials import Standing, Trial, as_list
 from framework.trait.dtypes import Array, DType, code_of, highest, lowest
@@ -60,7 +60,7 @@ def special_trials(op: Description, usual: Trial) -> list[Trial]:
             changed = t.map_arrays(partial(sprinkle, value), present[name])
             arrays = {**usual.arrays, name: changed}
             found.append(replace(usual, arrays=arrays, standing=Standing.GUESSED))
-    return [trial for trial in found if ends_soon(op, trial.arguments, usual.arguments)]
+    return ending_soon(op, found, usual)
 
 
 def usual_trials(subject: Subject, most: int) -> list[tuple[Trial, list[Array]]]:
