@@ -77,6 +77,32 @@ class Run:
         return self.model.eval()(fw.tensor(_INPUTS[:2])).flatten().tolist()
 
 
+class SecondRun:
+    """The state that 0.2.0 added: four optimizers, a loss scale, and a buffer in bfloat16."""
+
+    def __init__(self, seed):
+        fw.manual_seed(seed)
+        self.model = nn.Linear(3, 2, bias=False).double()
+        self.model.register_buffer("offset", fw.randn(2).cast("bfloat16"))
+        self.scaler, self.lbfgs = optim.LossScaler(), optim.LBFGS(self.model, lr=0.1, max_iter=2)
+        kinds = (optim.RAdam, optim.Adadelta, optim.Muon)
+        self.optimizers = {kind.__name__: kind(self.model, lr=0.05) for kind in kinds}
+        self.parts = {"model": self.model, "scaler": self.scaler, "lbfgs": self.lbfgs}
+        self.parts |= self.optimizers
+
+    def loss(self):
+        return (self.model(fw.tensor(_INPUTS)) + self.model.offset).square().mean()
+
+    def losses(self, steps):
+        for _ in range(steps):
+            grads = self.scaler.backward(self.loss())
+            assert self.scaler.update(grads)
+            for optimizer in self.optimizers.values():
+                optimizer.step(grads)
+            self.lbfgs.step(self.loss)
+            yield self.loss().item()
+
+
 def store(release):
     """Write the files, and give the results of the models that were never stored or loaded."""
     import onnx.parser
@@ -96,6 +122,11 @@ def store(release):
     Run(seed=0).fit(1, checkpoint=release / "trainer.safetensors")
     results["trainer"] = Run(seed=0).fit(3)
 
+    second = SecondRun(seed=0)
+    list(second.losses(3))
+    fw.train.save_checkpoint(release / "second.safetensors", **second.parts)
+    results["second"] = list(second.losses(3))
+
     proto = onnx.parser.parse_model(_GRAPH)
     fw.onnx.convert(proto, release / "converted")
     results["converted"] = _outputs(fw.onnx.load(proto))
@@ -114,6 +145,12 @@ def checkpoint_result(release):
     return [*run.losses(epochs=2), *run.outputs()]
 
 
+def second_result(release):
+    run = SecondRun(seed=1)
+    fw.train.load_checkpoint(release / "second.safetensors", **run.parts)
+    return list(run.losses(3))
+
+
 def trainer_result(release):
     return Run(seed=1).fit(3, checkpoint=release / "trainer.safetensors", resume=True)
 
@@ -130,6 +167,7 @@ def _outputs(model):
 RESULTS = {
     "checkpoint": checkpoint_result,
     "converted": converted_result,
+    "second": second_result,
     "trainer": trainer_result,
     "weights": weights_result,
 }

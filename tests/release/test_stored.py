@@ -90,11 +90,13 @@ def test_generated_code_is_still_known_and_rewritten(release, tmp_path):
     assert piece not in tree.read(path) and sites_of_power(tree)["autodiff"]["state"] == "generated"
 
 
-@pytest.mark.parametrize("kind", models.RESULTS)
-def test_a_model_gives_the_stored_numbers(release, kind, on_numpy):
-    expected = json.loads((release / "results.json").read_text("utf-8"))[kind]
-    tolerance = 1e-5 if kind == "converted" else 1e-7  # float32 and float64
-    np.testing.assert_allclose(models.RESULTS[kind](release), expected, rtol=tolerance)
+def test_the_models_give_the_stored_numbers(release, on_numpy):
+    stored = json.loads((release / "results.json").read_text("utf-8"))
+    assert {"checkpoint", "converted", "trainer", "weights"} <= stored.keys()
+    for kind, expected in stored.items():
+        # ONNX's model, and Muon's steps, are in float32.
+        tolerance = 1e-5 if kind in ("converted", "second") else 1e-7
+        np.testing.assert_allclose(models.RESULTS[kind](release), expected, tolerance, err_msg=kind)
 
 
 def test_tensors_keep_their_dtypes_and_plain_values_their_types(release, on_numpy):
