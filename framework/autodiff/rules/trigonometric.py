@@ -118,12 +118,12 @@ class TrigonometricRules(Backend[Tracked]):
             squared_slope = 2 * math.pi * angle
             squared = angle * angle
             difference = 1 / 5040 - squared * (1 / 362880)
-            margin = 1 / 120 - squared * difference
+            difference_2 = 1 / 120 - squared * difference
             product = (
-                squared_slope * margin
+                squared_slope * difference_2
                 - (squared_slope * difference - squared_slope * squared / 362880) * squared
             ) * squared
-            series_slope = -(squared_slope * (1 / 6 - squared * margin) - product)
+            series_slope = -(squared_slope * (1 / 6 - squared * difference_2) - product)
             ratio_slope = math.pi * angle.cos() / angle - math.pi * angle.sin() / angle / angle
             return grad * F.where(angle.abs() < 0.1, series_slope, ratio_slope)
 

@@ -160,9 +160,9 @@ def mish_scalar_backward() -> str:
     auto softplus_x = op::where(is_above, x, op::maximum(x, Real(0.0)) + op::log1p(op::exp(-op::abs(x))));
     auto product = Real(4.0) * op::where(is_above, Real(1.0), op::quotient(Real(1.0), Real(1.0) + op::exp(-x)));
     auto decay = op::exp(Real(2.0) * op::where(softplus_x < Real(0.0), softplus_x, -softplus_x));
-    auto scaled = product * decay;
+    auto product_2 = product * decay;
     auto total = Real(1.0) + decay;
-    return grad * (op::tanh(softplus_x) + op::quotient(scaled, total * total) * x);"""
+    return grad * (op::tanh(softplus_x) + op::quotient(product_2, total * total) * x);"""
 
 
 @elementwise("Integer", x="Integer")

@@ -110,11 +110,11 @@ def _times__row_backward(
         auto is_equal = grad[i] == Real(0.0);
         auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(chosen) < Real(op::inf()))), Real(0.0), chosen);
         auto product = op::where(op::bit_and(chosen == Real(0.0), is_not), Real(0.0), grad[i]) * selected;
-        auto masked = op::where(op::bit_and(y[i] == Real(0.0), op::bit_not(op::abs(x[i]) < Real(op::inf()))), Real(0.0), x[i]);
-        auto masked_2 = op::where(op::bit_and(is_equal, op::bit_not(op::abs(masked) < Real(op::inf()))), Real(0.0), masked);
-        auto scaled = op::where(op::bit_and(masked == Real(0.0), is_not), Real(0.0), grad[i]) * masked_2;
+        auto selected_2 = op::where(op::bit_and(y[i] == Real(0.0), op::bit_not(op::abs(x[i]) < Real(op::inf()))), Real(0.0), x[i]);
+        auto selected_3 = op::where(op::bit_and(is_equal, op::bit_not(op::abs(selected_2) < Real(op::inf()))), Real(0.0), selected_2);
+        auto product_2 = op::where(op::bit_and(selected_2 == Real(0.0), is_not), Real(0.0), grad[i]) * selected_3;
         x_grad.set(i, product);
-        y_grad.set(i, scaled);
+        y_grad.set(i, product_2);
     });
     """
 
@@ -190,10 +190,10 @@ def clamp__row_backward(
         auto passed = op::where(x[i] >= min[i], grad[i], Real(0.0));
         auto chosen = op::where(x[i] <= max[i], passed, Real(0.0));
         auto selected = op::where(op::bit_and(x[i] < min[i], min[i] < max[i]), grad[i], Real(0.0));
-        auto masked = op::where(op::bit_or(x[i] > max[i], max[i] < min[i]), grad[i], Real(0.0));
+        auto selected_2 = op::where(op::bit_or(x[i] > max[i], max[i] < min[i]), grad[i], Real(0.0));
         x_grad.set(i, chosen);
         min_grad.set(i, selected);
-        max_grad.set(i, masked);
+        max_grad.set(i, selected_2);
     });
     """
 
@@ -250,8 +250,8 @@ def copysign__row_backward(
         auto chosen = op::where(x[i] > Real(0.0), Real(1.0), Real(0.0));
         auto product = grad[i] * (chosen - op::where(x[i] < Real(0.0), Real(1.0), Real(0.0)));
         auto selected = op::where(out[i] > Real(0.0), Real(1.0), Real(0.0));
-        auto scaled = product * (selected - op::where(out[i] < Real(0.0), Real(1.0), Real(0.0)));
-        x_grad.set(i, scaled);
+        auto product_2 = product * (selected - op::where(out[i] < Real(0.0), Real(1.0), Real(0.0)));
+        x_grad.set(i, product_2);
         y_grad.set(i, Real(0.0));
     });
     """
@@ -296,9 +296,9 @@ def div__row_backward(
         auto unfloored_slope = op::quotient(Real(1.0), y[i]);
         auto product = grad[i] * unfloored_slope;
         auto ratio = op::quotient(-out[i], y[i]);
-        auto scaled = grad[i] * ratio;
+        auto product_2 = grad[i] * ratio;
         x_grad.set(i, product);
-        y_grad.set(i, scaled);
+        y_grad.set(i, product_2);
     });
     """
 
@@ -364,9 +364,9 @@ def hypot__row_backward(
     row.each([&](auto i) {
         auto hypot_x = op::hypot(x[i], y[i]);
         auto product = grad[i] * op::quotient(x[i], hypot_x);
-        auto scaled = grad[i] * op::quotient(y[i], hypot_x);
+        auto product_2 = grad[i] * op::quotient(y[i], hypot_x);
         x_grad.set(i, product);
-        y_grad.set(i, scaled);
+        y_grad.set(i, product_2);
     });
     """
 
@@ -391,11 +391,11 @@ def lerp__row_backward(
     return """
     row.each([&](auto i) {
         auto product = grad[i] * (Real(1.0) - weight[i]);
-        auto scaled = grad[i] * weight[i];
-        auto weighted = grad[i] * (end[i] - x[i]);
+        auto product_2 = grad[i] * weight[i];
+        auto product_3 = grad[i] * (end[i] - x[i]);
         x_grad.set(i, product);
-        end_grad.set(i, scaled);
-        weight_grad.set(i, weighted);
+        end_grad.set(i, product_2);
+        weight_grad.set(i, product_3);
     });
     """
 
@@ -414,9 +414,9 @@ def maximum__row_backward(
     row.each([&](auto i) {
         auto chosen = op::where(x[i] == y[i], op::quotient(grad[i], Real(2.0)), grad[i]);
         auto selected = op::where(x[i] < y[i], Real(0.0), chosen);
-        auto masked = op::where(x[i] > y[i], Real(0.0), chosen);
+        auto selected_2 = op::where(x[i] > y[i], Real(0.0), chosen);
         x_grad.set(i, selected);
-        y_grad.set(i, masked);
+        y_grad.set(i, selected_2);
     });
     """
 
@@ -435,9 +435,9 @@ def minimum__row_backward(
     row.each([&](auto i) {
         auto chosen = op::where(x[i] == y[i], op::quotient(grad[i], Real(2.0)), grad[i]);
         auto selected = op::where(x[i] > y[i], Real(0.0), chosen);
-        auto masked = op::where(x[i] < y[i], Real(0.0), chosen);
+        auto selected_2 = op::where(x[i] < y[i], Real(0.0), chosen);
         x_grad.set(i, selected);
-        y_grad.set(i, masked);
+        y_grad.set(i, selected_2);
     });
     """
 

@@ -53,14 +53,14 @@ def _carry__row_backward(
         auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(earlier[i]) < Real(op::inf()))), Real(0.0), earlier[i]);
         auto is_not = op::bit_not(op::abs(exp_term) < Real(op::inf()));
         auto product = grad_value * (chosen * op::where(op::bit_and(earlier[i] == Real(0.0), is_not), Real(0.0), exp_term));
-        auto scaled = product * binary_term;
+        auto product_2 = product * binary_term;
         auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(grad_value) < Real(op::inf()))), Real(0.0), grad_value);
-        auto weighted = selected * op::where(op::bit_and(grad_value == Real(0.0), is_not), Real(0.0), exp_term);
-        auto weighted_2 = product * binary_term_2;
+        auto product_3 = selected * op::where(op::bit_and(grad_value == Real(0.0), is_not), Real(0.0), exp_term);
+        auto product_4 = product * binary_term_2;
         total_grad.set(i, grad_value);
-        level_grad.set(i, scaled);
-        earlier_grad.set(i, weighted);
-        earlier_level_grad.set(i, weighted_2);
+        level_grad.set(i, product_2);
+        earlier_grad.set(i, product_3);
+        earlier_level_grad.set(i, product_4);
     });
     """
 
@@ -86,14 +86,14 @@ def _carry__row_backward_binary(
         auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(earlier[i]) < Real(op::inf()))), Real(0.0), earlier[i]);
         auto is_not = op::bit_not(op::abs(exp2_term) < Real(op::inf()));
         auto product = grad_value * (chosen * op::where(op::bit_and(earlier[i] == Real(0.0), is_not), Real(0.0), exp2_term));
-        auto scaled = product * binary_term;
+        auto product_2 = product * binary_term;
         auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(grad_value) < Real(op::inf()))), Real(0.0), grad_value);
-        auto weighted = selected * op::where(op::bit_and(grad_value == Real(0.0), is_not), Real(0.0), exp2_term);
-        auto weighted_2 = product * binary_term_2;
+        auto product_3 = selected * op::where(op::bit_and(grad_value == Real(0.0), is_not), Real(0.0), exp2_term);
+        auto product_4 = product * binary_term_2;
         total_grad.set(i, grad_value);
-        level_grad.set(i, scaled);
-        earlier_grad.set(i, weighted);
-        earlier_level_grad.set(i, weighted_2);
+        level_grad.set(i, product_2);
+        earlier_grad.set(i, product_3);
+        earlier_level_grad.set(i, product_4);
     });
     """
 
@@ -123,9 +123,9 @@ def _ldexp__row_backward(
         auto third = op::trunc(held / Real(3.0));
         auto exp2_third = op::exp2(third);
         auto product = grad[i] * exp2_third * exp2_third * op::exp2(held - Real(2.0) * third);
-        auto scaled = grad[i] * out[i] * Real(0.6931471805599453);
+        auto product_2 = grad[i] * out[i] * Real(0.6931471805599453);
         x_grad.set(i, product);
-        power_grad.set(i, scaled);
+        power_grad.set(i, product_2);
     });
     """
 

@@ -147,9 +147,9 @@ def logaddexp__row_backward(
         auto gate = op::quotient(Real(1.0), Real(1.0) + op::exp(-op::where(both, Real(0.0), x[i] - y[i])));
         auto product = grad[i] * gate;
         auto ratio = op::quotient(Real(1.0), Real(1.0) + op::exp(-op::where(both, Real(0.0), y[i] - x[i])));
-        auto scaled = grad[i] * ratio;
+        auto product_2 = grad[i] * ratio;
         x_grad.set(i, product);
-        y_grad.set(i, scaled);
+        y_grad.set(i, product_2);
     });
     """
 

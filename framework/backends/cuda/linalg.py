@@ -655,9 +655,9 @@ def vecdot__row_backward(
     return """
     row.each([&](auto i) {
         auto product = grad * y[i];
-        auto scaled = grad * x[i];
+        auto product_2 = grad * x[i];
         x_grad.set(i, product);
-        y_grad.set(i, scaled);
+        y_grad.set(i, product_2);
     });
     """
 

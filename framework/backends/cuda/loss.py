@@ -453,8 +453,8 @@ def _divergence__row_backward(
         auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(target[i]) < Real(op::inf()))), Real(0.0), target[i]);
         auto negated = -(op::where(op::bit_and(absent, is_not), Real(0.0), grad[i]) * chosen);
         auto selected = op::where(absent, Real(0.0), op::log(op::where(absent, Real(1.0), target[i])) - x[i] + Real(1.0));
-        auto masked = op::where(op::bit_and(is_equal, op::bit_not(op::abs(selected) < Real(op::inf()))), Real(0.0), selected);
-        auto product = op::where(op::bit_and(selected == Real(0.0), is_not), Real(0.0), grad[i]) * masked;
+        auto selected_2 = op::where(op::bit_and(is_equal, op::bit_not(op::abs(selected) < Real(op::inf()))), Real(0.0), selected);
+        auto product = op::where(op::bit_and(selected == Real(0.0), is_not), Real(0.0), grad[i]) * selected_2;
         x_grad.set(i, negated);
         target_grad.set(i, product);
     });
@@ -477,10 +477,10 @@ def _divergence__row_backward_log_target(
         auto total = target[i] - x[i] + Real(1.0);
         auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(total) < Real(op::inf()))), Real(0.0), total);
         auto product = op::where(op::bit_and(total == Real(0.0), is_not_2), Real(0.0), exp_target) * selected;
-        auto masked = op::where(op::bit_and(is_equal_2, op::bit_not(op::abs(product) < Real(op::inf()))), Real(0.0), product);
-        auto scaled = op::where(op::bit_and(product == Real(0.0), is_not), Real(0.0), grad[i]) * masked;
+        auto selected_2 = op::where(op::bit_and(is_equal_2, op::bit_not(op::abs(product) < Real(op::inf()))), Real(0.0), product);
+        auto product_2 = op::where(op::bit_and(product == Real(0.0), is_not), Real(0.0), grad[i]) * selected_2;
         x_grad.set(i, negated);
-        target_grad.set(i, scaled);
+        target_grad.set(i, product_2);
     });
     """
 
@@ -522,13 +522,13 @@ def _surprise__row_backward(
         auto selected = op::where(differs, Real(op::nan()), (x[i] - target[i]) / op::maximum(x[i] * (Real(1.0) - x[i]), Real(1e-12)));
         auto is_not = op::bit_not(op::abs(grad[i]) < Real(op::inf()));
         auto is_equal = grad[i] == Real(0.0);
-        auto masked = op::where(op::bit_and(is_equal, op::bit_not(op::abs(selected) < Real(op::inf()))), Real(0.0), selected);
-        auto product = op::where(op::bit_and(selected == Real(0.0), is_not), Real(0.0), grad[i]) * masked;
-        auto masked_2 = op::where(differs, Real(op::nan()), maximum_term - maximum_term_2);
-        auto masked_3 = op::where(op::bit_and(is_equal, op::bit_not(op::abs(masked_2) < Real(op::inf()))), Real(0.0), masked_2);
-        auto scaled = op::where(op::bit_and(masked_2 == Real(0.0), is_not), Real(0.0), grad[i]) * masked_3;
+        auto selected_2 = op::where(op::bit_and(is_equal, op::bit_not(op::abs(selected) < Real(op::inf()))), Real(0.0), selected);
+        auto product = op::where(op::bit_and(selected == Real(0.0), is_not), Real(0.0), grad[i]) * selected_2;
+        auto selected_3 = op::where(differs, Real(op::nan()), maximum_term - maximum_term_2);
+        auto selected_4 = op::where(op::bit_and(is_equal, op::bit_not(op::abs(selected_3) < Real(op::inf()))), Real(0.0), selected_3);
+        auto product_2 = op::where(op::bit_and(selected_3 == Real(0.0), is_not), Real(0.0), grad[i]) * selected_4;
         x_grad.set(i, product);
-        target_grad.set(i, scaled);
+        target_grad.set(i, product_2);
     });
     """
 

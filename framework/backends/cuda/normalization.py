@@ -34,11 +34,11 @@ def _rescale__row_backward(
     row.each([&](auto i) {
         auto grad_value = grad[i];
         auto product = grad_value * scale[i];
-        auto scaled = -grad_value * scale[i];
-        auto weighted = grad_value * (x[i] - centre[i]);
+        auto product_2 = -grad_value * scale[i];
+        auto product_3 = grad_value * (x[i] - centre[i]);
         x_grad.set(i, product);
-        centre_grad.set(i, scaled);
-        scale_grad.set(i, weighted);
+        centre_grad.set(i, product_2);
+        scale_grad.set(i, product_3);
         shift_grad.set(i, grad_value);
     });
     """

@@ -34,10 +34,10 @@ def _adadelta_update__row(
         auto squares = rho * square_avg[i] + one_minus_rho * total * total;
         auto delta = op::sqrt(acc_delta[i] + eps) / op::sqrt(squares + eps) * total;
         auto difference = parameter[i] - lr * delta;
-        auto shifted = rho * acc_delta[i] + one_minus_rho * delta * delta;
+        auto total_2 = rho * acc_delta[i] + one_minus_rho * delta * delta;
         result_0_out.set(i, difference);
         result_1_out.set(i, squares);
-        result_2_out.set(i, shifted);
+        result_2_out.set(i, total_2);
     });
     """
 
@@ -87,10 +87,10 @@ def _adagrad_update__row(
     row.each([&](auto i) {
         auto slope = gradient[i] * maximize_term;
         auto total = slope + weight_decay * parameter[i];
-        auto shifted = square_sum[i] + total * total;
-        auto difference = parameter[i] - lr * total / (op::sqrt(shifted) + eps);
+        auto total_2 = square_sum[i] + total * total;
+        auto difference = parameter[i] - lr * total / (op::sqrt(total_2) + eps);
         result_0_out.set(i, difference);
-        result_1_out.set(i, shifted);
+        result_1_out.set(i, total_2);
     });
     """
 
@@ -471,15 +471,15 @@ def _rmsprop_update__row(
         auto total = slope + weight_decay * parameter[i];
         auto product = one_minus_alpha * total;
         auto mean_square = alpha * square_avg[i] + product * total;
-        auto shifted = alpha * grad_avg[i] + product;
-        auto spread = mean_square - shifted * shifted;
+        auto total_2 = alpha * grad_avg[i] + product;
+        auto spread = mean_square - total_2 * total_2;
         auto change = total / (op::sqrt(spread) + eps);
         auto velocity = momentum * momentum_buffer[i] + change;
         auto difference = parameter[i] - lr * velocity;
         result_0_out.set(i, difference);
         result_1_out.set(i, mean_square);
         result_2_out.set(i, velocity);
-        result_3_out.set(i, shifted);
+        result_3_out.set(i, total_2);
     });
     """
 
@@ -604,13 +604,13 @@ def _rmsprop_update__row_no_momentum_buffer(
         auto total = slope + weight_decay * parameter[i];
         auto product = one_minus_alpha * total;
         auto mean_square = alpha * square_avg[i] + product * total;
-        auto shifted = alpha * grad_avg[i] + product;
-        auto spread = mean_square - shifted * shifted;
+        auto total_2 = alpha * grad_avg[i] + product;
+        auto spread = mean_square - total_2 * total_2;
         auto change = total / (op::sqrt(spread) + eps);
         auto difference = parameter[i] - lr * change;
         result_0_out.set(i, difference);
         result_1_out.set(i, mean_square);
-        result_2_out.set(i, shifted);
+        result_2_out.set(i, total_2);
     });
     """
 

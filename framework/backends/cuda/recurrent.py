@@ -30,10 +30,10 @@ def _lstm_output__row_backward(
         auto negated = -gate[i];
         auto product = op::quotient(Real(4.0) * grad[i] * decay, total * total) * op::quotient(Real(1.0), Real(1.0) + op::exp(negated));
         auto exp_term = op::exp(op::where(gate[i] < Real(0.0), gate[i], negated));
-        auto shifted = Real(1.0) + exp_term;
-        auto scaled = op::quotient(grad[i] * exp_term, shifted * shifted) * op::tanh(cell[i]);
+        auto total_2 = Real(1.0) + exp_term;
+        auto product_2 = op::quotient(grad[i] * exp_term, total_2 * total_2) * op::tanh(cell[i]);
         cell_grad.set(i, product);
-        gate_grad.set(i, scaled);
+        gate_grad.set(i, product_2);
     });
     """
 
@@ -63,18 +63,18 @@ def _lstm_state__row_backward(
         auto product = grad[i] * op::quotient(Real(1.0), Real(1.0) + op::exp(negated));
         auto decay = op::exp(op::where(forget[i] < Real(0.0), forget[i], negated));
         auto total = Real(1.0) + decay;
-        auto scaled = op::quotient(grad[i] * decay, total * total) * cell[i];
+        auto product_2 = op::quotient(grad[i] * decay, total * total) * cell[i];
         auto negated_2 = -admit[i];
         auto exp_term = op::exp(op::where(admit[i] < Real(0.0), admit[i], negated_2));
-        auto shifted = Real(1.0) + exp_term;
-        auto weighted = op::quotient(grad[i] * exp_term, shifted * shifted) * op::tanh(candidate[i]);
+        auto total_2 = Real(1.0) + exp_term;
+        auto product_3 = op::quotient(grad[i] * exp_term, total_2 * total_2) * op::tanh(candidate[i]);
         auto exp_term_2 = op::exp(Real(2.0) * op::where(candidate[i] < Real(0.0), candidate[i], -candidate[i]));
-        auto combined = Real(1.0) + exp_term_2;
-        auto weighted_2 = op::quotient(Real(4.0) * grad[i] * exp_term_2, combined * combined) * op::quotient(Real(1.0), Real(1.0) + op::exp(negated_2));
+        auto total_3 = Real(1.0) + exp_term_2;
+        auto product_4 = op::quotient(Real(4.0) * grad[i] * exp_term_2, total_3 * total_3) * op::quotient(Real(1.0), Real(1.0) + op::exp(negated_2));
         cell_grad.set(i, product);
-        forget_grad.set(i, scaled);
-        admit_grad.set(i, weighted);
-        candidate_grad.set(i, weighted_2);
+        forget_grad.set(i, product_2);
+        admit_grad.set(i, product_3);
+        candidate_grad.set(i, product_4);
     });
     """
 

@@ -45,9 +45,9 @@ def _extreme_backward__row_backward(
     return """
     row.each([&](auto i) {
         auto selected = op::where(chosen[i], op::quotient(grad[i], ties[i]), Real(0.0));
-        auto masked = op::where(chosen[i], op::quotient(op::quotient(-grad[i] * slope[i], ties[i]), ties[i]), Real(0.0));
+        auto selected_2 = op::where(chosen[i], op::quotient(op::quotient(-grad[i] * slope[i], ties[i]), ties[i]), Real(0.0));
         slope_grad.set(i, selected);
-        ties_grad.set(i, masked);
+        ties_grad.set(i, selected_2);
     });
     """
 
@@ -211,8 +211,8 @@ def logsumexp__row_backward(
         auto shares = kept_shares[i];
         auto ratio = shares / chosen;
         auto selected = op::where(op::bit_and(ratio == Real(0.0), op::bit_not(op::abs(grad[i]) < Real(op::inf()))), Real(0.0), grad[i]);
-        auto masked = op::where(op::bit_and(grad[i] == Real(0.0), op::bit_not(op::abs(ratio) < Real(op::inf()))), Real(0.0), ratio);
-        x_grad.set(i, selected * masked);
+        auto selected_2 = op::where(op::bit_and(grad[i] == Real(0.0), op::bit_not(op::abs(ratio) < Real(op::inf()))), Real(0.0), ratio);
+        x_grad.set(i, selected * selected_2);
     });
     """
 

@@ -109,26 +109,26 @@ def std__row_backward(
     factor: float,
     inverse_count: float,
     x_grad: Out[float],
-    kept_weighted: Kept,
+    kept_product_3: Kept,
 ) -> str:
     return """
     auto chosen = op::where(norm == Real(0.0), Real(op::inf()), norm);
-    auto scaled = grad * factor * factor;
-    auto is_not = op::bit_not(op::abs(scaled) < Real(op::inf()));
-    auto is_equal = scaled == Real(0.0);
+    auto product_2 = grad * factor * factor;
+    auto is_not = op::bit_not(op::abs(product_2) < Real(op::inf()));
+    auto is_equal = product_2 == Real(0.0);
     Real d_mean = 0;
     row.each([&](auto i) {
         auto ratio = (x[i] * Real(0.5) - product - mean) / chosen;
         auto selected = op::where(op::bit_and(is_equal, op::bit_not(op::abs(ratio) < Real(op::inf()))), Real(0.0), ratio);
-        auto weighted = op::where(op::bit_and(ratio == Real(0.0), is_not), Real(0.0), scaled) * selected;
-        kept_weighted.set(i, weighted);
-        d_mean += weighted;
+        auto product_3 = op::where(op::bit_and(ratio == Real(0.0), is_not), Real(0.0), product_2) * selected;
+        kept_product_3.set(i, product_3);
+        d_mean += product_3;
     });
     d_mean = row.sum(d_mean);
-    auto weighted_2 = -d_mean * inverse_count;
+    auto product_4 = -d_mean * inverse_count;
     row.each([&](auto i) {
-        auto weighted = kept_weighted[i];
-        x_grad.set(i, (weighted + weighted_2) * Real(0.5));
+        auto product_3 = kept_product_3[i];
+        x_grad.set(i, (product_3 + product_4) * Real(0.5));
     });
     """
 
@@ -161,8 +161,8 @@ def var__row(
     Real difference_sum = 0;
     row.each([&](auto i) {
         auto rough = x[i] * Real(0.5) - product;
-        auto scaled = (rough - mean) * count_correction_term;
-        difference_sum += scaled * scaled;
+        auto product_2 = (rough - mean) * count_correction_term;
+        difference_sum += product_2 * product_2;
     });
     difference_sum = row.sum(difference_sum);
     result.set(difference_sum / scaled_count_correction);
@@ -186,18 +186,18 @@ def var__row_backward(
     auto is_equal = grad == Real(0.0);
     Real d_mean = 0;
     row.each([&](auto i) {
-        auto scaled = (x[i] * Real(0.5) - product - mean) * count_correction_term;
-        auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(scaled) < Real(op::inf()))), Real(0.0), scaled);
-        auto weighted = op::where(op::bit_and(scaled == Real(0.0), is_not), Real(0.0), grad) * chosen;
-        d_mean += weighted;
+        auto product_2 = (x[i] * Real(0.5) - product - mean) * count_correction_term;
+        auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(product_2) < Real(op::inf()))), Real(0.0), product_2);
+        auto product_3 = op::where(op::bit_and(product_2 == Real(0.0), is_not), Real(0.0), grad) * chosen;
+        d_mean += product_3;
     });
     d_mean = row.sum(d_mean);
-    auto weighted_2 = -d_mean * inverse_count;
+    auto product_4 = -d_mean * inverse_count;
     row.each([&](auto i) {
-        auto scaled = (x[i] * Real(0.5) - product - mean) * count_correction_term;
-        auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(scaled) < Real(op::inf()))), Real(0.0), scaled);
-        auto weighted = op::where(op::bit_and(scaled == Real(0.0), is_not), Real(0.0), grad) * chosen;
-        x_grad.set(i, (weighted + weighted_2) * Real(0.5));
+        auto product_2 = (x[i] * Real(0.5) - product - mean) * count_correction_term;
+        auto chosen = op::where(op::bit_and(is_equal, op::bit_not(op::abs(product_2) < Real(op::inf()))), Real(0.0), product_2);
+        auto product_3 = op::where(op::bit_and(product_2 == Real(0.0), is_not), Real(0.0), grad) * chosen;
+        x_grad.set(i, (product_3 + product_4) * Real(0.5));
     });
     """
 

@@ -179,9 +179,9 @@ def sinc_scalar_backward() -> str:
     auto squared_slope = Real(6.283185307179586) * angle;
     auto squared = angle * angle;
     auto difference = Real(0.0001984126984126984) - squared * Real(2.7557319223985893e-06);
-    auto margin = Real(0.008333333333333333) - squared * difference;
-    auto product = (squared_slope * margin - (squared_slope * difference - op::quotient(squared_slope * squared, Real(362880.0))) * squared) * squared;
-    auto series_slope = -(squared_slope * (Real(0.16666666666666666) - squared * margin) - product);
+    auto difference_2 = Real(0.008333333333333333) - squared * difference;
+    auto product = (squared_slope * difference_2 - (squared_slope * difference - op::quotient(squared_slope * squared, Real(362880.0))) * squared) * squared;
+    auto series_slope = -(squared_slope * (Real(0.16666666666666666) - squared * difference_2) - product);
     auto ratio_slope = op::quotient(Real(3.141592653589793) * op::cos(angle), angle) - op::quotient(op::quotient(Real(3.141592653589793) * op::sin(angle), angle), angle);
     return grad * op::where(op::abs(angle) < Real(0.1), series_slope, ratio_slope);"""
 

@@ -165,9 +165,9 @@ def mish_scalar_backward(grad: float, x: float) -> float:
     )
     product = real(4) * vmath.where(is_above, real(1), real(1) / (real(1) + vmath.exp(-x)))
     decay = vmath.exp(real(2) * vmath.where(softplus_x < real(0), softplus_x, -softplus_x))
-    scaled = product * decay
+    product_2 = product * decay
     total = real(1) + decay
-    return grad * (vmath.tanh(softplus_x) + scaled / (total * total) * x)
+    return grad * (vmath.tanh(softplus_x) + product_2 / (total * total) * x)
 
 
 @elementwise

@@ -137,15 +137,15 @@ def _times__row_backward(
             is_equal & vmath.invert(abs(chosen) < real(math.inf)), real(0), chosen
         )
         product = vmath.where((chosen == real(0)) & is_not, real(0), grad[i]) * selected
-        masked = vmath.where(
+        selected_2 = vmath.where(
             (y[i] == real(0)) & vmath.invert(abs(x[i]) < real(math.inf)), real(0), x[i]
         )
-        masked_2 = vmath.where(
-            is_equal & vmath.invert(abs(masked) < real(math.inf)), real(0), masked
+        selected_3 = vmath.where(
+            is_equal & vmath.invert(abs(selected_2) < real(math.inf)), real(0), selected_2
         )
-        scaled = vmath.where((masked == real(0)) & is_not, real(0), grad[i]) * masked_2
+        product_2 = vmath.where((selected_2 == real(0)) & is_not, real(0), grad[i]) * selected_3
         x_grad[i] = product
-        y_grad[i] = scaled
+        y_grad[i] = product_2
 
 
 @elementwise
@@ -245,10 +245,10 @@ def clamp__row_backward(
         passed = vmath.where(x[i] >= min[i], grad[i], real(0))
         chosen = vmath.where(x[i] <= max[i], passed, real(0))
         selected = vmath.where((x[i] < min[i]) & (min[i] < max[i]), grad[i], real(0))
-        masked = vmath.where((x[i] > max[i]) | (max[i] < min[i]), grad[i], real(0))
+        selected_2 = vmath.where((x[i] > max[i]) | (max[i] < min[i]), grad[i], real(0))
         x_grad[i] = chosen
         min_grad[i] = selected
-        max_grad[i] = masked
+        max_grad[i] = selected_2
 
 
 @pointwise
@@ -312,8 +312,8 @@ def copysign__row_backward(
         chosen = vmath.where(x[i] > real(0), real(1), real(0))
         product = grad[i] * (chosen - vmath.where(x[i] < real(0), real(1), real(0)))
         selected = vmath.where(out[i] > real(0), real(1), real(0))
-        scaled = product * (selected - vmath.where(out[i] < real(0), real(1), real(0)))
-        x_grad[i] = scaled
+        product_2 = product * (selected - vmath.where(out[i] < real(0), real(1), real(0)))
+        x_grad[i] = product_2
         y_grad[i] = real(0)
 
 
@@ -357,9 +357,9 @@ def div__row_backward(
         unfloored_slope = real(1) / y[i]
         product = grad[i] * unfloored_slope
         ratio = -out[i] / y[i]
-        scaled = grad[i] * ratio
+        product_2 = grad[i] * ratio
         x_grad[i] = product
-        y_grad[i] = scaled
+        y_grad[i] = product_2
 
 
 @pointwise
@@ -422,9 +422,9 @@ def hypot__row_backward(
     for i in range(columns):
         hypot_x = vmath.hypot(x[i], y[i])
         product = grad[i] * (x[i] / hypot_x)
-        scaled = grad[i] * (y[i] / hypot_x)
+        product_2 = grad[i] * (y[i] / hypot_x)
         x_grad[i] = product
-        y_grad[i] = scaled
+        y_grad[i] = product_2
 
 
 @elementwise
@@ -448,11 +448,11 @@ def lerp__row_backward(
     real = type(grad[0])
     for i in range(columns):
         product = grad[i] * (real(1) - weight[i])
-        scaled = grad[i] * weight[i]
-        weighted = grad[i] * (end[i] - x[i])
+        product_2 = grad[i] * weight[i]
+        product_3 = grad[i] * (end[i] - x[i])
         x_grad[i] = product
-        end_grad[i] = scaled
-        weight_grad[i] = weighted
+        end_grad[i] = product_2
+        weight_grad[i] = product_3
 
 
 @elementwise
@@ -473,9 +473,9 @@ def maximum__row_backward(
     for i in range(columns):
         chosen = vmath.where(x[i] == y[i], grad[i] / real(2), grad[i])
         selected = vmath.where(x[i] < y[i], real(0), chosen)
-        masked = vmath.where(x[i] > y[i], real(0), chosen)
+        selected_2 = vmath.where(x[i] > y[i], real(0), chosen)
         x_grad[i] = selected
-        y_grad[i] = masked
+        y_grad[i] = selected_2
 
 
 @elementwise
@@ -496,9 +496,9 @@ def minimum__row_backward(
     for i in range(columns):
         chosen = vmath.where(x[i] == y[i], grad[i] / real(2), grad[i])
         selected = vmath.where(x[i] > y[i], real(0), chosen)
-        masked = vmath.where(x[i] < y[i], real(0), chosen)
+        selected_2 = vmath.where(x[i] < y[i], real(0), chosen)
         x_grad[i] = selected
-        y_grad[i] = masked
+        y_grad[i] = selected_2
 
 
 @elementwise

@@ -69,16 +69,16 @@ def _carry__row_backward(
         product = grad_value * (
             chosen * vmath.where((earlier[i] == real(0)) & is_not, real(0), exp_term)
         )
-        scaled = product * binary_term
+        product_2 = product * binary_term
         selected = vmath.where(
             is_equal & vmath.invert(abs(grad_value) < real(math.inf)), real(0), grad_value
         )
-        weighted = selected * vmath.where((grad_value == real(0)) & is_not, real(0), exp_term)
-        weighted_2 = product * binary_term_2
+        product_3 = selected * vmath.where((grad_value == real(0)) & is_not, real(0), exp_term)
+        product_4 = product * binary_term_2
         total_grad[i] = grad_value
-        level_grad[i] = scaled
-        earlier_grad[i] = weighted
-        earlier_level_grad[i] = weighted_2
+        level_grad[i] = product_2
+        earlier_grad[i] = product_3
+        earlier_level_grad[i] = product_4
 
 
 @pointwise
@@ -107,16 +107,16 @@ def _carry__row_backward_binary(
         product = grad_value * (
             chosen * vmath.where((earlier[i] == real(0)) & is_not, real(0), exp2_term)
         )
-        scaled = product * binary_term
+        product_2 = product * binary_term
         selected = vmath.where(
             is_equal & vmath.invert(abs(grad_value) < real(math.inf)), real(0), grad_value
         )
-        weighted = selected * vmath.where((grad_value == real(0)) & is_not, real(0), exp2_term)
-        weighted_2 = product * binary_term_2
+        product_3 = selected * vmath.where((grad_value == real(0)) & is_not, real(0), exp2_term)
+        product_4 = product * binary_term_2
         total_grad[i] = grad_value
-        level_grad[i] = scaled
-        earlier_grad[i] = weighted
-        earlier_level_grad[i] = weighted_2
+        level_grad[i] = product_2
+        earlier_grad[i] = product_3
+        earlier_level_grad[i] = product_4
 
 
 @elementwise
@@ -145,9 +145,9 @@ def _ldexp__row_backward(
         third = vmath.trunc(held / real(3))
         exp2_third = vmath.exp2(third)
         product = grad[i] * exp2_third * exp2_third * vmath.exp2(held - real(2) * third)
-        scaled = grad[i] * out[i] * real(math.log(2))
+        product_2 = grad[i] * out[i] * real(math.log(2))
         x_grad[i] = product
-        power_grad[i] = scaled
+        power_grad[i] = product_2
 
 
 @elementwise

@@ -147,9 +147,9 @@ def logaddexp__row_backward(
         gate = real(1) / (real(1) + vmath.exp(-vmath.where(both, real(0), x[i] - y[i])))
         product = grad[i] * gate
         ratio = real(1) / (real(1) + vmath.exp(-vmath.where(both, real(0), y[i] - x[i])))
-        scaled = grad[i] * ratio
+        product_2 = grad[i] * ratio
         x_grad[i] = product
-        y_grad[i] = scaled
+        y_grad[i] = product_2
 
 
 @elementwise

@@ -743,9 +743,9 @@ def vecdot__row_backward(
 ) -> None:
     for i in range(columns):
         product = grad * y[i]
-        scaled = grad * x[i]
+        product_2 = grad * x[i]
         x_grad[i] = product
-        y_grad[i] = scaled
+        y_grad[i] = product_2
 
 
 @row_kernel

@@ -525,10 +525,10 @@ def _divergence__row_backward(
         selected = vmath.where(
             absent, real(0), vmath.log(vmath.where(absent, real(1), target[i])) - x[i] + real(1)
         )
-        masked = vmath.where(
+        selected_2 = vmath.where(
             is_equal & vmath.invert(abs(selected) < real(math.inf)), real(0), selected
         )
-        product = vmath.where((selected == real(0)) & is_not, real(0), grad[i]) * masked
+        product = vmath.where((selected == real(0)) & is_not, real(0), grad[i]) * selected_2
         x_grad[i] = negated
         target_grad[i] = product
 
@@ -554,12 +554,12 @@ def _divergence__row_backward_log_target(
         total = target[i] - x[i] + real(1)
         selected = vmath.where(is_equal & vmath.invert(abs(total) < real(math.inf)), real(0), total)
         product = vmath.where((total == real(0)) & is_not_2, real(0), exp_target) * selected
-        masked = vmath.where(
+        selected_2 = vmath.where(
             is_equal_2 & vmath.invert(abs(product) < real(math.inf)), real(0), product
         )
-        scaled = vmath.where((product == real(0)) & is_not, real(0), grad[i]) * masked
+        product_2 = vmath.where((product == real(0)) & is_not, real(0), grad[i]) * selected_2
         x_grad[i] = negated
-        target_grad[i] = scaled
+        target_grad[i] = product_2
 
 
 @elementwise
@@ -618,17 +618,17 @@ def _surprise__row_backward(
         )
         is_not = vmath.invert(abs(grad[i]) < real(math.inf))
         is_equal = grad[i] == real(0)
-        masked = vmath.where(
+        selected_2 = vmath.where(
             is_equal & vmath.invert(abs(selected) < real(math.inf)), real(0), selected
         )
-        product = vmath.where((selected == real(0)) & is_not, real(0), grad[i]) * masked
-        masked_2 = vmath.where(differs, real(math.nan), maximum_term - maximum_term_2)
-        masked_3 = vmath.where(
-            is_equal & vmath.invert(abs(masked_2) < real(math.inf)), real(0), masked_2
+        product = vmath.where((selected == real(0)) & is_not, real(0), grad[i]) * selected_2
+        selected_3 = vmath.where(differs, real(math.nan), maximum_term - maximum_term_2)
+        selected_4 = vmath.where(
+            is_equal & vmath.invert(abs(selected_3) < real(math.inf)), real(0), selected_3
         )
-        scaled = vmath.where((masked_2 == real(0)) & is_not, real(0), grad[i]) * masked_3
+        product_2 = vmath.where((selected_3 == real(0)) & is_not, real(0), grad[i]) * selected_4
         x_grad[i] = product
-        target_grad[i] = scaled
+        target_grad[i] = product_2
 
 
 class LossKernels(Backend[Array]):

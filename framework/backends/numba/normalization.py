@@ -34,11 +34,11 @@ def _rescale__row_backward(
     for i in range(columns):
         grad_value = grad[i]
         product = grad_value * scale[i]
-        scaled = -grad_value * scale[i]
-        weighted = grad_value * (x[i] - centre[i])
+        product_2 = -grad_value * scale[i]
+        product_3 = grad_value * (x[i] - centre[i])
         x_grad[i] = product
-        centre_grad[i] = scaled
-        scale_grad[i] = weighted
+        centre_grad[i] = product_2
+        scale_grad[i] = product_3
         shift_grad[i] = grad_value
 
 

@@ -34,10 +34,10 @@ def _adadelta_update__row(
         squares = rho * square_avg[i] + one_minus_rho * total * total
         delta = vmath.sqrt(acc_delta[i] + eps) / vmath.sqrt(squares + eps) * total
         difference = parameter[i] - lr * delta
-        shifted = rho * acc_delta[i] + one_minus_rho * delta * delta
+        total_2 = rho * acc_delta[i] + one_minus_rho * delta * delta
         result_0_out[i] = difference
         result_1_out[i] = squares
-        result_2_out[i] = shifted
+        result_2_out[i] = total_2
 
 
 @pointwise
@@ -83,10 +83,10 @@ def _adagrad_update__row(
     for i in range(columns):
         slope = gradient[i] * maximize_term
         total = slope + weight_decay * parameter[i]
-        shifted = square_sum[i] + total * total
-        difference = parameter[i] - lr * total / (vmath.sqrt(shifted) + eps)
+        total_2 = square_sum[i] + total * total
+        difference = parameter[i] - lr * total / (vmath.sqrt(total_2) + eps)
         result_0_out[i] = difference
-        result_1_out[i] = shifted
+        result_1_out[i] = total_2
 
 
 @pointwise
@@ -443,15 +443,15 @@ def _rmsprop_update__row(
         total = slope + weight_decay * parameter[i]
         product = one_minus_alpha * total
         mean_square = alpha * square_avg[i] + product * total
-        shifted = alpha * grad_avg[i] + product
-        spread = mean_square - shifted * shifted
+        total_2 = alpha * grad_avg[i] + product
+        spread = mean_square - total_2 * total_2
         change = total / (vmath.sqrt(spread) + eps)
         velocity = momentum * momentum_buffer[i] + change
         difference = parameter[i] - lr * velocity
         result_0_out[i] = difference
         result_1_out[i] = mean_square
         result_2_out[i] = velocity
-        result_3_out[i] = shifted
+        result_3_out[i] = total_2
 
 
 @pointwise
@@ -568,13 +568,13 @@ def _rmsprop_update__row_no_momentum_buffer(
         total = slope + weight_decay * parameter[i]
         product = one_minus_alpha * total
         mean_square = alpha * square_avg[i] + product * total
-        shifted = alpha * grad_avg[i] + product
-        spread = mean_square - shifted * shifted
+        total_2 = alpha * grad_avg[i] + product
+        spread = mean_square - total_2 * total_2
         change = total / (vmath.sqrt(spread) + eps)
         difference = parameter[i] - lr * change
         result_0_out[i] = difference
         result_1_out[i] = mean_square
-        result_2_out[i] = shifted
+        result_2_out[i] = total_2
 
 
 @pointwise

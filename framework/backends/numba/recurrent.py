@@ -34,10 +34,10 @@ def _lstm_output__row_backward(
             real(4) * grad[i] * decay / (total * total) * (real(1) / (real(1) + vmath.exp(negated)))
         )
         exp_term = vmath.exp(vmath.where(gate[i] < real(0), gate[i], negated))
-        shifted = real(1) + exp_term
-        scaled = grad[i] * exp_term / (shifted * shifted) * vmath.tanh(cell[i])
+        total_2 = real(1) + exp_term
+        product_2 = grad[i] * exp_term / (total_2 * total_2) * vmath.tanh(cell[i])
         cell_grad[i] = product
-        gate_grad[i] = scaled
+        gate_grad[i] = product_2
 
 
 @elementwise
@@ -66,26 +66,26 @@ def _lstm_state__row_backward(
         product = grad[i] * (real(1) / (real(1) + vmath.exp(negated)))
         decay = vmath.exp(vmath.where(forget[i] < real(0), forget[i], negated))
         total = real(1) + decay
-        scaled = grad[i] * decay / (total * total) * cell[i]
+        product_2 = grad[i] * decay / (total * total) * cell[i]
         negated_2 = -admit[i]
         exp_term = vmath.exp(vmath.where(admit[i] < real(0), admit[i], negated_2))
-        shifted = real(1) + exp_term
-        weighted = grad[i] * exp_term / (shifted * shifted) * vmath.tanh(candidate[i])
+        total_2 = real(1) + exp_term
+        product_3 = grad[i] * exp_term / (total_2 * total_2) * vmath.tanh(candidate[i])
         exp_term_2 = vmath.exp(
             real(2) * vmath.where(candidate[i] < real(0), candidate[i], -candidate[i])
         )
-        combined = real(1) + exp_term_2
-        weighted_2 = (
+        total_3 = real(1) + exp_term_2
+        product_4 = (
             real(4)
             * grad[i]
             * exp_term_2
-            / (combined * combined)
+            / (total_3 * total_3)
             * (real(1) / (real(1) + vmath.exp(negated_2)))
         )
         cell_grad[i] = product
-        forget_grad[i] = scaled
-        admit_grad[i] = weighted
-        candidate_grad[i] = weighted_2
+        forget_grad[i] = product_2
+        admit_grad[i] = product_3
+        candidate_grad[i] = product_4
 
 
 class RecurrentKernels(Backend[Array]):

@@ -50,9 +50,9 @@ def _extreme_backward__row_backward(
     real = type(grad[0])
     for i in range(columns):
         selected = vmath.where(chosen[i] != 0, grad[i] / ties[i], real(0))
-        masked = vmath.where(chosen[i] != 0, -grad[i] * slope[i] / ties[i] / ties[i], real(0))
+        selected_2 = vmath.where(chosen[i] != 0, -grad[i] * slope[i] / ties[i] / ties[i], real(0))
         slope_grad[i] = selected
-        ties_grad[i] = masked
+        ties_grad[i] = selected_2
 
 
 @elementwise
@@ -223,10 +223,10 @@ def logsumexp__row_backward(
         selected = vmath.where(
             (ratio == real(0)) & vmath.invert(abs(grad[i]) < real(math.inf)), real(0), grad[i]
         )
-        masked = vmath.where(
+        selected_2 = vmath.where(
             (grad[i] == real(0)) & vmath.invert(abs(ratio) < real(math.inf)), real(0), ratio
         )
-        x_grad[i] = selected * masked
+        x_grad[i] = selected * selected_2
 
 
 @elementwise

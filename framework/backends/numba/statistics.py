@@ -113,25 +113,25 @@ def std__row_backward(
     factor: float,
     inverse_count: float,
     x_grad: Out[float],
-    kept_weighted: Kept,
+    kept_product_3: Kept,
 ) -> None:
     real = type(grad)
     chosen = vmath.where(norm == real(0), real(math.inf), norm)
-    scaled = grad * factor * factor
-    is_not = vmath.invert(abs(scaled) < real(math.inf))
-    is_equal = scaled == real(0)
+    product_2 = grad * factor * factor
+    is_not = vmath.invert(abs(product_2) < real(math.inf))
+    is_equal = product_2 == real(0)
     d_mean = 0.0
     for i in range(columns):
         ratio = (x[i] * real(0.5) - product - mean) / chosen
         selected = vmath.where(is_equal & vmath.invert(abs(ratio) < real(math.inf)), real(0), ratio)
-        weighted = vmath.where((ratio == real(0)) & is_not, real(0), scaled) * selected
-        kept_weighted[i] = weighted
-        d_mean = vmath.running_sum(d_mean, weighted)
+        product_3 = vmath.where((ratio == real(0)) & is_not, real(0), product_2) * selected
+        kept_product_3[i] = product_3
+        d_mean = vmath.running_sum(d_mean, product_3)
     d_mean = real(d_mean)
-    weighted_2 = -d_mean * inverse_count
+    product_4 = -d_mean * inverse_count
     for i in range(columns):
-        weighted = kept_weighted[i]
-        x_grad[i] = (weighted + weighted_2) * real(0.5)
+        product_3 = kept_product_3[i]
+        x_grad[i] = (product_3 + product_4) * real(0.5)
 
 
 @row_kernel
@@ -161,8 +161,8 @@ def var__row(
     difference_sum = 0.0
     for i in range(columns):
         rough = x[i] * real(0.5) - product
-        scaled = (rough - mean) * count_correction_term
-        difference_sum = vmath.running_sum(difference_sum, scaled * scaled)
+        product_2 = (rough - mean) * count_correction_term
+        difference_sum = vmath.running_sum(difference_sum, product_2 * product_2)
     difference_sum = real(difference_sum)
     result[0] = difference_sum / scaled_count_correction
     saved_product[0] = product
@@ -185,17 +185,21 @@ def var__row_backward(
     is_equal = grad == real(0)
     d_mean = 0.0
     for i in range(columns):
-        scaled = (x[i] * real(0.5) - product - mean) * count_correction_term
-        chosen = vmath.where(is_equal & vmath.invert(abs(scaled) < real(math.inf)), real(0), scaled)
-        weighted = vmath.where((scaled == real(0)) & is_not, real(0), grad) * chosen
-        d_mean = vmath.running_sum(d_mean, weighted)
+        product_2 = (x[i] * real(0.5) - product - mean) * count_correction_term
+        chosen = vmath.where(
+            is_equal & vmath.invert(abs(product_2) < real(math.inf)), real(0), product_2
+        )
+        product_3 = vmath.where((product_2 == real(0)) & is_not, real(0), grad) * chosen
+        d_mean = vmath.running_sum(d_mean, product_3)
     d_mean = real(d_mean)
-    weighted_2 = -d_mean * inverse_count
+    product_4 = -d_mean * inverse_count
     for i in range(columns):
-        scaled = (x[i] * real(0.5) - product - mean) * count_correction_term
-        chosen = vmath.where(is_equal & vmath.invert(abs(scaled) < real(math.inf)), real(0), scaled)
-        weighted = vmath.where((scaled == real(0)) & is_not, real(0), grad) * chosen
-        x_grad[i] = (weighted + weighted_2) * real(0.5)
+        product_2 = (x[i] * real(0.5) - product - mean) * count_correction_term
+        chosen = vmath.where(
+            is_equal & vmath.invert(abs(product_2) < real(math.inf)), real(0), product_2
+        )
+        product_3 = vmath.where((product_2 == real(0)) & is_not, real(0), grad) * chosen
+        x_grad[i] = (product_3 + product_4) * real(0.5)
 
 
 class StatisticsKernels(Backend[Array]):

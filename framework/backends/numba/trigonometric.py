@@ -175,12 +175,12 @@ def sinc_scalar_backward(grad: float, x: float) -> float:
     squared_slope = real(2 * math.pi) * angle
     squared = angle * angle
     difference = real(1 / 5040) - squared * real(1 / 362880)
-    margin = real(1 / 120) - squared * difference
+    difference_2 = real(1 / 120) - squared * difference
     product = (
-        squared_slope * margin
+        squared_slope * difference_2
         - (squared_slope * difference - squared_slope * squared / real(362880)) * squared
     ) * squared
-    series_slope = -(squared_slope * (real(1 / 6) - squared * margin) - product)
+    series_slope = -(squared_slope * (real(1 / 6) - squared * difference_2) - product)
     ratio_slope = (
         real(math.pi) * vmath.cos(angle) / angle - real(math.pi) * vmath.sin(angle) / angle / angle
     )

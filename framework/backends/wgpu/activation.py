@@ -160,9 +160,9 @@ def mish_scalar_backward() -> str:
     let softplus_x = select(maximum<Real>(x, Real(0.0)) + log1p<Real>(exp<Real>(neg<Real>(abs<Real>(x)))), x, is_above);
     let product = Real(4.0) * select(div<Real>(Real(1.0), Real(1.0) + exp<Real>(neg<Real>(x))), Real(1.0), is_above);
     let decay = exp<Real>(Real(2.0) * select(neg<Real>(softplus_x), softplus_x, lt<Real>(softplus_x, Real(0.0))));
-    let scaled = product * decay;
+    let product_2 = product * decay;
     let total = Real(1.0) + decay;
-    return grad * (tanh<Real>(softplus_x) + div<Real>(scaled, total * total) * x);"""
+    return grad * (tanh<Real>(softplus_x) + div<Real>(product_2, total * total) * x);"""
 
 
 @elementwise("Integer", x="Integer")

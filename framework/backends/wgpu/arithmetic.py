@@ -111,11 +111,11 @@ def _times__row_backward(
         let is_equal = eq<Real>(load_grad(i), Real(0.0));
         let selected = select(chosen, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(chosen), Real(inf)))));
         let product = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(chosen, Real(0.0)), is_not)) * selected;
-        let masked = select(load_x(i), Real(0.0), bitwise_and<bool>(eq<Real>(load_y(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(load_x(i)), Real(inf)))));
-        let masked_2 = select(masked, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(masked), Real(inf)))));
-        let scaled = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(masked, Real(0.0)), is_not)) * masked_2;
+        let selected_2 = select(load_x(i), Real(0.0), bitwise_and<bool>(eq<Real>(load_y(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(load_x(i)), Real(inf)))));
+        let selected_3 = select(selected_2, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(selected_2), Real(inf)))));
+        let product_2 = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(selected_2, Real(0.0)), is_not)) * selected_3;
         store_x_grad(i, product);
-        store_y_grad(i, scaled);
+        store_y_grad(i, product_2);
     }
     """
 
@@ -191,10 +191,10 @@ def clamp__row_backward(
         let passed = select(Real(0.0), load_grad(i), ge<Real>(load_x(i), load_min(i)));
         let chosen = select(Real(0.0), passed, le<Real>(load_x(i), load_max(i)));
         let selected = select(Real(0.0), load_grad(i), bitwise_and<bool>(lt<Real>(load_x(i), load_min(i)), lt<Real>(load_min(i), load_max(i))));
-        let masked = select(Real(0.0), load_grad(i), bitwise_or<bool>(gt<Real>(load_x(i), load_max(i)), lt<Real>(load_max(i), load_min(i))));
+        let selected_2 = select(Real(0.0), load_grad(i), bitwise_or<bool>(gt<Real>(load_x(i), load_max(i)), lt<Real>(load_max(i), load_min(i))));
         store_x_grad(i, chosen);
         store_min_grad(i, selected);
-        store_max_grad(i, masked);
+        store_max_grad(i, selected_2);
     }
     """
 
@@ -251,8 +251,8 @@ def copysign__row_backward(
         let chosen = select(Real(0.0), Real(1.0), gt<Real>(load_x(i), Real(0.0)));
         let product = fenced(load_grad(i) * fenced(chosen - select(Real(0.0), Real(1.0), lt<Real>(load_x(i), Real(0.0)))));
         let selected = select(Real(0.0), Real(1.0), gt<Real>(load_out(i), Real(0.0)));
-        let scaled = product * fenced(selected - select(Real(0.0), Real(1.0), lt<Real>(load_out(i), Real(0.0))));
-        store_x_grad(i, scaled);
+        let product_2 = product * fenced(selected - select(Real(0.0), Real(1.0), lt<Real>(load_out(i), Real(0.0))));
+        store_x_grad(i, product_2);
         store_y_grad(i, Real(0.0));
     }
     """
@@ -297,9 +297,9 @@ def div__row_backward(
         let unfloored_slope = fenced(div<Real>(Real(1.0), load_y(i)));
         let product = load_grad(i) * unfloored_slope;
         let ratio = fenced(div<Real>(neg<Real>(load_out(i)), load_y(i)));
-        let scaled = load_grad(i) * ratio;
+        let product_2 = load_grad(i) * ratio;
         store_x_grad(i, product);
-        store_y_grad(i, scaled);
+        store_y_grad(i, product_2);
     }
     """
 
@@ -365,9 +365,9 @@ def hypot__row_backward(
     for (var i = team.member; i < team.length; i += params.team) {
         let hypot_x = hypot<Real>(load_x(i), load_y(i));
         let product = load_grad(i) * fenced(div<Real>(load_x(i), hypot_x));
-        let scaled = load_grad(i) * fenced(div<Real>(load_y(i), hypot_x));
+        let product_2 = load_grad(i) * fenced(div<Real>(load_y(i), hypot_x));
         store_x_grad(i, product);
-        store_y_grad(i, scaled);
+        store_y_grad(i, product_2);
     }
     """
 
@@ -392,11 +392,11 @@ def lerp__row_backward(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let product = load_grad(i) * fenced(Real(1.0) - load_weight(i));
-        let scaled = load_grad(i) * load_weight(i);
-        let weighted = load_grad(i) * fenced(load_end(i) - load_x(i));
+        let product_2 = load_grad(i) * load_weight(i);
+        let product_3 = load_grad(i) * fenced(load_end(i) - load_x(i));
         store_x_grad(i, product);
-        store_end_grad(i, scaled);
-        store_weight_grad(i, weighted);
+        store_end_grad(i, product_2);
+        store_weight_grad(i, product_3);
     }
     """
 
@@ -415,9 +415,9 @@ def maximum__row_backward(
     for (var i = team.member; i < team.length; i += params.team) {
         let chosen = select(load_grad(i), div<Real>(load_grad(i), Real(2.0)), eq<Real>(load_x(i), load_y(i)));
         let selected = select(chosen, Real(0.0), lt<Real>(load_x(i), load_y(i)));
-        let masked = select(chosen, Real(0.0), gt<Real>(load_x(i), load_y(i)));
+        let selected_2 = select(chosen, Real(0.0), gt<Real>(load_x(i), load_y(i)));
         store_x_grad(i, selected);
-        store_y_grad(i, masked);
+        store_y_grad(i, selected_2);
     }
     """
 
@@ -436,9 +436,9 @@ def minimum__row_backward(
     for (var i = team.member; i < team.length; i += params.team) {
         let chosen = select(load_grad(i), div<Real>(load_grad(i), Real(2.0)), eq<Real>(load_x(i), load_y(i)));
         let selected = select(chosen, Real(0.0), gt<Real>(load_x(i), load_y(i)));
-        let masked = select(chosen, Real(0.0), lt<Real>(load_x(i), load_y(i)));
+        let selected_2 = select(chosen, Real(0.0), lt<Real>(load_x(i), load_y(i)));
         store_x_grad(i, selected);
-        store_y_grad(i, masked);
+        store_y_grad(i, selected_2);
     }
     """
 

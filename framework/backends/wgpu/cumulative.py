@@ -54,14 +54,14 @@ def _carry__row_backward(
         let chosen = select(load_earlier(i), Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(load_earlier(i)), Real(inf)))));
         let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(exp_term), Real(inf)));
         let product = fenced(grad_value * fenced(chosen * select(exp_term, Real(0.0), bitwise_and<bool>(eq<Real>(load_earlier(i), Real(0.0)), is_not))));
-        let scaled = product * binary_term;
+        let product_2 = product * binary_term;
         let selected = select(grad_value, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(grad_value), Real(inf)))));
-        let weighted = selected * select(exp_term, Real(0.0), bitwise_and<bool>(eq<Real>(grad_value, Real(0.0)), is_not));
-        let weighted_2 = product * binary_term_2;
+        let product_3 = selected * select(exp_term, Real(0.0), bitwise_and<bool>(eq<Real>(grad_value, Real(0.0)), is_not));
+        let product_4 = product * binary_term_2;
         store_total_grad(i, grad_value);
-        store_level_grad(i, scaled);
-        store_earlier_grad(i, weighted);
-        store_earlier_level_grad(i, weighted_2);
+        store_level_grad(i, product_2);
+        store_earlier_grad(i, product_3);
+        store_earlier_level_grad(i, product_4);
     }
     """
 
@@ -87,14 +87,14 @@ def _carry__row_backward_binary(
         let chosen = select(load_earlier(i), Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(load_earlier(i)), Real(inf)))));
         let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(exp2_term), Real(inf)));
         let product = fenced(grad_value * fenced(chosen * select(exp2_term, Real(0.0), bitwise_and<bool>(eq<Real>(load_earlier(i), Real(0.0)), is_not))));
-        let scaled = product * binary_term;
+        let product_2 = product * binary_term;
         let selected = select(grad_value, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(grad_value), Real(inf)))));
-        let weighted = selected * select(exp2_term, Real(0.0), bitwise_and<bool>(eq<Real>(grad_value, Real(0.0)), is_not));
-        let weighted_2 = product * binary_term_2;
+        let product_3 = selected * select(exp2_term, Real(0.0), bitwise_and<bool>(eq<Real>(grad_value, Real(0.0)), is_not));
+        let product_4 = product * binary_term_2;
         store_total_grad(i, grad_value);
-        store_level_grad(i, scaled);
-        store_earlier_grad(i, weighted);
-        store_earlier_level_grad(i, weighted_2);
+        store_level_grad(i, product_2);
+        store_earlier_grad(i, product_3);
+        store_earlier_level_grad(i, product_4);
     }
     """
 
@@ -124,9 +124,9 @@ def _ldexp__row_backward(
         let third = trunc<Real>(div<Real>(held, Real(3.0)));
         let exp2_third = exp2<Real>(third);
         let product = fenced(fenced(load_grad(i) * exp2_third) * exp2_third) * exp2<Real>(held - fenced(Real(2.0) * third));
-        let scaled = fenced(load_grad(i) * load_out(i)) * Real(0.6931471805599453);
+        let product_2 = fenced(load_grad(i) * load_out(i)) * Real(0.6931471805599453);
         store_x_grad(i, product);
-        store_power_grad(i, scaled);
+        store_power_grad(i, product_2);
     }
     """
 

@@ -147,9 +147,9 @@ def logaddexp__row_backward(
         let gate = fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(neg<Real>(select(load_x(i) - load_y(i), Real(0.0), both))))));
         let product = load_grad(i) * gate;
         let ratio = fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(neg<Real>(select(load_y(i) - load_x(i), Real(0.0), both))))));
-        let scaled = load_grad(i) * ratio;
+        let product_2 = load_grad(i) * ratio;
         store_x_grad(i, product);
-        store_y_grad(i, scaled);
+        store_y_grad(i, product_2);
     }
     """
 

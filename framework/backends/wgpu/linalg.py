@@ -642,9 +642,9 @@ def vecdot__row_backward(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let product = grad * load_y(i);
-        let scaled = grad * load_x(i);
+        let product_2 = grad * load_x(i);
         store_x_grad(i, product);
-        store_y_grad(i, scaled);
+        store_y_grad(i, product_2);
     }
     """
 

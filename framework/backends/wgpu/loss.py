@@ -434,8 +434,8 @@ def _divergence__row_backward(
         let chosen = select(load_target_(i), Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(load_target_(i)), Real(inf)))));
         let negated = neg<Real>(select(load_grad(i), Real(0.0), bitwise_and<bool>(absent, is_not)) * chosen);
         let selected = select(fenced(log<Real>(select(load_target_(i), Real(1.0), absent)) - load_x(i)) + Real(1.0), Real(0.0), absent);
-        let masked = select(selected, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(selected), Real(inf)))));
-        let product = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(selected, Real(0.0)), is_not)) * masked;
+        let selected_2 = select(selected, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(selected), Real(inf)))));
+        let product = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(selected, Real(0.0)), is_not)) * selected_2;
         store_x_grad(i, negated);
         store_target_grad(i, product);
     }
@@ -462,10 +462,10 @@ def _divergence__row_backward_log_target(
         let total = fenced(load_target_(i) - load_x(i)) + Real(1.0);
         let selected = select(total, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(total), Real(inf)))));
         let product = select(exp_target, Real(0.0), bitwise_and<bool>(eq<Real>(total, Real(0.0)), is_not_2)) * selected;
-        let masked = select(product, Real(0.0), bitwise_and<bool>(is_equal_2, bitwise_not<bool>(lt<Real>(abs<Real>(product), Real(inf)))));
-        let scaled = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(product, Real(0.0)), is_not)) * masked;
+        let selected_2 = select(product, Real(0.0), bitwise_and<bool>(is_equal_2, bitwise_not<bool>(lt<Real>(abs<Real>(product), Real(inf)))));
+        let product_2 = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(product, Real(0.0)), is_not)) * selected_2;
         store_x_grad(i, negated);
-        store_target_grad(i, scaled);
+        store_target_grad(i, product_2);
     }
     """
 
@@ -511,13 +511,13 @@ def _surprise__row_backward(
         let selected = select(div<Real>(fenced(load_x(i) - load_target_(i)), maximum<Real>(load_x(i) * fenced(Real(1.0) - load_x(i)), Real(1e-12))), Real(nan), differs);
         let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(load_grad(i)), Real(inf)));
         let is_equal = eq<Real>(load_grad(i), Real(0.0));
-        let masked = select(selected, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(selected), Real(inf)))));
-        let product = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(selected, Real(0.0)), is_not)) * masked;
-        let masked_2 = select(maximum_term - maximum_term_2, Real(nan), differs);
-        let masked_3 = select(masked_2, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(masked_2), Real(inf)))));
-        let scaled = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(masked_2, Real(0.0)), is_not)) * masked_3;
+        let selected_2 = select(selected, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(selected), Real(inf)))));
+        let product = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(selected, Real(0.0)), is_not)) * selected_2;
+        let selected_3 = select(maximum_term - maximum_term_2, Real(nan), differs);
+        let selected_4 = select(selected_3, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(selected_3), Real(inf)))));
+        let product_2 = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(selected_3, Real(0.0)), is_not)) * selected_4;
         store_x_grad(i, product);
-        store_target_grad(i, scaled);
+        store_target_grad(i, product_2);
     }
     """
 

@@ -34,11 +34,11 @@ def _rescale__row_backward(
     for (var i = team.member; i < team.length; i += params.team) {
         let grad_value = load_grad(i);
         let product = grad_value * load_scale(i);
-        let scaled = neg<Real>(grad_value) * load_scale(i);
-        let weighted = grad_value * fenced(load_x(i) - load_centre(i));
+        let product_2 = neg<Real>(grad_value) * load_scale(i);
+        let product_3 = grad_value * fenced(load_x(i) - load_centre(i));
         store_x_grad(i, product);
-        store_centre_grad(i, scaled);
-        store_scale_grad(i, weighted);
+        store_centre_grad(i, product_2);
+        store_scale_grad(i, product_3);
         store_shift_grad(i, grad_value);
     }
     """

@@ -34,10 +34,10 @@ def _adadelta_update__row(
         let squares = fenced(fenced(rho * load_square_avg(i)) + fenced(fenced(one_minus_rho * total) * total));
         let delta = fenced(fenced(div<Real>(sqrt<Real>(load_acc_delta(i) + eps), sqrt<Real>(squares + eps))) * total);
         let difference = load_parameter(i) - fenced(lr * delta);
-        let shifted = fenced(rho * load_acc_delta(i)) + fenced(fenced(one_minus_rho * delta) * delta);
+        let total_2 = fenced(rho * load_acc_delta(i)) + fenced(fenced(one_minus_rho * delta) * delta);
         store_result_0_out(i, difference);
         store_result_1_out(i, squares);
-        store_result_2_out(i, shifted);
+        store_result_2_out(i, total_2);
     }
     """
 
@@ -87,10 +87,10 @@ def _adagrad_update__row(
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
-        let shifted = load_square_sum(i) + fenced(total * total);
-        let difference = load_parameter(i) - fenced(div<Real>(fenced(lr * total), fenced(sqrt<Real>(shifted) + eps)));
+        let total_2 = load_square_sum(i) + fenced(total * total);
+        let difference = load_parameter(i) - fenced(div<Real>(fenced(lr * total), fenced(sqrt<Real>(total_2) + eps)));
         store_result_0_out(i, difference);
-        store_result_1_out(i, shifted);
+        store_result_1_out(i, total_2);
     }
     """
 
@@ -471,15 +471,15 @@ def _rmsprop_update__row(
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
         let product = fenced(one_minus_alpha * total);
         let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(product * total));
-        let shifted = fenced(fenced(alpha * load_grad_avg(i)) + product);
-        let spread = mean_square - fenced(shifted * shifted);
+        let total_2 = fenced(fenced(alpha * load_grad_avg(i)) + product);
+        let spread = mean_square - fenced(total_2 * total_2);
         let change = fenced(div<Real>(total, fenced(sqrt<Real>(spread) + eps)));
         let velocity = fenced(fenced(momentum * load_momentum_buffer(i)) + change);
         let difference = load_parameter(i) - fenced(lr * velocity);
         store_result_0_out(i, difference);
         store_result_1_out(i, mean_square);
         store_result_2_out(i, velocity);
-        store_result_3_out(i, shifted);
+        store_result_3_out(i, total_2);
     }
     """
 
@@ -604,13 +604,13 @@ def _rmsprop_update__row_no_momentum_buffer(
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
         let product = fenced(one_minus_alpha * total);
         let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(product * total));
-        let shifted = fenced(fenced(alpha * load_grad_avg(i)) + product);
-        let spread = mean_square - fenced(shifted * shifted);
+        let total_2 = fenced(fenced(alpha * load_grad_avg(i)) + product);
+        let spread = mean_square - fenced(total_2 * total_2);
         let change = fenced(div<Real>(total, fenced(sqrt<Real>(spread) + eps)));
         let difference = load_parameter(i) - fenced(lr * change);
         store_result_0_out(i, difference);
         store_result_1_out(i, mean_square);
-        store_result_2_out(i, shifted);
+        store_result_2_out(i, total_2);
     }
     """
 

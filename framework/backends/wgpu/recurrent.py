@@ -30,10 +30,10 @@ def _lstm_output__row_backward(
         let negated = neg<Real>(load_gate(i));
         let product = fenced(div<Real>(fenced(fenced(Real(4.0) * load_grad(i)) * decay), fenced(total * total))) * fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(negated))));
         let exp_term = exp<Real>(select(negated, load_gate(i), lt<Real>(load_gate(i), Real(0.0))));
-        let shifted = fenced(Real(1.0) + exp_term);
-        let scaled = fenced(div<Real>(fenced(load_grad(i) * exp_term), fenced(shifted * shifted))) * tanh<Real>(load_cell(i));
+        let total_2 = fenced(Real(1.0) + exp_term);
+        let product_2 = fenced(div<Real>(fenced(load_grad(i) * exp_term), fenced(total_2 * total_2))) * tanh<Real>(load_cell(i));
         store_cell_grad(i, product);
-        store_gate_grad(i, scaled);
+        store_gate_grad(i, product_2);
     }
     """
 
@@ -63,18 +63,18 @@ def _lstm_state__row_backward(
         let product = load_grad(i) * fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(negated))));
         let decay = exp<Real>(select(negated, load_forget(i), lt<Real>(load_forget(i), Real(0.0))));
         let total = fenced(Real(1.0) + decay);
-        let scaled = fenced(div<Real>(fenced(load_grad(i) * decay), fenced(total * total))) * load_cell(i);
+        let product_2 = fenced(div<Real>(fenced(load_grad(i) * decay), fenced(total * total))) * load_cell(i);
         let negated_2 = neg<Real>(load_admit(i));
         let exp_term = exp<Real>(select(negated_2, load_admit(i), lt<Real>(load_admit(i), Real(0.0))));
-        let shifted = fenced(Real(1.0) + exp_term);
-        let weighted = fenced(div<Real>(fenced(load_grad(i) * exp_term), fenced(shifted * shifted))) * tanh<Real>(load_candidate(i));
+        let total_2 = fenced(Real(1.0) + exp_term);
+        let product_3 = fenced(div<Real>(fenced(load_grad(i) * exp_term), fenced(total_2 * total_2))) * tanh<Real>(load_candidate(i));
         let exp_term_2 = exp<Real>(Real(2.0) * select(neg<Real>(load_candidate(i)), load_candidate(i), lt<Real>(load_candidate(i), Real(0.0))));
-        let combined = fenced(Real(1.0) + exp_term_2);
-        let weighted_2 = fenced(div<Real>(fenced(fenced(Real(4.0) * load_grad(i)) * exp_term_2), fenced(combined * combined))) * fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(negated_2))));
+        let total_3 = fenced(Real(1.0) + exp_term_2);
+        let product_4 = fenced(div<Real>(fenced(fenced(Real(4.0) * load_grad(i)) * exp_term_2), fenced(total_3 * total_3))) * fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(negated_2))));
         store_cell_grad(i, product);
-        store_forget_grad(i, scaled);
-        store_admit_grad(i, weighted);
-        store_candidate_grad(i, weighted_2);
+        store_forget_grad(i, product_2);
+        store_admit_grad(i, product_3);
+        store_candidate_grad(i, product_4);
     }
     """
 

@@ -40,9 +40,9 @@ def _extreme_backward__row_backward(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let selected = select(Real(0.0), div<Real>(load_grad(i), load_ties(i)), load_chosen(i));
-        let masked = select(Real(0.0), div<Real>(fenced(div<Real>(fenced(neg<Real>(load_grad(i)) * load_slope(i)), load_ties(i))), load_ties(i)), load_chosen(i));
+        let selected_2 = select(Real(0.0), div<Real>(fenced(div<Real>(fenced(neg<Real>(load_grad(i)) * load_slope(i)), load_ties(i))), load_ties(i)), load_chosen(i));
         store_slope_grad(i, selected);
-        store_ties_grad(i, masked);
+        store_ties_grad(i, selected_2);
     }
     """
 
@@ -194,8 +194,8 @@ def logsumexp__row_backward(
         let shares = select(exp_term, Real(0.0), eq<Real>(load_x(i), Real(-inf)));
         let ratio = div<Real>(shares, chosen);
         let selected = select(load_grad(i), Real(0.0), bitwise_and<bool>(eq<Real>(ratio, Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(load_grad(i)), Real(inf)))));
-        let masked = select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(load_grad(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(ratio), Real(inf)))));
-        store_x_grad(i, selected * masked);
+        let selected_2 = select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(load_grad(i), Real(0.0)), bitwise_not<bool>(lt<Real>(abs<Real>(ratio), Real(inf)))));
+        store_x_grad(i, selected * selected_2);
     }
     """
 

@@ -122,27 +122,27 @@ def std__row_backward(
     let wide_sum = team_sum(team, wide_sum__own.x);
     let norm = fenced(sqrt<Real>(wide_sum) * factor) * unit;
     let chosen = select(norm, Real(inf), eq<Real>(norm, Real(0.0)));
-    let scaled = fenced(grad * factor) * factor;
-    let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(scaled), Real(inf)));
-    let is_equal = eq<Real>(scaled, Real(0.0));
+    let product_2 = fenced(grad * factor) * factor;
+    let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(product_2), Real(inf)));
+    let is_equal = eq<Real>(product_2, Real(0.0));
     var d_mean__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let rough = fenced(fenced(load_x(i) * Real(0.5)) - product);
         let wide = fenced(rough - mean);
         let quotient = div<Real>(wide, chosen);
         let selected = select(quotient, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(quotient), Real(inf)))));
-        let weighted = fenced(select(scaled, Real(0.0), bitwise_and<bool>(eq<Real>(quotient, Real(0.0)), is_not)) * selected);
-        d_mean__own = add_term(d_mean__own, weighted);
+        let product_3 = fenced(select(product_2, Real(0.0), bitwise_and<bool>(eq<Real>(quotient, Real(0.0)), is_not)) * selected);
+        d_mean__own = add_term(d_mean__own, product_3);
     }
     let d_mean = team_sum(team, d_mean__own.x);
-    let weighted_2 = fenced(neg<Real>(d_mean) * inverse_count);
+    let product_4 = fenced(neg<Real>(d_mean) * inverse_count);
     for (var i = team.member; i < team.length; i += params.team) {
         let rough = fenced(fenced(load_x(i) * Real(0.5)) - product);
         let wide = fenced(rough - mean);
         let quotient = div<Real>(wide, chosen);
         let selected = select(quotient, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(quotient), Real(inf)))));
-        let weighted = fenced(select(scaled, Real(0.0), bitwise_and<bool>(eq<Real>(quotient, Real(0.0)), is_not)) * selected);
-        store_x_grad(i, fenced(weighted + weighted_2) * Real(0.5));
+        let product_3 = fenced(select(product_2, Real(0.0), bitwise_and<bool>(eq<Real>(quotient, Real(0.0)), is_not)) * selected);
+        store_x_grad(i, fenced(product_3 + product_4) * Real(0.5));
     }
     """
 
@@ -173,8 +173,8 @@ def var__row(
     var difference_sum__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let rough = fenced(fenced(load_x(i) * Real(0.5)) - product);
-        let scaled = fenced(fenced(rough - mean) * count_correction_term);
-        difference_sum__own = add_term(difference_sum__own, scaled * scaled);
+        let product_2 = fenced(fenced(rough - mean) * count_correction_term);
+        difference_sum__own = add_term(difference_sum__own, product_2 * product_2);
     }
     let difference_sum = team_sum(team, difference_sum__own.x);
     store_result(div<Real>(difference_sum, scaled_count_correction));
@@ -210,19 +210,19 @@ def var__row_backward(
     var d_mean__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let rough = fenced(fenced(load_x(i) * Real(0.5)) - product);
-        let scaled = fenced(rough - mean) * count_correction_term;
-        let chosen = select(scaled, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(scaled), Real(inf)))));
-        let weighted = fenced(select(grad, Real(0.0), bitwise_and<bool>(eq<Real>(scaled, Real(0.0)), is_not)) * chosen);
-        d_mean__own = add_term(d_mean__own, weighted);
+        let product_2 = fenced(rough - mean) * count_correction_term;
+        let chosen = select(product_2, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(product_2), Real(inf)))));
+        let product_3 = fenced(select(grad, Real(0.0), bitwise_and<bool>(eq<Real>(product_2, Real(0.0)), is_not)) * chosen);
+        d_mean__own = add_term(d_mean__own, product_3);
     }
     let d_mean = team_sum(team, d_mean__own.x);
-    let weighted_2 = fenced(neg<Real>(d_mean) * inverse_count);
+    let product_4 = fenced(neg<Real>(d_mean) * inverse_count);
     for (var i = team.member; i < team.length; i += params.team) {
         let rough = fenced(fenced(load_x(i) * Real(0.5)) - product);
-        let scaled = fenced(rough - mean) * count_correction_term;
-        let chosen = select(scaled, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(scaled), Real(inf)))));
-        let weighted = fenced(select(grad, Real(0.0), bitwise_and<bool>(eq<Real>(scaled, Real(0.0)), is_not)) * chosen);
-        store_x_grad(i, fenced(weighted + weighted_2) * Real(0.5));
+        let product_2 = fenced(rough - mean) * count_correction_term;
+        let chosen = select(product_2, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(product_2), Real(inf)))));
+        let product_3 = fenced(select(grad, Real(0.0), bitwise_and<bool>(eq<Real>(product_2, Real(0.0)), is_not)) * chosen);
+        store_x_grad(i, fenced(product_3 + product_4) * Real(0.5));
     }
     """
 

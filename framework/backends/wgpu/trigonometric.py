@@ -179,9 +179,9 @@ def sinc_scalar_backward() -> str:
     let squared_slope = Real(6.283185307179586) * angle;
     let squared = angle * angle;
     let difference = Real(0.0001984126984126984) - squared * Real(2.7557319223985893e-06);
-    let margin = Real(0.008333333333333333) - squared * difference;
-    let product = (squared_slope * margin - (squared_slope * difference - div<Real>(squared_slope * squared, Real(362880.0))) * squared) * squared;
-    let series_slope = neg<Real>(squared_slope * (Real(0.16666666666666666) - squared * margin) - product);
+    let difference_2 = Real(0.008333333333333333) - squared * difference;
+    let product = (squared_slope * difference_2 - (squared_slope * difference - div<Real>(squared_slope * squared, Real(362880.0))) * squared) * squared;
+    let series_slope = neg<Real>(squared_slope * (Real(0.16666666666666666) - squared * difference_2) - product);
     let ratio_slope = div<Real>(Real(3.141592653589793) * cos<Real>(angle), angle) - div<Real>(div<Real>(Real(3.141592653589793) * sin<Real>(angle), angle), angle);
     return grad * select(ratio_slope, series_slope, lt<Real>(abs<Real>(angle), Real(0.1)));"""
 

@@ -58,28 +58,26 @@ def seam_5(x):
         ((fit * q + 3.5559562140052115e-08) * q + -4.109010327406522e-07) * q
         + 1.4902980276613844e-07
     ) * q + 2.8536197868466286e-06
-    shifted = (
+    total_2 = (
         ((total * q + -5.612570177224829e-06) * q + -1.2199058971039975e-05) * q
         + 7.531155892581035e-05
     ) * q + -9.962850206092407e-05
-    combined = (
-        ((shifted * q + -0.00037888685709194423) * q + 0.0025159850162743474) * q
+    total_3 = (
+        ((total_2 * q + -0.00037888685709194423) * q + 0.0025159850162743474) * q
         + -0.00809886698996213
     ) * q + 0.0185837577659216
-    combined_2 = (
-        ((combined * q + -0.033165182910251834) * q + 0.04686641749932586) * q
-        + -0.05051953301792647
+    total_4 = (
+        ((total_3 * q + -0.033165182910251834) * q + 0.04686641749932586) * q + -0.05051953301792647
     ) * q + 0.0340485271273431
     positive = (
-        ((combined_2 * q + 0.007689826051305081) * q + -0.06981055842028125) * q
-        + 0.6164975593127763
+        ((total_4 * q + 0.007689826051305081) * q + -0.06981055842028125) * q + 0.6164975593127763
     ) / (size + 0.5)
     scaled = F.where(is_below_2, 2 * (below * below).exp() - positive, positive)
-    weighted = (scaled.log() - product - difference.log()) * scaled
-    weighted_2 = (
-        math.sqrt(math.pi) / 2 * F.where(is_below, (magnitude - y.erf()) * product.exp(), weighted)
+    product_2 = (scaled.log() - product - difference.log()) * scaled
+    product_3 = (
+        math.sqrt(math.pi) / 2 * F.where(is_below, (magnitude - y.erf()) * product.exp(), product_2)
     )
-    return y + weighted_2
+    return y + product_3
 
 
 def seam_6(x):
@@ -93,7 +91,7 @@ def seam_6(x):
     root = ((middle * middle - logarithm / 0.147).sqrt() - middle).sqrt()
     y = F.where(magnitude < 0.05, magnitude * (math.sqrt(math.pi) / 2), root)
     product = y * y
-    weighted = (magnitude - y.erf()) * product.exp()
+    product_2 = (magnitude - y.erf()) * product.exp()
     is_below_2 = y < 0
     below = F.where(is_below_2, y, 0)
     size = F.where(is_below_2, -y, y)
@@ -106,68 +104,74 @@ def seam_6(x):
         ((fit * q + 3.5559562140052115e-08) * q + -4.109010327406522e-07) * q
         + 1.4902980276613844e-07
     ) * q + 2.8536197868466286e-06
-    shifted = (
+    total_2 = (
         ((total * q + -5.612570177224829e-06) * q + -1.2199058971039975e-05) * q
         + 7.531155892581035e-05
     ) * q + -9.962850206092407e-05
-    combined = (
-        ((shifted * q + -0.00037888685709194423) * q + 0.0025159850162743474) * q
+    total_3 = (
+        ((total_2 * q + -0.00037888685709194423) * q + 0.0025159850162743474) * q
         + -0.00809886698996213
     ) * q + 0.0185837577659216
-    combined_2 = (
-        ((combined * q + -0.033165182910251834) * q + 0.04686641749932586) * q
-        + -0.05051953301792647
+    total_4 = (
+        ((total_3 * q + -0.033165182910251834) * q + 0.04686641749932586) * q + -0.05051953301792647
     ) * q + 0.0340485271273431
     positive = (
-        ((combined_2 * q + 0.007689826051305081) * q + -0.06981055842028125) * q
-        + 0.6164975593127763
+        ((total_4 * q + 0.007689826051305081) * q + -0.06981055842028125) * q + 0.6164975593127763
     ) / (size + 0.5)
     scaled = F.where(is_below_2, 2 * (below * below).exp() - positive, positive)
     log_difference = difference.log()
-    weighted_2 = (
+    product_3 = (
         math.sqrt(math.pi)
         / 2
-        * F.where(is_below, weighted, (scaled.log() - product - log_difference) * scaled)
+        * F.where(is_below, product_2, (scaled.log() - product - log_difference) * scaled)
     )
-    combined_3 = y + weighted_2
-    weighted_3 = combined_3 * combined_3
-    weighted_4 = (magnitude - combined_3.erf()) * weighted_3.exp()
-    is_below_3 = combined_3 < 0
-    chosen = F.where(is_below_3, combined_3, 0)
-    selected = F.where(is_below_3, -combined_3, combined_3)
-    margin = 1 - 8 / (selected + 4)
-    combined_4 = (
-        ((4.827704112741432e-10 * margin + 7.856076819159532e-10) * margin + -6.272412701927759e-09)
-        * margin
+    total_5 = y + product_3
+    product_4 = total_5 * total_5
+    product_5 = (magnitude - total_5.erf()) * product_4.exp()
+    is_below_3 = total_5 < 0
+    chosen = F.where(is_below_3, total_5, 0)
+    selected = F.where(is_below_3, -total_5, total_5)
+    difference_2 = 1 - 8 / (selected + 4)
+    total_6 = (
+        (
+            (4.827704112741432e-10 * difference_2 + 7.856076819159532e-10) * difference_2
+            + -6.272412701927759e-09
+        )
+        * difference_2
         + -8.178691991062384e-09
-    ) * margin + 5.341721463372293e-08
-    combined_5 = (
-        ((combined_4 * margin + 3.5559562140052115e-08) * margin + -4.109010327406522e-07) * margin
+    ) * difference_2 + 5.341721463372293e-08
+    total_7 = (
+        ((total_6 * difference_2 + 3.5559562140052115e-08) * difference_2 + -4.109010327406522e-07)
+        * difference_2
         + 1.4902980276613844e-07
-    ) * margin + 2.8536197868466286e-06
-    combined_6 = (
-        ((combined_5 * margin + -5.612570177224829e-06) * margin + -1.2199058971039975e-05) * margin
+    ) * difference_2 + 2.8536197868466286e-06
+    total_8 = (
+        ((total_7 * difference_2 + -5.612570177224829e-06) * difference_2 + -1.2199058971039975e-05)
+        * difference_2
         + 7.531155892581035e-05
-    ) * margin + -9.962850206092407e-05
-    combined_7 = (
-        ((combined_6 * margin + -0.00037888685709194423) * margin + 0.0025159850162743474) * margin
+    ) * difference_2 + -9.962850206092407e-05
+    total_9 = (
+        ((total_8 * difference_2 + -0.00037888685709194423) * difference_2 + 0.0025159850162743474)
+        * difference_2
         + -0.00809886698996213
-    ) * margin + 0.0185837577659216
-    combined_8 = (
-        ((combined_7 * margin + -0.033165182910251834) * margin + 0.04686641749932586) * margin
+    ) * difference_2 + 0.0185837577659216
+    total_10 = (
+        ((total_9 * difference_2 + -0.033165182910251834) * difference_2 + 0.04686641749932586)
+        * difference_2
         + -0.05051953301792647
-    ) * margin + 0.0340485271273431
+    ) * difference_2 + 0.0340485271273431
     ratio = (
-        ((combined_8 * margin + 0.007689826051305081) * margin + -0.06981055842028125) * margin
+        ((total_10 * difference_2 + 0.007689826051305081) * difference_2 + -0.06981055842028125)
+        * difference_2
         + 0.6164975593127763
     ) / (selected + 0.5)
-    masked = F.where(is_below_3, 2 * (chosen * chosen).exp() - ratio, ratio)
-    weighted_5 = (
+    selected_2 = F.where(is_below_3, 2 * (chosen * chosen).exp() - ratio, ratio)
+    product_6 = (
         math.sqrt(math.pi)
         / 2
-        * F.where(is_below, weighted_4, (masked.log() - weighted_3 - log_difference) * masked)
+        * F.where(is_below, product_5, (selected_2.log() - product_4 - log_difference) * selected_2)
     )
-    return combined_3 + weighted_5
+    return total_5 + product_6
 
 
 OP = testing.Op(

@@ -45,7 +45,7 @@ def seam_5(x):
     middle = 2 / (math.pi * 0.147) + logarithm / 2
     root = ((middle * middle - logarithm / 0.147).sqrt() - middle).sqrt()
     y = F.where(magnitude < 0.05, magnitude * (math.sqrt(math.pi) / 2), root)
-    scaled = y * y
+    product_2 = y * y
     is_below_2 = y < 0
     below = F.where(is_below_2, y, 0)
     size = F.where(is_below_2, -y, y)
@@ -58,28 +58,28 @@ def seam_5(x):
         ((fit * q + 3.5559562140052115e-08) * q + -4.109010327406522e-07) * q
         + 1.4902980276613844e-07
     ) * q + 2.8536197868466286e-06
-    shifted = (
+    total_2 = (
         ((total * q + -5.612570177224829e-06) * q + -1.2199058971039975e-05) * q
         + 7.531155892581035e-05
     ) * q + -9.962850206092407e-05
-    combined = (
-        ((shifted * q + -0.00037888685709194423) * q + 0.0025159850162743474) * q
+    total_3 = (
+        ((total_2 * q + -0.00037888685709194423) * q + 0.0025159850162743474) * q
         + -0.00809886698996213
     ) * q + 0.0185837577659216
-    combined_2 = (
-        ((combined * q + -0.033165182910251834) * q + 0.04686641749932586) * q
-        + -0.05051953301792647
+    total_4 = (
+        ((total_3 * q + -0.033165182910251834) * q + 0.04686641749932586) * q + -0.05051953301792647
     ) * q + 0.0340485271273431
     positive = (
-        ((combined_2 * q + 0.007689826051305081) * q + -0.06981055842028125) * q
-        + 0.6164975593127763
+        ((total_4 * q + 0.007689826051305081) * q + -0.06981055842028125) * q + 0.6164975593127763
     ) / (size + 0.5)
-    chosen = F.where(is_below_2, 2 * (below * below).exp() - positive, positive)
-    weighted = (chosen.log() - scaled - product.log()) * chosen
-    weighted_2 = (
-        math.sqrt(math.pi) / 2 * F.where(is_below, (magnitude - y.erf()) * scaled.exp(), weighted)
+    scaled = F.where(is_below_2, 2 * (below * below).exp() - positive, positive)
+    product_3 = (scaled.log() - product_2 - product.log()) * scaled
+    product_4 = (
+        math.sqrt(math.pi)
+        / 2
+        * F.where(is_below, (magnitude - y.erf()) * product_2.exp(), product_3)
     )
-    return y + weighted_2
+    return y + product_4
 
 
 def seam_6(x):
@@ -92,8 +92,8 @@ def seam_6(x):
     middle = 2 / (math.pi * 0.147) + logarithm / 2
     root = ((middle * middle - logarithm / 0.147).sqrt() - middle).sqrt()
     y = F.where(magnitude < 0.05, magnitude * (math.sqrt(math.pi) / 2), root)
-    scaled = y * y
-    weighted = (magnitude - y.erf()) * scaled.exp()
+    product_2 = y * y
+    product_3 = (magnitude - y.erf()) * product_2.exp()
     is_below_2 = y < 0
     below = F.where(is_below_2, y, 0)
     size = F.where(is_below_2, -y, y)
@@ -106,37 +106,35 @@ def seam_6(x):
         ((fit * q + 3.5559562140052115e-08) * q + -4.109010327406522e-07) * q
         + 1.4902980276613844e-07
     ) * q + 2.8536197868466286e-06
-    shifted = (
+    total_2 = (
         ((total * q + -5.612570177224829e-06) * q + -1.2199058971039975e-05) * q
         + 7.531155892581035e-05
     ) * q + -9.962850206092407e-05
-    combined = (
-        ((shifted * q + -0.00037888685709194423) * q + 0.0025159850162743474) * q
+    total_3 = (
+        ((total_2 * q + -0.00037888685709194423) * q + 0.0025159850162743474) * q
         + -0.00809886698996213
     ) * q + 0.0185837577659216
-    combined_2 = (
-        ((combined * q + -0.033165182910251834) * q + 0.04686641749932586) * q
-        + -0.05051953301792647
+    total_4 = (
+        ((total_3 * q + -0.033165182910251834) * q + 0.04686641749932586) * q + -0.05051953301792647
     ) * q + 0.0340485271273431
     positive = (
-        ((combined_2 * q + 0.007689826051305081) * q + -0.06981055842028125) * q
-        + 0.6164975593127763
+        ((total_4 * q + 0.007689826051305081) * q + -0.06981055842028125) * q + 0.6164975593127763
     ) / (size + 0.5)
-    chosen = F.where(is_below_2, 2 * (below * below).exp() - positive, positive)
+    scaled = F.where(is_below_2, 2 * (below * below).exp() - positive, positive)
     log_product = product.log()
-    weighted_2 = (
+    product_4 = (
         math.sqrt(math.pi)
         / 2
-        * F.where(is_below, weighted, (chosen.log() - scaled - log_product) * chosen)
+        * F.where(is_below, product_3, (scaled.log() - product_2 - log_product) * scaled)
     )
-    combined_3 = y + weighted_2
-    weighted_3 = combined_3 * combined_3
-    weighted_4 = (magnitude - combined_3.erf()) * weighted_3.exp()
-    is_below_3 = combined_3 < 0
-    selected = F.where(is_below_3, combined_3, 0)
-    masked = F.where(is_below_3, -combined_3, combined_3)
-    difference = 1 - 8 / (masked + 4)
-    combined_4 = (
+    total_5 = y + product_4
+    product_5 = total_5 * total_5
+    product_6 = (magnitude - total_5.erf()) * product_5.exp()
+    is_below_3 = total_5 < 0
+    chosen = F.where(is_below_3, total_5, 0)
+    selected = F.where(is_below_3, -total_5, total_5)
+    difference = 1 - 8 / (selected + 4)
+    total_6 = (
         (
             (4.827704112741432e-10 * difference + 7.856076819159532e-10) * difference
             + -6.272412701927759e-09
@@ -144,38 +142,38 @@ def seam_6(x):
         * difference
         + -8.178691991062384e-09
     ) * difference + 5.341721463372293e-08
-    combined_5 = (
-        ((combined_4 * difference + 3.5559562140052115e-08) * difference + -4.109010327406522e-07)
+    total_7 = (
+        ((total_6 * difference + 3.5559562140052115e-08) * difference + -4.109010327406522e-07)
         * difference
         + 1.4902980276613844e-07
     ) * difference + 2.8536197868466286e-06
-    combined_6 = (
-        ((combined_5 * difference + -5.612570177224829e-06) * difference + -1.2199058971039975e-05)
+    total_8 = (
+        ((total_7 * difference + -5.612570177224829e-06) * difference + -1.2199058971039975e-05)
         * difference
         + 7.531155892581035e-05
     ) * difference + -9.962850206092407e-05
-    combined_7 = (
-        ((combined_6 * difference + -0.00037888685709194423) * difference + 0.0025159850162743474)
+    total_9 = (
+        ((total_8 * difference + -0.00037888685709194423) * difference + 0.0025159850162743474)
         * difference
         + -0.00809886698996213
     ) * difference + 0.0185837577659216
-    combined_8 = (
-        ((combined_7 * difference + -0.033165182910251834) * difference + 0.04686641749932586)
+    total_10 = (
+        ((total_9 * difference + -0.033165182910251834) * difference + 0.04686641749932586)
         * difference
         + -0.05051953301792647
     ) * difference + 0.0340485271273431
     ratio = (
-        ((combined_8 * difference + 0.007689826051305081) * difference + -0.06981055842028125)
+        ((total_10 * difference + 0.007689826051305081) * difference + -0.06981055842028125)
         * difference
         + 0.6164975593127763
-    ) / (masked + 0.5)
-    masked_2 = F.where(is_below_3, 2 * (selected * selected).exp() - ratio, ratio)
-    weighted_5 = (
+    ) / (selected + 0.5)
+    selected_2 = F.where(is_below_3, 2 * (chosen * chosen).exp() - ratio, ratio)
+    product_7 = (
         math.sqrt(math.pi)
         / 2
-        * F.where(is_below, weighted_4, (masked_2.log() - weighted_3 - log_product) * masked_2)
+        * F.where(is_below, product_6, (selected_2.log() - product_5 - log_product) * selected_2)
     )
-    return combined_3 + weighted_5
+    return total_5 + product_7
 
 
 def seam_7(x):

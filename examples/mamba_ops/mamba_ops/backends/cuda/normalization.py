@@ -67,13 +67,13 @@ def gated_norm__row_backward(
         weight_grad.set(i, grad[i] * (y * inverse_root));
     });
     d_inverse_root = row.sum(d_inverse_root);
-    auto scaled = Real(2.0) * (op::quotient(-d_inverse_root * inverse_root * inverse_root * inverse_root, Real(2.0)) * inverse_count);
+    auto product_2 = Real(2.0) * (op::quotient(-d_inverse_root * inverse_root * inverse_root * inverse_root, Real(2.0)) * inverse_count);
     row.each([&](auto i) {
         auto ratio = kept_ratio[i];
         auto total = kept_total[i];
         auto product = grad[i] * weight[i];
         auto y = x[i] * ratio;
-        auto d_y = product * inverse_root + scaled * y;
+        auto d_y = product * inverse_root + product_2 * y;
         auto quotient = op::quotient(Real(1.0), total);
         x_grad.set(i, d_y * ratio);
         gate_grad.set(i, d_y * x[i] * quotient * (Real(1.0) + gate[i] * (Real(1.0) - quotient)));

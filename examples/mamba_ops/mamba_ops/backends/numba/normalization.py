@@ -65,7 +65,7 @@ def gated_norm__row_backward(
         d_inverse_root = vmath.running_sum(d_inverse_root, product * y)
         weight_grad[i] = grad[i] * (y * inverse_root)
     d_inverse_root = real(d_inverse_root)
-    scaled = real(2) * (
+    product_2 = real(2) * (
         -d_inverse_root * inverse_root * inverse_root * inverse_root / real(2) * inverse_count
     )
     for i in range(columns):
@@ -73,7 +73,7 @@ def gated_norm__row_backward(
         total = kept_total[i]
         product = grad[i] * weight[i]
         y = x[i] * ratio
-        d_y = product * inverse_root + scaled * y
+        d_y = product * inverse_root + product_2 * y
         quotient = real(1) / total
         x_grad[i] = d_y * ratio
         gate_grad[i] = d_y * x[i] * quotient * (real(1) + gate[i] * (real(1) - quotient))

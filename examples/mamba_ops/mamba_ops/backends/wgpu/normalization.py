@@ -64,13 +64,13 @@ def gated_norm__row_backward(
     let square_sum = team_sum(team, square_sum__own.x);
     let d_inverse_root = team_sum(team, d_inverse_root__own.x);
     let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(square_sum, scaled_count)) + eps)));
-    let scaled = fenced(Real(2.0) * fenced(fenced(div<Real>(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root) * inverse_root) * inverse_root), Real(2.0))) * inverse_count));
+    let product_2 = fenced(Real(2.0) * fenced(fenced(div<Real>(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root) * inverse_root) * inverse_root), Real(2.0))) * inverse_count));
     for (var i = team.member; i < team.length; i += params.team) {
         let product = fenced(load_grad(i) * load_weight(i));
         let total = fenced(Real(1.0) + exp<Real>(neg<Real>(load_gate(i))));
         let ratio = fenced(div<Real>(load_gate(i), total));
         let y = fenced(load_x(i) * ratio);
-        let d_y = fenced(fenced(product * inverse_root) + fenced(scaled * y));
+        let d_y = fenced(fenced(product * inverse_root) + fenced(product_2 * y));
         let quotient = fenced(div<Real>(Real(1.0), total));
         store_x_grad(i, d_y * ratio);
         store_gate_grad(i, fenced(fenced(d_y * load_x(i)) * quotient) * fenced(Real(1.0) + fenced(load_gate(i) * fenced(Real(1.0) - quotient))));
