@@ -45,7 +45,7 @@ def require_onnx() -> None:
     """Converted models import this package too, so onnx is imported only when it is needed."""
     if importlib.util.find_spec("onnx") is None:
         raise ModuleNotFoundError(
-            "reading ONNX models needs the onnx package: pip install 'opgen[onnx]'", name="onnx"
+            "reading ONNX models needs the onnx package: pip install onnx", name="onnx"
         )
 
 

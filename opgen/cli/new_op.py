@@ -46,7 +46,8 @@ def new_op(
     doc: Annotated[str | None, _text("TEXT", "The first line is the summary.")] = None,
     category: Annotated[str | None, _text("NAME", "Its file in each layer. Default: misc.")] = None,
     family: Annotated[
-        str | None, _text("NAME", "elementwise (default), reduction, scan, composite or custom.")
+        str | None,
+        _text("NAME", "elementwise (default), reduction, scan, composite, loops or custom."),
     ] = None,
     combine: Annotated[
         str | None, _text("FORMULA", "Over lhs and rhs, for a reduction or a scan.")
@@ -126,7 +127,7 @@ def _from_onnx(
     if len(arguments) > 1:
         raise OpgenError("--from-onnx drafts one op. Pass at most its name, and no spec.")
     if not is_installed():
-        raise OpgenError("--from-onnx reads the onnx package: pip install 'opgen[onnx]'")
+        raise OpgenError("--from-onnx reads the onnx package: pip install onnx")
     from opgen.commands.draft import amended
     from opgen.commands.from_onnx import draft_from_onnx
 

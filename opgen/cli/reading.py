@@ -58,7 +58,7 @@ def verify(
         typer.Argument(metavar="[OP]...", help="Default: every op.", autocompletion=complete_op),
     ] = None,
     all_dtypes: Annotated[
-        bool, typer.Option("--all-dtypes", help="Go beyond float32, float64, int64 and bool.")
+        bool, typer.Option("--all-dtypes", help="Also the Int dtypes other than int64.")
     ] = False,
     backends: Backends = None,
     root: Root = None,

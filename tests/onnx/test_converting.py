@@ -58,7 +58,7 @@ def test_the_source_reads_well_and_runs_without_onnx(path, tmp_path):
     )
     expected = fw.onnx.load(CNN, "numpy")(np.ones((3, 1, 6, 6), "float32"))[0].tolist()
     assert done.stdout == f"{expected}\n", done.stderr
-    assert "needs the onnx package: pip install 'opgen[onnx]'" in done.stderr
+    assert "needs the onnx package: pip install onnx" in done.stderr
 
 
 def test_the_source_uses_only_public_names_and_a_newer_one_is_refused(tmp_path):
