@@ -1,4 +1,4 @@
-"""The generator's side of ONNX. `claims` and `vetting` work without the onnx package."""
+"""The generator's side of ONNX. `claims` works without the onnx package."""
 
 from importlib.util import find_spec
 

@@ -11,7 +11,7 @@ from opgen.formula.unparse import unparse
 from opgen.formula.values import MisuseError
 from opgen.render import sizes
 from opgen.render.declarations import VARIADIC, keeps_none, takes_scalars
-from opgen.render.templates import python_literal
+from opgen.render.templates import python_literal, tuple_of
 from opgen.spec.code import Code, names_in
 from opgen.spec.op import FORMULA_FAMILIES, Op
 from opgen.spec.signature import BOOL, FLOAT, FLOATS, INT_LISTS, INTS, KINDS, SIZES, Parameter
@@ -40,10 +40,6 @@ def anchor_code(op: Op) -> str | None:
 def backend_code(op: Op) -> str:
     anchor = anchor_code(op)
     return f"{anchor}.backend" if anchor else "backend"
-
-
-def _tuple(items: list[str]) -> str:
-    return f"({', '.join(items)}{',' * (len(items) == 1)})"
 
 
 class Checks:
@@ -102,14 +98,14 @@ class Checks:
         inputs = self.op.signature.inputs
         groups = [parameter.tensor.group for parameter in inputs]
         names = [parameter.name for parameter in inputs]
-        arguments = [self.label, groups[0] if len(set(groups)) == 1 else _tuple(groups), *names]
+        arguments = [self.label, groups[0] if len(set(groups)) == 1 else tuple_of(groups), *names]
         if optional := [str(index) for index, p in enumerate(inputs) if p.type.optional]:
-            arguments.append(f"optional={_tuple(optional)}")
+            arguments.append(f"optional={tuple_of(optional)}")
         if takes_scalars(self.op) and (use := self._use_of_numbers()):
             arguments.append(f'numbers="{use}"')
         if not lift:
             arguments.append("lift=False")
-        targets = ", ".join(names) if len(names) > 1 else _tuple(names)
+        targets = ", ".join(names) if len(names) > 1 else tuple_of(names)
         function = "unify" if takes_scalars(self.op) else "align"
         return f"{targets} = {function}({', '.join(arguments)})"
 

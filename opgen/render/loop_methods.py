@@ -23,13 +23,11 @@ from opgen.render import declarations
 from opgen.render.compiled import Method, dtypes_in_method
 from opgen.render.loop_pauses import with_slots
 from opgen.render.loop_spelling import Line, LoopSpeller
-from opgen.render.templates import python_literal
+from opgen.render.templates import python_literal, tuple_of
 from opgen.spec.code import names_in
 from opgen.spec.op import Op
-from opgen.spec.signature import BOOL, FLOAT, INT, INTS
+from opgen.spec.signature import FLOAT, INTS, PYTHON_TYPES
 from opgen.tree import Tree
-
-_KINDS = {FLOAT: "float", INT: "int", BOOL: "bool"}
 
 
 @dataclass
@@ -137,7 +135,7 @@ class _Method:
         return f"{op.name}__{self.ending}({', '.join(declared)}) -> Gradients[{primitive}]"
 
     def _array(self, name: str, call: str, array: ir.Array) -> str:
-        return f"{name} = {self.work}.{call}{', '.join([_KINDS[array.kind], *map(self.size, array.shape)])})"
+        return f"{name} = {self.work}.{call}{', '.join([PYTHON_TYPES[array.kind], *map(self.size, array.shape)])})"
 
     def _results(self) -> str:
         arrays = [each.array for each in self.schedule.results]
@@ -223,7 +221,7 @@ class _Method:
             function.lines, slots = with_slots(function.lines)
             function.options |= {"slots": str(slots)} if slots else {}
         given = [
-            (speller.name(x.name), _KINDS[x.type.kind], x.name)
+            (speller.name(x.name), PYTHON_TYPES[x.type.kind], x.name)
             for x in builder.parameters
             if x in speller.mentioned
         ]
@@ -235,7 +233,9 @@ class _Method:
             role = (
                 "Read" if array not in ir.stored(stores) else "Update" if array in read else "Write"
             )
-            given.append((speller.name(array.name), f"{role}[{_KINDS[array.kind]}]", array.name))
+            given.append(
+                (speller.name(array.name), f"{role}[{PYTHON_TYPES[array.kind]}]", array.name)
+            )
         spread = ir.declared(
             x for x in ir.walk(launch.body) if isinstance(x, ir.For) and x.is_spread
         )
@@ -251,7 +251,9 @@ class _Method:
                 count = self.size(
                     builder.joined("Mult", (x for x in array.shape if x is not lanes))
                 )
-                given.append((speller.name(array.name), f"{role}[{_KINDS[array.kind]}]", count))
+                given.append(
+                    (speller.name(array.name), f"{role}[{PYTHON_TYPES[array.kind]}]", count)
+                )
         function.parameters = [(name, annotation) for name, annotation, _ in given]
         if launch.sums and self.words.schedule != "arrays":
             function.options["sums"] = python_literal(
@@ -267,7 +269,7 @@ class _Method:
             )
         function.lanes = "team" if width else function.lanes
         self.functions.append(function)
-        grid = f"({''.join(f'{self.size(size)}, ' for _, size in launch.grid).removesuffix(', ' * (len(launch.grid) > 1))})"
+        grid = tuple_of([self.size(size) for _, size in launch.grid])
         arguments = [
             self.work,
             grid,

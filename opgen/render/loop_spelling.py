@@ -13,7 +13,7 @@ from opgen.formula.schedule import Names
 from opgen.loops import ir
 from opgen.loops.building import TYPES, LoopBuilder
 from opgen.render.spelling import Speller, Text, fill
-from opgen.spec.signature import BOOL, FLOAT, INT
+from opgen.spec.signature import BOOL, INT, PYTHON_TYPES
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class LoopSpeller(Speller):
         return None
 
     def _annotation(self, of: Type) -> str:
-        return {FLOAT: "float", INT: "int", BOOL: "bool"}[of.kind]
+        return PYTHON_TYPES[of.kind]
 
     def _constant(self, node: Constant, pattern: str) -> Text:
         is_bare = (

@@ -12,6 +12,7 @@ from opgen.formula.unparse import unparse
 from opgen.formula.values import arguments_of
 from opgen.kernel.composites import Cases, Entry, Rows, rows_of, smallest
 from opgen.render import declarations
+from opgen.render.templates import tuple_of
 
 
 def entry_lines(setting: Setting) -> list[str]:
@@ -68,7 +69,7 @@ class _Entries:
         arguments = [f'"{self.op.qualified_name}"', *call.operands]
         for keyword, groups in (("whole", call.whole), ("wide", call.wide)):
             if groups:
-                arguments.append(f"{keyword}=[{', '.join(map(_tuple, groups))}]")
+                arguments.append(f"{keyword}=[{', '.join(map(tuple_of, groups))}]")
         arguments += [] if call.reduces else ["reduces=False"]
         given = [*self.op.signature.by_name, *dict(call.views)]
         unread = tuple(
@@ -80,7 +81,7 @@ class _Entries:
         if not call.differentiable:
             given.append("differentiable=False")
         elif unread:
-            given.append(f"unread={_tuple(unread)}")
+            given.append(f"unread={tuple_of(unread)}")
         sums = tuple(i for i in compiled[0].entry.sums if all(i in x.entry.sums for x in compiled))
         given += [f"sums={sums}"] * (call.differentiable and bool(sums))
         common = [x for x in compiled[0].entry.guards if all(x in y.entry.guards for y in compiled)]
@@ -129,8 +130,4 @@ class _Entries:
         if op.spec.outputs:
             return f"{declarations.result_class(op)}({', '.join(items) if are_changed else '*from_rows'})"
         is_open = op.signature.result.form == "many" and not are_changed
-        return "tuple(from_rows)" if is_open else _tuple(tuple(items))
-
-
-def _tuple(names: tuple[str, ...]) -> str:
-    return f"({', '.join(names)}{',' * (len(names) == 1)})"
+        return "tuple(from_rows)" if is_open else tuple_of(items)

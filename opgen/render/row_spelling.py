@@ -13,10 +13,7 @@ from opgen.kernel import ir
 from opgen.kernel.kernels import Kernel
 from opgen.kernel.passes import Passes
 from opgen.render.spelling import MissingSpellingError, Speller, Text, fill
-from opgen.spec.signature import BOOL, FLOAT, INT
-
-# In every language a kernel's parameters are declared in Python; see framework/backends/rows.py.
-_PYTHON_TYPES = {FLOAT: "float", INT: "int", BOOL: "bool"}
+from opgen.spec.signature import BOOL, FLOAT, PYTHON_TYPES
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ class RowSpeller(Speller):
         real = "" if self.passes.is_pointwise else self._type(self.builder.type_of(FLOAT)).code
         for output in self.outputs:
             self._carrier(output.value.type)
-        kinds = {self._annotation(Type(k, k)): name for k, name in _PYTHON_TYPES.items()}
+        kinds = {self._annotation(Type(k, k)): name for k, name in PYTHON_TYPES.items()}
         parameters = [
             *(
                 (self._own(x.name), _role(x, "{}" if x.per_row else "Row[{}]"))
@@ -143,4 +140,5 @@ def _outer(output: ir.Output) -> str:
 
 
 def _role(node: Tensor, pattern: str) -> str:
-    return pattern.format(_PYTHON_TYPES[node.type.kind])
+    """In every language a kernel's parameters are declared in Python: see backends/rows.py."""
+    return pattern.format(PYTHON_TYPES[node.type.kind])

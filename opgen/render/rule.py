@@ -21,6 +21,7 @@ from opgen.formula.values import MisuseError, SequenceValue, TensorValue, Value
 from opgen.kernel.backward import Backward, backward_of
 from opgen.loops.programs import derived_inputs
 from opgen.render import declarations
+from opgen.render.templates import tuple_of
 from opgen.spec.code import Code, names_in
 from opgen.spec.op import Op, inputs_of
 from opgen.spec.signature import FLOAT
@@ -139,7 +140,7 @@ class _Rule:
             return ""
         saved = [self.values.get(name, self.out) for name in backward.saved]
         arguments = [f'"{op.qualified_name}"', *saved, *(p.name for p in self.signature.attributes)]
-        kernel = f"({', '.join(arguments)}{',' * (len(arguments) == 1)})"
+        kernel = tuple_of(arguments)
         inputs = [self.signature.by_name[name] for name in backward.worthwhile]
         if len(inputs) == len(op.differentiable_inputs) or any(p.type.optional for p in inputs):
             return kernel

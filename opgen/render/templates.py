@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -26,8 +27,12 @@ def python_literal(value: object) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(python_literal, value))}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(python_literal, value))}{',' * (len(value) == 1)})"
+        return tuple_of([python_literal(item) for item in value])
     return repr(value)
+
+
+def tuple_of(items: Sequence[str]) -> str:
+    return f"({', '.join(items)}{',' * (len(items) == 1)})"
 
 
 def docstring_text(text: str) -> str:

@@ -12,6 +12,7 @@ from opgen.spec.sizes import Shape, solve_sizes
 FLOAT, INT, BOOL = "Float", "Int", "Bool"
 KINDS = (FLOAT, INT, BOOL)
 KIND_OF_NUMBER: dict[type, str] = {float: FLOAT, int: INT, bool: BOOL}
+PYTHON_TYPES = {kind: number.__name__ for number, kind in KIND_OF_NUMBER.items()}
 # Each set of kinds, by the name of the framework's class for it.
 GROUPS = {
     frozenset({FLOAT}): FLOAT,
