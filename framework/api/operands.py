@@ -218,14 +218,18 @@ def broadcast_together(op: str, *inputs: *Inputs) -> tuple[*Inputs]:
     return cast("tuple[*Inputs]", tuple(expanded))
 
 
-def fold_broadcast(op: str, *arguments: Any) -> Tensor[Any]:
-    """A fold's kernel, for its rule: once broadcast, the inputs lack their declared shapes."""
+def run_kernel(op: str, *arguments: Any) -> Any:
+    """A formula op on inputs that its API function has prepared, and would not take as they are.
+
+    Once broadcast they lack their declared shapes, and once cast they may be cast again.
+    """
     tensors = [x for x in arguments if type(x) is tensor_module.Tensor]
     backend = _newest_backend(shown_name(op), tensors)
     ready = [_settle(x, x.dtype, backend) for x in tensors]
     primitives = iter([x.primitive for x in ready])
     given = [next(primitives) if type(x) is tensor_module.Tensor else x for x in arguments]
-    return ready[0].wrap(kernel_of(backend, op)(*given))
+    found = kernel_of(backend, op)(*given)
+    return ready[0].wrap_all(found) if type(found) is tuple else ready[0].wrap(found)
 
 
 class Several(list["Tensor[Any]"]):

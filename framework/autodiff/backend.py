@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from typing import Any
+from weakref import WeakValueDictionary
 
 from framework.api.operands import alias, wrap
 from framework.api.rows import Group, Rows
@@ -32,7 +33,7 @@ class Level:
     def __init__(self, number: int) -> None:
         self.number = number
         self.open = True
-        self._over: dict[Backend[Any], Autodiff] = {}
+        self._over: MutableMapping[Backend[Any], Autodiff] = {}
 
     def over(self, base: Backend[Any]) -> Autodiff:
         return self._over.get(base) or self._over.setdefault(base, Autodiff(base, self))
@@ -40,7 +41,8 @@ class Level:
     def close(self) -> None:
         """Stop recording, for tensors that outlive their `fw.grad` call."""
         self.open = False
-        self._over.clear()
+        # No cycle is left, and a checkpoint that runs again finds the backends that its inputs have.
+        self._over = WeakValueDictionary(self._over)
 
 
 class Autodiff(Backend[Tracked]):

@@ -9,8 +9,11 @@ from typing import Any
 
 from framework.api import functional as F
 from framework.api.composites import function_of
+from framework.api.operands import run_kernel
 from framework.api.tensor import Tensor
 from framework.trait.packages import shown_name
+
+_FOLDS = ("reduction", "scan")
 
 
 def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[Any]) -> Any:
@@ -35,7 +38,7 @@ def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[An
     for place in axes:
         axis = values[place]
         values[place] = axis + 1 if isinstance(axis, int) else tuple([x + 1 for x in axis])
-    if record.batching == "leading":
+    if record.batching == "leading" or record.family in _FOLDS:  # a fold's inputs have one shape
         pairs = enumerate(zip(values, flags, strict=True))
         values = [x if at in record.shared else spread(x, flag, size) for at, (x, flag) in pairs]
         if rank or not axes or list in map(type, flags):
@@ -52,7 +55,9 @@ def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[An
 
 
 def plainly(op: str, declared: Any, *values: Any) -> Any:
-    """The op's API function, for the arguments of the trait's method `declared`."""
+    """The op's results, for the arguments of the trait's method `declared`."""
+    if declared.record.family in ("elementwise", *_FOLDS):
+        return run_kernel(op, *values)
     return function_of(op)(**dict(zip(_parameters(declared), values, strict=True)))
 
 

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from types import SimpleNamespace
 from typing import Any, NamedTuple, NoReturn
 
 from framework.api.batches import BatchedValuesError
+from framework.api.nesting import map_tensors, tensors_in, with_tensors
 from framework.api.operands import alias, wrap
 from framework.api.tensor import Tensor
 from framework.autodiff import batch_rules
 from framework.autodiff.levels import fresh_level
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array, DType, Shape
-from framework.trait.packages import CATALOGUE, view_of, with_ops
+from framework.trait.packages import CATALOGUE, kernel_of, shown_name, view_of, with_ops
 from framework.trait.records import trait_method
 
 
@@ -26,10 +28,14 @@ class Stacked(NamedTuple):
 
 
 class Batch:
-    """One level of `vmap`, which has a backend over each that it reaches."""
+    """One level of `vmap`, which has a backend over each that it reaches.
 
-    def __init__(self, size: int) -> None:
+    `by_own_rule` runs a function of its tensors, so that older levels record it as one step.
+    """
+
+    def __init__(self, size: int, by_own_rule: Callable[..., Any]) -> None:
         self.number, self.size, self.open = fresh_level(), size, True
+        self.by_own_rule = by_own_rule
         self._over: dict[Backend[Any], Batched] = {}
 
     def over(self, base: Backend[Any]) -> Batched:
@@ -135,6 +141,8 @@ def _method(op: str, declared: Any) -> Any:
         # A composite's body may get a shared tensor that was lifted for its kernel.
         if is_batched := any(any(x) if type(x) is list else x for x in flags):
             found = batch_rules.batched(op, declared, self.batch.size, values, flags)
+            if found is None and _has_rule_below(self.base, op, values):
+                found = _by_rule(self, op, declared, arguments)
         else:
             found = batch_rules.plainly(op, declared, *values)
         if isinstance(found, Tensor):
@@ -144,15 +152,34 @@ def _method(op: str, declared: Any) -> Any:
     return run
 
 
+def _has_rule_below(base: Backend[Any], op: str, values: list[Any]) -> bool:
+    """Whether an older level tracks a composite that has a `grad`, which its body would not give."""
+    if not any(x.requires_grad for x in tensors_in(values)):
+        return False
+    return not hasattr(kernel_of(base.shared_level.over(base), op), "record")  # else the trait's
+
+
+def _by_rule(level: Batched, op: str, declared: Any, arguments: Sequence[Any]) -> Any:
+    given = _values(arguments, level.lower)
+
+    def call(*tensors: Tensor[Any]) -> Any:
+        return batch_rules.plainly(op, declared, *with_tensors(given, tensors))
+
+    found = level.batch.by_own_rule(shown_name(op), call, [*tensors_in(given)])
+    return map_tensors(level.untrack, found)
+
+
 def _flags(argument: Any) -> Any:
     if type(argument) is list:
         return [*map(_flags, argument)]
     return argument.is_batched if type(argument) is Stacked else None
 
 
-def _values(arguments: Sequence[Any]) -> list[Any]:
+def _values(
+    arguments: Sequence[Any], of: Callable[[Stacked], Any] = attrgetter("value")
+) -> list[Any]:
     return [
-        x.value if type(x) is Stacked else _values(x) if type(x) is list else x for x in arguments
+        of(x) if type(x) is Stacked else _values(x, of) if type(x) is list else x for x in arguments
     ]
 
 

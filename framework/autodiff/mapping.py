@@ -1,21 +1,24 @@
-"""`fw.vmap`: from a function of one item to a function of a batch."""
+"""`fw.vmap`: from a function of one item to a function of a batch, with any gradient of its own."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
 from framework.api import batches, check
 from framework.api import functional as F
-from framework.api.nesting import entries_for, tensors_in, with_tensors
+from framework.api.nesting import entries_for, map_tensors, tensors_in, with_tensors
 from framework.api.tensor import Tensor
 from framework.autodiff.batching import Batch
-from framework.autodiff.transforms import check_function
-from framework.autodiff.unbatched import by_items, newest
+from framework.autodiff.transforms import Recording, check_function
+from framework.autodiff.unbatched import Tensors, below, by_items, is_at, newest, tracked
+from framework.trait.seeding import borrowed, replaying
 
 Randomness = Literal["error", "same", "different"]
+# From tensors to a result, and to a function from its tensors' gradients to theirs.
+Rule = Callable[..., tuple[Any, Callable[[Tensors], Sequence[Any]]]]
 
 
 def vmap(
@@ -47,7 +50,7 @@ def vmap(
         if len(sizes) != 1:
             found = f"axes of sizes {sorted(sizes)}" if sizes else "no tensor to map over"
             raise ValueError(f"vmap: needs one size of batch, and got {found}")
-        batch = Batch(sizes.pop())
+        batch = Batch(sizes.pop(), _by_own_rule)
         given = [
             x if y is None else batch.entered(y) for x, y in zip(tensors, fronted, strict=True)
         ]
@@ -125,3 +128,56 @@ class _Mapping:
                 return function(*given, **named)
 
         return by_items(function.__name__, self._batch, flat, [*tensors_in((args, kwargs))])
+
+
+def with_gradient(what: str, rule: Rule, tensors: Tensors) -> tuple[Any, Any]:
+    """The result, with this gradient at every level; and the rule's function for the plain values."""
+    if (top := newest(tensors)) is None:
+        result, backward = rule(*tensors)
+        if newest([*tensors_in(result)]) is not None:
+            raise ValueError(f"{what} uses a tracked or mapped tensor that is not an argument")
+        return result, backward
+    values = below(top, tensors)
+    if not top.tracks:
+        axes = tuple([0 if is_at(top, x) else None for x in tensors])
+        return map_tensors(
+            top.batch.entered, with_gradient(what, _on_batch(rule, axes), values)[0]
+        ), None
+    with borrowed() as random:
+        result, plain = with_gradient(what, rule, values)
+
+    def gradients(grads: Tensors) -> Any:
+        if newest(values) is None:
+            return plain(grads)
+        with replaying(random):  # what it keeps for the gradient must be tracked too
+            return rule(*values)[1](grads)
+
+    return tracked(top, tensors, result, gradients), plain
+
+
+def _on_batch(rule: Rule, axes: tuple[int | None, ...]) -> Rule:
+    """The backward pass sums the items' gradients of a tensor that they share."""
+
+    def whole(*inputs: Tensor[Any]) -> tuple[Any, Any]:
+        def backward(grads: Tensors) -> Any:
+            with replaying(random):
+                return vmap(lambda xs, gs: rule(*xs)[1](gs), (axes, 0))(inputs, [*grads])
+
+        with borrowed() as random:
+            return vmap(lambda *xs: rule(*xs)[0], axes)(*inputs), backward
+
+    return whole
+
+
+def _by_own_rule(name: str, function: Callable[..., Any], tensors: Tensors) -> Any:
+    """A function of mapped tensors, with the gradient that it has for one item."""
+    places = [place for place, x in enumerate(tensors) if x.requires_grad]
+
+    def rule(*inputs: Tensor[Any]) -> tuple[Any, Any]:
+        def backward(grads: Tensors) -> list[Any]:
+            found = iter(Recording(name, function, inputs, places, {}).pull(grads))
+            return [next(found) if place in places else None for place in range(len(inputs))]
+
+        return function(*inputs), backward
+
+    return with_gradient(name, rule, tensors)[0]

@@ -10,7 +10,7 @@ import numpy as np
 from framework.api import functional as F
 from framework.api.batches import BatchedValuesError
 from framework.api.kinds import Float
-from framework.api.nesting import tensors_in, with_tensors
+from framework.api.nesting import map_tensors, tensors_in, with_tensors
 from framework.api.tensor import Tensor
 from framework.autodiff.mapping import vmap
 from framework.autodiff.transforms import grad, jvp
@@ -74,17 +74,25 @@ def _check_mapped(subject: Subject, trial: Trial, inputs: Inputs, names: Sequenc
         functions["the gradient"] = lambda item: grad(_total(subject, trial, inputs | item))(
             {name: (inputs | item)[name] for name in floats}
         )
-    what = f"under vmap of {', '.join(names)} differs from each item's own"
-    return sum(
-        _compare(
-            subject, trial, f"{part} {what}", vmap(f)(_stacked(items)), _stacked([*map(f, items)])
+    batch = _stacked(items)
+    pairs = {part: (vmap(f)(batch), _stacked([*map(f, items)])) for part, f in functions.items()}
+    if "the gradient" in pairs:  # taken from outside, the op's rule gets the whole batch
+
+        def total(moving: Inputs) -> Tensor[Any]:
+            given = inputs | batch | moving
+            return vmap(_total(subject, trial, given))({x: given[x] for x in names}).sum()
+
+        own = pairs["the gradient"][1]
+        pairs["the gradient of the sum"] = (
+            grad(total)({name: (inputs | batch)[name] for name in floats}),
+            {x: own[x] if x in names else map_tensors(lambda y: y.sum(0), own[x]) for x in floats},
         )
-        for part, f in functions.items()
-    )
+    what = f"under vmap of {', '.join(names)} differs from each item's own"
+    return sum(_compare(subject, trial, f"{part} {what}", *pair) for part, pair in pairs.items())
 
 
 def check_vmap(subject: Subject) -> int:
-    """With all inputs mapped, and each alone: the results, and each item's gradients."""
+    """With all inputs mapped, and each alone: the results, and gradients inside and outside."""
     compared = 0
     for trial in t.spread_out([trial for trial, _ in subject.accepted(ends=False)], _TRIALS):
         inputs = subject.tensors(trial)

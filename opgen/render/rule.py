@@ -156,7 +156,7 @@ class _Rule:
         op = self.op
         if op.fold and len(self.signature.inputs) > 1 and self.signature.shapes:
             given = [spelled.get(name, name) for name in self.signature.by_name]
-            return f'fold_broadcast("{op.qualified_name}", {", ".join(given)})'
+            return f'run_kernel("{op.qualified_name}", {", ".join(given)})'
         arguments = declarations.call_arguments(self.signature, spelled)
         if op.cast_inputs and op.dtype_argument:
             arguments += f", {op.dtype_argument.name}={spelled[op.cast_inputs[0].name]}.dtype"

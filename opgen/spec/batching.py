@@ -33,7 +33,8 @@ def batching_of(op: Op) -> Batching:
     results = [item.shape for item in signature.result.items if item.shape]
     if len(shared) == len(shapes) or not all(shape.batched for shape in results):
         return Batching("none")
-    return Batching("leading", axes, shared)
+    # A fold's inputs are broadcast to one shape, so all have the batch axes.
+    return Batching("leading", axes, () if op.fold else shared)
 
 
 def batching_line(op: Op) -> str:

@@ -37,6 +37,14 @@ def test_indexing_and_assignment_by_mapped_tensors(x):
         fw.vmap(f)(x, places + 1)
 
 
+@pytest.mark.parametrize("fold", [fw.sum, fw.prod, fw.cumsum])
+def test_a_fold_keeps_the_dtype_that_it_was_asked_for(fold):
+    rows = fw.tensor([[100, 100], [1, 2]], "int8")
+    mapped = fw.vmap(lambda row: fold(row, 0, dtype="int8"))(rows)
+    assert mapped.dtype == "int8"
+    assert mapped.tolist() == fold(rows, 1, dtype="int8").tolist()
+
+
 def test_an_empty_batch_and_a_constant_result(x):
     assert fw.vmap(lambda row: row.sort().values)(x[:0]).shape == (0, 4)
     assert fw.vmap(lambda row: fw.ones(2), out_dims=1)(x).tolist() == [[1] * 3] * 2
@@ -139,6 +147,20 @@ def test_a_custom_gradient_holds_under_every_transform(x):
     leaf = x[1].require_grad()
     slope = total(leaf, w).backward(create_graph=True)[leaf]
     assert_close(slope.sum().backward()[leaf], second)
+
+
+def test_a_custom_gradient_beside_its_input_in_a_checkpoint(x):
+    def f(x):
+        return (fw.custom_gradient(lambda y: (2 * y, lambda grad: 2 * grad))(x) * x).sum()
+
+    assert_close(fw.grad(lambda x: fw.checkpoint(f, x))(x), 4 * x)
+
+
+def test_a_composites_own_gradient_holds_under_nested_batches(x):
+    """The body of the norm has none."""
+    rows = fw.stack([x, 2 * x]).require_grad()
+    mapped = fw.vmap(fw.vmap(fw.vector_norm))(rows).sum()
+    assert_close(mapped.backward()[rows], rows / rows.vector_norm(dim=-1, keepdim=True))
 
 
 def test_a_custom_gradient_is_checked(x):
