@@ -156,12 +156,16 @@ def with_gradient(what: str, rule: Rule, tensors: Tensors) -> tuple[Any, Any]:
 
 
 def _on_batch(rule: Rule, axes: tuple[int | None, ...]) -> Rule:
-    """The backward pass sums the items' gradients of a tensor that they share."""
+    """A tensor that the items share gets the sum of their gradients."""
 
     def whole(*inputs: Tensor[Any]) -> tuple[Any, Any]:
         def backward(grads: Tensors) -> Any:
             with replaying(random):
-                return vmap(lambda xs, gs: rule(*xs)[1](gs), (axes, 0))(inputs, [*grads])
+                found = vmap(lambda xs, gs: rule(*xs)[1](gs), (axes, 0))(inputs, [*grads])
+            return [
+                x if x is None or axis == 0 else x.sum(0)
+                for x, axis in zip(found, axes, strict=True)
+            ]
 
         with borrowed() as random:
             return vmap(lambda *xs: rule(*xs)[0], axes)(*inputs), backward
@@ -174,10 +178,12 @@ def _by_own_rule(name: str, function: Callable[..., Any], tensors: Tensors) -> A
     places = [place for place, x in enumerate(tensors) if x.requires_grad]
 
     def rule(*inputs: Tensor[Any]) -> tuple[Any, Any]:
+        run = Recording(name, function, inputs, places, {})
+
         def backward(grads: Tensors) -> list[Any]:
-            found = iter(Recording(name, function, inputs, places, {}).pull(grads))
+            found = iter(run.pull(grads))
             return [next(found) if place in places else None for place in range(len(inputs))]
 
-        return function(*inputs), backward
+        return run.result, backward
 
     return with_gradient(name, rule, tensors)[0]

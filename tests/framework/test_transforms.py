@@ -163,6 +163,16 @@ def test_a_composites_own_gradient_holds_under_nested_batches(x):
     assert_close(mapped.backward()[rows], rows / rows.vector_norm(dim=-1, keepdim=True))
 
 
+def test_a_custom_gradient_of_inputs_that_two_batches_map(x):
+    product = fw.custom_gradient(lambda a, b: (a * b, lambda grad: (grad * b, grad * a)))
+
+    def pairs(a, b):
+        return fw.vmap(lambda p: fw.vmap(lambda q: product(p, q))(b))(a).sum()
+
+    for gradient in fw.grad(pairs, (0, 1))(x, x):
+        assert_close(gradient, x.sum(0).expand(x.shape))
+
+
 def test_a_custom_gradient_is_checked(x):
     w = x.require_grad()
     with pytest.raises(ValueError, match="not an argument"):

@@ -137,14 +137,14 @@ def test_a_seed_fixes_the_draws_and_leaves_pytorchs_generator_alone(on):
 
 
 def test_the_paths_for_a_gpu_give_the_same_on_the_cpu(monkeypatch):
-    from framework.backends.torch import linalg, sampling
+    from framework.backends.torch import linalg, random
 
     monkeypatch.setattr(linalg, "_MOST_PRODUCTS", 50)
     a, b = torch.randint(-99, 99, (2, 1, 3, 7)), torch.randint(-99, 99, (4, 7, 2))
     for dtype in (torch.int8, torch.int64):
         assert torch.equal(linalg._by_products(a.to(dtype), b.to(dtype)), a.to(dtype) @ b.to(dtype))
 
-    monkeypatch.setattr(sampling, "_draws_on_host", lambda device: False)
+    monkeypatch.setattr(random, "_draws_on_host", lambda device: False)
     test_a_seed_fixes_the_draws_and_leaves_pytorchs_generator_alone(
         lambda x: fw.tensor(x, backend="torch")
     )
