@@ -13,6 +13,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Mapping(Protocol):
     """One call of `vmap`."""
 
+    level: int
+
     def draw(self, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
         """A random op's result, as its `randomness` says."""
 

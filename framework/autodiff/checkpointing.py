@@ -14,7 +14,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from framework.api import autocasting
+from framework.api import autocasting, batches
 from framework.api.donation import stored
 from framework.api.index_checks import holds_anywhere
 from framework.api.journal import Journal
@@ -53,6 +53,8 @@ def checkpoint(
     level = max((_level(x) for x in tensors_in(result)), key=_number, default=None)
     if level is None:
         return result
+    if (mapping := batches.innermost.get()) and mapping.level > level.number:
+        return result  # that `vmap` will have ended by the time of a second run
     outputs = _outputs(result, level)
     inside, sources = _explore([x.primitive.node for x in outputs], start)
     if any(not node.edges for node in inside):

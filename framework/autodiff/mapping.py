@@ -98,6 +98,7 @@ def _innermost(mapping: batches.Mapping | None) -> Iterator[None]:
 class _Mapping:
     def __init__(self, batch: Batch, randomness: Randomness, outer: batches.Mapping | None) -> None:
         self._batch, self._randomness, self._outer = batch, randomness, outer
+        self.level = batch.number
 
     def draw(self, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
         name = function.__name__.lstrip("_")
@@ -106,10 +107,10 @@ class _Mapping:
                 f'vmap: {name} draws random numbers; pass randomness="different" or "same"'
             )
         top = newest([*tensors_in((args, kwargs))])
-        if top is not None and top.level > self._batch.number:  # its rule will come here again
+        if top is not None and top.level > self.level:  # its rule will come here again
             return vars(function)["__wrapped__"](*args, **kwargs)
         if self._randomness == "same":
-            if top is not None and top.level == self._batch.number:
+            if top is not None and top.level == self.level:
                 raise RuntimeError(f'vmap: {name} of a batch needs randomness="different"')
             with _innermost(self._outer):
                 return function(*args, **kwargs)

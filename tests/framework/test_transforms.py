@@ -173,6 +173,15 @@ def test_a_custom_gradient_of_inputs_that_two_batches_map(x):
         assert_close(gradient, x.sum(0).expand(x.shape))
 
 
+def test_a_checkpoint_under_vmap_with_a_result_that_the_items_share(x):
+    def both(row, w):
+        scaled, penalty = fw.checkpoint(lambda: (row * w, w * w))
+        return (scaled + penalty).sum()
+
+    found = fw.grad(lambda w: fw.vmap(both, (0, None))(x, w).sum())(x[0])
+    assert_close(found, x.sum(0) + 2 * len(x) * x[0])
+
+
 def test_a_custom_gradient_is_checked(x):
     w = x.require_grad()
     with pytest.raises(ValueError, match="not an argument"):
