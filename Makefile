@@ -14,8 +14,10 @@ test: $(VENV)/.installed
 	$(PYTEST) --quick
 
 # The other backends, the comparison with PyTorch, the browser, and whole journeys such as an install.
+# In two runs, as a worker keeps every kernel that it has compiled, and those take gigabytes.
 test-slow: $(VENV)/.installed
-	$(PYTEST) --slow
+	$(PYTEST) --slow --ignore tests/ops
+	$(PYTEST) --slow tests/ops
 
 demo: $(VENV)/.installed
 	$(BIN)/python scripts/demo.py
