@@ -37,7 +37,6 @@ from benchmarks.pairs import (
 )
 from benchmarks.unseen import generate_tree
 from benchmarks.unseen_loops import CATALOGUE, LOOPS, Loops
-from framework.trait.dtypes import code_of
 
 TARGETS = {"cpu": 0.3, "cuda": 0.25}
 WORST = 1.2
@@ -73,7 +72,7 @@ class Case(NamedTuple):
         arguments, tracked = self.op.arguments(*self.op.sizes[self.device]), []
         for index, x in enumerate(arguments):
             if isinstance(x, np.ndarray):
-                tracks = code_of(x.dtype) == "f" and index not in self.op.untracked
+                tracks = x.dtype.kind == "f" and index not in self.op.untracked
                 arguments[index] = convert(x, tracks)
                 tracked += [arguments[index]] * tracks
         return arguments, tracked
