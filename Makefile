@@ -57,7 +57,7 @@ test-published: torch
 	$(BIN)/python -m pytest -q -s -m download tests/peer tests/docs
 
 bench: torch
-	$(BIN)/python -m pip install -q -e ".[examples]"
+	$(BIN)/python -m pip install -q -e ".[examples]" jax
 	$(BIN)/python -m benchmarks
 
 $(VENV)/.installed: pyproject.toml

@@ -90,12 +90,12 @@ Source: TypeAlias = Tracked | Sequence[Tracked | None] | None
 
 
 class ByKernel:
-    """An op's gradients from one kernel. `fallback` gives them where that cannot run.
+    """An op's gradients from one kernel. Where that cannot run, the edges' functions give them.
 
-    Both give one for each of `parents`; a call gives the gradient itself if there is just one.
+    A `fallback` replaces those, and gives a list. A call gives a lone gradient as it is.
     """
 
-    __slots__ = ("arguments", "backend", "fallback", "kernel", "parents", "places", "wanted")
+    __slots__ = ("arguments", "backend", "edges", "fallback", "kernel", "places", "wanted")
 
     def __init__(
         self,
@@ -106,10 +106,15 @@ class ByKernel:
         edges: Sequence[tuple[Node, Backward]],
     ) -> None:
         self.kernel, self.backend, self.arguments = kernel, backend, arguments
-        self.fallback: Backward = lambda grad: [backward(grad) for _, backward in edges]
-        self.parents = [parent for parent, _ in edges]
-        self.wanted: list[Shape | None] = []
-        self.places: list[int | slice] = []
+        self.edges = edges
+        self.fallback: Backward | None = None
+        self.wanted: list[Shape | None] = [edges[0][0].shape]
+        self.places: list[int | slice] = [0]
+        if len(inputs) > 1 or type(inputs[0][0]) is not Tracked:
+            self._place(inputs)
+
+    def _place(self, inputs: Sequence[tuple[Source, Backward]]) -> None:
+        self.wanted, self.places = [], []
         for source, _ in inputs:
             start, is_joint = len(self.wanted), isinstance(source, tuple)
             for x in source if isinstance(source, tuple) else (source,):
@@ -118,7 +123,8 @@ class ByKernel:
                 self.places.append(slice(start, len(self.wanted)) if is_joint else start)
 
     def __call__(self, grad: Tensor[Any] | tuple[Tensor[Any], ...]) -> Any:
-        parts = self._from_kernel(grad) or self.fallback(grad)
+        if not (parts := self._from_kernel(grad)):
+            parts = self.fallback(grad) if self.fallback else [f(grad) for _, f in self.edges]
         return parts if len(parts) > 1 else parts[0]
 
     def _from_kernel(self, grad: Any) -> list[Any] | None:
@@ -142,9 +148,9 @@ class ByKernel:
 
     @property
     def edge(self) -> tuple[Node, Backward]:
-        if len(self.parents) == 1:
-            return self.parents[0], self
-        members = [(parent, itemgetter(index)) for index, parent in enumerate(self.parents)]
+        if len(self.edges) == 1:
+            return self.edges[0][0], self
+        members = [(parent, itemgetter(index)) for index, (parent, _) in enumerate(self.edges)]
         return Node(members, None, None), self
 
 

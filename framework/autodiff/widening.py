@@ -69,7 +69,7 @@ def _kernel_stays(
     kernel: Backward | None, outs: Sequence[Tracked], inputs: list[Tracked], fallback: Backward
 ) -> bool:
     """A backward kernel computes in float32 anyway, and so stays unless it reads a result."""
-    if type(kernel) is not ByKernel or kernel.parents != [x.node for x in inputs]:
+    if type(kernel) is not ByKernel or [x for x, _ in kernel.edges] != [x.node for x in inputs]:
         return False
     if any(x is out.value for x in kernel.arguments for out in outs):
         return False
