@@ -78,7 +78,7 @@ def _check_mapped(subject: Subject, trial: Trial, inputs: Inputs, names: Sequenc
     pairs = {part: (vmap(f)(batch), _stacked([*map(f, items)])) for part, f in functions.items()}
     if "the gradient" in pairs:  # taken from outside, the op's rule gets the whole batch
 
-        def total(moving: Inputs) -> Tensor[Any]:
+        def total(moving: Inputs) -> Any:
             given = inputs | batch | moving
             return vmap(_total(subject, trial, given))({x: given[x] for x in names}).sum()
 
