@@ -36,6 +36,7 @@ class Roles(Struct, frozen=True, forbid_unknown_fields=True):
     convert: str
     root: str
     is_nan: str
+    magnitude: str
     greater: str
     lesser: str
 

@@ -14,6 +14,7 @@ from opgen.formula.plain import expression
 from opgen.formula.setting import Setting
 from opgen.formula.values import INTEGER, NUMBER, arguments_of
 from opgen.loops import ir
+from opgen.loops.channels import channels_of, most_terms
 from opgen.loops.lanes import with_lanes
 from opgen.loops.launches import Launch, Schedule
 from opgen.loops.lowering import with_zeros_stored
@@ -263,6 +264,15 @@ class _Method:
                     if x in ir.stored(stores)
                 }
             )
+        options = {"width": width}
+        if self.words.schedule == "teams" and (channels := channels_of(builder, launch)):
+            function.options["channels"] = python_literal(
+                {
+                    speller.name(x.name): (axis, in_sum, speller.name(source.name), in_source)
+                    for x, (axis, in_sum, source, in_source) in channels.items()
+                }
+            )
+            options["terms"] = most_terms(builder, launch.body, set(channels))
         if speller.errors:
             function.options["errors"] = (
                 f"[{', '.join(f'({kind}, {python_literal(text)})' for kind, text in speller.errors)}]"
@@ -274,7 +284,7 @@ class _Method:
             self.work,
             grid,
             *(code for _, _, code in given),
-            *([f"width={self.size(width)}"] if width else []),
+            *(f"{name}={self.size(x)}" for name, x in options.items() if x),
         ]
         return f"{function.name}.run({', '.join(arguments)})"
 

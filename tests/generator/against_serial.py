@@ -285,6 +285,13 @@ def check_usual(runner):
     check_bad_indices(runner)
 
 
+def check_special_values(runner):
+    for seed, x in enumerate(runner.call.arrays[name] for name in runner.call.floats):
+        draws = np.random.default_rng(seed).integers(12, size=x.shape)
+        x[draws < 3] = np.array([0, np.nan, np.inf])[draws[draws < 3]]
+    check_values(runner)
+
+
 def check_first_order(runner):
     if (results := check_values(runner)) is not None:
         check_gradients(runner, point_of(runner.call, results))
@@ -299,6 +306,9 @@ def checks_of(spec, backend):
             yield check_first_order, Call(spec, lengths, (2,), seed)
         yield check_first_order, Call(spec, (2, 3), (0,), 8)
         yield check_values, Call(spec, (2, 19), (3,), 9)  # past a vector's lanes
+    if spec.name.startswith("scatter_"):
+        yield check_special_values, Call(spec, (11, 13), (5,), 10)
+        yield check_values, Call(spec, (1500, 2), (2,), 11)  # hundreds of terms for each element
     if backend == "numba":
         yield from ((check_threads, call) for call in large_calls(spec))
 
@@ -324,11 +334,13 @@ def as_if_large(way):
 
         loops._TURNS = 3
         return
-    from framework.backends.cuda.runtime import loop_grids, loops
+    from framework.backends.cuda.runtime import loop_grids, loop_sorting, loops
 
     loops._LEAST_TUNED = 0
     if way == "runs":
         loop_grids._FULL_LOAD = 1
+    elif way == "sorted":
+        loop_sorting._FEWEST_CHANNELS = loop_sorting._FEWEST_POINTS = 0
     else:  # no room for copies of the sums, or for all the points' scratch at once
         loops._LEAST_SCRATCH = 1
 

@@ -98,7 +98,7 @@ def _deformed_patches__loop(
     """
 
 
-@loop_kernel(run=1, sums={"x_grad": (2, 3, 4)})
+@loop_kernel(run=1, sums={"x_grad": (2, 3, 4)}, channels={"x_grad": (1, -3, "grad_out", -4)})
 def _deformed_patches__loop_backward_part1(
     n: Place,
     c: Place,
@@ -584,6 +584,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
             offset,
             mask,
             x_grad,
+            terms=4,
         )
         _deformed_patches__loop_backward_part2.run(
             work,

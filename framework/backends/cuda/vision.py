@@ -123,6 +123,7 @@ def _pool_regions__loop(
 
 @loop_kernel(
     sums={"x_grad": (0, 2, 3, 4)},
+    channels={"x_grad": (1, -3, "grad_out", -3)},
     errors=[
         (IndexError, "an index is out of range in x[n, c, top, left]"),
         (IndexError, "an index is out of range in x[n, c, top, right]"),

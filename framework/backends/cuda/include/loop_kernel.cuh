@@ -1,6 +1,6 @@
 // What a kernel of a `loops` op works with: its arrays, and the team of threads that has a point.
 #pragma once
-#include "access.cuh"
+#include "loop_sorting.cuh"
 
 template <class T> struct Read {
     const T* data;

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from framework.backends.cuda.runtime.compiler import Kernel
 from framework.backends.cuda.runtime.loop_grids import Digit, Division
@@ -45,6 +45,10 @@ class Argument(NamedTuple):
     declared: tuple[str, ...] = ()  # the kernel's parameters that this takes
     space: str = ""  # a declaration in the kernel
     shared: int = 0  # the bytes of shared memory that it takes
+
+
+# With what the kernel is passed for it.
+Passed: TypeAlias = tuple[Argument, list[Any]]
 
 
 def numbers_of(grid: Sequence[int], division: Division, slots: int) -> dict[str, int]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import textwrap
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from framework.backends.cuda.runtime.compiler import Kernel
 from framework.backends.cuda.runtime.copies import contiguous, convert, copy, filled
 from framework.backends.cuda.runtime.launch import run
 from framework.backends.cuda.runtime.loop_grids import Division, divided
-from framework.backends.cuda.runtime.loop_source import Argument, numbers_of, written
+from framework.backends.cuda.runtime.loop_sorting import Channels, Sorted
+from framework.backends.cuda.runtime.loop_source import Argument, Passed, numbers_of, written
 from framework.backends.cuda.runtime.loop_sums import Copies, Counts, sharers
 from framework.backends.loops import SCRATCH, LoopKernel, LoopWork
 from framework.backends.rows import Parameter
@@ -28,6 +29,9 @@ _LOCAL_ELEMENTS = 64
 _ALL_SHARED_BYTES = 20 << 20  # of the blocks that run at once
 _STATIC_BYTES = 2 << 10  # of a block's, for its reductions
 _NUMBERS = {"float": "Real", "int": "Integer", "bool": "bool"}
+
+# Each parameter with its argument, by its name in the kernel.
+_Given: TypeAlias = dict[str, tuple[Parameter, Any]]
 
 
 def _download(x: DeviceArray) -> Array:
@@ -54,7 +58,8 @@ class Loops(LoopWork[DeviceArray]):
 class _Kernel(LoopKernel):
     """`run` and `near` are axes of the grid, as `divided` takes them.
 
-    The members of a team that is `apart` never touch each other's elements.
+    The members of a team that is `apart` never touch each other's elements. `channels` has the
+    fields of `Channels` for each sum that may be sorted.
     """
 
     def __init__(
@@ -63,19 +68,33 @@ class _Kernel(LoopKernel):
         run: int | None = None,
         near: Shape = (),
         apart: bool = False,
+        channels: Mapping[str, tuple[int, int, str, int]] = {},
         **options: Any,
     ) -> None:
         super().__init__(function, **options)
         self._body = textwrap.dedent(function(*[None] * function.__code__.co_argcount)).strip()
         self._reuse, self._apart = (run, near), str(apart).lower()
+        self._keys = {p.name: f"given{i}" for i, p in enumerate(self.passed)}
+        self._channels = {self._keys[name]: Channels(*x) for name, x in channels.items()}
         self._kernels: dict[object, Kernel] = {}
         self._tuned: list[dict[str, int]] = []
         self._changing: set[str] = set()
 
-    def _run(self, work: Any, grid: Shape, arguments: Sequence[Any], width: int = 1) -> int:
-        given = {
-            f"given{i}": pair for i, pair in enumerate(zip(self.passed, arguments, strict=True))
-        }
+    def _run(
+        self,
+        work: Any,
+        grid: Shape,
+        arguments: Sequence[Any],
+        width: int = 1,
+        terms: int | None = None,
+    ) -> int:
+        """`terms` is the most that one point adds to the sums with channels, if that is known."""
+        given = dict(zip(self._keys.values(), zip(self.passed, arguments, strict=True), strict=True))
+        for key in self._channels:
+            if given[key][1] and self._sorts(work, grid, given, key, terms):
+                given[key] = given[key][0], None
+                if not any(x for p, x in given.values() if p.role == "Write"):
+                    return 0
         room = max(work.nbytes, _LEAST_SCRATCH)
         wanted = {
             key: (x.data, self.sums[p.name])
@@ -87,13 +106,10 @@ class _Kernel(LoopKernel):
         scratch += self.scratch_bytes(work, arguments, "Joint")
         rounds = max(division.teams * scratch // room, 1)  # so it takes less than twice the room
         slots = -(-division.teams // rounds)
-        numbers = numbers_of(grid, division, slots)
-        for key, (p, x) in given.items():
-            if p.role in SCRATCH or (not p.role and p.type != "float"):
-                numbers[key] = max(x, 1) if p.role else int(x)
-            elif key in sums:
-                numbers |= {f"{key}_{name}": x for name, x in sums[key].numbers.items()}
-        known = self._known(numbers) if work.nbytes >= _LEAST_TUNED else dict.fromkeys(numbers)
+        numbers = numbers_of(grid, division, slots) | _sizes_in(given)
+        for key, each in sums.items():
+            numbers |= {f"{key}_{name}": x for name, x in each.numbers.items()}
+        known = self._known(work, numbers)
         spaces = _spaces(
             work,
             {k: p for k, (p, _) in given.items() if p.role in SCRATCH},
@@ -103,27 +119,75 @@ class _Kernel(LoopKernel):
             known,
         )
         fault = filled((1,), 0, DTYPES["int32"]) if self.errors else 0
-        count = "uint32" if math.prod(grid) * division.team < 2**30 else "uint64"
         for measures in (True, False) if any(x.is_measured for x in sums.values()) else (False,):
-            values: list[Any] = [numbers[key] for key, x in known.items() if x is None]
-            passed = []
-            for key, (p, x) in given.items():
-                if key in sums:
-                    argument, more = sums[key].argument(key, measures), sums[key].values
-                else:
-                    argument, more = spaces.get(key) or _plain(work, key, p, x, measures, division)
-                passed.append(argument)
-                values += more
-            types = {
-                "real": work.types["float"].name,
-                "count": count,
-                "apart": self._apart,
-            }
-            kernel = self._written(division, passed, known, types)
-            run(kernel, slots * division.team, fault, *values, block=division.block)
+            own = spaces | {key: (x.argument(key, measures), x.values) for key, x in sums.items()}
+            passed = [
+                own.get(key) or _plain(work, key, p, x, measures, division)
+                for key, (p, x) in given.items()
+            ]
+            self._start(work, grid, division, numbers, known, passed, fault)
         for each in sums.values():
             each.settle()
         return int(_download(fault)[0]) if isinstance(fault, DeviceArray) else 0
+
+    def _sorts(self, work: Loops, grid: Shape, given: _Given, key: str, terms: int | None) -> bool:
+        """Whether a sum has been taken by sorting its terms, which pays for many channels."""
+        channels = self._channels[key]
+        source = self._keys[channels.source]
+        total = Sorted(given[key][1], given[source][1], grid, channels)
+        # Counting the terms takes a wait, which a kernel with checks has anyway.
+        if not total.pays or (terms is None and not self.errors):
+            return False
+        division = total.division
+        numbers = numbers_of(grid, division, division.teams) | _sizes_in(given)
+        known = self._known(work, numbers)
+        fault = filled((2,), 0, DTYPES["int32"]) if self.errors else 0
+
+        def note(terms: int) -> None:
+            own = total.noting(key, source, terms)
+            passed = [
+                own.get(name) or _plain(work, name, p, x, True, division)
+                for name, (p, x) in given.items()
+            ]
+            self._start(work, grid, division, numbers, known, passed, fault)
+
+        def checked() -> int:
+            """The most terms of a point, if they were more than there was room for."""
+            number, most = _download(fault) if isinstance(fault, DeviceArray) else (0, 0)
+            if number:
+                raise self.error(work, number)
+            return int(most)
+
+        if terms is None:
+            note(0)
+            terms = checked()
+        if not total.fits(terms, max(work.nbytes, _LEAST_SCRATCH)):
+            return False
+        note(terms)
+        total.sort()
+        checked()  # here the GPU has little left to do
+        total.settle()
+        return True
+
+    def _start(
+        self,
+        work: Loops,
+        grid: Shape,
+        division: Division,
+        numbers: dict[str, int],
+        known: dict[str, int | None],
+        passed: list[Passed],
+        fault: DeviceArray | int,
+    ) -> None:
+        types = {
+            "real": work.types["float"].name,
+            "count": "uint32" if math.prod(grid) * division.team < 2**30 else "uint64",
+            "apart": self._apart,
+        }
+        kernel = self._written(division, [argument for argument, _ in passed], known, types)
+        values = [numbers[key] for key, x in known.items() if x is None]
+        values += [x for _, more in passed for x in more]
+        run(kernel, numbers["slots"] * division.team, fault, *values, block=division.block)
 
     def _divided(
         self, grid: Shape, width: int, wanted: dict[str, tuple[DeviceArray, Shape]], room: int
@@ -148,8 +212,10 @@ class _Kernel(LoopKernel):
                 sums[key] = Counts(target, terms, rank - 1 in axes and division.team == 1)
         return division, sums
 
-    def _known(self, numbers: dict[str, int]) -> dict[str, int | None]:
+    def _known(self, work: Loops, numbers: dict[str, int]) -> dict[str, int | None]:
         """Those to compile in: all in the first few sets of sizes, and then those that never changed."""
+        if work.nbytes < _LEAST_TUNED:
+            return dict.fromkeys(numbers)
         if numbers not in self._tuned and len(self._tuned) < _MOST_TUNED:
             self._tuned.append(numbers)
         if numbers in self._tuned:
@@ -184,6 +250,14 @@ class _Kernel(LoopKernel):
         return self._kernels[key]
 
 
+def _sizes_in(given: _Given) -> dict[str, int]:
+    return {
+        key: max(x, 1) if p.role else int(x)
+        for key, (p, x) in given.items()
+        if p.role in SCRATCH or (not p.role and p.type != "float")
+    }
+
+
 def _holder(division: Division) -> str:
     """What an array that is never read is to the function."""
     return "Held" if division.is_full else "Sent"
@@ -191,7 +265,7 @@ def _holder(division: Division) -> str:
 
 def _plain(
     work: Loops, name: str, p: Parameter, x: Any, measures: bool, division: Division
-) -> tuple[Argument, list[Any]]:
+) -> Passed:
     """A number or an array, with what the kernel is passed for it. A run that `measures` leaves no trace."""
     kind = work.types[p.type].name
     if not p.role:
@@ -215,9 +289,9 @@ def _spaces(
     slots: int,
     counts: dict[str, int],
     known: dict[str, int | None],
-) -> dict[str, tuple[Argument, list[Any]]]:
+) -> dict[str, Passed]:
     """Scratch arrays of a known size go to registers or shared memory, the smallest first."""
-    teams, found = division.block // division.team, dict[str, tuple[Argument, list[Any]]]()
+    teams, found = division.block // division.team, dict[str, Passed]()
     most = device.current.shared_bytes - _STATIC_BYTES
     taken, most = 0, min(most, _ALL_SHARED_BYTES * teams // slots)
     for name in sorted(scratch, key=counts.__getitem__):
