@@ -121,8 +121,5 @@ def rotary_embedding(
     cos, sin = cos.unsqueeze(1), sin.unsqueeze(1)
     width = rotary_embedding_dim or heads.shape[3]
     turned, rest = heads.split((width, heads.shape[3] - width), 3)
-    pair_axis, pairs = (4, (width // 2, 2)) if interleaved else (3, (2, width // 2))
-    real, imaginary = turned.unflatten(3, pairs).unbind(pair_axis)
-    turned = F.stack([cos * real - sin * imaginary, sin * real + cos * imaginary], pair_axis)
-    y = F.cat([turned.flatten(3), rest], 3)
+    y = F.cat([F.rotate_pairs(turned, cos, sin, bool(interleaved)), rest], 3)
     return y if x.ndim == 4 else y.transpose(1, 2).flatten(2)
