@@ -47,11 +47,11 @@ def flatten(x: AnyTensor, axis: int = 1) -> AnyTensor:
 
 def squeeze(x: AnyTensor, axes: Plain | None = None) -> AnyTensor:
     if not (named := ints(axes)):
-        return x.reshape([length for length in x.shape if length != 1])
+        return x.squeeze()
     dropped = {axis_of(axis, x.ndim) for axis in named}
     if any(x.shape[axis] != 1 for axis in dropped):
         raise ValueError(f"axes {named} of shape {x.shape} must have size 1")
-    return x.reshape([length for axis, length in enumerate(x.shape) if axis not in dropped])
+    return x.squeeze(tuple(dropped))
 
 
 def unsqueeze(x: AnyTensor, axes: Plain) -> AnyTensor:
