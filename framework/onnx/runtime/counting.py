@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,21 +16,16 @@ def unique(
 ) -> tuple[AnyTensor, AnyTensor, AnyTensor, AnyTensor]:
     """The distinct slices, where each first is, which one each slice is, and their counts.
 
-    Unlike the catalogue's, it takes all NaNs for one value.
+    Unlike the op, it takes all NaNs for one value.
     """
     x, dim = (x.flatten(), 0) if axis is None else (x, axis_of(axis, x.ndim))
-    count, width = x.shape[dim], math.prod(x.shape[:dim] + x.shape[dim + 1 :])
-    rows, order = x.detach().movedim(dim, 0).reshape(count, width), positions(count, x)
-    if not count:
-        return x, order, order, order
-    for column in rows.unbind(1)[::-1]:
-        order = order[column[order].argsort(stable=True)]
-    earlier, later = rows[order[:-1]], rows[order[1:]]
-    differs = ((earlier != later) & ~(earlier.isnan() & later.isnan())).any(1)
-    opens = F.pad(differs, (1, 0), value=True)
-    starts = opens.nonzero().flatten()
-    firsts, counts = order[starts], F.pad(starts, (0, 1), value=count).diff()
-    inverse = order.scatter(0, order, opens.cumsum(0) - 1)
+    keys, missing = x.detach(), x.isnan()
+    if missing.any().item():
+        # As pairs of a flag and a number, NaNs are equal and still come last.
+        keys = F.stack([missing.cast(x.dtype), keys.masked_fill(missing, 0)], -1)
+    _, inverse, counts = F.unique(keys, return_inverse=True, return_counts=True, dim=dim)
+    places = positions(len(inverse), x)
+    firsts = F.full_like(counts, len(inverse)).scatter_reduce(0, inverse, places, "amin")
     if not sorted:
         firsts, by_appearance = firsts.sort()
         counts, inverse = counts[by_appearance], by_appearance.argsort()[inverse]
