@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from framework.api import functional as F
-from framework.onnx.runtime.arguments import AnyTensor, along, axes_of, axis_of, widened
+from framework.onnx.runtime.arguments import AnyTensor, axes_of, axis_of, widened
 
 
 def batch_norm(
@@ -34,14 +34,12 @@ def batch_norm_training(
     epsilon: float = 1e-5,
     momentum: float = 0.9,
 ) -> tuple[AnyTensor, AnyTensor, AnyTensor]:
-    """Unlike the op, this keeps `momentum` of the old statistics, and a biased variance."""
+    """Unlike `F.batch_norm`, this keeps `momentum` of the old statistics, and a biased variance."""
     wide = widened(x if x.ndim > 1 else x.unsqueeze(1))
-    axes = (0, *range(2, wide.ndim))
-    found_mean, found_variance = wide.mean(axes), wide.var(axes, correction=0)
-    factor = scale * (found_variance + epsilon).rsqrt()
-    y = (wide - along(found_mean, 1, wide.ndim)) * along(factor, 1, wide.ndim)
+    scale, bias = scale.cast(wide.dtype), bias.cast(wide.dtype)
+    y, found_mean, found_variance = F._batch_norm(wide, epsilon, scale, bias)
     return (
-        (y + along(bias, 1, wide.ndim)).cast(x.dtype).reshape(x.shape),
+        y.cast(x.dtype).reshape(x.shape),
         F.lerp(found_mean, mean, momentum).cast(mean.dtype),
         F.lerp(found_variance, variance, momentum).cast(variance.dtype),
     )
@@ -105,13 +103,9 @@ def mean_variance_norm(
 
 def lp_norm(x: AnyTensor, axis: int = -1, p: int = 2) -> AnyTensor:
     """`x` over its norm along `axis`, or zeros where that is 0."""
-    if not x.numel():
-        return x
-    # Scaled first, so that the powers neither overflow nor vanish.
-    peak = widened(x.detach()).abs().amax(axis, True)
-    scaled = widened(x) / F.where((peak > 0) & (peak < math.inf), peak, 1.0)
-    norm = F.vector_norm(scaled, p, axis, True)
-    return (scaled / F.where(norm == 0, 1.0, norm)).cast(x.dtype)
+    # An `eps` would shrink the tiniest vectors, so zeros are kept from the division instead.
+    nonzero = x.any(axis, True)
+    return F.where(nonzero, F.normalize(F.where(nonzero, x, 1.0), p, axis, eps=0.0), x)
 
 
 def lrn(
