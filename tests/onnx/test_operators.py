@@ -112,6 +112,37 @@ def test_large_integers_do_not_pass_through_floats():
     assert [y.item() for y in results] == [-(big // 3), -big, -big, -big]
 
 
+def test_unique_takes_all_nans_for_one_value_after_infinity():
+    signature = "(float[N] x) => (float y, int64 firsts, int64 inverse, int64 counts)"
+    run = model(signature, "y, firsts, inverse, counts = Unique(x)")
+    y, *places = run(np.float32([np.nan, 0, np.inf, np.nan, 0]))
+    np.testing.assert_array_equal(y.numpy(), [0, np.inf, np.nan])
+    assert [each.tolist() for each in places] == [[1, 2, 0], [2, 0, 1, 2, 0], [2, 1, 2]]
+
+
+def test_unique_slices_with_nans_differ_by_their_other_elements():
+    run = model("(float[2,N] x) => (float y, int64 firsts)", "y, firsts = Unique<axis=1>(x)")
+    _, firsts = run(np.float32([[np.nan, np.nan, 0, np.nan], [2, 1, 2, 2]]))
+    assert firsts.tolist() == [2, 1, 0]
+
+
+@pytest.mark.parametrize(("p", "norm"), [(1, 7), (2, 5)])
+def test_lp_normalization_of_zeros_and_of_any_magnitude(p, norm):
+    run = model("(float[N,2] x) => (float y)", f"y = LpNormalization<p={p}>(x)")
+    rows = np.outer([0, 2.0**-100, 2.0**100], [3, 4]).astype(np.float32)
+    x = fw.tensor(rows, backend="numpy").require_grad()
+    (y,) = run(x)
+    assert_close(y, np.float32([[0, 0], [3, 4], [3, 4]]) / norm)
+    assert np.isfinite(y.sum().backward()[x].numpy()).all()
+
+
+def test_batch_normalization_trains_on_one_sample():
+    signature = "(float[1,2] x, float[2] v) => (float y, float mean, float variance)"
+    node = "BatchNormalization<training_mode=1, momentum=0.75>(x, v, v, v, v)"
+    results = model(signature, f"y, mean, variance = {node}")([[8, 16]], [4, 8])
+    assert [y.tolist() for y in results] == [[[4, 8]], [5, 10], [3, 6]]
+
+
 def test_padding_may_mirror_more_than_once():
     run = model("(float[3] x, int64[2] n) => (float y)", 'y = Pad<mode="reflect">(x, n)')
     (y,) = run(np.float32([1, 2, 3]), np.array([5, 0]))
