@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument(
         "names",
         nargs="*",
-        help=f"default: {', '.join(ON_THE_CPU)}; also compiled_gpu, loops_gpu, bridge_gpu, gpu, wgpu",
+        help=f"default: {', '.join(ON_THE_CPU)}; also compiled_gpu, loops_gpu, bridge_gpu, steps, gpu, wgpu",
     )
     names = parser.parse_args().names or ON_THE_CPU
     for name in names:

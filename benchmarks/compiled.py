@@ -72,14 +72,14 @@ def _joined(results: Any) -> Any:
     return functools.reduce(operator.add, results) if isinstance(results, tuple) else results
 
 
-def ours(case: Case) -> Work:
+def ours(case: Case, dtype: str = "float32") -> Work:
     sys.path.insert(0, case.tree)
     import framework as fw
 
     backend = "cuda" if case.device == "cuda" else None
-    inputs = [fw.tensor(x, backend=backend).require_grad() for x in case.arrays()]
+    inputs = [fw.tensor(x, backend=backend).cast(dtype).require_grad() for x in case.arrays()]
     op = getattr(fw, case.op.name)
-    given = fw.tensor(_noise(_joined(op(*inputs)).shape, 9), backend=backend)
+    given = fw.tensor(_noise(_joined(op(*inputs)).shape, 9), backend=backend).cast(dtype)
 
     def work() -> list[Any]:
         result = _joined(op(*inputs))
@@ -141,7 +141,8 @@ def _least_bytes(case: Case, outputs: list[Any]) -> int:
     """Each input and result read or written once forward, and with its gradient once backward."""
     inputs, result = sum(math.prod(x.shape) for x in outputs[1:]), math.prod(outputs[0].shape)
     joining = 3 * (case.op.results - 1)
-    return 4 * (3 * inputs + (2 * case.op.results + joining) * result)
+    size: int = outputs[0].dtype.itemsize
+    return size * (3 * inputs + (2 * case.op.results + joining) * result)
 
 
 def _on_the_gpu(cases: list[Case]) -> Iterator[tuple[Timing, list[str]]]:
@@ -159,7 +160,9 @@ def _on_the_gpu(cases: list[Case]) -> Iterator[tuple[Timing, list[str]]]:
         own, modes = ours(case), [theirs(case, compiled) for compiled in (False, True)]
         _check(case, own, modes[0])
         timing = min((compare(own, mode) for mode in modes), key=lambda each: each.theirs)
-        yield timing, [f"{_least_bytes(case, own()) / timing.ours / bandwidth:.0%}"]
+        narrow = ours(case, "bfloat16")
+        times = [(own, timing.ours), (narrow, compare(narrow, copying, rounds=3).ours)]
+        yield timing, [f"{_least_bytes(case, work()) / t / bandwidth:.0%}" for work, t in times]
 
 
 def report(device: str, tree: Path, only: list[str]) -> None:
@@ -173,7 +176,7 @@ def report(device: str, tree: Path, only: list[str]) -> None:
     if device == "cpu":
         print(f"{THREADS} threads of {processor()}.")
     timed = (_on_the_cpu if device == "cpu" else _on_the_gpu)(cases)
-    more = ["of a copy's bandwidth"] * (device == "cuda")
+    more = ["of a copy's bandwidth", "the same in bfloat16"] * (device == "cuda")
     timed = itertools.chain([next(timed)], timed)  # a GPU says what it is before its first timing
     print_head("op", "ours, ms", "PyTorch, ms", "ratio", *more)
     for title, group in groups.items():

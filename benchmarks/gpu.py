@@ -7,7 +7,6 @@ and one wait at the end, so it is the GPU's for large work, and Python's for sma
 from __future__ import annotations
 
 import argparse
-import statistics
 import time
 from collections.abc import Callable
 from functools import partial
@@ -52,13 +51,11 @@ def _seconds(work: Work, calls: int) -> float:
     return (time.perf_counter() - start) / calls
 
 
-def compare(ours: Work, theirs: Work) -> Timing:
+def compare(ours: Work, theirs: Work, rounds: int = ROUNDS) -> Timing:
     for work in (ours, theirs):
         _seconds(work, 3)  # compiles, and fills the pools
     calls = max(5, int(_ROUND_SECONDS / _seconds(theirs, 5)))
-    rounds = [(_seconds(ours, calls), _seconds(theirs, calls)) for _ in range(ROUNDS)]
-    own, peer = (statistics.median(column) for column in zip(*rounds, strict=True))
-    return Timing(own, peer, statistics.median(a / b for a, b in rounds))
+    return Timing.of([(_seconds(ours, calls), _seconds(theirs, calls)) for _ in range(rounds)])
 
 
 class Operands:

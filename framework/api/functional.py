@@ -281,6 +281,7 @@ from framework.api.ops.pooling import _adaptive_argmax as _adaptive_argmax
 from framework.api.ops.pooling import _adaptive_max as _adaptive_max
 from framework.api.ops.pooling import _avg_pool as _avg_pool
 from framework.api.ops.pooling import _max_pool as _max_pool
+from framework.api.ops.pooling import _max_pool_backward as _max_pool_backward
 from framework.api.ops.pooling import _unpool as _unpool
 from framework.api.ops.pooling import adaptive_avg_pool1d as adaptive_avg_pool1d
 from framework.api.ops.pooling import adaptive_avg_pool2d as adaptive_avg_pool2d

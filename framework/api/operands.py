@@ -149,7 +149,12 @@ def _promote_across_groups(
 
 
 def align(
-    op: str, kinds: Kinds, *inputs: *Inputs, optional: tuple[int, ...] = (), lift: bool = True
+    op: str,
+    kinds: Kinds,
+    *inputs: *Inputs,
+    optional: tuple[int, ...] = (),
+    lift: bool = True,
+    promotes: bool = True,
 ) -> tuple[*Inputs]:
     """The inputs of an op that does not broadcast: tensors, lists of them, or None.
 
@@ -177,9 +182,13 @@ def align(
     found: list[Any] = []
     for operand, group in zip(operands, groups, strict=True):
         if isinstance(operand, Several):
-            found.append([_settle(x, dtypes[group], level) for x in operand])
+            found.append(
+                [_settle(x, dtypes[group] if promotes else x.dtype, level) for x in operand]
+            )
+        elif operand is None:
+            found.append(None)
         else:
-            found.append(None if operand is None else _settle(operand, dtypes[group], level))
+            found.append(_settle(operand, dtypes[group] if promotes else operand.dtype, level))
     ready = donation.pass_on(op, gifts, found) if gifts and lift else found
     return cast("tuple[*Inputs]", tuple(ready))
 

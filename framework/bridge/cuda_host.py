@@ -11,11 +11,10 @@ from framework.api.tensor import Tensor
 from framework.backends.cuda.runtime import device
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.copies import copy
-from framework.backends.cuda.runtime.device import Matrices, Product
 from framework.backends.strided.layout import VECTOR_BYTES, Layout, planned, strided
 from framework.backends.torch.runtime.dtypes import from_numpy, our_dtype, torch_dtype
 from framework.bridge.hosts import Host
-from framework.trait.dtypes import Array, DType, Shape
+from framework.trait.dtypes import Array, Shape
 from framework.trait.registry import get_backend
 
 
@@ -87,12 +86,10 @@ class CudaHost(Host):
     def _over(self, storage: Any, dtype: Any, shape: Shape, strides: Shape | None) -> Any:
         return torch.empty(0, dtype=dtype, device=self.place).set_(storage, 0, shape, strides)
 
-    def _at(self, address: int, dtype: DType, shape: Shape, strides: Shape) -> Any:
-        """A tensor over memory that something else keeps alive."""
-        last = sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
-        size = (last + 1) * dtype.itemsize
-        storage = torch._C._construct_storage_from_data_pointer(address, self.place, size)
-        return self._over(storage, torch_dtype(dtype), shape, strides)
+    def _at(self, address: int, like: Array) -> Any:
+        """A vector over memory that something else keeps alive."""
+        storage = torch._C._construct_storage_from_data_pointer(address, self.place, like.nbytes)
+        return self._over(storage, torch_dtype(like.dtype), (like.size,), (1,))
 
     def allocate(self, size: int) -> _Block:
         return _Block(torch.UntypedStorage(size, device=self.place))
@@ -100,23 +97,12 @@ class CudaHost(Host):
     def upload(self, address: int, array: Array) -> None:
         _refuse_capture("this op copies a table from the host")
         source = from_numpy(array.reshape(-1).copy())
-        self._at(address, array.dtype, (array.size,), (1,)).copy_(source, non_blocking=True)
+        self._at(address, array).copy_(source, non_blocking=True)
 
     def download(self, array: Array, address: int) -> None:
         _refuse_capture("this op reads values back from the GPU, to check them or to find a shape")
-        source = self._at(address, array.dtype, (array.size,), (1,))
+        source = self._at(address, array)
         from_numpy(array.reshape(-1)).copy_(source)
-
-    def multiply(self, product: Product, a: int, b: int, out: int) -> None:
-        """By PyTorch's cuBLAS, as CuPy's refuses to be captured in a graph."""
-        dtype, count, rows, columns, depth, left, right = product
-
-        def stack(address: int, form: Matrices, *shape: int) -> Any:
-            inner = (1, form.pitch) if form.by_columns else (form.pitch, 1)
-            return self._at(address, dtype, (count, *shape), (form.stride, *inner))
-
-        result = stack(out, Matrices(False, columns, rows * columns), rows, columns)
-        torch.bmm(stack(a, left, rows, depth), stack(b, right, depth, columns), out=result)
 
     def synchronize(self) -> None:
         _refuse_capture("this op waits for the GPU")

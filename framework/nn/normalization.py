@@ -174,12 +174,11 @@ class _RunningNorm(_Affine):
 
     def _narrowed(self, output: Tensor, x: Tensor) -> Tensor:
         """The float32 statistics of a narrow layer must not widen its output."""
+        return output.cast(x.dtype) if self._stays_narrow(x) else output
+
+    def _stays_narrow(self, x: Tensor) -> bool:
         is_alike = self.weight is None or self.weight.dtype == x.dtype
-        return (
-            output.cast(x.dtype)
-            if is_narrow(x.dtype) and (is_alike or autocasting.current.get())
-            else output
-        )
+        return is_narrow(x.dtype) and bool(is_alike or autocasting.current.get())
 
 
 def _update(buffer: Tensor, values: Tensor) -> None:
@@ -197,21 +196,24 @@ class _BatchNorm(_RunningNorm):
             return self._from_running(x)
         assert count is not None
         batches = count + 1
-        if self.momentum is None:
-            output, new_mean, new_var = self._from_batch(x.cast(working_dtype(x.dtype)))
-            share = batches.cast(mean.dtype).reciprocal()
-            new_mean, new_var = mean.lerp(new_mean, share), var.lerp(new_var, share)
-        else:
-            output, new_mean, new_var = F.batch_norm(
-                x, mean, var, self.weight, self.bias, True, self.momentum, self.eps
-            )
-        _update(mean, new_mean)
-        _update(var, new_var)
+        output, batch_mean, batch_var = self._from_batch(x)
+        share = batches.cast(mean.dtype).reciprocal() if self.momentum is None else self.momentum
+        _update(mean, mean.lerp(batch_mean, share))
+        _update(var, var.lerp(batch_var, share))
         assign(count, batches)
-        return self._narrowed(output, x)
+        return output
 
     def _from_batch(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        return F.batch_norm(x, None, None, self.weight, self.bias, True, eps=self.eps)
+        """With the batch's mean and unbiased variance, which are never narrow."""
+        wide, samples = working_dtype(x.dtype), math.prod((x.shape[0], *x.shape[2:]))
+        weight, bias = self.weight, self.bias
+        if self._stays_narrow(x) and weight is not None and samples > 1:
+            # `F.batch_norm` would keep a float32 copy of `x` for the backward pass.
+            bias = None if bias is None else bias.cast(wide)
+            output, mean, var = F._batch_norm(x, self.eps, weight.cast(wide), bias)
+            return output, mean.detach(), var.detach() * (samples / (samples - 1))
+        output, mean, var = F.batch_norm(x.cast(wide), None, None, weight, bias, True, eps=self.eps)
+        return self._narrowed(output, x), mean, var
 
 
 class BatchNorm1d(_BatchNorm):

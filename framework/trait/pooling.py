@@ -27,6 +27,23 @@ class PoolingOps(Backend[P]):
         """
         return None
 
+    @op_record("composite", batching="leading")
+    def _max_pool_backward(
+        self,
+        slope: P,
+        places: P,
+        shape: tuple[int, ...],
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+    ) -> P | None:
+        """The gradient of `_max_pool` at an input whose last axes are `shape`. Each of `places` lies in its window.
+
+        None leaves the work to the API function's body.
+        """
+        return None
+
     @op_record("loops", batching="leading")
     @abstractmethod
     def _unpool(self, x: P, indices: P, size: int) -> P:

@@ -42,7 +42,7 @@ def widening_of(vocabulary: Vocabulary, op: Op) -> Widening | None:
     """None if the body rounds at most once, or sees to its dtypes itself."""
     if op.family != "composite" or op.forward is None:
         return None
-    if op.spec.view or op.spec.stays_narrow or op.chooses_dtype:
+    if op.spec.view or op.spec.stays_narrow or op.chooses_dtype or not op.spec.promotes:
         return None
     flow = _Flow(vocabulary, op)
     flow.block(op.forward.body)

@@ -64,8 +64,8 @@ def rows_of(vocabulary: Vocabulary, op: Op) -> Cases | None:
     """None for an op that is no composite, or is a view or random."""
     if op.family != "composite" or op.forward is None or op.spec.view or op.spec.random:
         return None
-    if op.spec.fused is False:
-        return Blocked("its spec says `fused = false`.")
+    if op.spec.fused is False or not op.spec.promotes:
+        return Blocked(f"its spec says `{'fused' if op.spec.promotes else 'promotes'} = false`.")
     if any(p.tensor.many for p in op.signature.inputs) or len(op.overloads) > 1:
         return Blocked("it takes a list of tensors, or has several signatures.")
     return cases_of(op, lambda case: _compile(RowBuilder(vocabulary, op, case)))

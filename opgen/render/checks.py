@@ -105,6 +105,8 @@ class Checks:
             arguments.append(f'numbers="{use}"')
         if not lift:
             arguments.append("lift=False")
+        if not self.op.spec.promotes:
+            arguments.append("promotes=False")
         targets = ", ".join(names) if len(names) > 1 else tuple_of(names)
         function = "unify" if takes_scalars(self.op) else "align"
         return f"{targets} = {function}({', '.join(arguments)})"

@@ -91,6 +91,8 @@ def _check_forward(op: Op) -> None:
         raise error("fused", "only a composite has a body to run in place of its kernels.")
     if op.spec.stays_narrow and op.family != "composite":
         raise error("stays_narrow", "only a composite has steps that could stay in 16 bits.")
+    if not op.spec.promotes and op.family != "composite":
+        raise error("promotes", "only a composite can take inputs of several dtypes.")
     if op.spec.batched and (op.family not in ("custom", "composite") or not op.in_trait):
         raise error("batched", "only kernels that are written by hand need to say so.")
     if op.spec.random and op.family in FORMULA_FAMILIES:

@@ -86,6 +86,7 @@ class Spec(Struct, frozen=True, forbid_unknown_fields=True):
     second_order: bool = True
     grad_rounds_once: bool = False
     stays_narrow: bool = False
+    promotes: bool = True
     autocast: Literal["narrow", "wide"] | None = None
     fused: bool | str = True
     random: bool = False

@@ -41,6 +41,7 @@ for source, target in [("float16", "int8"), ("float32", "uint64"), ("float64", "
 compiler.check(list(device.current.asked))
 print(*[kernel.name for kernel in device.current.asked])
 """
+SORTING = {"count_digits", "move_by_digit", "find_starts", "add_terms"}
 DOUBLE = Kernel("template <class T> __global__ void twice(T* x) { *x *= 2; }", "twice", ("int",))
 
 
@@ -77,7 +78,9 @@ def test_every_ops_kernels_are_compiled_not_run(nvrtc):
     kernels = re.findall(r"__global__ void (?:__\w+__\S+\s)*(\w+)", text)
     formulas = re.findall(r"@(?:elementwise\([^)]*\)|row_kernel|pointwise)\ndef (\w+)", text)
     assert {"elementwise", "merge_runs", "softmax"} < set(kernels)
-    missed = {*kernels, *formulas} - set(done.stdout.split()) - {"over_shared_rows"}  # see below
+    missed = (
+        {*kernels, *formulas} - set(done.stdout.split()) - {"over_shared_rows", *SORTING}
+    )  # see below
     assert not missed, f"no op's test reaches {sorted(missed)}"
 
 
@@ -95,6 +98,24 @@ def test_a_long_row_is_shared_by_a_cluster_where_the_gpu_has_those(nvrtc):
     """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert "over_shared_rows True" in done.stdout, done.stderr
+
+
+def test_a_large_scatter_over_channels_is_sorted(nvrtc):
+    script = """if True:
+        import framework as fw
+        from framework.backends import cuda
+        from framework.backends.cuda.runtime import device
+
+        def deform(backend):
+            fw.set_default_backend(backend)
+            x = fw.ones(2, 64, 66, 66).require_grad()
+            fw.deform_conv2d(x, fw.ones(2, 18, 64, 64), fw.ones(1, 64, 3, 3)).sum().backward()
+
+        cuda.compile_kernels(deform)
+        print(*[kernel.name for kernel in device.current.asked])
+    """
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert set(done.stdout.split()) >= SORTING, done.stderr
 
 
 def test_verify_compiles_a_new_op_and_fails_a_broken_kernel(nvrtc, tmp_path):

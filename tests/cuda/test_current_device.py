@@ -19,7 +19,8 @@ class Stream:
         self.cuda.streams[self.cuda.device] = self
 
 
-def gpu_over(cupy, monkeypatch):
+def gpu_over(cupy, monkeypatch, library=None):
+    monkeypatch.setitem(sys.modules, "cuda.pathfinder", mock.Mock())
     monkeypatch.setitem(sys.modules, "cupy", cupy)
     monkeypatch.setitem(sys.modules, "cupy.cuda", cupy.cuda)
     monkeypatch.setattr(compiler, "version", lambda: None)
@@ -27,6 +28,7 @@ def gpu_over(cupy, monkeypatch):
     # A copy, so that the real module never sees the stand-in.
     spec = importlib.util.find_spec("framework.backends.cuda.runtime.gpu")
     spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    module._LIBRARIES[Product] = lambda: library
     return module.Gpu()
 
 
@@ -40,25 +42,28 @@ def test_all_work_goes_to_the_first_gpu_and_its_default_stream(device, stream, m
     cuda.runtime.setDevice = lambda number: setattr(cuda, "device", number)
     cuda.runtime.memGetInfo = lambda: (2**40, 2**40)
     cuda.get_current_stream = lambda number: cuda.streams[number]
+    library = mock.Mock(workspace=0)
     watched = {
         pool: ["malloc", "free_all_blocks"],
         cuda.runtime: ["memcpy", "memcpyAsync", "deviceSynchronize"],
         cuda.driver: ["moduleLoadData", "launchKernel"],
-        cuda.cublas: ["create", "gemmEx"],
+        library: ["plan", "start"],
     }
     for owner, names in watched.items():
         for name in names:
 
             def note(*arguments, name=name):
                 places[name] = (cuda.device, cuda.streams[cuda.device].ptr)
+                return library
 
             setattr(owner, name, note)
 
-    gpu, array, square = gpu_over(cupy, monkeypatch), np.ones(4, "float32"), Matrices(False, 2, 0)
+    gpu = gpu_over(cupy, monkeypatch, library)
+    array, square = np.ones(4, "float32"), Matrices(False, 2, 0, 0)
     gpu.allocate(16)
     gpu.upload(0, array)
     gpu.launcher(compiler.Kernel("", "kernel"), 1, 1, 0)()
-    gpu.multiplier(Product(array.dtype, 1, 2, 2, 2, square, square))(0, 0, 0)
+    gpu.routine(Product(array.dtype, 1, 2, 2, 2, square, square))(0, 0, 0)
     gpu.download(array, 0)
     gpu.synchronize()
     gpu.release_memory()

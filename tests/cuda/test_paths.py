@@ -1,13 +1,17 @@
 """Sizes and layouts that pick each form of the tuned kernels, against the numpy backend."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 
 import framework as fw
-from framework.backends.cuda.runtime import device
+from framework.api import functional as F
+from framework.backends.cuda.runtime import device, loop_sorting
 from framework.backends.cuda.runtime.elementwise import Elementwise
 from framework.backends.cuda.runtime.folds import Step, fold, scan
 from framework.testing import assert_close
+from tests.cuda.agreeing import agree, outcome
 
 pytestmark = pytest.mark.usefixtures("gpu")
 
@@ -22,23 +26,7 @@ VIEWS = {
 }
 
 
-def agree(function, *shapes, dtype="float32"):
-    """The results and the gradients are those on the host, where float32 is run in float64."""
-    random = np.random.default_rng(0)
-    arrays = [random.normal(size=shape).astype(dtype) for shape in shapes]
-    found = []
-    for backend, width in (("cuda", dtype), ("numpy", dtype.replace("32", "64"))):
-        inputs = [fw.tensor(array, width, backend).require_grad() for array in arrays]
-        result = function(*inputs)
-        slope = np.random.default_rng(1).normal(size=result.shape).astype(dtype)
-        grads = result.backward(fw.tensor(slope, width, backend))
-        found.append([result.numpy(), *[grads[x].numpy() for x in inputs]])
-    for got, expected in zip(*found, strict=True):
-        relative = {"float16": 4e-3, "float32": 1e-5, "float64": 1e-10}[dtype]
-        assert_close(got, expected, rtol=relative, atol=relative * np.abs(expected).max())
-
-
-@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16", "float32", "float64"])
 @pytest.mark.parametrize("view", VIEWS)
 def test_views(view, dtype):
     view = VIEWS[view]
@@ -48,7 +36,7 @@ def test_views(view, dtype):
         agree(lambda x, dim=dim: view(x).sum(dim), (300, 4200), dtype=dtype)
 
 
-@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16", "float32", "float64"])
 @pytest.mark.parametrize("length", [3, 64, 250, 768, 2048, 8191, 16384, 16392, 50257])
 def test_rows(length, dtype):
     agree(lambda x: x.softmax(-1), (5, length), dtype=dtype)
@@ -168,3 +156,52 @@ def test_fusion_gives_the_same_bits_in_one_kernel(dtype, monkeypatch):
     )
     assert [x.tolist() for x in chain(*fused)] == expected
     assert len(allocated) == 2
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32"])
+@pytest.mark.parametrize("is_last", [False, True])
+@pytest.mark.parametrize(
+    "shape", [(9, 8, 30, 30), (3, 7, 21, 21), (2, 4, 300, 300), (700, 6, 3, 3)]
+)
+def test_images_in_either_order(shape, is_last, dtype):
+    def image(x):
+        return x.permute(0, 3, 1, 2) if is_last else x
+
+    stored, row = (shape[0], *shape[2:], shape[1]) if is_last else shape, shape[1:2]
+    agree(lambda x, w, b: F._batch_norm(image(x), 1e-5, w, b)[0], stored, row, row, dtype=dtype)
+    agree(lambda x: fw.max_pool2d(image(x), 3, 2, 1), stored, dtype=dtype)
+    agree(lambda x: fw.max_pool2d(image(x), 2, 1, 1, 2, ceil_mode=True), stored, dtype=dtype)
+
+
+@pytest.mark.parametrize(("size", "offset"), [(1e-30, 0), (1e30, 0), (1, 1e5), (1e37, 1e38)])
+def test_batch_norm_at_any_magnitude(size, offset):
+    x = (np.random.default_rng(0).normal(size=(50, 4, 20)) * size + offset).astype(np.float32)
+    found = [
+        outcome(lambda x: fw.batch_norm(x, None, None, training=True, eps=0.0)[0], [x], *place)
+        for place in [("float32", "cuda"), ("float64", "numpy")]
+    ]
+    for got, expected in zip(*found, strict=True):
+        assert_close(got, expected, rtol=0, atol=1e-5 * np.abs(expected).max())
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("side", [0.01, 3, 9])
+@pytest.mark.parametrize("samples", [-1, 2])
+def test_a_scatter_by_sorting(side, samples, dtype, monkeypatch):
+    """The smallest boxes put thousands of terms on one pixel."""
+    monkeypatch.setattr(loop_sorting, "_FEWEST_POINTS", 0)
+    settled = mock.create_autospec(
+        loop_sorting.Sorted.settle, side_effect=loop_sorting.Sorted.settle
+    )
+    monkeypatch.setattr(loop_sorting.Sorted, "settle", settled)
+    random = np.random.default_rng(0)
+    corners = random.uniform(-1, 2 * side, (300, 2))
+    boxes = np.hstack([random.integers(2, size=(300, 1)), corners, corners + side]).astype(
+        "float32"
+    )
+
+    def pooled(x):
+        return fw.roi_align(x, fw.tensor(boxes, x.dtype, x.backend.base), 3, 1.0, samples, True)
+
+    agree(pooled, (2, 19, 20, 21), dtype=dtype)
+    assert settled.call_count == 2

@@ -11,6 +11,7 @@ from framework.api.autocasting import autocast_narrow
 from framework.api.composites import composite_op
 from framework.api.kinds import FloatOrBoolT
 from framework.api.operands import align, unify
+from framework.api.score_blocks import score_blocks
 from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Bool, Float, FloatOrBool
 from framework.trait.shapes import fits_within
@@ -78,11 +79,26 @@ def _attention(
         key = widening.widen(key)
         value = widening.widen(value)
         mask = widening.widen(mask)
-    return widening.narrow(
-        F._attention_weights(query, key, scale, is_causal, mask)
-        @ F._unless_hidden(value, -2, mask),
-        stored,
+    blocks, values = (
+        score_blocks(query.shape, key.shape[-2], is_causal),
+        F._unless_hidden(value, -2, mask),
     )
+    if len(blocks) == 1:
+        return widening.narrow(
+            F._attention_weights(query, key, scale, is_causal, mask) @ values, stored
+        )
+    parts: list[Tensor[Float]] = []
+    for start, stop, seen in blocks:
+        rows = (
+            mask
+            if mask is None or mask.shape[-2:-1] != query.shape[-2:-1]
+            else mask[..., start:stop, :]
+        )
+        weights = F._attention_weights(
+            query[..., start:stop, :], key[..., :seen, :], scale, is_causal, rows, start
+        )
+        parts.append(weights @ values[..., :seen, :])
+    return widening.narrow(F.cat(parts, -2), stored)
 
 
 def _attention_backward(
@@ -157,12 +173,35 @@ def _attention_backward(
         key = widening.widen(key)
         value = widening.widen(value)
         mask = widening.widen(mask)
-    weights = F._attention_weights(query, key, scale, is_causal, mask)
-    score_slope = F._softmax_backward(F._matmul(slope, value, False, True), weights, -1)
-    query_slope = F._matmul(score_slope, F._unless_hidden(key, -2, mask))
-    key_slope = F._matmul(score_slope, F._unless_hidden(query, -1, mask), True)
+    queries, keys = F._unless_hidden(query, -1, mask), F._unless_hidden(key, -2, mask)
+    parts: list[Tensor[Float]] = []
+    totals: list[Tensor[Float]] = []
+    for start, stop, seen in score_blocks(query.shape, key.shape[-2], is_causal):
+        rows = (
+            mask
+            if mask is None or mask.shape[-2:-1] != query.shape[-2:-1]
+            else mask[..., start:stop, :]
+        )
+        weights = F._attention_weights(
+            query[..., start:stop, :], key[..., :seen, :], scale, is_causal, rows, start
+        )
+        slopes = slope[..., start:stop, :]
+        score_slope = F._softmax_backward(
+            F._matmul(slopes, value[..., :seen, :], False, True), weights, -1
+        )
+        parts.append(F._matmul(score_slope, keys[..., :seen, :]))
+        terms = [
+            F._matmul(score_slope, queries[..., start:stop, :], True),
+            F._matmul(weights, slopes, True),
+        ]
+        if seen < key.shape[-2]:
+            terms = [term.pad((0, 0, 0, key.shape[-2] - seen)) for term in terms]
+        totals = (
+            [total + term for total, term in zip(totals, terms, strict=False)] if totals else terms
+        )
     return widening.narrow(
-        (query_slope * scale, key_slope * scale, F._matmul(weights, slope, True)), stored
+        ((F.cat(parts, -2) if len(parts) > 1 else parts[0]) * scale, totals[0] * scale, totals[1]),
+        stored,
     )
 
 
@@ -172,13 +211,17 @@ def _attention_weights(
     scale: float,
     is_causal: bool,
     mask: Tensor[Float] | None = None,
+    first: int = 0,
 ) -> Tensor[Float]:
-    """How much each query attends to each key. `mask` is added to the scores."""
+    """How much each query attends to each key. `mask` is added to the scores, and `first` is the
+    place of the first query.
+    """
     query, key, mask = align(
         "attention_weights", Float, query, key, mask, optional=(2,), lift=False
     )
     scale = check.number("attention_weights", "scale", scale)
     is_causal = check.flag("attention_weights", "is_causal", is_causal)
+    first = check.integer("attention_weights", "first", first)
     check.holds(
         "attention_weights",
         min(query.ndim, key.ndim) >= 2,
@@ -193,6 +236,7 @@ def _attention_weights(
         mask=mask,
         is_causal=is_causal,
     )
+    check.holds("attention_weights", 0 <= first < 2**31, "0 <= first < 2**31", first=first)
     if stored := widening.narrow_dtype(query):
         query = widening.widen(query)
         key = widening.widen(key)
@@ -202,7 +246,7 @@ def _attention_weights(
         return widening.narrow(F._masked_softmax(scores, mask), stored)
     if is_causal:
         scores = F.where(
-            F.arange(query.shape[-2], backend=query.backend).unsqueeze(1)
+            F.arange(first, first + query.shape[-2], backend=query.backend).unsqueeze(1)
             >= F.arange(key.shape[-2], backend=query.backend),
             scores,
             -math.inf,
@@ -395,7 +439,8 @@ def scaled_dot_product_attention(
         "0 <= dropout_p <= 1",
         dropout_p=dropout_p,
     )
-    dtype = working_dtype(query.dtype)
+    # `_attention` widens for itself, where no kernel takes 16 bits.
+    dtype = query.dtype if attn_mask is None and dropout_p == 0 else working_dtype(query.dtype)
     key, value = key.cast(dtype), value.cast(dtype)
     if enable_gqa:
         for shared in (key, value):

@@ -27,8 +27,11 @@ def _batch_norm(
     weight: Tensor[Float] | None = None,
     bias: Tensor[Float] | None = None,
 ) -> tuple[Tensor[Float], Tensor[Float], Tensor[Float]]:
-    """Each channel (axis 1) standardised, scaled and shifted; its mean; and its biased variance."""
-    x, weight, bias = align("batch_norm", Float, x, weight, bias, optional=(1, 2))
+    """Each channel (axis 1) standardised, scaled and shifted; its mean; and its biased variance.
+
+    Beside a narrow `x`, what has an element for each channel may all be float32.
+    """
+    x, weight, bias = align("batch_norm", Float, x, weight, bias, optional=(1, 2), promotes=False)
     eps = check.number("batch_norm", "eps", eps)
     check.holds("batch_norm", x.ndim >= 2, "x.ndim >= 2", x=x)
     check.holds(
@@ -44,6 +47,21 @@ def _batch_norm(
         "bias is None or bias.shape == x.shape[1:2]",
         bias=bias,
         x=x,
+    )
+    check.holds(
+        "batch_norm",
+        weight is None or weight.dtype in (x.dtype, working_dtype(x.dtype)),
+        "weight is None or weight.dtype in (x.dtype, working_dtype(x.dtype))",
+        weight=weight,
+        x=x,
+    )
+    check.holds(
+        "batch_norm",
+        bias is None or bias.dtype == (x.dtype if weight is None else weight.dtype),
+        "bias is None or bias.dtype == (x.dtype if weight is None else weight.dtype)",
+        bias=bias,
+        x=x,
+        weight=weight,
     )
     if (
         from_kernel := x.backend._batch_norm(
@@ -62,7 +80,8 @@ def _batch_norm(
         else F._rescale(centred, 0, gain, F._per_channel(bias, x.ndim))
     )
     variance = spread / scale / scale
-    return result.cast(x.dtype), centre.flatten().cast(x.dtype), variance.flatten().cast(x.dtype)
+    dtype = x.dtype if weight is None else weight.dtype
+    return result.cast(x.dtype), centre.flatten().cast(dtype), variance.flatten().cast(dtype)
 
 
 def _batch_norm_backward(
@@ -75,7 +94,15 @@ def _batch_norm_backward(
 ) -> tuple[Tensor[Float], Tensor[Float], Tensor[Float]]:
     """The gradients of the input, weight and bias of `_batch_norm`, from those of its results."""
     slope, mean_slope, variance_slope, x, weight = align(
-        "batch_norm_backward", Float, slope, mean_slope, variance_slope, x, weight, optional=(4,)
+        "batch_norm_backward",
+        Float,
+        slope,
+        mean_slope,
+        variance_slope,
+        x,
+        weight,
+        optional=(4,),
+        promotes=False,
     )
     eps = check.number("batch_norm_backward", "eps", eps)
     check.holds(
@@ -99,6 +126,23 @@ def _batch_norm_backward(
         "weight is None or weight.shape == x.shape[1:2]",
         weight=weight,
         x=x,
+    )
+    check.holds(
+        "batch_norm_backward",
+        slope.dtype == x.dtype and mean_slope.dtype in (x.dtype, working_dtype(x.dtype)),
+        "slope.dtype == x.dtype and mean_slope.dtype in (x.dtype, working_dtype(x.dtype))",
+        slope=slope,
+        x=x,
+        mean_slope=mean_slope,
+    )
+    check.holds(
+        "batch_norm_backward",
+        mean_slope.dtype == variance_slope.dtype == (x.dtype if weight is None else weight.dtype),
+        "mean_slope.dtype == variance_slope.dtype == (x.dtype if weight is None else weight.dtype)",
+        mean_slope=mean_slope,
+        variance_slope=variance_slope,
+        x=x,
+        weight=weight,
     )
     if (
         from_kernel := slope.backend._batch_norm_backward(
@@ -128,8 +172,8 @@ def _batch_norm_backward(
     x_slope = F._rescale(wide, 0, gain, F._rescale(centred, 0, spread, offset))
     return (
         x_slope.cast(x.dtype),
-        weight_slope.flatten().cast(x.dtype),
-        bias_slope.flatten().cast(x.dtype),
+        weight_slope.flatten().cast(mean_slope.dtype),
+        bias_slope.flatten().cast(mean_slope.dtype),
     )
 
 

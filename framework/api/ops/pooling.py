@@ -11,7 +11,8 @@ from framework.api import functional as F
 from framework.api.composites import composite_op
 from framework.api.kinds import NumericT
 from framework.api.named_sizes import check_sizes
-from framework.api.operands import align
+from framework.api.operands import align, scalar_like
+from framework.api.sizes import valid_shape
 from framework.api.windows import adaptive_size, per_axis, pooling_windows, spatial_shape
 from framework.trait.dtypes import lowest, working_dtype
 from framework.trait.kinds import Float, Int, Numeric
@@ -188,6 +189,64 @@ def _max_pool(
     indices = F.where(last_nan >= 0, last_nan, first).reshape(*leading, math.prod(size))
     values = F._gather(x.reshape(*leading, area), len(leading), indices)
     return values.reshape(*leading, *size), indices.reshape(*leading, *size)
+
+
+def _max_pool_backward(
+    slope: Tensor[Float],
+    places: Tensor[Int],
+    shape: Sequence[int],
+    kernel_size: Sequence[int],
+    stride: Sequence[int],
+    padding: Sequence[int],
+    dilation: Sequence[int],
+) -> Tensor[Float]:
+    """The gradient of `_max_pool` at an input whose last axes are `shape`. Each of `places` lies in
+    its window.
+    """
+    slope, places = align("max_pool_backward", (Float, Int), slope, places)
+    shape = check.integers("max_pool_backward", "shape", shape)
+    kernel_size = check.integers("max_pool_backward", "kernel_size", kernel_size)
+    stride = check.integers("max_pool_backward", "stride", stride)
+    padding = check.integers("max_pool_backward", "padding", padding)
+    dilation = check.integers("max_pool_backward", "dilation", dilation)
+    check.holds(
+        "max_pool_backward",
+        slope.shape == places.shape and slope.ndim >= len(shape),
+        "slope.shape == places.shape and slope.ndim >= len(shape)",
+        slope=slope,
+        places=places,
+        shape=shape,
+    )
+    check.holds(
+        "max_pool_backward",
+        are_windows(len(shape), slope.shape[-len(shape) :], kernel_size, stride, padding, dilation),
+        "are_windows(len(shape), slope.shape[-len(shape) :], kernel_size, stride, padding, dilation)",
+        shape=shape,
+        slope=slope,
+        kernel_size=kernel_size,
+        stride=stride,
+        padding=padding,
+        dilation=dilation,
+    )
+    check.holds(
+        "max_pool_backward",
+        valid_shape("max_pool_backward", (*slope.shape[: -len(shape)], *shape)) and min(shape) > 0,
+        "valid_shape((*slope.shape[: -len(shape)], *shape)) and min(shape) > 0",
+        slope=slope,
+        shape=shape,
+    )
+    if (
+        from_kernel := slope.backend._max_pool_backward(
+            slope.primitive, places.primitive, shape, kernel_size, stride, padding, dilation
+        )
+    ) is not None:
+        return slope.wrap(from_kernel)
+    leading = slope.shape[: -len(shape)]
+    flat = (*leading, math.prod(slope.shape[-len(shape) :]))
+    empty = scalar_like(slope, 0).expand(*leading, math.prod(shape))
+    return F._scatter_add(empty, -1, places.reshape(flat), slope.reshape(flat)).reshape(
+        *leading, *shape
+    )
 
 
 def _unpool(x: Tensor[Float], indices: Tensor[Int], size: int) -> Tensor[Float]:

@@ -14,7 +14,6 @@ from framework.trait.backend import Backend
 class AttentionRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_gradient
     def _attention(
         self,
         query: Tracked,

@@ -13,7 +13,6 @@ from framework.trait.backend import Backend
 class NormalizationRules(Backend[Tracked]):
     """Each rule runs its op one level down, and records how gradients flow back."""
 
-    @widens_gradient
     def _batch_norm(
         self, x: Tracked, eps: float, weight: Tracked | None, bias: Tracked | None
     ) -> tuple[Tracked, Tracked, Tracked] | None:

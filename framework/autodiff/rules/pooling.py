@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from framework.api import functional as F
-from framework.api.operands import scalar_like
+from framework.api.tensor import Tensor
 from framework.autodiff.graph import Tracked, record, record_all
 from framework.autodiff.loops import by_loops
 from framework.trait.backend import Backend
@@ -28,14 +28,38 @@ class PoolingRules(Backend[Tracked]):
         out = F._max_pool(x.value, size, kernel_size, stride, padding, dilation)
 
         def x_grad(grad: Any) -> Any:
-            leading = x_shape[: -len(size)]
-            empty = scalar_like(grad[0], 0).expand(*leading, math.prod(x_shape[-len(size) :]))
-            flat = (*leading, math.prod(size))
-            return F._scatter_add(empty, -1, out[1].reshape(flat), grad[0].reshape(flat)).reshape(
-                x_shape
+            return F._max_pool_backward(
+                grad[0], out[1], x_shape[-len(size) :], kernel_size, stride, padding, dilation
             )
 
         return record_all(out, (x, x_grad))
+
+    def _max_pool_backward(
+        self,
+        slope: Tracked,
+        places: Tracked,
+        shape: tuple[int, ...],
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+    ) -> Tracked | None:
+        places_value = places.value
+        places_shape = places_value.shape
+
+        def slope_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            leading = places_shape[: -len(shape)]
+            flat = places_value.reshape(*leading, math.prod(places_shape[-len(shape) :]))
+            return F._gather(grad.reshape(*leading, math.prod(shape)), len(leading), flat).reshape(
+                places_shape
+            )
+
+        return record(
+            F._max_pool_backward(
+                slope.value, places_value, shape, kernel_size, stride, padding, dilation
+            ),
+            (slope, slope_grad),
+        )
 
     def _unpool(self, x: Tracked, indices: Tracked, size: int) -> Tracked:
         x_value = x.value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from framework.backends.cuda.kernels.attention import attention, attention_backward
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.rows import pointwise
@@ -28,6 +29,31 @@ def _masked_scores__row_backward(
 
 class AttentionKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _attention(
+        self,
+        query: DeviceArray,
+        key: DeviceArray,
+        value: DeviceArray,
+        scale: float,
+        is_causal: bool,
+        mask: DeviceArray | None,
+    ) -> DeviceArray | None:
+        return attention(query, key, value, scale, is_causal) if mask is None else None
+
+    def _attention_backward(
+        self,
+        slope: DeviceArray,
+        query: DeviceArray,
+        key: DeviceArray,
+        value: DeviceArray,
+        scale: float,
+        is_causal: bool,
+        mask: DeviceArray | None,
+    ) -> tuple[DeviceArray, DeviceArray, DeviceArray] | None:
+        if mask is not None:
+            return None
+        return attention_backward(slope, query, key, value, scale, is_causal)
 
     def _masked_scores(
         self, scores: DeviceArray, mask: DeviceArray, hidden: DeviceArray

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from framework.backends.cuda.kernels import windows
+from framework.backends.cuda.kernels.convolution import convolve
 from framework.backends.cuda.kernels.windows import Windows
+from framework.backends.cuda.runtime import views
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.loops import Loops, loop_kernel
 from framework.backends.loops import Place, Read, Write
@@ -461,6 +463,53 @@ def _deformed_patches__loop_backward_part4(
 
 class ConvolutionKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _convolve(
+        self,
+        x: DeviceArray,
+        weight: DeviceArray,
+        size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+        groups: int,
+        bias: DeviceArray | None,
+    ) -> DeviceArray | None:
+        geometry = Windows(x.shape[2:], size, weight.shape[2:], stride, padding, dilation)
+        out = convolve("conv_fprop", x, weight, (x.shape[0], weight.shape[0], *size), geometry)
+        if out is None or bias is None:
+            return out
+        return self._add(out, views.reshape(bias, (*bias.shape, *[1] * len(size))))
+
+    def _convolve_transposed(
+        self,
+        y: DeviceArray,
+        weight: DeviceArray,
+        shape: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+        groups: int,
+    ) -> DeviceArray | None:
+        geometry = Windows(shape, y.shape[2:], weight.shape[2:], stride, padding, dilation)
+        return convolve(
+            "conv_dgrad", y, weight, (y.shape[0], weight.shape[1] * groups, *shape), geometry
+        )
+
+    def _convolve_weight(
+        self,
+        x: DeviceArray,
+        y: DeviceArray,
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+        groups: int,
+    ) -> DeviceArray | None:
+        geometry = Windows(x.shape[2:], y.shape[2:], kernel_size, stride, padding, dilation)
+        return convolve(
+            "conv_wgrad", x, y, (y.shape[1], x.shape[1] // groups, *kernel_size), geometry
+        )
 
     def _deformed_patches(
         self,

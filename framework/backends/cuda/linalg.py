@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from framework.backends.cuda.kernels.matmul import matmul
+from framework.backends.cuda.kernels.matmul import matmul, with_bias
 from framework.backends.cuda.runtime import views
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
@@ -828,7 +828,10 @@ class LinalgKernels(Backend[DeviceArray]):
         if weight.ndim == 1:
             return None
         rows = views.reshape(x, (math.prod(x.shape[:-1]), x.shape[-1]))
-        out = views.reshape(matmul(rows, weight, False, True), (*x.shape[:-1], weight.shape[0]))
+        shape = (*x.shape[:-1], weight.shape[0])
+        if bias is not None and (whole := with_bias(rows, weight, bias)):
+            return views.reshape(whole, shape)
+        out = views.reshape(matmul(rows, weight, False, True), shape)
         return out if bias is None else self._add(out, bias)
 
     def normalize__forward(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from framework.backends.cuda.kernels import rows
+from framework.backends.cuda.kernels import batch_norm, rows
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.rows import pointwise, row_kernel
@@ -182,6 +182,24 @@ def rms_norm__row_backward_no_weight(
 
 class NormalizationKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _batch_norm(
+        self, x: DeviceArray, eps: float, weight: DeviceArray | None, bias: DeviceArray | None
+    ) -> tuple[DeviceArray, DeviceArray, DeviceArray] | None:
+        return batch_norm.forward(x, eps, weight, bias) if batch_norm.suits(x) else None
+
+    def _batch_norm_backward(
+        self,
+        slope: DeviceArray,
+        mean_slope: DeviceArray,
+        variance_slope: DeviceArray,
+        x: DeviceArray,
+        eps: float,
+        weight: DeviceArray | None,
+    ) -> tuple[DeviceArray, DeviceArray, DeviceArray] | None:
+        if not batch_norm.suits(x):
+            return None
+        return batch_norm.backward(slope, mean_slope, variance_slope, x, eps, weight)
 
     def _layer_norm_backward(
         self, slope: DeviceArray, x: DeviceArray, rank: int, eps: float, weight: DeviceArray | None

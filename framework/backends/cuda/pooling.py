@@ -93,6 +93,21 @@ class PoolingKernels(Backend[DeviceArray]):
         geometry = Windows(x.shape[-len(size) :], size, kernel_size, stride, padding, dilation)
         return windows.max_pool(x, geometry)
 
+    def _max_pool_backward(
+        self,
+        slope: DeviceArray,
+        places: DeviceArray,
+        shape: tuple[int, ...],
+        kernel_size: tuple[int, ...],
+        stride: tuple[int, ...],
+        padding: tuple[int, ...],
+        dilation: tuple[int, ...],
+    ) -> DeviceArray | None:
+        geometry = Windows(
+            shape, slope.shape[-len(shape) :], kernel_size, stride, padding, dilation
+        )
+        return windows.max_pool_backward(slope, places, geometry)
+
     def _unpool(self, x: DeviceArray, indices: DeviceArray, size: int) -> DeviceArray:
         work = Loops("unpool", [x, indices], size=size)
         batch_shape = x.shape[:-1]

@@ -45,8 +45,9 @@ class StandIn(device.Device):
     ) -> Callable[[], None]:
         return partial(self.asked.__setitem__, kernel, None)
 
-    def multiplier(self, product: device.Product) -> Callable[[int, int, int], None]:
-        return lambda a, b, out: None
+    def routine(self, work: device.Work) -> Callable[..., None] | None:
+        """It has no cuDNN, so that the kernels which stand in for that are asked for."""
+        return None if isinstance(work, device.Graph) else lambda *addresses: None
 
     def synchronize(self) -> None:
         pass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 
-from framework.backends.torch.runtime.kernel import elementwise, is_ordinary, kernel
+from framework.backends.torch.runtime.kernel import elementwise, is_ordinary, kernel, mixed
 from framework.backends.torch.runtime.moments import are_sound
 from framework.backends.torch.runtime.storage import TorchTensor
 from framework.trait.backend import Backend
@@ -24,7 +24,7 @@ def _dense(x: TorchTensor) -> TorchTensor:
 class NormalizationKernels(Backend[TorchTensor]):
     """The torch backend's share of the trait for these ops."""
 
-    @kernel
+    @mixed
     def _batch_norm(
         self, x: TorchTensor, eps: float, weight: TorchTensor | None, bias: TorchTensor | None
     ) -> tuple[TorchTensor, TorchTensor, TorchTensor] | None:
@@ -38,7 +38,7 @@ class NormalizationKernels(Backend[TorchTensor]):
             return None
         return result, mean, variance * ((count - 1) / count)
 
-    @kernel
+    @mixed
     def _batch_norm_backward(
         self,
         slope: TorchTensor,

@@ -1,4 +1,4 @@
-"""Matrix products: cuBLAS reads Float operands where they lie, and a plain kernel does Int."""
+"""Matrix products: cuBLASLt reads Float operands where they lie, and a plain kernel does the rest."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from framework.backends.cuda.kernels.rows import as_rows
 from framework.backends.cuda.runtime import device, views
 from framework.backends.cuda.runtime.array import DeviceArray, allocate
 from framework.backends.cuda.runtime.copies import copy, filled
@@ -21,7 +22,7 @@ _BLAS_LIMIT = 2**31
 
 class _Plan(NamedTuple):
     out: Layout
-    multiply: Callable[[int, int, int], None] | None = None  # None if there is nothing to add up
+    multiply: Callable[..., None] | None = None  # None if there is nothing to add up
     # For each operand that has to be copied first, the shape to copy it in.
     copies: tuple[Shape | None, Shape | None] | None = None
 
@@ -34,9 +35,9 @@ def _matrices(x: Layout, batch: Shape, transposed: bool) -> Matrices | None:
     if x.phase is None or len(stack) > 1 or stride < 0:
         return None
     if (across == 1 or columns == 1) and (down >= columns or rows == 1):
-        return Matrices(transposed, max(down, columns), stride)
+        return Matrices(transposed, max(down, columns), stride, x.phase)
     if (down == 1 or rows == 1) and (across >= rows or columns == 1):
-        return Matrices(not transposed, max(across, rows), stride)
+        return Matrices(not transposed, max(across, rows), stride, x.phase)
     return None
 
 
@@ -46,7 +47,7 @@ def _copy_shape(x: Layout, batch: Shape) -> Shape:
 
 
 def _plain(product: Product) -> Launch:
-    dtype, count, rows, columns, depth, a, b = product
+    dtype, count, rows, columns, depth, a, b, _ = product
     (a_down, a_across), (b_down, b_across) = (
         (1, x.pitch) if x.by_columns else (x.pitch, 1) for x in (a, b)
     )
@@ -58,7 +59,9 @@ def _plain(product: Product) -> Launch:
 
 
 @planned
-def _plan(a: Layout, b: Layout, transpose_a: bool, transpose_b: bool) -> _Plan:
+def _plan(
+    a: Layout, b: Layout, transpose_a: bool, transpose_b: bool, has_bias: bool = False
+) -> _Plan:
     rows, depth = a.shape[:-3:-1] if transpose_a else a.shape[-2:]
     columns = b.shape[-2 if transpose_b else -1]
     batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
@@ -69,10 +72,11 @@ def _plan(a: Layout, b: Layout, transpose_a: bool, transpose_b: bool) -> _Plan:
     if left is None or right is None:
         copies = None if left else _copy_shape(a, batch), None if right else _copy_shape(b, batch)
         return _Plan(out, copies=copies)
-    product = Product(a.dtype, math.prod(batch), rows, columns, depth, left, right)
+    product = Product(a.dtype, math.prod(batch), rows, columns, depth, left, right, has_bias)
     sizes = (product.batch, rows, columns, depth, left.pitch, right.pitch)
     for_blas = code_of(a.dtype) == "f" and max(sizes) < _BLAS_LIMIT
-    return _Plan(out, device.current.multiplier(product) if for_blas else _plain(product))
+    routine = device.current.routine(product) if for_blas else None
+    return _Plan(out, routine if routine or has_bias else _plain(product))
 
 
 def matmul(a: DeviceArray, b: DeviceArray, transpose_a: bool, transpose_b: bool) -> DeviceArray:
@@ -84,6 +88,16 @@ def matmul(a: DeviceArray, b: DeviceArray, transpose_a: bool, transpose_b: bool)
         return filled(layout.shape, 0, layout.dtype)
     out = allocate(layout)
     multiply(a.word, b.word, out.word)
+    return out
+
+
+def with_bias(x: DeviceArray, weight: DeviceArray, bias: DeviceArray) -> DeviceArray | None:
+    """`x @ weight.T + bias` for two matrices and a row, if one kernel can do it."""
+    layout, multiply, _ = _plan(x.layout, weight.layout, False, True, True)
+    if multiply is None or bias.shape != layout.shape[1:]:
+        return None
+    out, bias = allocate(layout), as_rows(bias)
+    multiply(x.word, weight.word, out.word, bias.word)
     return out
 
 

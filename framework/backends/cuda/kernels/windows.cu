@@ -1,4 +1,4 @@
-// Sliding windows, with the geometry of framework/trait/windows.py. Every array is in C order.
+// Sliding windows, with the geometry of framework/trait/windows.py.
 #include "access.cuh"
 
 template <int RANK> struct Windows {
@@ -85,21 +85,60 @@ __global__ void fold_patches(T* out, const T* patches, Index batch, Index channe
     out[item] = convert<T>(total);
 }
 
+// The pools take (planes, area, inner): `inner` is the channels if they are last, and else 1. A thread has WIDTH of them.
 // The first of equal elements wins, or the last NaN. Every window holds some element.
-template <class T, int RANK>
-__global__ void max_pool(T* values, Index* places, const T* x, Index planes, Windows<RANK> w) {
-    Index item = thread_index();
-    if (item >= planes * w.count) return;
-    Point<RANK> window(item % w.count, w.size), tap(0, w.kernel);
-    x += item / w.count * w.area;
-    Index best = -1;
-    Computed<T> peak(0);
+template <class T, int RANK, int WIDTH>
+__global__ void max_pool(T* values, Index* places, const T* x, Index planes, Index inner, Windows<RANK> w) {
+    Index item = thread_index() * WIDTH, outer = item / inner;
+    if (outer >= planes * w.count) return;
+    Point<RANK> window(outer % w.count, w.size), tap(0, w.kernel);
+    x += outer / w.count * w.area * inner + item % inner;
+    Pack<Index, WIDTH> best;
+    Pack<T, WIDTH> peaks;
+    bool is_first = true;
     for (Index turn = 0; turn < w.taps; turn++, tap.advance(w.kernel)) {
         Index place = place_of(w, window, tap);
         if (place < 0) continue;
-        Computed<T> value(x[place]);
-        if (best < 0 || value > peak || value != value) best = place, peak = value;
+        auto found = load<WIDTH, Wide>(x + place * inner);
+#pragma unroll
+        for (int i = 0; i < WIDTH; i++) {
+            Computed<T> value(found[i]);
+            if (is_first || value > Computed<T>(peaks[i]) || value != value) best[i] = place, peaks[i] = found[i];
+        }
+        is_first = false;
     }
-    values[item] = convert<T>(peak);
-    places[item] = best;
+    store<Wide>(values + item, peaks);
+    store<Wide>(places + item, best);
+}
+
+// Each element looks at the windows that span it, so the sums are repeatable.
+template <class T, int RANK, int WIDTH>
+__global__ void max_pool_backward(T* out, const T* slopes, const Index* places, Index planes, Index inner, Windows<RANK> w) {
+    Index item = thread_index() * WIDTH, outer = item / inner, own = outer % w.area;
+    if (outer >= planes * w.area) return;
+    Point<RANK> place(own, w.shape), step(0, w.shape);
+    Index first = 0, counts[RANK], count = 1;
+#pragma unroll
+    for (int axis = 0; axis < RANK; axis++) {
+        Index at = place.along[axis] + w.padding[axis], before = at - (w.kernel[axis] - 1) * w.dilation[axis];
+        Index low = before > 0 ? (before - 1) / w.stride[axis] + 1 : 0;
+        counts[axis] = max(min(at / w.stride[axis] + 1, w.size[axis]) - low, 0ll);
+        first = first * w.size[axis] + low, count *= counts[axis];
+    }
+    first = (outer / w.area * w.count + first) * inner + item % inner;
+    Computed<T> totals[WIDTH] = {};
+    for (; count > 0; count--, step.advance(counts)) {
+        Index window = 0;
+#pragma unroll
+        for (int axis = 0; axis < RANK; axis++) window = window * w.size[axis] + step.along[axis];
+        auto chosen = load<WIDTH, Wide>(places + first + window * inner);
+        auto given = load<WIDTH, Wide>(slopes + first + window * inner);
+#pragma unroll
+        for (int i = 0; i < WIDTH; i++)
+            if (chosen[i] == own) totals[i] += Computed<T>(given[i]);
+    }
+    Pack<T, WIDTH> sums;
+#pragma unroll
+    for (int i = 0; i < WIDTH; i++) sums[i] = T(totals[i]);
+    store<Wide>(out + item, sums);
 }

@@ -1,15 +1,18 @@
-"""The kernels under convolution and pooling. Convolution is `patches`, and a product by cuBLAS."""
+"""Max pooling, and the patches of a convolution that cuDNN does not take."""
 
 from __future__ import annotations
 
 import math
 from typing import NamedTuple
 
-from framework.backends.cuda.runtime.array import DeviceArray, empty
-from framework.backends.cuda.runtime.copies import bits_of, contiguous
+from framework.backends.cuda.kernels.images import has_channels_last, image, laid_out
+from framework.backends.cuda.runtime.array import DeviceArray, allocate, empty
+from framework.backends.cuda.runtime.copies import bits_of, contiguous, convert
 from framework.backends.cuda.runtime.launch import Launch, instance, source_file
 from framework.backends.strided.layout import planned
 from framework.trait.dtypes import DTYPES, DType, Shape
+
+_INDEX, _WIDTH = DTYPES["int64"], 4
 
 
 class Windows(NamedTuple):
@@ -23,9 +26,14 @@ class Windows(NamedTuple):
 
 @planned
 def _launch(
-    name: str, dtype: DType, windows: Windows, threads: int, arrays: int, *planes: int
+    name: str,
+    form: tuple[DType | int, ...],
+    windows: Windows,
+    threads: int,
+    arrays: int,
+    *planes: int,
 ) -> Launch:
-    kernel = instance(source_file("windows.cu"), name, dtype, len(windows.shape))
+    kernel = instance(source_file("windows.cu"), name, *form)
     fields = (*[size for part in windows for size in part], *map(math.prod, windows[:3]))
     return Launch(kernel, threads, "Q" * arrays, *planes, fields)
 
@@ -33,7 +41,8 @@ def _launch(
 def patches(x: DeviceArray, windows: Windows) -> DeviceArray:
     x, (batch, channels), taps = contiguous(x), x.shape[:2], math.prod(windows.kernel_size)
     out = empty((channels, taps, batch, *windows.size), x.dtype)
-    launch = _launch("patches", bits_of(x.dtype), windows, out.size // taps, 2, batch, channels)
+    form = (bits_of(x.dtype), len(windows.shape))
+    launch = _launch("patches", form, windows, out.size // taps, 2, batch, channels)
     launch(out.word, x.word)
     return out
 
@@ -41,15 +50,33 @@ def patches(x: DeviceArray, windows: Windows) -> DeviceArray:
 def fold_patches(patches: DeviceArray, windows: Windows) -> DeviceArray:
     patches, (channels, _, batch) = contiguous(patches), patches.shape[:3]
     out = empty((batch, channels, *windows.shape), patches.dtype)
-    _launch("fold_patches", out.dtype, windows, out.size, 2, batch, channels)(
-        out.word, patches.word
-    )
+    form = (out.dtype, len(windows.shape))
+    _launch("fold_patches", form, windows, out.size, 2, batch, channels)(out.word, patches.word)
     return out
 
 
+def _pool(
+    name: str, inputs: list[DeviceArray], size: Shape, windows: Windows, *dtypes: DType
+) -> list[DeviceArray]:
+    """Results with those spatial axes, which have the channels last if the first input does."""
+    x, leading = inputs[0], inputs[0].shape[: -len(size)]
+    is_last = len(leading) == 2 and has_channels_last(x.layout)
+    inputs = [laid_out(each, is_last) for each in inputs]
+    outs = [allocate(image(dtype, leading + size, is_last)) for dtype in dtypes]
+    planes, inner = leading if is_last else (math.prod(leading), 1)
+    width = 1 if inner % _WIDTH else _WIDTH
+    form = (x.dtype, len(size), width)
+    _launch(name, form, windows, outs[0].size // width, 3, planes, inner)(
+        *[each.word for each in (*outs, *inputs)]
+    )
+    return outs
+
+
 def max_pool(x: DeviceArray, windows: Windows) -> tuple[DeviceArray, DeviceArray]:
-    x, leading = contiguous(x), x.shape[: -len(windows.shape)]
-    values, places = (empty(leading + windows.size, dtype) for dtype in (x.dtype, DTYPES["int64"]))
-    launch = _launch("max_pool", x.dtype, windows, values.size, 3, math.prod(leading))
-    launch(values.word, places.word, x.word)
+    values, places = _pool("max_pool", [x], windows.size, windows, x.dtype, _INDEX)
     return values, places
+
+
+def max_pool_backward(slope: DeviceArray, places: DeviceArray, windows: Windows) -> DeviceArray:
+    inputs = [slope, convert(places, _INDEX)]
+    return _pool("max_pool_backward", inputs, windows.shape, windows, slope.dtype)[0]

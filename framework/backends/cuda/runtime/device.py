@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from framework.backends.cuda.runtime.compiler import Kernel
-from framework.trait.dtypes import Array, DType
+from framework.trait.dtypes import Array, DType, Shape
 
 
 class Memory(Protocol):
@@ -23,10 +23,14 @@ class Matrices(NamedTuple):
     by_columns: bool
     pitch: int  # from one row to the next, or one column if `by_columns`
     stride: int  # from one matrix to the next
+    phase: int  # as in a layout
 
 
 class Product(NamedTuple):
-    """`batch` products of (rows, depth) by (depth, columns), stored one after another by rows."""
+    """`batch` products of (rows, depth) by (depth, columns), stored one after another by rows.
+
+    Its routine takes `a`, `b`, the result, and then any bias: an aligned row that is added to each.
+    """
 
     dtype: DType
     batch: int
@@ -35,6 +39,47 @@ class Product(NamedTuple):
     depth: int
     a: Matrices
     b: Matrices
+    has_bias: bool = False
+
+
+class Operand(NamedTuple):
+    dtype: DType
+    shape: Shape
+    strides: Shape
+
+
+class Graph(NamedTuple):
+    """One operation, under the names that cuDNN's frontend has. Its routine takes the inputs, then the outputs."""
+
+    operation: str
+    inputs: Mapping[str, Operand]
+    outputs: Sequence[Operand]
+    options: Mapping[str, Any]
+    workspace: int  # the most bytes that it may take
+    shunned: Sequence[str] = ()  # the numerical notes of engines that will not do
+
+
+class Transform(NamedTuple):
+    """From real rows to their complex halves of a spectrum, or back. Its routine takes the source, then the target."""
+
+    dtype: DType
+    rows: int
+    length: int
+    is_inverse: bool
+
+
+Work: TypeAlias = Product | Graph | Transform
+
+
+class Plan(NamedTuple):
+    """A library's way to do some work. `start` takes the stream, the workspace and the addresses."""
+
+    workspace: int
+    start: Callable[..., None]
+
+
+class LibraryError(RuntimeError):
+    """One of NVIDIA's libraries failed."""
 
 
 class Device(ABC):
@@ -61,8 +106,8 @@ class Device(ABC):
         """What starts a kernel. `parameters` is the address of a table of its arguments' addresses."""
 
     @abstractmethod
-    def multiplier(self, product: Product) -> Callable[[int, int, int], None]:
-        """What multiplies Float matrices, given the addresses of `a`, `b` and the result."""
+    def routine(self, work: Work) -> Callable[..., None] | None:
+        """What has one of NVIDIA's libraries do it, given the addresses; None if that cannot."""
 
     @abstractmethod
     def synchronize(self) -> None: ...
@@ -83,7 +128,6 @@ class Lender(Protocol):
     def allocate(self, size: int) -> Memory: ...
     def upload(self, address: int, array: Array) -> None: ...
     def download(self, array: Array, address: int) -> None: ...
-    def multiply(self, product: Product, a: int, b: int, out: int) -> None: ...
     def synchronize(self) -> None: ...
 
 

@@ -1,21 +1,34 @@
-"""The first visible GPU, through CuPy's memory pool and its bindings of CUDA and cuBLAS.
+"""The first visible GPU, through CuPy's memory pool and its bindings of CUDA.
 
-While there is a `lender`, kernels start on its GPU and stream, and it does all the rest.
+While there is a `lender`, kernels and libraries work on its GPU and stream, and it does all the rest.
 """
 
 from __future__ import annotations
 
 import functools
+import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import cupy
-import numpy as np
 from cupy.cuda import driver, get_current_stream, runtime
 
 from framework.backends.cuda.runtime import compiler
 from framework.backends.cuda.runtime.compiler import Kernel
-from framework.backends.cuda.runtime.device import Device, Lender, Memory, Product, lender
+from framework.backends.cuda.runtime.cublas import Cublas
+from framework.backends.cuda.runtime.cudnn import Cudnn
+from framework.backends.cuda.runtime.cufft import Cufft
+from framework.backends.cuda.runtime.device import (
+    Device,
+    Graph,
+    Lender,
+    LibraryError,
+    Memory,
+    Product,
+    Transform,
+    Work,
+    lender,
+)
 from framework.trait.dtypes import Array
 from framework.trait.registry import BackendUnavailableError
 
@@ -23,7 +36,7 @@ Result = TypeVar("Result")
 
 _STREAM = 0  # the default one, which CuPy and PyTorch use too
 _DRIVER_OUT_OF_MEMORY = 2
-_FLOAT32_SUMS = 16  # CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION; TF32 stays off
+_LIBRARIES: dict[type, type] = {Product: Cublas, Graph: Cudnn, Transform: Cufft}
 
 
 def _is_elsewhere() -> bool:
@@ -34,7 +47,7 @@ def _is_elsewhere() -> bool:
 def _at_home(action: Callable[..., Result], *arguments: Any) -> Result:
     """Call with our device and stream as the current ones, and then put the program's back.
 
-    CuPy's pool keeps its blocks by both, and its cuBLAS calls go to the current stream.
+    CuPy's pool keeps its blocks by both.
     """
     if not _is_elsewhere():
         return action(*arguments)
@@ -62,6 +75,8 @@ class Gpu(Device):
             ) from error
         self._pool = cupy.get_default_memory_pool()
         self._functions: dict[tuple[Kernel, int], int] = {}
+        self._libraries: dict[tuple[type, int], Any] = {}
+        self._lock = threading.Lock()
 
     def allocate(self, size: int) -> Memory:
         if lent := lender.get():
@@ -167,66 +182,41 @@ class Gpu(Device):
 
         return launch
 
-    @functools.cached_property
-    def _blas(self) -> tuple[Any, int]:
-        """The library, which is slow to load, and a handle that no other code has set modes on."""
-        blas = cupy.cuda.cublas
-        handle = _at_home(self._with_room, blas, blas.create)
-        blas.setMathMode(handle, _FLOAT32_SUMS)
-        return blas, handle
+    def routine(self, work: Work) -> Callable[..., None] | None:
+        library = _LIBRARIES[type(work)]
 
-    def _with_room(self, blas: Any, action: Callable[[], Result]) -> Result:
-        """cuBLAS has several words for a lack of memory, so see whether there is one."""
+        @functools.cache
+        def plan_on(index: int) -> Any:
+            if (library, index) not in self._libraries:
+                self._libraries[library, index] = library()
+            return self._libraries[library, index].plan(work)
+
+        def start(index: int, stream: int, *addresses: int) -> None:
+            plan = plan_on(index)
+            space = self.allocate(plan.workspace) if plan.workspace else None
+            plan.start(stream, space.ptr if space else 0, *addresses)
+
+        if self._in_library(lambda index, _: plan_on(index)) is None:
+            return None
+        return functools.partial(self._in_library, start)
+
+    def _in_library(self, action: Callable[..., Result], *arguments: int) -> Result:
+        """Call with the GPU that work goes to and its stream, one thread at a time."""
+        with self._lock:
+            if lent := lender.get():
+                runtime.setDevice(lent.index)  # a new thread has no context until then
+                return action(lent.index, lent.stream, *arguments)
+            call = functools.partial(action, 0, _STREAM, *arguments)
+            try:
+                return _at_home(call)
+            except LibraryError:
+                return _at_home(self._with_room, call)
+
+    def _with_room(self, action: Callable[[], Result]) -> Result:
+        """The libraries have several words for a lack of memory, so see whether there is one."""
         try:
             return self._try_again(action)
-        except blas.CUBLASError:
+        except LibraryError:
             if runtime.memGetInfo()[0] < 2**28:
-                raise self._out_of_memory("cuBLAS") from None
+                raise self._out_of_memory("a library") from None
             raise
-
-    def multiplier(self, product: Product) -> Callable[[int, int, int], None]:
-        by_cublas = functools.cache(functools.partial(self._by_cublas, product))
-
-        def multiply(a: int, b: int, out: int) -> None:
-            if lent := lender.get():
-                return lent.multiply(product, a, b, out)
-            by_cublas()(a, b, out)
-
-        return multiply
-
-    def _by_cublas(self, product: Product) -> Callable[[int, int, int], None]:
-        blas, handle = self._blas
-        dtype, count, rows, columns, depth, left, right = product
-        code = DATA_TYPES[dtype.name]
-        wide = dtype.itemsize == 8
-        compute = blas.CUBLAS_COMPUTE_64F if wide else blas.CUBLAS_COMPUTE_32F
-        one, zero = _FACTORS[wide].ctypes.data, _FACTORS[wide][1:].ctypes.data
-        # cuBLAS goes by columns, so it is asked for the transpose: that of b times that of a.
-        head = (handle, right.by_columns, left.by_columns, columns, rows, depth, one)
-        tail = (compute, blas.CUBLAS_GEMM_DEFAULT)
-
-        def single(a: int, b: int, out: int) -> None:
-            inputs = (b, code, right.pitch, a, code, left.pitch)
-            blas.gemmEx(*head, *inputs, zero, out, code, columns, *tail)
-
-        def stacked(a: int, b: int, out: int) -> None:
-            inputs = (b, code, right.pitch, right.stride, a, code, left.pitch, left.stride)
-            result = (out, code, columns, rows * columns)
-            blas.gemmStridedBatchedEx(*head, *inputs, zero, *result, count, *tail)
-
-        start = single if count == 1 else stacked
-
-        def multiply(a: int, b: int, out: int) -> None:
-            if _is_elsewhere():
-                return _at_home(multiply, a, b, out)
-            try:
-                start(a, b, out)
-            except blas.CUBLASError:
-                self._with_room(blas, lambda: start(a, b, out))
-
-        return multiply
-
-
-# cudaDataType_t
-DATA_TYPES = {"float32": 0, "float64": 1, "float16": 2, "bfloat16": 14}
-_FACTORS = (np.array([1, 0], np.float32), np.array([1, 0], np.float64))

@@ -31,7 +31,9 @@ class Channels(NamedTuple):
 
 
 @planned
-def _launch(name: str, form: tuple[DType | bool, ...], threads: int, arrays: int, *sizes: int) -> Launch:
+def _launch(
+    name: str, form: tuple[DType | bool, ...], threads: int, arrays: int, *sizes: int
+) -> Launch:
     return Launch(instance(HEADER, name, *form), threads, "Q" * arrays, *sizes)
 
 
@@ -67,9 +69,19 @@ class Sorted:
         count, kind = self.division.teams * terms, self._target.dtype.name
         self._keys, self._terms = empty((count,), _KEY), empty((count, 2), self._target.dtype)
         noted = f"Noted<{kind}>({name}, number, turn, &{name}_progress, fault)"
-        notes = (self._keys.address, self._terms.address, terms, self._span, self._inner, self._places)
+        notes = (
+            self._keys.address,
+            self._terms.address,
+            terms,
+            self._span,
+            self._inner,
+            self._places,
+        )
         return {
-            name: (Argument(noted, (f"Notes<{kind}> {name}",), f"Progress {name}_progress;"), [notes]),
+            name: (
+                Argument(noted, (f"Notes<{kind}> {name}",), f"Progress {name}_progress;"),
+                [notes],
+            ),
             source: (Argument(f"Probe<{kind}>{{turn, &{name}_progress}}"), []),
         }
 

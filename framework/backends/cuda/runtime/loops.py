@@ -89,7 +89,9 @@ class _Kernel(LoopKernel):
         terms: int | None = None,
     ) -> int:
         """`terms` is the most that one point adds to the sums with channels, if that is known."""
-        given = dict(zip(self._keys.values(), zip(self.passed, arguments, strict=True), strict=True))
+        given = dict(
+            zip(self._keys.values(), zip(self.passed, arguments, strict=True), strict=True)
+        )
         for key in self._channels:
             if given[key][1] and self._sorts(work, grid, given, key, terms):
                 given[key] = given[key][0], None

@@ -121,7 +121,7 @@ def batch_norm(
     parallel_for(_forward, channels, cost, planes, out, affine, moments, eps, lost)
     if lost[0]:
         return None
-    mean, variance = store_as(moments, x.dtype)
+    mean, variance = store_as(moments, x.dtype if weight is None else weight.dtype)
     return store_as(out.reshape(x.shape), x.dtype), mean, variance
 
 
@@ -140,5 +140,5 @@ def batch_norm_backward(
     parallel_for(_backward, channels, cost, around(slope, 1), planes, out, given, sums, eps, lost)
     if lost[0]:
         return None
-    weight_slope, bias_slope = store_as(sums, x.dtype)
+    weight_slope, bias_slope = store_as(sums, mean_slope.dtype)
     return store_as(out.reshape(x.shape), x.dtype), weight_slope, bias_slope

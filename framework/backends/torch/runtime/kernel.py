@@ -82,6 +82,24 @@ def kernel(method: Method) -> Method:
     return cast(Method, allocating(run))
 
 
+def mixed(method: Method) -> Method:
+    """As `kernel`; but the results after the first stay in float32 if some input came so."""
+
+    @functools.wraps(method)
+    def run(self: Any, *args: Any) -> Any:
+        dtypes, results = (
+            [x.dtype for x in args if type(x) is torch.Tensor],
+            method(self, *map(_widen, args)),
+        )
+        if results is None:
+            return None
+        return results[0].to(dtypes[0]), *_narrow(
+            results[1:], functools.reduce(torch.promote_types, dtypes)
+        )
+
+    return cast(Method, allocating(run))
+
+
 def elementwise(method: Method) -> Method:
     """As `kernel`; each result also gets the broadcast shape if the formula leaves an input out."""
     compute = kernel(method)

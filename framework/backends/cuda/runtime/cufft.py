@@ -1,0 +1,47 @@
+"""Fourier transforms by cuFFT. CuPy's plans would take CuPy's memory and stream. The constants are those of cufft.h."""
+
+from __future__ import annotations
+
+import ctypes
+import weakref
+from ctypes import byref, c_int, c_longlong, c_size_t, c_void_p
+
+from cuda.pathfinder import load_nvidia_dynamic_lib
+
+from framework.backends.cuda.runtime.device import LibraryError, Plan, Transform
+
+# By the size of a number, and whether it is the inverse.
+_KINDS = {(4, False): "R2C", (4, True): "C2R", (8, False): "D2Z", (8, True): "Z2D"}
+_TYPES = {"R2C": 0x2A, "C2R": 0x2C, "D2Z": 0x6A, "Z2D": 0x6C}
+
+
+def _check(status: int) -> None:
+    if status:
+        raise LibraryError(f"cuda: cuFFT failed with status {status}")
+
+
+class Cufft:
+    def __init__(self) -> None:
+        load_nvidia_dynamic_lib("nvJitLink")
+        self._library = ctypes.CDLL(load_nvidia_dynamic_lib("cufft").abs_path)
+
+    def plan(self, transform: Transform) -> Plan:
+        dtype, rows, length, is_inverse = transform
+        library, kind = self._library, _KINDS[dtype.itemsize, is_inverse]
+        plan, size = c_int(), c_size_t()
+
+        def start(stream: int, space: int, source: int, target: int) -> None:
+            _check(library.cufftSetStream(plan, c_void_p(stream)))
+            if space:
+                _check(library.cufftSetWorkArea(plan, c_void_p(space)))
+            _check(library[f"cufftExec{kind}"](plan, c_void_p(source), c_void_p(target)))
+
+        _check(library.cufftCreate(byref(plan)))
+        weakref.finalize(start, library.cufftDestroy, plan).atexit = False
+        _check(library.cufftSetAutoAllocation(plan, 0))
+        packed = None, c_longlong(1), c_longlong(0)
+        sizes = 1, byref(c_longlong(length)), *packed, *packed
+        _check(
+            library.cufftMakePlanMany64(plan, *sizes, _TYPES[kind], c_longlong(rows), byref(size))
+        )
+        return Plan(size.value, start)
