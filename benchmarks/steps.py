@@ -31,7 +31,7 @@ HEADS, HEAD_WIDTH, LENGTHS = 12, 64, (2048, 4096, 8192)
 Step = Callable[[], Any]
 
 
-class TorchGPT2(torch.nn.Module):
+class TorchGPT2(torch.nn.Module):  # type: ignore[misc]
     """With the names of the parameters in examples/gpt2.py."""
 
     def __init__(self, config: gpt2.Config) -> None:
@@ -160,7 +160,7 @@ def our_peak(work: Step) -> int:
 def their_peak(work: Step) -> int:
     torch.cuda.reset_peak_memory_stats()
     work()
-    return torch.cuda.max_memory_allocated()
+    return int(torch.cuda.max_memory_allocated())
 
 
 @contextlib.contextmanager
@@ -209,13 +209,13 @@ def report_steps(modes: list[str]) -> None:
 
 def _attention_cells(dtype: str, length: int) -> tuple[str, str]:
     values = np.random.default_rng(0).standard_normal((4, 1, HEADS, length, HEAD_WIDTH), "float32")
-    *ours, slope = (fw.tensor(x).cast(dtype).require_grad() for x in values)
+    q, k, v, slope = (fw.tensor(x).cast(dtype).require_grad() for x in values)
     *theirs, given = (
         torch.tensor(x).to("cuda", getattr(torch, dtype)).requires_grad_() for x in values
     )
 
     def own() -> Any:
-        return fw.scaled_dot_product_attention(*ours, is_causal=True).backward(slope.detach())
+        return fw.scaled_dot_product_attention(q, k, v, is_causal=True).backward(slope.detach())
 
     def peer() -> Any:
         result = functional.scaled_dot_product_attention(*theirs, is_causal=True)

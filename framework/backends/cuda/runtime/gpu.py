@@ -200,7 +200,7 @@ class Gpu(Device):
             return None
         return functools.partial(self._in_library, start)
 
-    def _in_library(self, action: Callable[..., Result], *arguments: int) -> Result:
+    def _in_library(self, action: Callable[..., Any], *arguments: int) -> Any:
         """Call with the GPU that work goes to and its stream, one thread at a time."""
         with self._lock:
             if lent := lender.get():
