@@ -75,6 +75,7 @@ from framework.api.ops.attention import _mask_offsets as _mask_offsets
 from framework.api.ops.attention import _masked_scores as _masked_scores
 from framework.api.ops.attention import _masked_softmax as _masked_softmax
 from framework.api.ops.attention import _repeat_heads as _repeat_heads
+from framework.api.ops.attention import _softmax_where as _softmax_where
 from framework.api.ops.attention import _unless_hidden as _unless_hidden
 from framework.api.ops.attention import rotate_pairs as rotate_pairs
 from framework.api.ops.attention import scaled_dot_product_attention as scaled_dot_product_attention
@@ -236,6 +237,7 @@ from framework.api.ops.logic import logical_or as logical_or
 from framework.api.ops.logic import logical_xor as logical_xor
 from framework.api.ops.loss import _cross_entropy as _cross_entropy
 from framework.api.ops.loss import _cross_entropy_backward as _cross_entropy_backward
+from framework.api.ops.loss import _ctc_gradient as _ctc_gradient
 from framework.api.ops.loss import _ctc_losses as _ctc_losses
 from framework.api.ops.loss import _divergence as _divergence
 from framework.api.ops.loss import _errors as _errors

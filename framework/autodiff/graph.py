@@ -250,7 +250,10 @@ def unwrap(source: Tracked | Sequence[Tracked] | None) -> Any:
 
 def zeros(shape: Shape, dtype: DType, like: Tensor[Any]) -> Tensor[Any]:
     """Zeros on the backend of `like` that take no memory."""
-    return F.full((), 0, dtype=dtype, backend=like.backend).expand(shape)
+    backend: Any = like.backend
+    if backend.recorder is None:  # the ops' checks would cost a small layer a tenth of its time
+        return like.wrap(backend._expand(backend.full((), 0, dtype), shape))
+    return F.full((), 0, dtype=dtype, backend=backend).expand(shape)
 
 
 def restore_axes(reduced: Tensor[Any], shape: Shape, dim: int | Sequence[int]) -> Tensor[Any]:

@@ -18,6 +18,8 @@ from framework.testing.trials import Standing, Trial
 from framework.testing.verdict import Truth, at_element, judge, noise_of, own_noise
 from framework.trait.dtypes import Array, code_of
 
+_MOST_IN_LINE = 64
+
 
 def numpy_truth(subject: Subject, trial: Trial) -> Truth:
     oracle = subject.oracle
@@ -234,6 +236,12 @@ def _same_distribution(
     for ours, theirs in zip(got, expected, strict=True):
         if ours.shape != theirs.shape:
             subject.fail(trial, f"got shape {ours.shape}, expected {theirs.shape}")
+        # The test needs independent draws, and those along an op's axis may all share a factor.
+        for axis in (
+            trial.attrs.get(name, subject.op.defaults.get(name)) for name in subject.op.axes
+        ):
+            if isinstance(axis, int) and -ours.ndim <= axis < ours.ndim:
+                ours, theirs = (np.moveaxis(x, axis, 0)[:_MOST_IN_LINE] for x in (ours, theirs))
         samples = (x.astype(ours.dtype).astype(float).ravel() for x in (ours, theirs))
         if ours.size > 1 and scipy.stats.ks_2samp(*samples, method="asymp").pvalue < 1e-6:
             subject.fail(trial, "the values are not distributed as the reference's are")

@@ -221,6 +221,9 @@ class _Statements:
 
     def _assign(self, node: ast.stmt, target: ast.expr, source: ast.expr) -> ast.stmt:
         code, value = self.expressions.translate(source)
+        match getattr(node, "annotation", None):
+            case ast.Subscript(ast.Name("list"), ast.Name("Float" | "Int" | "Bool" as kind)):
+                value = v.SequenceValue(v.TensorValue(frozenset([kind])))  # even while it is empty
         target = self._store(target, value)
         python: ast.stmt = ast.Assign([target], code, lineno=0)
         if isinstance(node, ast.AnnAssign) and isinstance(target, ast.Name):
@@ -258,7 +261,7 @@ def with_op_name(op: Op, message: ast.expr) -> ast.expr:
 
 
 def _annotation(node: ast.expr) -> ast.expr:
-    """A local's type, for mypy alone. As in a signature, `Float` and `Any` stand for tensors."""
+    """A local's type, for mypy. As in a signature, `Float` and `Any` stand for tensors."""
     match node:
         case ast.Name(id="Float" | "Int" | "Bool" | "Any"):
             return ast.Subscript(ast.Name("Tensor"), node)

@@ -107,7 +107,7 @@ class _Gatherer:
         ):
             return None
         grid, index, solving, guards = [], list[Tensor](), list[ir.Statement](), list[Tensor]()
-        make, zero = builder.make, builder.literal(0)
+        make, zero, masks = builder.make, builder.literal(0), list[Tensor]()
         left: dict[Input, tuple[Tensor, Tensor]] = {
             x: (zero, size) for x, size in self.loops.items()
         }
@@ -132,9 +132,16 @@ class _Gatherer:
             grid.append((target, size))
             index.append(target)
             gap = make("Sub", target, _with_zero(builder, place, variable))
-            solving.append(ir.Let(variable, make("FloorDiv", gap, step)))
-            guards += [make("Eq", make("Mult", variable, step), gap)] * (g.number_in(step) != 1)
-            guards += [make("GtE", variable, 0), make("Lt", variable, count)]
+            if g.number_in(step) == 1:
+                # Past an end it takes the nearest turn and drops the term, as loads in a branch wait in turn.
+                nearest = make("min", make("max", gap, 0), make("Sub", count, 1))
+                solving.append(ir.Let(variable, nearest))
+                guards.append(make("Gt", count, 0))
+                masks.append(make("Eq", variable, gap))
+            else:
+                solving.append(ir.Let(variable, make("FloorDiv", gap, step)))
+                guards.append(make("Eq", make("Mult", variable, step), gap))
+                guards += [make("GtE", variable, 0), make("Lt", variable, count)]
             for other, its_step in rest:  # it takes only the turns that leave `variable` in range
                 reach = _with_zero(builder, gap, other)
                 least = make("Sub", reach, make("Mult", make("Sub", count, 1), step))
@@ -150,8 +157,11 @@ class _Gatherer:
         if len(left) >= len(grid) and (len(left) > 2 or len(grid) < 2 or builder.item in left):
             return None
         total = builder.cell("total", store.array.kind)
+        term = (
+            make("where", builder.joined("BitAnd", masks), store.value, 0) if masks else store.value
+        )
         added = ir.rewritten(
-            whole, lambda x: [ir.Store(total, (), store.value, "add") if x is store else x]
+            whole, lambda x: [ir.Store(total, (), term, "add") if x is store else x]
         )
         body = pruned(added, [total], keeps_checks=True)
         body = (*solving, *([ir.If(builder.joined("BitAnd", guards), body)] if guards else body))

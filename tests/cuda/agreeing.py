@@ -20,11 +20,11 @@ def outcome(function, arrays, dtype, backend):
 
 
 def agree(function, *shapes, dtype="float32"):
-    """The results and the gradients are those of float64 on the host, and the same on a second run."""
+    """The results and the gradients are those on the host, where float32 is run in float64; and the same on a second run."""
     random, relative = np.random.default_rng(0), TOLERANCES[dtype]
     arrays = [random.normal(size=shape).astype(DTYPES[dtype]) for shape in shapes]
     first, second = (outcome(function, arrays, dtype, "cuda") for _ in "ab")
-    truth = outcome(function, arrays, "float64", "numpy")
+    truth = outcome(function, arrays, dtype.replace("32", "64"), "numpy")
     for got, again, expected in zip(first, second, truth, strict=True):
         assert_close(got, expected, rtol=relative, atol=relative * np.abs(expected).max())
         assert got.tobytes() == again.tobytes()

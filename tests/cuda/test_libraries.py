@@ -5,7 +5,7 @@ import pytest
 
 import framework as fw
 from framework.api import functional as F
-from framework.backends.cuda.kernels import attention
+from framework.backends.cuda.kernels import attention, convolution
 from framework.testing import assert_close
 from tests.cuda.agreeing import agree
 
@@ -15,6 +15,12 @@ CONVOLUTIONS = {
     "first": (lambda x, w: fw.conv2d(x, w, None, 2, 3), (4, 3, 33, 32), (16, 3, 7, 7)),
     "pointwise": (lambda x, w: fw.conv2d(x, w, stride=2), (4, 16, 8, 8), (8, 16, 1, 1)),
     "grouped": (lambda x, w: fw.conv2d(x, w, None, 1, 2, 2, 8), (3, 8, 9, 9), (8, 1, 3, 3)),
+    "wide groups": (
+        lambda x, w: fw.conv2d(x, w, padding=1, groups=2),
+        (3, 16, 9, 9),
+        (16, 8, 3, 3),
+    ),
+    "unaligned": (lambda x, w: fw.conv2d(x, w), (3, 4, 6, 8), (6, 4, 3, 2)),
     "line": (lambda x, w: fw.conv1d(x, w, stride=3), (3, 8, 50), (16, 8, 4)),
     "volume": (lambda x, w: fw.conv3d(x, w, padding=1), (2, 8, 5, 6, 7), (8, 8, 3, 3, 3)),
     "transposed": (
@@ -32,18 +38,48 @@ pytestmark = pytest.mark.usefixtures("gpu")
 def by_cudnn(gpu, monkeypatch):
     """The kernels that the composites' bodies need are gone."""
     pytest.importorskip("cudnn")
+    monkeypatch.setattr(convolution, "_FEWEST_TERMS", 0)
     for name in ("_patches", "_fold_patches", "softmax"):
         monkeypatch.setattr(type(gpu), name, None)
 
 
-@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
 @pytest.mark.parametrize("name", CONVOLUTIONS)
-def test_convolutions(name, dtype, by_cudnn):
+def test_convolutions_in_16_bits(name, dtype, by_cudnn):
     agree(*CONVOLUTIONS[name], dtype=dtype)
 
 
+@pytest.mark.parametrize("name", CONVOLUTIONS)
+def test_convolutions_in_float32(name, monkeypatch):
+    monkeypatch.setattr(convolution, "_FEWEST_TERMS", 0)
+    agree(*CONVOLUTIONS[name])
+
+
 @pytest.mark.parametrize("dtype", FLOATS)
-def test_a_convolution_with_uneven_padding_and_a_bias(dtype):
+@pytest.mark.parametrize("name", CONVOLUTIONS)
+@pytest.mark.parametrize("special", [np.nan, np.inf, -np.inf])
+def test_a_special_value_in_an_image_reaches_its_own_windows(name, dtype, special, monkeypatch):
+    monkeypatch.setattr(convolution, "_FEWEST_TERMS", 0)
+    function, shape, filters = CONVOLUTIONS[name]
+    x, found = np.ones(shape), []
+    x[(1, 1, *[2] * (x.ndim - 2))] = special
+    for backend in ("cuda", "numpy"):
+        image, weight = (
+            fw.tensor(each, dtype, backend).require_grad() for each in (x, np.ones(filters))
+        )
+        y = function(image, weight)
+        slope = np.ones(y.shape)
+        slope[(1, 1, *[2] * (x.ndim - 2))] = special
+        grads = y.backward(fw.tensor(slope, dtype, backend))
+        assert not grads[weight].isfinite().all().item()  # which a loss scaler looks for
+        found.append((y.numpy(), grads[image].numpy()))
+    assert_close(*found)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_a_convolution_with_uneven_padding_and_a_bias(dtype, monkeypatch):
+    monkeypatch.setattr(convolution, "_FEWEST_TERMS", 0)
+    agree(lambda x, w, b: fw.conv2d(x, w, b), (3, 8, 9, 11), (16, 8, 2, 4), (16,), dtype=dtype)
     shapes = (3, 8, 9, 10), (16, 8, 2, 4), (16,)
     agree(lambda x, w, b: fw.conv2d(x, w, b, padding="same"), *shapes, dtype=dtype)
 
@@ -94,6 +130,12 @@ def test_a_linear_layer(sizes, dtype):
     agree(fw.linear, (rows, depth), (columns, depth), (columns,), dtype=dtype)
     shapes = (rows, depth + 1), (columns, depth + 1), (columns + 1,)
     agree(lambda x, w, b: fw.linear(x[:, 1:], w[:, 1:], b[1:]), *shapes, dtype=dtype)
+
+
+@pytest.mark.parametrize("sizes", [(1024, 512, 4099), (1025, 4101, 512)])
+def test_a_large_product_with_unaligned_rows(sizes):
+    rows, depth, columns = sizes
+    agree(fw.linear, (rows, depth), (columns, depth), (columns,), dtype="bfloat16")
 
 
 def test_more_products_than_a_grid_has_layers():

@@ -185,11 +185,13 @@ def test_batch_norm_at_any_magnitude(size, offset):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize("side", [0.01, 3, 9])
+@pytest.mark.parametrize("side", [0.01, 2.9, 8.6])
 @pytest.mark.parametrize("samples", [-1, 2])
 def test_a_scatter_by_sorting(side, samples, dtype, monkeypatch):
     """The smallest boxes put thousands of terms on one pixel."""
-    monkeypatch.setattr(loop_sorting, "_FEWEST_POINTS", 0)
+    monkeypatch.setattr(
+        loop_sorting, "_FEWEST_POINTS", 0
+    )  # no other test has a plan for these sizes
     settled = mock.create_autospec(
         loop_sorting.Sorted.settle, side_effect=loop_sorting.Sorted.settle
     )

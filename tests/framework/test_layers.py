@@ -93,3 +93,39 @@ def test_a_label_out_of_range(name, label):
 def test_bad_arguments_name_the_op_and_the_values(name, shapes, attrs, shown):
     with pytest.raises(ValueError, match=f"^{name}: .*{re.escape(shown)}"):
         getattr(fw, name)(*map(zeros, shapes), **attrs)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "mask"),
+    [(300, 300, ()), (300, 200, ()), (200, 450, ()), (300, 130, (300, 130)), (290, 77, (2, 1, 77))],
+)
+def test_attention_in_blocks_of_queries_gives_what_one_block_does(rows, columns, mask, monkeypatch):
+    random, found = np.random.default_rng(0), []
+    arrays = [random.normal(size=(2, length, 5)) for length in (rows, columns, columns)]
+    shown = fw.tensor(random.random(mask) < 0.7, backend="numpy") if mask else None
+    for most in (2**25, 1):
+        monkeypatch.setattr("framework.api.score_blocks._MOST_SCORES", most)
+        inputs = [fw.tensor(x, backend="numpy").require_grad() for x in arrays]
+        result = attention(*inputs, shown, is_causal=not mask)
+        grads = result.square().sum().backward()
+        found.append([result.numpy(), *[grads[x].numpy() for x in inputs]])
+    assert_close(*found)
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+def test_batch_norm_of_narrow_images_with_float32_weights(dtype, any_backend):
+    if dtype not in map(str, any_backend.dtypes):
+        pytest.skip(f"{any_backend.name} has no {dtype}")
+    values, found = np.random.default_rng(0).normal(300, 100, (2, 4, 3, 5, 6)), []
+    for width in (dtype, "float32"):
+        x, slope = (fw.tensor(each, "float32").cast(dtype).cast(width) for each in values)
+        layer, x = fw.nn.BatchNorm2d(3), x.require_grad()
+        with fw.autocast(dtype):
+            y = layer(x)
+        grads = y.backward(slope)
+        assert (y.dtype, grads[x].dtype) == (x.dtype, x.dtype)
+        found.append(
+            [[y.cast(dtype), grads[x].cast(dtype)], [layer.running_var, grads[layer.weight]]]
+        )
+    assert_close(found[0][0], found[1][0], rtol=2e-2, atol=2e-2)
+    assert_close(found[0][1], found[1][1], rtol=1e-4, atol=1e-2)

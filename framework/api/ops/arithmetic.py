@@ -343,7 +343,7 @@ def gcd(x: Tensor[Int], y: Tensor[Int] | int) -> Tensor[Int]:
     """The greatest common divisor, which is 0 only for two zeros.
 
     Args:
-        x: A tensor of kind Int. Needs `x.dtype != uint64`.
+        x: A tensor of kind Int.
         y: A tensor of kind Int, or a number.
 
     Example:
@@ -354,14 +354,19 @@ def gcd(x: Tensor[Int], y: Tensor[Int] | int) -> Tensor[Int]:
     """
     y = as_tensor("gcd", y, like=x)
     x, y = align("gcd", Int, x, y, lift=False)
-    if x.dtype == "uint64":
-        raise TypeError("gcd: takes no uint64; cast it to int64")
     shape = check.broadcast("gcd", x.shape, y.shape)
-    return (
-        F._common_divisors(x.expand(shape).flatten(), y.expand(shape).flatten())
-        .reshape(shape)
-        .cast(x.dtype)
-    )
+    if x.dtype != "uint64":
+        return (
+            F._common_divisors(x.expand(shape).flatten(), y.expand(shape).flatten())
+            .reshape(shape)
+            .cast(x.dtype)
+        )
+    # Loops count in int64, which the numbers fit after Euclid's first two turns.
+    high, low = F.maximum(x, y), F.minimum(x, y)
+    first = high % F.maximum(low, 1)
+    second = low % F.maximum(first, 1)
+    rest = F._common_divisors(first.flatten(), second.flatten()).reshape(shape).cast(x.dtype)
+    return F.where(low == 0, high, F.where(first == 0, low, rest))
 
 
 def hypot(x: Tensor[Float] | float, y: Tensor[Float] | float) -> Tensor[Float]:

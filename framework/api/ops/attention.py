@@ -11,6 +11,7 @@ from framework.api.autocasting import autocast_narrow
 from framework.api.composites import composite_op
 from framework.api.kinds import FloatOrBoolT
 from framework.api.operands import align, unify
+from framework.api.rows import find_rows
 from framework.api.score_blocks import score_blocks
 from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Bool, Float, FloatOrBool
@@ -87,6 +88,8 @@ def _attention(
         return widening.narrow(
             F._attention_weights(query, key, scale, is_causal, mask) @ values, stored
         )
+    # A product would copy these for each block, unless their batch axes merge.
+    queries, keys, values = [x.reshape(x.numel()).reshape(x.shape) for x in (query, key, values)]
     parts: list[Tensor[Float]] = []
     for start, stop, seen in blocks:
         rows = (
@@ -95,7 +98,7 @@ def _attention(
             else mask[..., start:stop, :]
         )
         weights = F._attention_weights(
-            query[..., start:stop, :], key[..., :seen, :], scale, is_causal, rows, start
+            queries[..., start:stop, :], keys[..., :seen, :], scale, is_causal, rows, start
         )
         parts.append(weights @ values[..., :seen, :])
     return widening.narrow(F.cat(parts, -2), stored)
@@ -173,36 +176,56 @@ def _attention_backward(
         key = widening.widen(key)
         value = widening.widen(value)
         mask = widening.widen(mask)
-    queries, keys = F._unless_hidden(query, -1, mask), F._unless_hidden(key, -2, mask)
-    parts: list[Tensor[Float]] = []
-    totals: list[Tensor[Float]] = []
-    for start, stop, seen in score_blocks(query.shape, key.shape[-2], is_causal):
+    blocks, given = score_blocks(query.shape, key.shape[-2], is_causal), [slope, query, key, value]
+    # A product would copy these for each block, unless their batch axes merge.
+    slopes, queries, keys, values = (
+        given if len(blocks) == 1 else [x.reshape(x.numel()).reshape(x.shape) for x in given]
+    )
+    shown_queries, shown_keys = (
+        F._unless_hidden(queries, -1, mask),
+        F._unless_hidden(keys, -2, mask),
+    )
+    of_query: list[Tensor[Float]] = []
+    # From the last block, which sees the most keys: the sums so far, and those of the keys that no more blocks see.
+    sums: list[Tensor[Float]] = []
+    reach = blocks[-1][2]
+    done = [[x[..., reach:, :].zeros_like()] if reach < key.shape[-2] else [] for x in (key, value)]
+    for start, stop, seen in reversed(blocks):
         rows = (
             mask
             if mask is None or mask.shape[-2:-1] != query.shape[-2:-1]
             else mask[..., start:stop, :]
         )
         weights = F._attention_weights(
-            query[..., start:stop, :], key[..., :seen, :], scale, is_causal, rows, start
+            queries[..., start:stop, :], keys[..., :seen, :], scale, is_causal, rows, start
         )
-        slopes = slope[..., start:stop, :]
+        part = slopes[..., start:stop, :]
         score_slope = F._softmax_backward(
-            F._matmul(slopes, value[..., :seen, :], False, True), weights, -1
+            F._matmul(part, values[..., :seen, :], False, True), weights, -1
         )
-        parts.append(F._matmul(score_slope, keys[..., :seen, :]))
+        of_query.append(F._matmul(score_slope, shown_keys[..., :seen, :]))
         terms = [
-            F._matmul(score_slope, queries[..., start:stop, :], True),
-            F._matmul(weights, slopes, True),
+            F._matmul(score_slope, shown_queries[..., start:stop, :], True),
+            F._matmul(weights, part, True),
         ]
-        if seen < key.shape[-2]:
-            terms = [term.pad((0, 0, 0, key.shape[-2] - seen)) for term in terms]
-        totals = (
-            [total + term for total, term in zip(totals, terms, strict=False)] if totals else terms
+        if seen < reach:
+            reach, done = (
+                seen,
+                [
+                    [*ends, F._copy(total[..., seen:, :])]
+                    for ends, total in zip(done, sums, strict=False)
+                ],
+            )
+        sums = (
+            [total[..., :seen, :] + term for total, term in zip(sums, terms, strict=False)]
+            if sums
+            else terms
         )
-    return widening.narrow(
-        ((F.cat(parts, -2) if len(parts) > 1 else parts[0]) * scale, totals[0] * scale, totals[1]),
-        stored,
-    )
+    lists = [of_query, [*done[0], sums[0]], [*done[1], sums[1]]]
+    query_slope, key_slope, value_slope = [
+        F.cat(each[::-1], -2) if each[1:] else each[0] for each in lists
+    ]
+    return widening.narrow((query_slope * scale, key_slope * scale, value_slope), stored)
 
 
 def _attention_weights(
@@ -245,11 +268,13 @@ def _attention_weights(
     if mask is not None:
         return widening.narrow(F._masked_softmax(scores, mask), stored)
     if is_causal:
-        scores = F.where(
-            F.arange(first, first + query.shape[-2], backend=query.backend).unsqueeze(1)
-            >= F.arange(key.shape[-2], backend=query.backend),
-            scores,
-            -math.inf,
+        return widening.narrow(
+            F._softmax_where(
+                F.arange(first, first + query.shape[-2], backend=query.backend).unsqueeze(1)
+                >= F.arange(key.shape[-2], backend=query.backend),
+                scores,
+            ),
+            stored,
         )
     return widening.narrow(scores.softmax(-1), stored)
 
@@ -296,6 +321,15 @@ def _repeat_heads(x: Tensor[Float], heads: int) -> Tensor[Float]:
     return (
         x.unsqueeze(-3).expand(*x.shape[:-2], heads // x.shape[-3], *x.shape[-2:]).flatten(-4, -3)
     )
+
+
+def _softmax_where(shown: Tensor[Bool], scores: Tensor[Float]) -> Tensor[Float]:
+    """Softmax along the last axis, of the scores that are `shown`. The others get 0."""
+    shown, scores = align("softmax_where", (Bool, Float), shown, scores, lift=False)
+    as_rows = find_rows("_softmax_where", shown, scores)
+    if as_rows and (from_rows := as_rows.run(shown, scores)):
+        return from_rows[0]
+    return F.where(shown, scores, -math.inf).softmax(-1)
 
 
 def _unless_hidden(x: Tensor[Float], axis: int, mask: Tensor[Float] | None = None) -> Tensor[Float]:

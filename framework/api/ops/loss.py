@@ -95,6 +95,57 @@ def _cross_entropy_backward(
     ).cast(x.dtype)
 
 
+def _ctc_gradient(
+    slope: Tensor[Float],
+    losses: Tensor[Float],
+    log_probs: Tensor[Float],
+    targets: Tensor[Int],
+    input_lengths: Tensor[Int],
+    target_lengths: Tensor[Int],
+    blank: int,
+) -> Tensor[Float]:
+    """The gradient of `_ctc_losses`, which gave `losses`: minus the share of the alignments that
+    emit each class at each step.
+
+    The paths from the start and those from the end are summed side by side. A derived gradient
+    would take one after the other.
+    """
+    slope, losses, log_probs, targets, input_lengths, target_lengths = align(
+        "ctc_gradient",
+        (Float, Float, Float, Int, Int, Int),
+        slope,
+        losses,
+        log_probs,
+        targets,
+        input_lengths,
+        target_lengths,
+    )
+    check_sizes(
+        "ctc_gradient",
+        "slope[N], losses[N], log_probs[T, N, C], targets[N, S], input_lengths[N], target_lengths[N]",
+        slope.shape,
+        losses.shape,
+        log_probs.shape,
+        targets.shape,
+        input_lengths.shape,
+        target_lengths.shape,
+    )
+    C = log_probs.shape[-1]
+    blank = check.integer("ctc_gradient", "blank", blank)
+    check.holds("ctc_gradient", 0 <= blank < C, "0 <= blank < C", blank=blank, C=C)
+    return slope.wrap(
+        slope.backend._ctc_gradient(
+            slope.primitive,
+            losses.primitive,
+            log_probs.primitive,
+            targets.primitive,
+            input_lengths.primitive,
+            target_lengths.primitive,
+            blank,
+        )
+    )
+
+
 def _ctc_losses(
     log_probs: Tensor[Float],
     targets: Tensor[Int],

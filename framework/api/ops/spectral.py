@@ -52,7 +52,11 @@ def _irfft(real: Tensor[Float], imaginary: Tensor[Float], n: int) -> Tensor[Floa
 
 
 def _rfft(x: Tensor[Float]) -> tuple[Tensor[Float], Tensor[Float]]:
-    """The real and the imaginary parts of the Fourier transform along the last axis."""
+    """The real and the imaginary parts of the Fourier transform along the last axis.
+
+    That of a signal which is not finite is NaN throughout, since each library spreads an infinity
+    in its own way.
+    """
     check.kind("rfft", x, Float)
     check_sizes("rfft", "x[..., N]", x.shape)
     N = x.shape[-1]

@@ -8,8 +8,7 @@ from typing import Any, Literal
 from framework.api import functional as F
 from framework.api.tensor import Tensor
 from framework.autodiff.first_order import first_order_only
-from framework.autodiff.graph import Tracked, record
-from framework.autodiff.loops import by_loops
+from framework.autodiff.graph import Tracked, record, untracked
 from framework.autodiff.widening import widens_gradient
 from framework.trait.backend import Backend
 
@@ -32,7 +31,30 @@ class LossRules(Backend[Tracked]):
 
         return record(F._cross_entropy(x_value, labels_value, ignore_index, reduction), (x, x_grad))
 
+    def _ctc_gradient(
+        self,
+        slope: Tracked,
+        losses: Tracked,
+        log_probs: Tracked,
+        targets: Tracked,
+        input_lengths: Tracked,
+        target_lengths: Tracked,
+        blank: int,
+    ) -> Tracked:
+        return untracked(
+            F._ctc_gradient(
+                slope.value,
+                losses.value,
+                log_probs.value,
+                targets.value,
+                input_lengths.value,
+                target_lengths.value,
+                blank,
+            )
+        )
+
     @first_order_only
+    @widens_gradient
     def _ctc_losses(
         self,
         log_probs: Tracked,
@@ -45,24 +67,22 @@ class LossRules(Backend[Tracked]):
         targets_value = targets.value
         input_lengths_value = input_lengths.value
         target_lengths_value = target_lengths.value
-        return record(
-            F._ctc_losses(
-                log_probs_value, targets_value, input_lengths_value, target_lengths_value, blank
-            ),
-            (
-                [log_probs],
-                by_loops(
-                    "_ctc_losses",
-                    [log_probs],
-                    log_probs_value,
-                    targets_value,
-                    input_lengths_value,
-                    target_lengths_value,
-                    blank,
-                    second=[0],
-                ),
-            ),
+        out = F._ctc_losses(
+            log_probs_value, targets_value, input_lengths_value, target_lengths_value, blank
         )
+
+        def log_probs_grad(grad: Tensor[Any]) -> Tensor[Any]:
+            return F._ctc_gradient(
+                grad,
+                out,
+                log_probs_value,
+                targets_value,
+                input_lengths_value,
+                target_lengths_value,
+                blank,
+            )
+
+        return record(out, (log_probs, log_probs_grad))
 
     @widens_gradient
     def _divergence(self, x: Tracked, target: Tracked, log_target: bool) -> Tracked:

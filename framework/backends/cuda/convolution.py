@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from framework.backends.cuda.kernels import windows
-from framework.backends.cuda.kernels.convolution import convolve
+from framework.backends.cuda.kernels.convolution import convolve, convolve_transposed
 from framework.backends.cuda.kernels.windows import Windows
 from framework.backends.cuda.runtime import views
 from framework.backends.cuda.runtime.array import DeviceArray
@@ -492,8 +492,8 @@ class ConvolutionKernels(Backend[DeviceArray]):
         groups: int,
     ) -> DeviceArray | None:
         geometry = Windows(shape, y.shape[2:], weight.shape[2:], stride, padding, dilation)
-        return convolve(
-            "conv_dgrad", y, weight, (y.shape[0], weight.shape[1] * groups, *shape), geometry
+        return convolve_transposed(
+            y, weight, (y.shape[0], weight.shape[1] * groups, *shape), geometry
         )
 
     def _convolve_weight(

@@ -10,7 +10,7 @@ from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.copies import convert, copy, copy_into
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.loops import Loops, loop_kernel
-from framework.backends.loops import Joint, Own, Place, Read, Write
+from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import DTYPES
@@ -18,15 +18,14 @@ from framework.trait.ownership import claim
 
 
 @loop_kernel(
-    near=(0,),
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
-    ],
+    ]
 )
 def _reduce_bags__loop(
-    b: Place,
     d: Place,
+    b: Place,
     skipped: int,
     L: int,
     V: int,
@@ -34,6 +33,7 @@ def _reduce_bags__loop(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     index: Read[int],
     weight: Read[float],
     edges: Read[int],
@@ -42,6 +42,8 @@ def _reduce_bags__loop(
 ) -> str:
     return """
     Real total = Real(0.0);
+    Integer best = Integer(0);
+    Real peak = Real(0.0);
     Integer count = Integer(0);
     Integer edges_value = edges[b];
     Integer edges_value_2 = edges[b + Integer(1)];
@@ -54,51 +56,84 @@ def _reduce_bags__loop(
             holds = holds_2;
         }
         if (op::bit_or(is_below, holds)) {
-            Real chosen = Real(0.0);
-            if (op::bit_not(has_factors)) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                chosen = weight[index_value * D + d];
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
-                chosen = chosen_2;
-            }
-            Real chosen_now = chosen;
             if (mode_term) {
-                total += chosen_now;
+                Real chosen = Real(0.0);
+                if (op::bit_not(has_factors)) {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value = index[i];
+                    if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
+                    chosen = weight[index_value * D + d];
+                } else {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_2 = index[i];
+                    if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
+                    Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
+                    chosen = chosen_2;
+                }
+                total += chosen;
             } else {
+                Real chosen_3 = Real(0.0);
+                if (op::bit_not(has_factors)) {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_3 = index[i];
+                    if (!(op::bit_and(index_value_3 >= Integer(0), index_value_3 < V))) return team.fail(2);
+                    chosen_3 = weight[index_value_3 * D + d];
+                } else {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_4 = index[i];
+                    if (!(op::bit_and(index_value_4 >= Integer(0), index_value_4 < V))) return team.fail(2);
+                    Real chosen_4 = weight[index_value_4 * D + d] * factors[i];
+                    chosen_3 = chosen_4;
+                }
+                Real seen = chosen_3;
                 bool holds_3 = false;
                 bool is_equal = count == Integer(0);
                 if (op::bit_not(is_equal)) {
-                    bool holds_4 = op::bit_or(chosen_now > total, chosen_now != chosen_now);
+                    bool holds_4 = op::bit_or(seen > peak, seen != seen);
                     holds_3 = holds_4;
                 }
                 if (op::bit_or(is_equal, holds_3)) {
-                    total = chosen_now;
+                    best = i;
+                    peak = seen;
                 }
             }
             count += Integer(1);
         }
     }
-    out.set(b * D + d, op::where(mode_term_2, total / Real(op::maximum(count, Integer(1))), total));
+    Real total_now = total;
+    Integer best_now = best;
+    Integer count_now = count;
+    if (op::bit_and(mode_term_2, count_now > Integer(0))) {
+        Real chosen_5 = Real(0.0);
+        if (op::bit_not(has_factors)) {
+            if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
+            Integer index_value_5 = index[best_now];
+            if (!(op::bit_and(index_value_5 >= Integer(0), index_value_5 < V))) return team.fail(2);
+            chosen_5 = weight[index_value_5 * D + d];
+        } else {
+            if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
+            Integer index_value_6 = index[best_now];
+            if (!(op::bit_and(index_value_6 >= Integer(0), index_value_6 < V))) return team.fail(2);
+            Real chosen_6 = weight[index_value_6 * D + d] * factors[best_now];
+            chosen_5 = chosen_6;
+        }
+        out.set(b * D + d, chosen_5);
+    } else {
+        out.set(b * D + d, op::where(mode_term_3, total_now / Real(op::maximum(count_now, Integer(1))), total_now));
+    }
     """
 
 
 @loop_kernel(
-    near=(0,),
-    sums={"weight_grad": (0,), "factors_grad": (0, 1)},
+    sums={"weight_grad": (1, 2), "factors_grad": (0, 1)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
 )
 def _reduce_bags__loop_backward(
-    b: Place,
     d: Place,
+    b: Place,
     skipped: int,
     L: int,
     V: int,
@@ -106,6 +141,7 @@ def _reduce_bags__loop_backward(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     grad_out: Read[float],
     index: Read[int],
     weight: Read[float],
@@ -113,11 +149,10 @@ def _reduce_bags__loop_backward(
     factors: Read[float],
     weight_grad: Write[float],
     factors_grad: Write[float],
-    taped_total: Own[float],
-    taped_count: Own[int],
 ) -> str:
     return """
-    Real total = Real(0.0);
+    Integer best = Integer(0);
+    Real peak = Real(0.0);
     Integer count = Integer(0);
     Integer edges_value = edges[b];
     Integer edges_value_2 = edges[b + Integer(1)];
@@ -130,43 +165,62 @@ def _reduce_bags__loop_backward(
             holds = holds_2;
         }
         if (op::bit_or(is_below, holds)) {
-            Real chosen = Real(0.0);
-            if (op::bit_not(has_factors)) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                chosen = weight[index_value * D + d];
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
-                chosen = chosen_2;
-            }
-            Real chosen_now = chosen;
-            if (mode_term) {
-                total += chosen_now;
-            } else {
-                taped_count.set(i - edges_value, count);
+            if (op::bit_not(mode_term)) {
+                Real chosen = Real(0.0);
+                if (op::bit_not(has_factors)) {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value = index[i];
+                    if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
+                    chosen = weight[index_value * D + d];
+                } else {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_2 = index[i];
+                    if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
+                    Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
+                    chosen = chosen_2;
+                }
+                Real seen = chosen;
                 bool holds_3 = false;
                 bool is_equal = count == Integer(0);
                 if (op::bit_not(is_equal)) {
-                    taped_total.set(i - edges_value, total);
-                    bool holds_4 = op::bit_or(chosen_now > total, chosen_now != chosen_now);
+                    bool holds_4 = op::bit_or(seen > peak, seen != seen);
                     holds_3 = holds_4;
                 }
                 if (op::bit_or(is_equal, holds_3)) {
-                    total = chosen_now;
+                    best = i;
+                    peak = seen;
                 }
             }
             count += Integer(1);
         }
     }
-    Real grad_out_value = grad_out[b * D + d];
-    Real chosen_3 = op::where(mode_term_2, grad_out_value / Real(op::maximum(count, Integer(1))), grad_out_value);
-    Real d_total_2 = op::where(op::bit_and(grad_out_value == Real(0.0), chosen_3 != chosen_3), Real(0.0), chosen_3);
-    Real d_total = d_total_2;
-    for (Integer i = edges_value_2 - Integer(1); i >= edges_value; --i) {
+    Integer best_now = best;
+    Integer count_now = count;
+    Real d_total = Real(0.0);
+    if (op::bit_and(mode_term_2, count_now > Integer(0))) {
+        Real grad_out_value = grad_out[b * D + d];
+        if (op::bit_not(has_factors)) {
+            if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
+            Integer index_value_3 = index[best_now];
+            if (!(op::bit_and(index_value_3 >= Integer(0), index_value_3 < V))) return team.fail(2);
+            team.alone([&] { weight_grad.add(index_value_3 * D + d, grad_out_value); });
+        } else {
+            if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
+            Integer index_value_4 = index[best_now];
+            if (!(op::bit_and(index_value_4 >= Integer(0), index_value_4 < V))) return team.fail(2);
+            Real d_weight_value = grad_out_value * factors[best_now];
+            Real d_factors_value = grad_out_value * weight[index_value_4 * D + d];
+            team.alone([&] { factors_grad.add(best_now, d_factors_value); });
+            team.alone([&] { weight_grad.add(index_value_4 * D + d, d_weight_value); });
+        }
+    } else {
+        Real grad_out_value_2 = grad_out[b * D + d];
+        Real chosen_3 = op::where(mode_term_3, grad_out_value_2 / Real(op::maximum(count_now, Integer(1))), grad_out_value_2);
+        Real d_total_2 = op::where(op::bit_and(grad_out_value_2 == Real(0.0), chosen_3 != chosen_3), Real(0.0), chosen_3);
+        d_total = d_total_2;
+    }
+    Real d_total_3 = d_total;
+    if (!team.share(edges_value, edges_value_2, [&](Integer i) {
         bool holds = false;
         bool is_below_2 = skipped < Integer(0);
         if (op::bit_not(is_below_2)) {
@@ -175,68 +229,53 @@ def _reduce_bags__loop_backward(
             holds = holds_2;
         }
         if (op::bit_or(is_below_2, holds)) {
-            Real chosen = Real(0.0);
-            bool is_not = op::bit_not(has_factors);
-            if (is_not) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                chosen = weight[index_value * D + d];
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
-                chosen = chosen_2;
-            }
-            Real chosen_now = chosen;
-            Real d_chosen = Real(0.0);
             if (mode_term) {
-                d_chosen = d_total;
-            } else {
-                bool holds_3 = false;
-                bool is_equal_2 = taped_count[i - edges_value] == Integer(0);
-                if (op::bit_not(is_equal_2)) {
-                    bool holds_4 = op::bit_or(chosen_now > taped_total[i - edges_value], chosen_now != chosen_now);
-                    holds_3 = holds_4;
+                if (op::bit_not(has_factors)) {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_5 = index[i];
+                    if (!(op::bit_and(index_value_5 >= Integer(0), index_value_5 < V))) return team.fail(2);
+                    weight_grad.add(index_value_5 * D + d, d_total_3);
+                } else {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_6 = index[i];
+                    if (!(op::bit_and(index_value_6 >= Integer(0), index_value_6 < V))) return team.fail(2);
+                    Real d_weight_value_2 = d_total_3 * factors[i];
+                    Real d_factors_value_2 = d_total_3 * weight[index_value_6 * D + d];
+                    factors_grad.add(i, d_factors_value_2);
+                    weight_grad.add(index_value_6 * D + d, d_weight_value_2);
                 }
-                if (op::bit_or(is_equal_2, holds_3)) {
-                    Real d_total_3 = d_total;
-                    d_total = Real(0.0);
-                    d_chosen = d_total_3;
-                }
-            }
-            Real d_chosen_2 = d_chosen;
-            if (is_not) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                weight_grad.add(index_value * D + d, d_chosen_2);
             } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real d_weight_value = d_chosen_2 * factors[i];
-                Real d_factors_value = d_chosen_2 * weight[index_value_2 * D + d];
-                factors_grad.add(i, d_factors_value);
-                weight_grad.add(index_value_2 * D + d, d_weight_value);
+                if (op::bit_not(has_factors)) {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value = index[i];
+                    if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
+                    weight_grad.add(index_value * D + d, Real(0.0));
+                } else {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_2 = index[i];
+                    if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
+                    Real d_weight_value_3 = Real(0.0) * factors[i];
+                    Real d_factors_value_3 = Real(0.0) * weight[index_value_2 * D + d];
+                    factors_grad.add(i, d_factors_value_3);
+                    weight_grad.add(index_value_2 * D + d, d_weight_value_3);
+                }
             }
         }
-    }
+        return true;
+    })) return false;
     """
 
 
 @loop_kernel(
-    near=(0,),
-    sums={"d_factors": (0, 1), "d_weight": (0,)},
+    sums={"d_factors": (0, 1), "d_weight": (1, 2)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
 )
 def _reduce_bags__loop_second(
-    b: Place,
     d: Place,
+    b: Place,
     skipped: int,
     L: int,
     V: int,
@@ -244,7 +283,7 @@ def _reduce_bags__loop_second(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
-    most_edges: int,
+    mode_term_3: bool,
     grad_weight_grad: Read[float],
     grad_factors_grad: Read[float],
     grad_out: Read[float],
@@ -255,16 +294,10 @@ def _reduce_bags__loop_second(
     d_grad_out: Write[float],
     d_weight: Write[float],
     d_factors: Write[float],
-    taped_total: Joint[float],
-    taped_count: Joint[int],
-    taped_d_total: Joint[float],
-    taped_d_total_2: Joint[float],
-    taped_total_2: Joint[float],
-    taped_count_2: Joint[int],
-    d_taped_total: Joint[float],
 ) -> str:
     return """
-    Real total = Real(0.0);
+    Integer best = Integer(0);
+    Real peak = Real(0.0);
     Integer count = Integer(0);
     Integer edges_value = edges[b];
     Integer edges_value_2 = edges[b + Integer(1)];
@@ -277,47 +310,49 @@ def _reduce_bags__loop_second(
             holds = holds_2;
         }
         if (op::bit_or(is_below, holds)) {
-            Real chosen = Real(0.0);
-            if (op::bit_not(has_factors)) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                chosen = weight[index_value * D + d];
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
-                chosen = chosen_2;
-            }
-            Real chosen_now = chosen;
-            if (mode_term) {
-                total += chosen_now;
-            } else {
-                team.alone([&] { taped_count.set(i - edges_value, count); });
-                team.alone([&] { taped_count_2.set(i - edges_value, count); });
+            if (op::bit_not(mode_term)) {
+                Real chosen = Real(0.0);
+                if (op::bit_not(has_factors)) {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value = index[i];
+                    if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
+                    chosen = weight[index_value * D + d];
+                } else {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_2 = index[i];
+                    if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
+                    Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
+                    chosen = chosen_2;
+                }
+                Real seen = chosen;
                 bool holds_3 = false;
                 bool is_equal = count == Integer(0);
                 if (op::bit_not(is_equal)) {
-                    team.alone([&] { taped_total.set(i - edges_value, total); });
-                    team.alone([&] { taped_total_2.set(i - edges_value, total); });
-                    bool holds_4 = op::bit_or(chosen_now > total, chosen_now != chosen_now);
+                    bool holds_4 = op::bit_or(seen > peak, seen != seen);
                     holds_3 = holds_4;
                 }
                 if (op::bit_or(is_equal, holds_3)) {
-                    total = chosen_now;
+                    best = i;
+                    peak = seen;
                 }
             }
             count += Integer(1);
         }
     }
-    Real grad_out_value = grad_out[b * D + d];
-    Real value_as_float = Real(op::maximum(count, Integer(1)));
-    Real chosen_3 = op::where(mode_term_2, grad_out_value / value_as_float, grad_out_value);
-    bool both = op::bit_and(grad_out_value == Real(0.0), chosen_3 != chosen_3);
-    Real d_total_2 = op::where(both, Real(0.0), chosen_3);
-    Real d_total = d_total_2;
-    for (Integer i = edges_value_2 - Integer(1); i >= edges_value; --i) {
+    Integer best_now = best;
+    Integer count_now = count;
+    Real d_total = Real(0.0);
+    bool both = op::bit_and(mode_term_2, count_now > Integer(0));
+    if (op::bit_not(both)) {
+        Real grad_out_value = grad_out[b * D + d];
+        Real chosen_3 = op::where(mode_term_3, grad_out_value / Real(op::maximum(count_now, Integer(1))), grad_out_value);
+        Real d_total_2 = op::where(op::bit_and(grad_out_value == Real(0.0), chosen_3 != chosen_3), Real(0.0), chosen_3);
+        d_total = d_total_2;
+    }
+    Real d_total_3 = d_total;
+    Real d_d_total = Real(0.0);
+    d_d_total = team.split(d_d_total);
+    if (!team.share(edges_value, edges_value_2, [&](Integer i) {
         bool holds = false;
         bool is_below_2 = skipped < Integer(0);
         if (op::bit_not(is_below_2)) {
@@ -326,43 +361,63 @@ def _reduce_bags__loop_second(
             holds = holds_2;
         }
         if (op::bit_or(is_below_2, holds)) {
-            Real chosen = Real(0.0);
-            if (op::bit_not(has_factors)) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                chosen = weight[index_value * D + d];
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
-                chosen = chosen_2;
-            }
-            Real chosen_now = chosen;
             if (mode_term) {
-                team.alone([&] { taped_d_total.set(i - edges_value, d_total); });
-            } else {
-                bool holds_3 = false;
-                bool is_equal_2 = taped_count_2[i - edges_value] == Integer(0);
-                if (op::bit_not(is_equal_2)) {
-                    bool holds_4 = op::bit_or(chosen_now > taped_total_2[i - edges_value], chosen_now != chosen_now);
-                    holds_3 = holds_4;
-                }
-                if (op::bit_or(is_equal_2, holds_3)) {
-                    team.alone([&] { taped_d_total_2.set(i - edges_value, d_total); });
-                    d_total = Real(0.0);
+                if (op::bit_not(has_factors)) {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_3 = index[i];
+                    if (!(op::bit_and(index_value_3 >= Integer(0), index_value_3 < V))) return team.fail(2);
+                    d_d_total += grad_weight_grad[index_value_3 * D + d];
+                } else {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_4 = index[i];
+                    if (!(op::bit_and(index_value_4 >= Integer(0), index_value_4 < V))) return team.fail(2);
+                    Real grad_weight_grad_value = grad_weight_grad[index_value_4 * D + d];
+                    Real grad_factors_grad_value = grad_factors_grad[i];
+                    Real d_weight_value = grad_factors_grad_value * d_total_3;
+                    d_d_total += grad_factors_grad_value * weight[index_value_4 * D + d];
+                    Real d_factors_value = grad_weight_grad_value * d_total_3;
+                    d_d_total += grad_weight_grad_value * factors[i];
+                    d_factors.add(i, d_factors_value);
+                    d_weight.add(index_value_4 * D + d, d_weight_value);
                 }
             }
         }
-    }
-    if (!team.share(Integer(0), most_edges + most_edges, [&](Integer place) {
-        d_taped_total.set(place, Real(0.0));
         return true;
     })) return false;
-    Real d_total_3 = Real(0.0);
-    Real d_d_total = Real(0.0);
-    for (Integer i = edges_value; i < edges_value_2; ++i) {
+    d_d_total = team.add(d_d_total);
+    Real d_d_total_2 = d_d_total;
+    if (both) {
+        Real grad_out_value_2 = grad_out[b * D + d];
+        Real d_grad_out_value = Real(0.0);
+        if (op::bit_not(has_factors)) {
+            if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
+            Integer index_value_5 = index[best_now];
+            if (!(op::bit_and(index_value_5 >= Integer(0), index_value_5 < V))) return team.fail(2);
+            d_grad_out_value = grad_weight_grad[index_value_5 * D + d];
+        } else {
+            if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
+            Integer index_value_6 = index[best_now];
+            if (!(op::bit_and(index_value_6 >= Integer(0), index_value_6 < V))) return team.fail(2);
+            Real grad_weight_grad_value_2 = grad_weight_grad[index_value_6 * D + d];
+            Real grad_factors_grad_value_2 = grad_factors_grad[best_now];
+            Real d_weight_value_2 = grad_factors_grad_value_2 * grad_out_value_2;
+            Real d_grad_out_value_2 = grad_factors_grad_value_2 * weight[index_value_6 * D + d];
+            Real d_factors_value_2 = grad_weight_grad_value_2 * grad_out_value_2;
+            Real d_grad_out_value_3 = d_grad_out_value_2 + grad_weight_grad_value_2 * factors[best_now];
+            d_grad_out_value = d_grad_out_value_3;
+            team.alone([&] { d_factors.add(best_now, d_factors_value_2); });
+            team.alone([&] { d_weight.add(index_value_6 * D + d, d_weight_value_2); });
+        }
+        team.alone([&] { d_grad_out.add(b * D + d, d_grad_out_value); });
+    } else {
+        Real grad_out_value = grad_out[b * D + d];
+        Real value_as_float = Real(op::maximum(count_now, Integer(1)));
+        Real chosen_4 = op::where(mode_term_3, grad_out_value / value_as_float, grad_out_value);
+        Real chosen_5 = op::where(op::bit_and(grad_out_value == Real(0.0), chosen_4 != chosen_4), Real(0.0), op::where(mode_term_3, d_d_total_2 / value_as_float, d_d_total_2));
+        Real d_grad_out_value_4 = op::where(op::bit_and(d_d_total_2 == Real(0.0), chosen_5 != chosen_5), Real(0.0), chosen_5);
+        team.alone([&] { d_grad_out.add(b * D + d, d_grad_out_value_4); });
+    }
+    if (!team.share(edges_value, edges_value_2, [&](Integer i) {
         bool holds = false;
         bool is_below_3 = skipped < Integer(0);
         if (op::bit_not(is_below_3)) {
@@ -371,149 +426,25 @@ def _reduce_bags__loop_second(
             holds = holds_2;
         }
         if (op::bit_or(is_below_3, holds)) {
-            Real chosen = Real(0.0);
-            bool is_not = op::bit_not(has_factors);
-            if (is_not) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                chosen = weight[index_value * D + d];
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
-                chosen = chosen_2;
-            }
-            Real chosen_now = chosen;
-            Real d_chosen = Real(0.0);
-            if (mode_term) {
-                d_chosen = taped_d_total[i - edges_value];
-            } else {
-                bool holds_3 = false;
-                bool is_equal_3 = taped_count_2[i - edges_value] == Integer(0);
-                if (op::bit_not(is_equal_3)) {
-                    bool holds_4 = op::bit_or(chosen_now > taped_total_2[i - edges_value], chosen_now != chosen_now);
-                    holds_3 = holds_4;
+            if (op::bit_not(mode_term)) {
+                if (op::bit_not(has_factors)) {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value = index[i];
+                    if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
+                    d_weight.add(index_value * D + d, Real(0.0));
+                } else {
+                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
+                    Integer index_value_2 = index[i];
+                    if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
+                    Real d_weight_value_3 = Real(0.0) * factors[i];
+                    Real d_factors_value_3 = Real(0.0) * weight[index_value_2 * D + d];
+                    d_factors.add(i, d_factors_value_3);
+                    d_weight.add(index_value_2 * D + d, d_weight_value_3);
                 }
-                if (op::bit_or(is_equal_3, holds_3)) {
-                    d_chosen = taped_d_total_2[i - edges_value];
-                }
-            }
-            Real d_chosen_2 = d_chosen;
-            Real d_d_chosen = Real(0.0);
-            if (is_not) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                d_d_chosen = grad_weight_grad[index_value * D + d];
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real grad_weight_grad_value = grad_weight_grad[index_value_2 * D + d];
-                Real grad_factors_grad_value = grad_factors_grad[i];
-                Real d_weight_value = grad_factors_grad_value * d_chosen_2;
-                Real d_d_chosen_2 = grad_factors_grad_value * weight[index_value_2 * D + d];
-                Real d_factors_value = grad_weight_grad_value * d_chosen_2;
-                Real d_d_chosen_3 = d_d_chosen_2 + grad_weight_grad_value * factors[i];
-                d_d_chosen = d_d_chosen_3;
-                team.alone([&] { d_factors.add(i, d_factors_value); });
-                team.alone([&] { d_weight.add(index_value_2 * D + d, d_weight_value); });
-            }
-            Real d_d_chosen_4 = d_d_chosen;
-            if (mode_term) {
-                d_d_total += d_d_chosen_4;
-            } else {
-                bool holds_3 = false;
-                bool is_equal_4 = taped_count_2[i - edges_value] == Integer(0);
-                if (op::bit_not(is_equal_4)) {
-                    bool holds_4 = op::bit_or(chosen_now > taped_total_2[i - edges_value], chosen_now != chosen_now);
-                    holds_3 = holds_4;
-                }
-                if (op::bit_or(is_equal_4, holds_3)) {
-                    d_d_total = d_d_chosen_4;
-                }
-            }
-            if (is_not) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                team.alone([&] { d_weight.add(index_value * D + d, Real(0.0)); });
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real d_weight_value_2 = Real(0.0) * factors[i];
-                Real d_factors_value_2 = Real(0.0) * weight[index_value_2 * D + d];
-                team.alone([&] { d_factors.add(i, d_factors_value_2); });
-                team.alone([&] { d_weight.add(index_value_2 * D + d, d_weight_value_2); });
             }
         }
-    }
-    Real chosen_4 = op::where(both, Real(0.0), op::where(mode_term_2, d_d_total / value_as_float, d_d_total));
-    Real d_grad_out_value = op::where(op::bit_and(d_d_total == Real(0.0), chosen_4 != chosen_4), Real(0.0), chosen_4);
-    team.alone([&] { d_grad_out.set(b * D + d, d_grad_out_value); });
-    for (Integer i = edges_value_2 - Integer(1); i >= edges_value; --i) {
-        bool holds = false;
-        bool is_below_4 = skipped < Integer(0);
-        if (op::bit_not(is_below_4)) {
-            if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-            bool holds_2 = index[i] != skipped;
-            holds = holds_2;
-        }
-        if (op::bit_or(is_below_4, holds)) {
-            Real chosen = Real(0.0);
-            bool is_not_2 = op::bit_not(has_factors);
-            if (is_not_2) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                chosen = weight[index_value * D + d];
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
-                chosen = chosen_2;
-            }
-            Real chosen_now = chosen;
-            Real d_chosen_3 = Real(0.0);
-            if (mode_term) {
-                d_chosen_3 = d_total_3;
-            } else {
-                bool holds_3 = false;
-                bool is_equal_5 = taped_count[i - edges_value] == Integer(0);
-                if (op::bit_not(is_equal_5)) {
-                    bool holds_4 = op::bit_or(chosen_now > taped_total[i - edges_value], chosen_now != chosen_now);
-                    holds_3 = holds_4;
-                }
-                if (op::bit_or(is_equal_5, holds_3)) {
-                    Real d_total_4 = d_total_3;
-                    d_total_3 = Real(0.0);
-                    d_chosen_3 = d_total_4;
-                }
-                if (op::bit_not(is_equal_5)) {
-                    d_total_3 += d_taped_total[i - edges_value];
-                }
-            }
-            Real d_chosen_4 = d_chosen_3;
-            if (is_not_2) {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value = index[i];
-                if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                team.alone([&] { d_weight.add(index_value * D + d, d_chosen_4); });
-            } else {
-                if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                Integer index_value_2 = index[i];
-                if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                Real d_weight_value_3 = d_chosen_4 * factors[i];
-                Real d_factors_value_3 = d_chosen_4 * weight[index_value_2 * D + d];
-                team.alone([&] { d_factors.add(i, d_factors_value_3); });
-                team.alone([&] { d_weight.add(index_value_2 * D + d, d_weight_value_3); });
-            }
-        }
-    }
+        return true;
+    })) return false;
     """
 
 
@@ -545,15 +476,16 @@ class IndexingKernels(Backend[DeviceArray]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         index = work.read(index, int, L)
         weight = work.read(weight, float, V, D)
         edges = work.read(edges, int, B + 1)
         factors = work.read(factors, float, L)
-        out = work.empty(float, B, D)
+        out = work.zeros(float, B, D)
         _reduce_bags__loop.run(
             work,
-            (B, D),
+            (D, B),
             skipped,
             L,
             V,
@@ -561,6 +493,7 @@ class IndexingKernels(Backend[DeviceArray]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             index,
             weight,
             edges,
@@ -587,7 +520,8 @@ class IndexingKernels(Backend[DeviceArray]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         most_edges = work.magnitude(edges)
         grad_out = work.read(grad_out, float, B, D)
         index = work.read(index, int, L)
@@ -598,7 +532,7 @@ class IndexingKernels(Backend[DeviceArray]):
         factors_grad = work.gradient(wanted[1])
         _reduce_bags__loop_backward.run(
             work,
-            (B, D),
+            (D, B),
             skipped,
             L,
             V,
@@ -606,6 +540,7 @@ class IndexingKernels(Backend[DeviceArray]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             grad_out,
             index,
             weight,
@@ -613,8 +548,7 @@ class IndexingKernels(Backend[DeviceArray]):
             factors,
             weight_grad,
             factors_grad,
-            most_edges + most_edges,
-            most_edges + most_edges,
+            width=most_edges + most_edges,
         )
         return work.gradients(weight_grad, factors_grad)
 
@@ -642,7 +576,8 @@ class IndexingKernels(Backend[DeviceArray]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         most_edges = work.magnitude(edges)
         grad_weight_grad = work.read(grad_weight_grad, float, V, D)
         grad_factors_grad = work.read(grad_factors_grad, float, L)
@@ -651,12 +586,12 @@ class IndexingKernels(Backend[DeviceArray]):
         weight = work.read(weight, float, V, D)
         edges = work.read(edges, int, B + 1)
         factors = work.read(factors, float, L)
-        d_grad_out = work.gradient(wanted[0], zeroed=False)
+        d_grad_out = work.gradient(wanted[0])
         d_weight = work.gradient(wanted[1])
         d_factors = work.gradient(wanted[2])
         _reduce_bags__loop_second.run(
             work,
-            (B, D),
+            (D, B),
             skipped,
             L,
             V,
@@ -664,7 +599,7 @@ class IndexingKernels(Backend[DeviceArray]):
             has_factors,
             mode_term,
             mode_term_2,
-            most_edges,
+            mode_term_3,
             grad_weight_grad,
             grad_factors_grad,
             grad_out,
@@ -675,14 +610,7 @@ class IndexingKernels(Backend[DeviceArray]):
             d_grad_out,
             d_weight,
             d_factors,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            width=max(most_edges + most_edges, 0),
+            width=most_edges + most_edges,
         )
         return work.gradients(d_grad_out, d_weight, d_factors)
 

@@ -9,9 +9,212 @@ from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.loops import Loops, loop_kernel
 from framework.backends.cuda.runtime.rows import pointwise
-from framework.backends.loops import Joint, Place, Read, Write
+from framework.backends.loops import Joint, Place, Read, Update, Write
 from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.trait.backend import Backend
+
+
+@loop_kernel(
+    errors=[
+        (IndexError, "an index is out of range in targets[n, s // 2]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s - 1]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s - 2]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s]"),
+        (
+            IndexError,
+            "an index is out of range in log_probs[t if way == 0 else length - 1 - t, n, label(n, own)]",
+        ),
+        (IndexError, "an index is out of range in paths[way, n, t, s]"),
+    ]
+)
+def _ctc_gradient__loop_part1(
+    n: Place,
+    way: Place,
+    blank: int,
+    N: int,
+    T: int,
+    C: int,
+    S: int,
+    paths_size3: int,
+    log_probs: Read[float],
+    targets: Read[int],
+    input_lengths: Read[int],
+    target_lengths: Read[int],
+    paths: Update[float],
+) -> str:
+    return """
+    Integer input_lengths_value = input_lengths[n];
+    Integer states = Integer(2) * target_lengths[n] + Integer(1);
+    for (Integer t = Integer(0); t < input_lengths_value; ++t) {
+        if (!team.share(Integer(0), states, [&](Integer s) {
+            bool is_equal = way == Integer(0);
+            Integer own = op::where(is_equal, s, states - Integer(1) - s);
+            Integer ahead = op::where(is_equal, Integer(-2), Integer(2));
+            Real before = Real(0.0);
+            if (t == Integer(0)) {
+                Real before_2 = op::where(s < Integer(2), Real(0.0), Real(-op::inf()));
+                before = before_2;
+            } else {
+                bool chosen = false;
+                if (op::remainder(s, Integer(2)) == Integer(1)) {
+                    bool chosen_2 = false;
+                    if (s > Integer(1)) {
+                        Integer s_2 = own + ahead;
+                        Integer chosen_3 = Integer(0);
+                        if (op::remainder(s_2, Integer(2)) == Integer(1)) {
+                            if (!(op::bit_and(op::floor_divide(s_2, Integer(2)) >= Integer(0), op::floor_divide(s_2, Integer(2)) < S))) return team.fail(1);
+                            chosen_3 = targets[n * S + op::floor_divide(s_2, Integer(2))];
+                        } else {
+                            chosen_3 = blank;
+                        }
+                        Integer chosen_4 = Integer(0);
+                        if (op::remainder(own, Integer(2)) == Integer(1)) {
+                            if (!(op::bit_and(op::floor_divide(own, Integer(2)) >= Integer(0), op::floor_divide(own, Integer(2)) < S))) return team.fail(1);
+                            chosen_4 = targets[n * S + op::floor_divide(own, Integer(2))];
+                        } else {
+                            chosen_4 = blank;
+                        }
+                        bool chosen_5 = chosen_3 != chosen_4;
+                        chosen_2 = chosen_5;
+                    } else {
+                        bool chosen_6 = s > Integer(1);
+                        chosen_2 = chosen_6;
+                    }
+                    chosen = chosen_2;
+                } else {
+                    bool chosen_7 = op::remainder(s, Integer(2)) == Integer(1);
+                    chosen = chosen_7;
+                }
+                Real chosen_8 = Real(0.0);
+                if (s > Integer(0)) {
+                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(2);
+                    if (!(op::bit_and(s - Integer(1) >= Integer(0), s - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(2);
+                    chosen_8 = paths[((way * N + n) * T + (t - Integer(1))) * paths_size3 + (s - Integer(1))];
+                } else {
+                    chosen_8 = Real(-op::inf());
+                }
+                Real chosen_5_now = chosen_8;
+                Real chosen_9 = Real(0.0);
+                if (chosen) {
+                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(3);
+                    if (!(op::bit_and(s - Integer(2) >= Integer(0), s - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(3);
+                    chosen_9 = paths[((way * N + n) * T + (t - Integer(1))) * paths_size3 + (s - Integer(2))];
+                } else {
+                    chosen_9 = Real(-op::inf());
+                }
+                Real chosen_6_now = chosen_9;
+                if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(4);
+                if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(4);
+                Real paths_value = paths[((way * N + n) * T + (t - Integer(1))) * paths_size3 + s];
+                Real greatest = op::maximum(op::maximum(paths_value, chosen_5_now), chosen_6_now);
+                Real result = Real(0.0);
+                if (greatest == Real(-op::inf())) {
+                    result = Real(-op::inf());
+                } else {
+                    Real total = op::exp(paths_value - greatest) + op::exp(chosen_5_now - greatest) + op::exp(chosen_6_now - greatest);
+                    Real result_2 = greatest + op::log(total);
+                    result = result_2;
+                }
+                before = result;
+            }
+            Integer chosen_10 = Integer(0);
+            if (op::remainder(own, Integer(2)) == Integer(1)) {
+                if (!(op::bit_and(op::floor_divide(own, Integer(2)) >= Integer(0), op::floor_divide(own, Integer(2)) < S))) return team.fail(1);
+                chosen_10 = targets[n * S + op::floor_divide(own, Integer(2))];
+            } else {
+                chosen_10 = blank;
+            }
+            Integer chosen_7_now = chosen_10;
+            bool is_at_least = op::where(is_equal, t, input_lengths_value - Integer(1) - t) >= Integer(0);
+            if (!(op::bit_and(is_at_least, op::where(is_equal, t, input_lengths_value - Integer(1) - t) < T))) return team.fail(5);
+            if (!(op::bit_and(chosen_7_now >= Integer(0), chosen_7_now < C))) return team.fail(5);
+            if (!(op::bit_and(t >= Integer(0), t < T))) return team.fail(6);
+            if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(6);
+            paths.set(((way * N + n) * T + t) * paths_size3 + s, before + log_probs[(op::where(is_equal, t, input_lengths_value - Integer(1) - t) * N + n) * C + chosen_7_now]);
+            return true;
+        })) return false;
+    }
+    """
+
+
+@loop_kernel(
+    run=0,
+    sums={"out": (2,)},
+    errors=[
+        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
+        (IndexError, "an index is out of range in targets[n, s // 2]"),
+        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
+        (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+    ],
+)
+def _ctc_gradient__loop_part2(
+    t: Place,
+    n: Place,
+    s: Place,
+    blank: int,
+    N: int,
+    T: int,
+    C: int,
+    S: int,
+    paths_size3: int,
+    slope: Read[float],
+    losses: Read[float],
+    log_probs: Read[float],
+    targets: Read[int],
+    input_lengths: Read[int],
+    target_lengths: Read[int],
+    out: Write[float],
+    paths: Read[float],
+) -> str:
+    return """
+    Integer input_lengths_value = input_lengths[n];
+    Integer states = Integer(2) * target_lengths[n] + Integer(1);
+    bool holds = false;
+    bool is_below = t < input_lengths_value;
+    if (is_below) {
+        bool holds_2 = false;
+        bool is_below_2 = s < states;
+        if (is_below_2) {
+            bool holds_3 = false;
+            bool differs = losses[n] != Real(op::inf());
+            if (differs) {
+                bool holds_4 = slope[n] != Real(0.0);
+                holds_3 = holds_4;
+            }
+            bool holds_5 = op::bit_and(differs, holds_3);
+            holds_2 = holds_5;
+        }
+        bool holds_6 = op::bit_and(is_below_2, holds_2);
+        holds = holds_6;
+    }
+    if (op::bit_and(is_below, holds)) {
+        if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(1);
+        bool is_below_3 = states - Integer(1) - s < Integer(2) * S + Integer(1);
+        if (!(op::bit_and(states - Integer(1) - s >= Integer(0), is_below_3))) return team.fail(1);
+        Real both = paths[(n * T + t) * paths_size3 + s] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s)];
+        if (both != Real(-op::inf())) {
+            Integer chosen = Integer(0);
+            bool is_equal = op::remainder(s, Integer(2)) == Integer(1);
+            if (is_equal) {
+                if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(2);
+                chosen = targets[n * S + op::floor_divide(s, Integer(2))];
+            } else {
+                chosen = blank;
+            }
+            if (!(op::bit_and(chosen >= Integer(0), chosen < C))) return team.fail(3);
+            Integer chosen_2 = Integer(0);
+            if (is_equal) {
+                if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(2);
+                chosen_2 = targets[n * S + op::floor_divide(s, Integer(2))];
+            } else {
+                chosen_2 = blank;
+            }
+            Integer chosen_9_now = chosen_2;
+            if (!(op::bit_and(chosen_9_now >= Integer(0), chosen_9_now < C))) return team.fail(4);
+            out.add((t * N + n) * C + chosen, -(slope[n] * op::exp(both - log_probs[(t * N + n) * C + chosen_9_now] + losses[n])));
+        }
+    }
+    """
 
 
 @loop_kernel(
@@ -102,13 +305,12 @@ def _ctc_losses__loop(
                 if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(5);
                 Real alpha_value = alpha[(t - Integer(1)) * alpha_size1 + s];
                 Real greatest = op::maximum(op::maximum(alpha_value, chosen_4_now), chosen_5_now);
-                Real peak = greatest;
                 Real result = Real(0.0);
-                if (peak == Real(-op::inf())) {
+                if (greatest == Real(-op::inf())) {
                     result = Real(-op::inf());
                 } else {
-                    Real total = op::exp(alpha_value - peak) + op::exp(chosen_4_now - peak) + op::exp(chosen_5_now - peak);
-                    Real result_2 = peak + op::log(total);
+                    Real total = op::exp(alpha_value - greatest) + op::exp(chosen_4_now - greatest) + op::exp(chosen_5_now - greatest);
+                    Real result_2 = greatest + op::log(total);
                     result = result_2;
                 }
                 before = result;
@@ -136,290 +338,15 @@ def _ctc_losses__loop(
         if (!(op::bit_and(states - Integer(1) >= Integer(0), states - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(9);
         Real alpha_value_2 = alpha[(input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1))];
         Real greatest_2 = op::maximum(op::maximum(alpha_value_2, chosen_6_now), Real(-op::inf()));
-        Real peak_2 = greatest_2;
         Real result_3 = Real(0.0);
-        if (peak_2 == Real(-op::inf())) {
+        if (greatest_2 == Real(-op::inf())) {
             result_3 = Real(-op::inf());
         } else {
-            Real total_2 = op::exp(alpha_value_2 - peak_2) + op::exp(chosen_6_now - peak_2) + op::exp(Real(-op::inf()) - peak_2);
-            Real result_4 = peak_2 + op::log(total_2);
+            Real total_2 = op::exp(alpha_value_2 - greatest_2) + op::exp(chosen_6_now - greatest_2) + op::exp(Real(-op::inf()) - greatest_2);
+            Real result_4 = greatest_2 + op::log(total_2);
             result_3 = result_4;
         }
         team.alone([&] { out.set(n, -result_3); });
-    }
-    """
-
-
-@loop_kernel(
-    sums={"log_probs_grad": (1,)},
-    errors=[
-        (IndexError, "an index is out of range in targets[n, s // 2]"),
-        (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 2]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s]"),
-        (IndexError, "an index is out of range in log_probs[t, n, label]"),
-        (IndexError, "an index is out of range in alpha[t, s]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
-    ],
-)
-def _ctc_losses__loop_backward(
-    n: Place,
-    blank: int,
-    T: int,
-    N: int,
-    C: int,
-    S: int,
-    alpha_size1: int,
-    grad_out: Read[float],
-    log_probs: Read[float],
-    targets: Read[int],
-    input_lengths: Read[int],
-    target_lengths: Read[int],
-    log_probs_grad: Write[float],
-    alpha: Joint[float],
-    d_alpha: Joint[float],
-    d_alpha_terms: Joint[float],
-    d_alpha_terms_2: Joint[float],
-    d_alpha_terms_3: Joint[float],
-) -> str:
-    return """
-    Integer input_lengths_value = input_lengths[n];
-    Integer states = Integer(2) * target_lengths[n] + Integer(1);
-    if (!team.share(Integer(0), T * (Integer(2) * S + Integer(1)), [&](Integer place) {
-        alpha.set(place, Real(0.0));
-        return true;
-    })) return false;
-    for (Integer t = Integer(0); t < input_lengths_value; ++t) {
-        if (!team.share(Integer(0), states, [&](Integer s) {
-            Integer chosen = Integer(0);
-            if (op::remainder(s, Integer(2)) == Integer(1)) {
-                if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(1);
-                chosen = targets[n * S + op::floor_divide(s, Integer(2))];
-            } else {
-                chosen = blank;
-            }
-            Integer chosen_now = chosen;
-            Real before = Real(0.0);
-            if (t == Integer(0)) {
-                Real before_2 = op::where(s < Integer(2), Real(0.0), Real(-op::inf()));
-                before = before_2;
-            } else {
-                bool chosen_2 = false;
-                if (op::remainder(s, Integer(2)) == Integer(1)) {
-                    bool chosen_3 = false;
-                    if (s > Integer(1)) {
-                        if (!(op::bit_and(op::floor_divide(s, Integer(2)) - Integer(1) >= Integer(0), op::floor_divide(s, Integer(2)) - Integer(1) < S))) return team.fail(2);
-                        bool chosen_4 = targets[n * S + (op::floor_divide(s, Integer(2)) - Integer(1))] != chosen_now;
-                        chosen_3 = chosen_4;
-                    } else {
-                        bool chosen_5 = s > Integer(1);
-                        chosen_3 = chosen_5;
-                    }
-                    chosen_2 = chosen_3;
-                } else {
-                    bool chosen_6 = op::remainder(s, Integer(2)) == Integer(1);
-                    chosen_2 = chosen_6;
-                }
-                Real chosen_7 = Real(0.0);
-                if (s > Integer(0)) {
-                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(3);
-                    if (!(op::bit_and(s - Integer(1) >= Integer(0), s - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(3);
-                    chosen_7 = alpha[(t - Integer(1)) * alpha_size1 + (s - Integer(1))];
-                } else {
-                    chosen_7 = Real(-op::inf());
-                }
-                Real chosen_4_now = chosen_7;
-                Real chosen_8 = Real(0.0);
-                if (chosen_2) {
-                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(4);
-                    if (!(op::bit_and(s - Integer(2) >= Integer(0), s - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(4);
-                    chosen_8 = alpha[(t - Integer(1)) * alpha_size1 + (s - Integer(2))];
-                } else {
-                    chosen_8 = Real(-op::inf());
-                }
-                Real chosen_5_now = chosen_8;
-                if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(5);
-                if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(5);
-                Real alpha_value = alpha[(t - Integer(1)) * alpha_size1 + s];
-                Real greatest = op::maximum(op::maximum(alpha_value, chosen_4_now), chosen_5_now);
-                Real peak = greatest;
-                Real result = Real(0.0);
-                if (peak == Real(-op::inf())) {
-                    result = Real(-op::inf());
-                } else {
-                    Real total = op::exp(alpha_value - peak) + op::exp(chosen_4_now - peak) + op::exp(chosen_5_now - peak);
-                    Real result_2 = peak + op::log(total);
-                    result = result_2;
-                }
-                before = result;
-            }
-            if (!(op::bit_and(t >= Integer(0), t < T))) return team.fail(6);
-            if (!(op::bit_and(chosen_now >= Integer(0), chosen_now < C))) return team.fail(6);
-            if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(7);
-            alpha.set(t * alpha_size1 + s, before + log_probs[(t * N + n) * C + chosen_now]);
-            return true;
-        })) return false;
-    }
-    if (!team.share(Integer(0), T * (Integer(2) * S + Integer(1)), [&](Integer place_2) {
-        d_alpha.set(place_2, Real(0.0));
-        return true;
-    })) return false;
-    if (op::bit_not(input_lengths_value == Integer(0))) {
-        Real chosen_9 = Real(0.0);
-        bool is_above = states > Integer(1);
-        if (is_above) {
-            if (!(op::bit_and(input_lengths_value - Integer(1) >= Integer(0), input_lengths_value - Integer(1) < T))) return team.fail(8);
-            if (!(op::bit_and(states - Integer(2) >= Integer(0), states - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(8);
-            chosen_9 = alpha[(input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2))];
-        } else {
-            chosen_9 = Real(-op::inf());
-        }
-        Real chosen_6_now = chosen_9;
-        if (!(op::bit_and(input_lengths_value - Integer(1) >= Integer(0), input_lengths_value - Integer(1) < T))) return team.fail(9);
-        if (!(op::bit_and(states - Integer(1) >= Integer(0), states - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(9);
-        Real alpha_value_2 = alpha[(input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1))];
-        Real greatest_2 = op::maximum(op::maximum(alpha_value_2, chosen_6_now), Real(-op::inf()));
-        Real peak_2 = greatest_2;
-        Real d_chosen_6 = Real(0.0);
-        Real d_alpha_value = Real(0.0);
-        Real d_result_2 = -grad_out[n];
-        if (op::bit_not(peak_2 == Real(-op::inf()))) {
-            bool is_equal = d_result_2 == Real(0.0);
-            Real exp_slope = op::exp(chosen_6_now - peak_2);
-            Real exp_slope_2 = op::exp(alpha_value_2 - peak_2);
-            Real total_2 = exp_slope_2 + exp_slope + op::exp(Real(-op::inf()) - peak_2);
-            Real ratio = d_result_2 * exp_slope / total_2;
-            Real d_chosen_6_2 = op::where(op::bit_and(is_equal, ratio != ratio), Real(0.0), ratio);
-            d_chosen_6 = d_chosen_6_2;
-            Real ratio_2 = d_result_2 * exp_slope_2 / total_2;
-            Real d_alpha_value_2 = op::where(op::bit_and(is_equal, ratio_2 != ratio_2), Real(0.0), ratio_2);
-            d_alpha_value = d_alpha_value_2;
-        }
-        team.alone([&] { d_alpha.add((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1)), d_alpha_value); });
-        Real d_chosen_6_3 = d_chosen_6;
-        if (is_above) {
-            if (!(op::bit_and(input_lengths_value - Integer(1) >= Integer(0), input_lengths_value - Integer(1) < T))) return team.fail(8);
-            if (!(op::bit_and(states - Integer(2) >= Integer(0), states - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(8);
-            team.alone([&] { d_alpha.add((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2)), d_chosen_6_3); });
-        }
-    }
-    for (Integer t = input_lengths_value - Integer(1); t >= Integer(0); --t) {
-        if (!team.share(Integer(0), states, [&](Integer s) {
-            d_alpha_terms.set(s, Real(0.0));
-            d_alpha_terms_2.set(s, Real(0.0));
-            d_alpha_terms_3.set(s, Real(0.0));
-            Integer chosen = Integer(0);
-            if (op::remainder(s, Integer(2)) == Integer(1)) {
-                if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(1);
-                chosen = targets[n * S + op::floor_divide(s, Integer(2))];
-            } else {
-                chosen = blank;
-            }
-            Integer chosen_now = chosen;
-            if (!(op::bit_and(t >= Integer(0), t < T))) return team.fail(6);
-            if (!(op::bit_and(chosen_now >= Integer(0), chosen_now < C))) return team.fail(6);
-            if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(7);
-            Real d_alpha_value_3 = d_alpha[t * alpha_size1 + s];
-            log_probs_grad.add((t * N + n) * C + chosen_now, d_alpha_value_3);
-            if (op::bit_not(t == Integer(0))) {
-                bool chosen_2 = false;
-                if (op::remainder(s, Integer(2)) == Integer(1)) {
-                    bool chosen_3 = false;
-                    if (s > Integer(1)) {
-                        if (!(op::bit_and(op::floor_divide(s, Integer(2)) - Integer(1) >= Integer(0), op::floor_divide(s, Integer(2)) - Integer(1) < S))) return team.fail(2);
-                        bool chosen_4 = targets[n * S + (op::floor_divide(s, Integer(2)) - Integer(1))] != chosen_now;
-                        chosen_3 = chosen_4;
-                    } else {
-                        bool chosen_5 = s > Integer(1);
-                        chosen_3 = chosen_5;
-                    }
-                    chosen_2 = chosen_3;
-                } else {
-                    bool chosen_6 = op::remainder(s, Integer(2)) == Integer(1);
-                    chosen_2 = chosen_6;
-                }
-                Real chosen_7 = Real(0.0);
-                bool is_above_2 = s > Integer(0);
-                if (is_above_2) {
-                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(3);
-                    if (!(op::bit_and(s - Integer(1) >= Integer(0), s - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(3);
-                    chosen_7 = alpha[(t - Integer(1)) * alpha_size1 + (s - Integer(1))];
-                } else {
-                    chosen_7 = Real(-op::inf());
-                }
-                Real chosen_4_now = chosen_7;
-                Real chosen_8 = Real(0.0);
-                if (chosen_2) {
-                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(4);
-                    if (!(op::bit_and(s - Integer(2) >= Integer(0), s - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(4);
-                    chosen_8 = alpha[(t - Integer(1)) * alpha_size1 + (s - Integer(2))];
-                } else {
-                    chosen_8 = Real(-op::inf());
-                }
-                Real chosen_5_now = chosen_8;
-                if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(5);
-                if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(5);
-                Real alpha_value = alpha[(t - Integer(1)) * alpha_size1 + s];
-                Real greatest = op::maximum(op::maximum(alpha_value, chosen_4_now), chosen_5_now);
-                Real peak = greatest;
-                Real d_chosen_4 = Real(0.0);
-                Real d_chosen_5 = Real(0.0);
-                Real d_alpha_value_4 = Real(0.0);
-                if (op::bit_not(peak == Real(-op::inf()))) {
-                    bool is_equal_2 = d_alpha_value_3 == Real(0.0);
-                    Real exp_slope_3 = op::exp(chosen_4_now - peak);
-                    Real exp_slope_4 = op::exp(alpha_value - peak);
-                    Real exp_slope_5 = op::exp(chosen_5_now - peak);
-                    Real total_3 = exp_slope_4 + exp_slope_3 + exp_slope_5;
-                    Real ratio_3 = d_alpha_value_3 * exp_slope_3 / total_3;
-                    Real d_chosen_4_2 = op::where(op::bit_and(is_equal_2, ratio_3 != ratio_3), Real(0.0), ratio_3);
-                    d_chosen_4 = d_chosen_4_2;
-                    Real ratio_4 = d_alpha_value_3 * exp_slope_5 / total_3;
-                    Real d_chosen_5_2 = op::where(op::bit_and(is_equal_2, ratio_4 != ratio_4), Real(0.0), ratio_4);
-                    d_chosen_5 = d_chosen_5_2;
-                    Real ratio_5 = d_alpha_value_3 * exp_slope_4 / total_3;
-                    Real d_alpha_value_5 = op::where(op::bit_and(is_equal_2, ratio_5 != ratio_5), Real(0.0), ratio_5);
-                    d_alpha_value_4 = d_alpha_value_5;
-                }
-                d_alpha_terms.add(s, d_alpha_value_4);
-                Real d_chosen_5_3 = d_chosen_5;
-                if (chosen_2) {
-                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(4);
-                    if (!(op::bit_and(s - Integer(2) >= Integer(0), s - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(4);
-                    d_alpha_terms_2.add(s, d_chosen_5_3);
-                }
-                Real d_chosen_4_3 = d_chosen_4;
-                if (is_above_2) {
-                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(3);
-                    if (!(op::bit_and(s - Integer(1) >= Integer(0), s - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(3);
-                    d_alpha_terms_3.add(s, d_chosen_4_3);
-                }
-            }
-            return true;
-        })) return false;
-        if (!team.share(Integer(0), states, [&](Integer s) {
-            Real term = d_alpha_terms[s];
-            if (term != Real(0.0)) {
-                d_alpha.add((t - Integer(1)) * alpha_size1 + s, term);
-            }
-            return true;
-        })) return false;
-        if (!team.share(Integer(0), states, [&](Integer s) {
-            Real term_2 = d_alpha_terms_2[s];
-            if (term_2 != Real(0.0)) {
-                d_alpha.add((t - Integer(1)) * alpha_size1 + (s - Integer(2)), term_2);
-            }
-            return true;
-        })) return false;
-        if (!team.share(Integer(0), states, [&](Integer s) {
-            Real term_3 = d_alpha_terms_3[s];
-            if (term_3 != Real(0.0)) {
-                d_alpha.add((t - Integer(1)) * alpha_size1 + (s - Integer(1)), term_3);
-            }
-            return true;
-        })) return false;
     }
     """
 
@@ -555,6 +482,71 @@ class LossKernels(Backend[DeviceArray]):
     ) -> DeviceArray | None:
         return cross_entropy.backward(slope, x, labels, ignore_index, reduction)
 
+    def _ctc_gradient(
+        self,
+        slope: DeviceArray,
+        losses: DeviceArray,
+        log_probs: DeviceArray,
+        targets: DeviceArray,
+        input_lengths: DeviceArray,
+        target_lengths: DeviceArray,
+        blank: int,
+    ) -> DeviceArray:
+        work = Loops(
+            "ctc_gradient",
+            [slope, losses, log_probs, targets, input_lengths, target_lengths],
+            blank=blank,
+        )
+        N = slope.shape[-1]
+        T = log_probs.shape[-3]
+        C = log_probs.shape[-1]
+        S = targets.shape[-1]
+        most_target_lengths = work.magnitude(target_lengths)
+        paths_size3 = 2 * S + 1
+        slope = work.read(slope, float, N)
+        losses = work.read(losses, float, N)
+        log_probs = work.read(log_probs, float, T, N, C)
+        targets = work.read(targets, int, N, S)
+        input_lengths = work.read(input_lengths, int, N)
+        target_lengths = work.read(target_lengths, int, N)
+        out = work.zeros(float, T, N, C)
+        paths = work.zeros(float, 2, N, T, 2 * S + 1)
+        _ctc_gradient__loop_part1.run(
+            work,
+            (N, 2),
+            blank,
+            N,
+            T,
+            C,
+            S,
+            paths_size3,
+            log_probs,
+            targets,
+            input_lengths,
+            target_lengths,
+            paths,
+            width=2 * most_target_lengths + 1,
+        )
+        _ctc_gradient__loop_part2.run(
+            work,
+            (T, N, 2 * S + 1),
+            blank,
+            N,
+            T,
+            C,
+            S,
+            paths_size3,
+            slope,
+            losses,
+            log_probs,
+            targets,
+            input_lengths,
+            target_lengths,
+            out,
+            paths,
+        )
+        return work.result(out, T, N, C)
+
     def _ctc_losses(
         self,
         log_probs: DeviceArray,
@@ -593,55 +585,6 @@ class LossKernels(Backend[DeviceArray]):
             width=2 * most_target_lengths + 1,
         )
         return work.result(out, N)
-
-    def _ctc_losses__backward(
-        self,
-        wanted: Wanted,
-        grad_out: DeviceArray,
-        log_probs: DeviceArray,
-        targets: DeviceArray,
-        input_lengths: DeviceArray,
-        target_lengths: DeviceArray,
-        blank: int,
-    ) -> Gradients[DeviceArray]:
-        work = Loops(
-            "ctc_losses", [grad_out, log_probs, targets, input_lengths, target_lengths], blank=blank
-        )
-        T = log_probs.shape[-3]
-        N = log_probs.shape[-2]
-        C = log_probs.shape[-1]
-        S = targets.shape[-1]
-        most_target_lengths = work.magnitude(target_lengths)
-        alpha_size1 = 2 * S + 1
-        grad_out = work.read(grad_out, float, N)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        log_probs_grad = work.gradient(wanted[0])
-        _ctc_losses__loop_backward.run(
-            work,
-            (N,),
-            blank,
-            T,
-            N,
-            C,
-            S,
-            alpha_size1,
-            grad_out,
-            log_probs,
-            targets,
-            input_lengths,
-            target_lengths,
-            log_probs_grad,
-            T * (2 * S + 1),
-            T * (2 * S + 1),
-            2 * most_target_lengths + 1,
-            2 * most_target_lengths + 1,
-            2 * most_target_lengths + 1,
-            width=2 * most_target_lengths + 1,
-        )
-        return work.gradients(log_probs_grad)
 
     def _divergence(self, x: DeviceArray, target: DeviceArray, log_target: bool) -> DeviceArray:
         if log_target:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from framework.backends.loops import Own, Place, Read, Write
+from framework.backends.loops import Place, Read, Write
 from framework.backends.numba import vmath
 from framework.backends.numba.grids.intrinsics import lane_row
 from framework.backends.numba.grids.kernels import Lanes, Loops, Real, loop_kernel
@@ -40,6 +40,7 @@ def _reduce_bags__loop(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     index: Read[int],
     weight: Read[float],
     edges: Read[int],
@@ -47,9 +48,13 @@ def _reduce_bags__loop(
     out: Write[float],
 ) -> int:
     total = lane_row(real)
+    best = lane_row(np.int64)
+    peak = lane_row(real)
     for lane in range(lanes):
         lanes_are_apart()
         total[lane] = real(0.0)
+        best[lane] = 0
+        peak[lane] = real(0.0)
     count = 0
     edges_value = edges[b]
     edges_value_2 = edges[b + 1]
@@ -62,53 +67,105 @@ def _reduce_bags__loop(
             holds_2 = index[i] != skipped
             holds = holds_2
         if is_below | holds:
-            chosen = lane_row(real)
-            if vmath.invert(has_factors):
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen[lane] = weight[index_value * D + d]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_2 = weight[index_value_2 * D + d] * factors_value
-                    chosen[lane] = chosen_2
             if mode_term:
+                chosen = lane_row(real)
+                if vmath.invert(has_factors):
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value = index[i]
+                    if not ((index_value >= 0) & (index_value < V)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        chosen[lane] = weight[index_value * D + d]
+                else:
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_2 = index[i]
+                    if not ((index_value_2 >= 0) & (index_value_2 < V)):
+                        return 2
+                    factors_value = factors[i]
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        chosen_2 = weight[index_value_2 * D + d] * factors_value
+                        chosen[lane] = chosen_2
                 for lane in range(lanes):
                     lanes_are_apart()
                     total[lane] += chosen[lane]
             else:
+                chosen_3 = lane_row(real)
+                if vmath.invert(has_factors):
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_3 = index[i]
+                    if not ((index_value_3 >= 0) & (index_value_3 < V)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        chosen_3[lane] = weight[index_value_3 * D + d]
+                else:
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_4 = index[i]
+                    if not ((index_value_4 >= 0) & (index_value_4 < V)):
+                        return 2
+                    factors_value_2 = factors[i]
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        chosen_4 = weight[index_value_4 * D + d] * factors_value_2
+                        chosen_3[lane] = chosen_4
                 is_equal = count == 0
                 for lane in range(lanes):
                     lanes_are_apart()
-                    chosen_now = chosen[lane]
+                    seen = chosen_3[lane]
                     holds_3 = False
                     if vmath.invert(is_equal):
-                        holds_4 = (chosen_now > total[lane]) | (chosen_now != chosen_now)
+                        holds_4 = (seen > peak[lane]) | (seen != seen)
                         holds_3 = holds_4
                     if is_equal | holds_3:
-                        total[lane] = chosen_now
+                        best[lane] = i
+                        peak[lane] = seen
             count += 1
     count_now = count
-    for lane in range(lanes):
-        lanes_are_apart()
-        d = first_d + lane
-        total_now = total[lane]
-        out[b * D + d] = vmath.where(
-            mode_term_2, total_now / real(vmath.maximum(count_now, 1)), total_now
-        )
+    if mode_term_2 & (count_now > 0):
+        chosen_5 = lane_row(real)
+        if vmath.invert(has_factors):
+            for lane in range(lanes):
+                d = first_d + lane
+                best_now = best[lane]
+                if not ((best_now >= 0) & (best_now < L)):
+                    return 1
+                index_value_5 = index[best_now]
+                if not ((index_value_5 >= 0) & (index_value_5 < V)):
+                    return 2
+                chosen_5[lane] = weight[index_value_5 * D + d]
+        else:
+            for lane in range(lanes):
+                d = first_d + lane
+                best_now = best[lane]
+                if not ((best_now >= 0) & (best_now < L)):
+                    return 1
+                index_value_6 = index[best_now]
+                if not ((index_value_6 >= 0) & (index_value_6 < V)):
+                    return 2
+                chosen_6 = weight[index_value_6 * D + d] * factors[best_now]
+                chosen_5[lane] = chosen_6
+        for lane in range(lanes):
+            lanes_are_apart()
+            d = first_d + lane
+            out[b * D + d] = chosen_5[lane]
+    else:
+        for lane in range(lanes):
+            lanes_are_apart()
+            d = first_d + lane
+            total_now = total[lane]
+            out[b * D + d] = vmath.where(
+                mode_term_3, total_now / real(vmath.maximum(count_now, 1)), total_now
+            )
     return 0
 
 
@@ -132,6 +189,7 @@ def _reduce_bags__loop_backward(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     grad_out: Read[float],
     index: Read[int],
     weight: Read[float],
@@ -139,14 +197,14 @@ def _reduce_bags__loop_backward(
     factors: Read[float],
     weight_grad: Write[float],
     factors_grad: Write[float],
-    taped_total: Own[float],
-    taped_count: Own[int],
 ) -> int:
-    total = lane_row(real)
+    best = lane_row(np.int64)
+    peak = lane_row(real)
     d_total = lane_row(real)
     for lane in range(lanes):
         lanes_are_apart()
-        total[lane] = real(0.0)
+        best[lane] = 0
+        peak[lane] = real(0.0)
     count = 0
     edges_value = edges[b]
     edges_value_2 = edges[b + 1]
@@ -159,66 +217,83 @@ def _reduce_bags__loop_backward(
             holds_2 = index[i] != skipped
             holds = holds_2
         if is_below | holds:
-            chosen = lane_row(real)
-            if vmath.invert(has_factors):
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen[lane] = weight[index_value * D + d]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_2 = weight[index_value_2 * D + d] * factors_value
-                    chosen[lane] = chosen_2
-            if mode_term:
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    total[lane] += chosen[lane]
-            else:
-                holds_3 = lane_row(np.uint8)
-                taped_count[i - edges_value] = count
+            if vmath.invert(mode_term):
+                chosen = lane_row(real)
+                if vmath.invert(has_factors):
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value = index[i]
+                    if not ((index_value >= 0) & (index_value < V)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        chosen[lane] = weight[index_value * D + d]
+                else:
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_2 = index[i]
+                    if not ((index_value_2 >= 0) & (index_value_2 < V)):
+                        return 2
+                    factors_value = factors[i]
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        chosen_2 = weight[index_value_2 * D + d] * factors_value
+                        chosen[lane] = chosen_2
                 is_equal = count == 0
                 for lane in range(lanes):
                     lanes_are_apart()
-                    holds_3[lane] = False
-                if vmath.invert(is_equal):
-                    for lane in range(lanes):
-                        lanes_are_apart()
-                        chosen_now = chosen[lane]
-                        total_now = total[lane]
-                        taped_total[(i - edges_value) * lanes + lane] = total_now
-                        holds_4 = (chosen_now > total_now) | (chosen_now != chosen_now)
-                        holds_3[lane] = holds_4
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    chosen_now = chosen[lane]
-                    if is_equal | (holds_3[lane] != 0):
-                        total[lane] = chosen_now
+                    seen = chosen[lane]
+                    holds_3 = False
+                    if vmath.invert(is_equal):
+                        holds_4 = (seen > peak[lane]) | (seen != seen)
+                        holds_3 = holds_4
+                    if is_equal | holds_3:
+                        best[lane] = i
+                        peak[lane] = seen
             count += 1
     count_now = count
     for lane in range(lanes):
         lanes_are_apart()
-        d = first_d + lane
-        grad_out_value = grad_out[b * D + d]
-        chosen_3 = vmath.where(
-            mode_term_2, grad_out_value / real(vmath.maximum(count_now, 1)), grad_out_value
-        )
-        d_total_2 = vmath.where(
-            (grad_out_value == real(0)) & (chosen_3 != chosen_3), real(0), chosen_3
-        )
-        d_total[lane] = d_total_2
+        d_total[lane] = real(0)
+    if mode_term_2 & (count_now > 0):
+        if vmath.invert(has_factors):
+            for lane in range(lanes):
+                d = first_d + lane
+                best_now = best[lane]
+                if not ((best_now >= 0) & (best_now < L)):
+                    return 1
+                index_value_3 = index[best_now]
+                if not ((index_value_3 >= 0) & (index_value_3 < V)):
+                    return 2
+                weight_grad[index_value_3 * D + d] += grad_out[b * D + d]
+        else:
+            for lane in range(lanes):
+                d = first_d + lane
+                best_now = best[lane]
+                grad_out_value = grad_out[b * D + d]
+                if not ((best_now >= 0) & (best_now < L)):
+                    return 1
+                index_value_4 = index[best_now]
+                if not ((index_value_4 >= 0) & (index_value_4 < V)):
+                    return 2
+                d_weight_value = grad_out_value * factors[best_now]
+                d_factors_value = grad_out_value * weight[index_value_4 * D + d]
+                factors_grad[best_now] += d_factors_value
+                weight_grad[index_value_4 * D + d] += d_weight_value
+    else:
+        for lane in range(lanes):
+            lanes_are_apart()
+            d = first_d + lane
+            grad_out_value_2 = grad_out[b * D + d]
+            chosen_3 = vmath.where(
+                mode_term_3, grad_out_value_2 / real(vmath.maximum(count_now, 1)), grad_out_value_2
+            )
+            d_total_2 = vmath.where(
+                (grad_out_value_2 == real(0)) & (chosen_3 != chosen_3), real(0), chosen_3
+            )
+            d_total[lane] = d_total_2
     for i in range(edges_value_2 - 1, edges_value - 1, -1):
         holds = False
         is_below_2 = skipped < 0
@@ -228,80 +303,64 @@ def _reduce_bags__loop_backward(
             holds_2 = index[i] != skipped
             holds = holds_2
         if is_below_2 | holds:
-            chosen_4 = lane_row(real)
-            d_chosen = lane_row(real)
-            is_not = vmath.invert(has_factors)
-            if is_not:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_4[lane] = weight[index_value * D + d]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_2 = weight[index_value_2 * D + d] * factors_value
-                    chosen_4[lane] = chosen_2
-            for lane in range(lanes):
-                lanes_are_apart()
-                d_chosen[lane] = real(0)
             if mode_term:
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d_chosen[lane] = d_total[lane]
-            else:
-                is_equal_2 = taped_count[i - edges_value] == 0
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    chosen_now = chosen_4[lane]
-                    holds_5 = False
-                    if vmath.invert(is_equal_2):
-                        holds_4 = (chosen_now > taped_total[(i - edges_value) * lanes + lane]) | (
-                            chosen_now != chosen_now
-                        )
-                        holds_5 = holds_4
-                    if is_equal_2 | holds_5:
+                if vmath.invert(has_factors):
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_5 = index[i]
+                    if not ((index_value_5 >= 0) & (index_value_5 < V)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        weight_grad[index_value_5 * D + d] += d_total[lane]
+                else:
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_6 = index[i]
+                    if not ((index_value_6 >= 0) & (index_value_6 < V)):
+                        return 2
+                    factors_value_2 = factors[i]
+                    factors_grad_total = real(0)
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
                         d_total_3 = d_total[lane]
-                        d_total[lane] = real(0)
-                        d_chosen[lane] = d_total_3
-            if is_not:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    weight_grad[index_value * D + d] += d_chosen[lane]
+                        d_weight_value_2 = d_total_3 * factors_value_2
+                        d_factors_value_2 = d_total_3 * weight[index_value_6 * D + d]
+                        factors_grad_total = vmath.running_sum(
+                            factors_grad_total, d_factors_value_2
+                        )
+                        weight_grad[index_value_6 * D + d] += d_weight_value_2
+                    factors_grad[i] += factors_grad_total
             else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                factors_grad_total = real(0)
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    d_chosen_2 = d_chosen[lane]
-                    d_weight_value = d_chosen_2 * factors_value
-                    d_factors_value = d_chosen_2 * weight[index_value_2 * D + d]
-                    factors_grad_total = vmath.running_sum(factors_grad_total, d_factors_value)
-                    weight_grad[index_value_2 * D + d] += d_weight_value
-                factors_grad[i] += factors_grad_total
+                if vmath.invert(has_factors):
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value = index[i]
+                    if not ((index_value >= 0) & (index_value < V)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        weight_grad[index_value * D + d] += real(0)
+                else:
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_2 = index[i]
+                    if not ((index_value_2 >= 0) & (index_value_2 < V)):
+                        return 2
+                    d_weight_value_3 = real(0) * factors[i]
+                    factors_grad_total_2 = real(0)
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        d_factors_value_3 = real(0) * weight[index_value_2 * D + d]
+                        factors_grad_total_2 = vmath.running_sum(
+                            factors_grad_total_2, d_factors_value_3
+                        )
+                        weight_grad[index_value_2 * D + d] += d_weight_value_3
+                    factors_grad[i] += factors_grad_total_2
     return 0
 
 
@@ -325,7 +384,7 @@ def _reduce_bags__loop_second(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
-    most_edges: int,
+    mode_term_3: bool,
     grad_weight_grad: Read[float],
     grad_factors_grad: Read[float],
     grad_out: Read[float],
@@ -336,21 +395,15 @@ def _reduce_bags__loop_second(
     d_grad_out: Write[float],
     d_weight: Write[float],
     d_factors: Write[float],
-    taped_total: Own[float],
-    taped_count: Own[int],
-    taped_d_total: Own[float],
-    taped_d_total_2: Own[float],
-    taped_total_2: Own[float],
-    taped_count_2: Own[int],
-    d_taped_total: Own[float],
 ) -> int:
-    total = lane_row(real)
+    best = lane_row(np.int64)
+    peak = lane_row(real)
     d_total = lane_row(real)
-    d_total_2 = lane_row(real)
     d_d_total = lane_row(real)
     for lane in range(lanes):
         lanes_are_apart()
-        total[lane] = real(0.0)
+        best[lane] = 0
+        peak[lane] = real(0.0)
     count = 0
     edges_value = edges[b]
     edges_value_2 = edges[b + 1]
@@ -363,67 +416,62 @@ def _reduce_bags__loop_second(
             holds_2 = index[i] != skipped
             holds = holds_2
         if is_below | holds:
-            chosen = lane_row(real)
-            if vmath.invert(has_factors):
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen[lane] = weight[index_value * D + d]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_2 = weight[index_value_2 * D + d] * factors_value
-                    chosen[lane] = chosen_2
-            if mode_term:
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    total[lane] += chosen[lane]
-            else:
-                holds_3 = lane_row(np.uint8)
-                taped_count[i - edges_value] = count
-                taped_count_2[i - edges_value] = count
+            if vmath.invert(mode_term):
+                chosen = lane_row(real)
+                if vmath.invert(has_factors):
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value = index[i]
+                    if not ((index_value >= 0) & (index_value < V)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        chosen[lane] = weight[index_value * D + d]
+                else:
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_2 = index[i]
+                    if not ((index_value_2 >= 0) & (index_value_2 < V)):
+                        return 2
+                    factors_value = factors[i]
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        chosen_2 = weight[index_value_2 * D + d] * factors_value
+                        chosen[lane] = chosen_2
                 is_equal = count == 0
                 for lane in range(lanes):
                     lanes_are_apart()
-                    holds_3[lane] = False
-                if vmath.invert(is_equal):
-                    for lane in range(lanes):
-                        lanes_are_apart()
-                        chosen_now = chosen[lane]
-                        total_now = total[lane]
-                        taped_total[(i - edges_value) * lanes + lane] = total_now
-                        taped_total_2[(i - edges_value) * lanes + lane] = total_now
-                        holds_4 = (chosen_now > total_now) | (chosen_now != chosen_now)
-                        holds_3[lane] = holds_4
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    chosen_now = chosen[lane]
-                    if is_equal | (holds_3[lane] != 0):
-                        total[lane] = chosen_now
+                    seen = chosen[lane]
+                    holds_3 = False
+                    if vmath.invert(is_equal):
+                        holds_4 = (seen > peak[lane]) | (seen != seen)
+                        holds_3 = holds_4
+                    if is_equal | holds_3:
+                        best[lane] = i
+                        peak[lane] = seen
             count += 1
-    value_as_float = real(vmath.maximum(count, 1))
-    both_row = lane_row(np.uint8)
+    count_now = count
+    both = mode_term_2 & (count_now > 0)
     for lane in range(lanes):
         lanes_are_apart()
-        d = first_d + lane
-        grad_out_value = grad_out[b * D + d]
-        chosen_3 = vmath.where(mode_term_2, grad_out_value / value_as_float, grad_out_value)
-        both = (grad_out_value == real(0)) & (chosen_3 != chosen_3)
-        d_total_3 = vmath.where(both, real(0), chosen_3)
-        d_total[lane] = d_total_3
-        both_row[lane] = both
+        d_total[lane] = real(0)
+    if vmath.invert(both):
+        for lane in range(lanes):
+            lanes_are_apart()
+            d = first_d + lane
+            grad_out_value = grad_out[b * D + d]
+            chosen_3 = vmath.where(
+                mode_term_3, grad_out_value / real(vmath.maximum(count_now, 1)), grad_out_value
+            )
+            d_total_2 = vmath.where(
+                (grad_out_value == real(0)) & (chosen_3 != chosen_3), real(0), chosen_3
+            )
+            d_total[lane] = d_total_2
+    for lane in range(lanes):
+        lanes_are_apart()
+        d_d_total[lane] = real(0)
     for i in range(edges_value_2 - 1, edges_value - 1, -1):
         holds = False
         is_below_2 = skipped < 0
@@ -433,54 +481,93 @@ def _reduce_bags__loop_second(
             holds_2 = index[i] != skipped
             holds = holds_2
         if is_below_2 | holds:
-            chosen_4 = lane_row(real)
-            if vmath.invert(has_factors):
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_4[lane] = weight[index_value * D + d]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_2 = weight[index_value_2 * D + d] * factors_value
-                    chosen_4[lane] = chosen_2
             if mode_term:
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    taped_d_total[(i - edges_value) * lanes + lane] = d_total[lane]
-            else:
-                is_equal_2 = taped_count_2[i - edges_value] == 0
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    chosen_now = chosen_4[lane]
-                    holds_5 = False
-                    if vmath.invert(is_equal_2):
-                        holds_4 = (chosen_now > taped_total_2[(i - edges_value) * lanes + lane]) | (
-                            chosen_now != chosen_now
-                        )
-                        holds_5 = holds_4
-                    if is_equal_2 | holds_5:
-                        taped_d_total_2[(i - edges_value) * lanes + lane] = d_total[lane]
-                        d_total[lane] = real(0)
-    for place in range(most_edges + most_edges):
-        d_taped_total[place] = real(0)
-    for lane in range(lanes):
-        lanes_are_apart()
-        d_total_2[lane] = real(0)
-        d_d_total[lane] = real(0)
-    for i in range(edges_value, edges_value_2):
+                if vmath.invert(has_factors):
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_3 = index[i]
+                    if not ((index_value_3 >= 0) & (index_value_3 < V)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        d_d_total[lane] += grad_weight_grad[index_value_3 * D + d]
+                else:
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_4 = index[i]
+                    if not ((index_value_4 >= 0) & (index_value_4 < V)):
+                        return 2
+                    factors_value_2 = factors[i]
+                    grad_factors_grad_value = grad_factors_grad[i]
+                    d_factors_total = real(0)
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        d_total_3 = d_total[lane]
+                        grad_weight_grad_value = grad_weight_grad[index_value_4 * D + d]
+                        d_weight_value = grad_factors_grad_value * d_total_3
+                        d_d_total[lane] += grad_factors_grad_value * weight[index_value_4 * D + d]
+                        d_factors_value = grad_weight_grad_value * d_total_3
+                        d_d_total[lane] += grad_weight_grad_value * factors_value_2
+                        d_factors_total = vmath.running_sum(d_factors_total, d_factors_value)
+                        d_weight[index_value_4 * D + d] += d_weight_value
+                    d_factors[i] += d_factors_total
+    if both:
+        d_grad_out_value = lane_row(real)
+        if vmath.invert(has_factors):
+            for lane in range(lanes):
+                d = first_d + lane
+                best_now = best[lane]
+                if not ((best_now >= 0) & (best_now < L)):
+                    return 1
+                index_value_5 = index[best_now]
+                if not ((index_value_5 >= 0) & (index_value_5 < V)):
+                    return 2
+                d_grad_out_value[lane] = grad_weight_grad[index_value_5 * D + d]
+        else:
+            for lane in range(lanes):
+                d = first_d + lane
+                best_now = best[lane]
+                grad_out_value_2 = grad_out[b * D + d]
+                if not ((best_now >= 0) & (best_now < L)):
+                    return 1
+                index_value_6 = index[best_now]
+                if not ((index_value_6 >= 0) & (index_value_6 < V)):
+                    return 2
+                grad_weight_grad_value_2 = grad_weight_grad[index_value_6 * D + d]
+                grad_factors_grad_value_2 = grad_factors_grad[best_now]
+                d_weight_value_2 = grad_factors_grad_value_2 * grad_out_value_2
+                d_grad_out_value_2 = grad_factors_grad_value_2 * weight[index_value_6 * D + d]
+                d_factors_value_2 = grad_weight_grad_value_2 * grad_out_value_2
+                d_grad_out_value_3 = (
+                    d_grad_out_value_2 + grad_weight_grad_value_2 * factors[best_now]
+                )
+                d_grad_out_value[lane] = d_grad_out_value_3
+                d_factors[best_now] += d_factors_value_2
+                d_weight[index_value_6 * D + d] += d_weight_value_2
+        for lane in range(lanes):
+            lanes_are_apart()
+            d = first_d + lane
+            d_grad_out[b * D + d] += d_grad_out_value[lane]
+    else:
+        value_as_float = real(vmath.maximum(count_now, 1))
+        for lane in range(lanes):
+            lanes_are_apart()
+            d = first_d + lane
+            d_d_total_2 = d_d_total[lane]
+            grad_out_value = grad_out[b * D + d]
+            chosen_4 = vmath.where(mode_term_3, grad_out_value / value_as_float, grad_out_value)
+            chosen_5 = vmath.where(
+                (grad_out_value == real(0)) & (chosen_4 != chosen_4),
+                real(0),
+                vmath.where(mode_term_3, d_d_total_2 / value_as_float, d_d_total_2),
+            )
+            d_grad_out_value_4 = vmath.where(
+                (d_d_total_2 == real(0)) & (chosen_5 != chosen_5), real(0), chosen_5
+            )
+            d_grad_out[b * D + d] += d_grad_out_value_4
+    for i in range(edges_value_2 - 1, edges_value - 1, -1):
         holds = False
         is_below_3 = skipped < 0
         if vmath.invert(is_below_3):
@@ -489,225 +576,32 @@ def _reduce_bags__loop_second(
             holds_2 = index[i] != skipped
             holds = holds_2
         if is_below_3 | holds:
-            chosen_5 = lane_row(real)
-            d_chosen = lane_row(real)
-            d_d_chosen = lane_row(real)
-            is_not = vmath.invert(has_factors)
-            if is_not:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_5[lane] = weight[index_value * D + d]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_2 = weight[index_value_2 * D + d] * factors_value
-                    chosen_5[lane] = chosen_2
-            for lane in range(lanes):
-                lanes_are_apart()
-                d_chosen[lane] = real(0)
-            if mode_term:
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d_chosen[lane] = taped_d_total[(i - edges_value) * lanes + lane]
-            else:
-                is_equal_3 = taped_count_2[i - edges_value] == 0
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    chosen_now = chosen_5[lane]
-                    holds_5 = False
-                    if vmath.invert(is_equal_3):
-                        holds_4 = (chosen_now > taped_total_2[(i - edges_value) * lanes + lane]) | (
-                            chosen_now != chosen_now
-                        )
-                        holds_5 = holds_4
-                    if is_equal_3 | holds_5:
-                        d_chosen[lane] = taped_d_total_2[(i - edges_value) * lanes + lane]
-            if is_not:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    d_d_chosen[lane] = grad_weight_grad[index_value * D + d]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                grad_factors_grad_value = grad_factors_grad[i]
-                d_factors_total = real(0)
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    d_chosen_2 = d_chosen[lane]
-                    grad_weight_grad_value = grad_weight_grad[index_value_2 * D + d]
-                    d_weight_value = grad_factors_grad_value * d_chosen_2
-                    d_d_chosen_2 = grad_factors_grad_value * weight[index_value_2 * D + d]
-                    d_factors_value = grad_weight_grad_value * d_chosen_2
-                    d_d_chosen_3 = d_d_chosen_2 + grad_weight_grad_value * factors_value
-                    d_d_chosen[lane] = d_d_chosen_3
-                    d_factors_total = vmath.running_sum(d_factors_total, d_factors_value)
-                    d_weight[index_value_2 * D + d] += d_weight_value
-                d_factors[i] += d_factors_total
-            if mode_term:
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d_d_total[lane] += d_d_chosen[lane]
-            else:
-                is_equal_4 = taped_count_2[i - edges_value] == 0
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    chosen_now = chosen_5[lane]
-                    d_d_chosen_4 = d_d_chosen[lane]
-                    holds_5 = False
-                    if vmath.invert(is_equal_4):
-                        holds_4 = (chosen_now > taped_total_2[(i - edges_value) * lanes + lane]) | (
-                            chosen_now != chosen_now
-                        )
-                        holds_5 = holds_4
-                    if is_equal_4 | holds_5:
-                        d_d_total[lane] = d_d_chosen_4
-            if is_not:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    d_weight[index_value * D + d] += real(0)
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                d_weight_value_2 = real(0) * factors[i]
-                d_factors_total_2 = real(0)
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    d_factors_value_2 = real(0) * weight[index_value_2 * D + d]
-                    d_factors_total_2 = vmath.running_sum(d_factors_total_2, d_factors_value_2)
-                    d_weight[index_value_2 * D + d] += d_weight_value_2
-                d_factors[i] += d_factors_total_2
-    for lane in range(lanes):
-        lanes_are_apart()
-        d = first_d + lane
-        d_d_total_2 = d_d_total[lane]
-        chosen_6 = vmath.where(
-            both_row[lane] != 0,
-            real(0),
-            vmath.where(mode_term_2, d_d_total_2 / value_as_float, d_d_total_2),
-        )
-        d_grad_out_value = vmath.where(
-            (d_d_total_2 == real(0)) & (chosen_6 != chosen_6), real(0), chosen_6
-        )
-        d_grad_out[b * D + d] = d_grad_out_value
-    for i in range(edges_value_2 - 1, edges_value - 1, -1):
-        holds = False
-        is_below_4 = skipped < 0
-        if vmath.invert(is_below_4):
-            if not ((i >= 0) & (i < L)):
-                return 1
-            holds_2 = index[i] != skipped
-            holds = holds_2
-        if is_below_4 | holds:
-            chosen_7 = lane_row(real)
-            d_chosen_3 = lane_row(real)
-            is_not_2 = vmath.invert(has_factors)
-            if is_not_2:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_7[lane] = weight[index_value * D + d]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    chosen_2 = weight[index_value_2 * D + d] * factors_value
-                    chosen_7[lane] = chosen_2
-            for lane in range(lanes):
-                lanes_are_apart()
-                d_chosen_3[lane] = real(0)
-            if mode_term:
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d_chosen_3[lane] = d_total_2[lane]
-            else:
-                is_equal_5 = taped_count[i - edges_value] == 0
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    chosen_now = chosen_7[lane]
-                    holds_5 = False
-                    if vmath.invert(is_equal_5):
-                        holds_4 = (chosen_now > taped_total[(i - edges_value) * lanes + lane]) | (
-                            chosen_now != chosen_now
-                        )
-                        holds_5 = holds_4
-                    if is_equal_5 | holds_5:
-                        d_total_4 = d_total_2[lane]
-                        d_total_2[lane] = real(0)
-                        d_chosen_3[lane] = d_total_4
-                    if vmath.invert(is_equal_5):
-                        d_total_2[lane] += d_taped_total[i - edges_value]
-            if is_not_2:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value = index[i]
-                if not ((index_value >= 0) & (index_value < V)):
-                    return 2
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    d_weight[index_value * D + d] += d_chosen_3[lane]
-            else:
-                if not ((i >= 0) & (i < L)):
-                    return 1
-                index_value_2 = index[i]
-                if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                    return 2
-                factors_value = factors[i]
-                d_factors_total_3 = real(0)
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    d = first_d + lane
-                    d_chosen_4 = d_chosen_3[lane]
-                    d_weight_value_3 = d_chosen_4 * factors_value
-                    d_factors_value_3 = d_chosen_4 * weight[index_value_2 * D + d]
-                    d_factors_total_3 = vmath.running_sum(d_factors_total_3, d_factors_value_3)
-                    d_weight[index_value_2 * D + d] += d_weight_value_3
-                d_factors[i] += d_factors_total_3
+            if vmath.invert(mode_term):
+                if vmath.invert(has_factors):
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value = index[i]
+                    if not ((index_value >= 0) & (index_value < V)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        d_weight[index_value * D + d] += real(0)
+                else:
+                    if not ((i >= 0) & (i < L)):
+                        return 1
+                    index_value_2 = index[i]
+                    if not ((index_value_2 >= 0) & (index_value_2 < V)):
+                        return 2
+                    d_weight_value_3 = real(0) * factors[i]
+                    d_factors_total_2 = real(0)
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        d = first_d + lane
+                        d_factors_value_3 = real(0) * weight[index_value_2 * D + d]
+                        d_factors_total_2 = vmath.running_sum(d_factors_total_2, d_factors_value_3)
+                        d_weight[index_value_2 * D + d] += d_weight_value_3
+                    d_factors[i] += d_factors_total_2
     return 0
 
 
@@ -744,12 +638,13 @@ class IndexingKernels(Backend[Array]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         index = work.read(index, int, L)
         weight = work.read(weight, float, V, D)
         edges = work.read(edges, int, B + 1)
         factors = work.read(factors, float, L)
-        out = work.empty(float, B, D)
+        out = work.zeros(float, B, D)
         _reduce_bags__loop.run(
             work,
             (B, D),
@@ -760,6 +655,7 @@ class IndexingKernels(Backend[Array]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             index,
             weight,
             edges,
@@ -786,8 +682,8 @@ class IndexingKernels(Backend[Array]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
-        most_edges = work.magnitude(edges)
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         grad_out = work.read(grad_out, float, B, D)
         index = work.read(index, int, L)
         weight = work.read(weight, float, V, D)
@@ -805,6 +701,7 @@ class IndexingKernels(Backend[Array]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             grad_out,
             index,
             weight,
@@ -812,8 +709,6 @@ class IndexingKernels(Backend[Array]):
             factors,
             weight_grad,
             factors_grad,
-            most_edges + most_edges,
-            most_edges + most_edges,
         )
         return work.gradients(weight_grad, factors_grad)
 
@@ -841,8 +736,8 @@ class IndexingKernels(Backend[Array]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
-        most_edges = work.magnitude(edges)
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         grad_weight_grad = work.read(grad_weight_grad, float, V, D)
         grad_factors_grad = work.read(grad_factors_grad, float, L)
         grad_out = work.read(grad_out, float, B, D)
@@ -850,7 +745,7 @@ class IndexingKernels(Backend[Array]):
         weight = work.read(weight, float, V, D)
         edges = work.read(edges, int, B + 1)
         factors = work.read(factors, float, L)
-        d_grad_out = work.gradient(wanted[0], zeroed=False)
+        d_grad_out = work.gradient(wanted[0])
         d_weight = work.gradient(wanted[1])
         d_factors = work.gradient(wanted[2])
         _reduce_bags__loop_second.run(
@@ -863,7 +758,7 @@ class IndexingKernels(Backend[Array]):
             has_factors,
             mode_term,
             mode_term_2,
-            most_edges,
+            mode_term_3,
             grad_weight_grad,
             grad_factors_grad,
             grad_out,
@@ -874,13 +769,6 @@ class IndexingKernels(Backend[Array]):
             d_grad_out,
             d_weight,
             d_factors,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
         )
         return work.gradients(d_grad_out, d_weight, d_factors)
 

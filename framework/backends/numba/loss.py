@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from framework.backends.loops import Own, Place, Read, Write
+from framework.backends.loops import Own, Place, Read, Update, Write
 from framework.backends.numba import vmath
 from framework.backends.numba.grids.intrinsics import lane_row
 from framework.backends.numba.grids.kernels import Lanes, Loops, Real, loop_kernel
@@ -18,6 +18,280 @@ from framework.backends.numba.runtime.rows import pointwise
 from framework.backends.rows import Gradients, Length, Out, Row, Wanted
 from framework.trait.backend import Backend
 from framework.trait.dtypes import Array
+
+
+@loop_kernel(
+    lanes=0,
+    errors=[
+        (IndexError, "an index is out of range in targets[n, s // 2]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s - 1]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s - 2]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s]"),
+        (
+            IndexError,
+            "an index is out of range in log_probs[t if way == 0 else length - 1 - t, n, label(n, own)]",
+        ),
+        (IndexError, "an index is out of range in paths[way, n, t, s]"),
+    ],
+)
+def _ctc_gradient__loop_part1(
+    real: Real,
+    first_way: Place,
+    n: Place,
+    lanes: Lanes,
+    blank: int,
+    N: int,
+    T: int,
+    C: int,
+    S: int,
+    paths_size3: int,
+    log_probs: Read[float],
+    targets: Read[int],
+    input_lengths: Read[int],
+    target_lengths: Read[int],
+    paths: Update[float],
+) -> int:
+    input_lengths_value = input_lengths[n]
+    states = 2 * target_lengths[n] + 1
+    for t in range(input_lengths_value):
+        for s in range(states):
+            before = lane_row(real)
+            if t == 0:
+                before_2 = vmath.where(s < 2, real(0.0), real(-math.inf))
+                for lane in range(lanes):
+                    lanes_are_apart()
+                    before[lane] = before_2
+            else:
+                chosen = lane_row(np.uint8)
+                chosen_2 = lane_row(real)
+                chosen_3 = lane_row(real)
+                if vmath.remainder(s, 2) == 1:
+                    chosen_4 = lane_row(np.uint8)
+                    if s > 1:
+                        for lane in range(lanes):
+                            chosen_5 = 0
+                            chosen_6 = 0
+                            way = first_way + lane
+                            is_equal = way == 0
+                            own = vmath.where(is_equal, s, states - 1 - s)
+                            ahead = vmath.where(is_equal, -2, 2)
+                            s_2 = own + ahead
+                            if vmath.remainder(s_2, 2) == 1:
+                                if not (
+                                    (vmath.floor_divide(s_2, 2) >= 0)
+                                    & (vmath.floor_divide(s_2, 2) < S)
+                                ):
+                                    return 1
+                                chosen_5 = targets[n * S + vmath.floor_divide(s_2, 2)]
+                            else:
+                                chosen_5 = blank
+                            if vmath.remainder(own, 2) == 1:
+                                if not (
+                                    (vmath.floor_divide(own, 2) >= 0)
+                                    & (vmath.floor_divide(own, 2) < S)
+                                ):
+                                    return 1
+                                chosen_6 = targets[n * S + vmath.floor_divide(own, 2)]
+                            else:
+                                chosen_6 = blank
+                            chosen_7 = chosen_5 != chosen_6
+                            chosen_4[lane] = chosen_7
+                    else:
+                        chosen_8 = s > 1
+                        for lane in range(lanes):
+                            lanes_are_apart()
+                            chosen_4[lane] = chosen_8
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        chosen[lane] = chosen_4[lane] != 0
+                else:
+                    chosen_9 = vmath.remainder(s, 2) == 1
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        chosen[lane] = chosen_9
+                if s > 0:
+                    if not ((t - 1 >= 0) & (t - 1 < T)):
+                        return 2
+                    if not ((s - 1 >= 0) & (s - 1 < 2 * S + 1)):
+                        return 2
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        way = first_way + lane
+                        chosen_2[lane] = paths[
+                            ((way * N + n) * T + (t - 1)) * paths_size3 + (s - 1)
+                        ]
+                else:
+                    for lane in range(lanes):
+                        lanes_are_apart()
+                        chosen_2[lane] = real(-math.inf)
+                for lane in range(lanes):
+                    way = first_way + lane
+                    if chosen[lane] != 0:
+                        if not ((t - 1 >= 0) & (t - 1 < T)):
+                            return 3
+                        if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
+                            return 3
+                        chosen_3[lane] = paths[
+                            ((way * N + n) * T + (t - 1)) * paths_size3 + (s - 2)
+                        ]
+                    else:
+                        chosen_3[lane] = real(-math.inf)
+                if not ((t - 1 >= 0) & (t - 1 < T)):
+                    return 4
+                if not ((s >= 0) & (s < 2 * S + 1)):
+                    return 4
+                paths_value_row = lane_row(real)
+                greatest_row = lane_row(real)
+                for lane in range(lanes):
+                    lanes_are_apart()
+                    way = first_way + lane
+                    paths_value = paths[((way * N + n) * T + (t - 1)) * paths_size3 + s]
+                    greatest = vmath.maximum(
+                        vmath.maximum(paths_value, chosen_2[lane]), chosen_3[lane]
+                    )
+                    paths_value_row[lane] = paths_value
+                    greatest_row[lane] = greatest
+                for lane in range(lanes):
+                    lanes_are_apart()
+                    result = real(0)
+                    chosen_5_now = chosen_2[lane]
+                    chosen_6_now = chosen_3[lane]
+                    paths_value = paths_value_row[lane]
+                    greatest = greatest_row[lane]
+                    if greatest == real(-math.inf):
+                        result = real(-math.inf)
+                    else:
+                        total = (
+                            vmath.exp(paths_value - greatest)
+                            + vmath.exp(chosen_5_now - greatest)
+                            + vmath.exp(chosen_6_now - greatest)
+                        )
+                        result_2 = greatest + vmath.log(total)
+                        result = result_2
+                    before[lane] = result
+            log_probs_value_row = lane_row(real)
+            for lane in range(lanes):
+                chosen_10 = 0
+                way = first_way + lane
+                is_equal = way == 0
+                own = vmath.where(is_equal, s, states - 1 - s)
+                if vmath.remainder(own, 2) == 1:
+                    if not ((vmath.floor_divide(own, 2) >= 0) & (vmath.floor_divide(own, 2) < S)):
+                        return 1
+                    chosen_10 = targets[n * S + vmath.floor_divide(own, 2)]
+                else:
+                    chosen_10 = blank
+                chosen_7_now = chosen_10
+                is_at_least = vmath.where(is_equal, t, input_lengths_value - 1 - t) >= 0
+                if not (is_at_least & (vmath.where(is_equal, t, input_lengths_value - 1 - t) < T)):
+                    return 5
+                if not ((chosen_7_now >= 0) & (chosen_7_now < C)):
+                    return 5
+                log_probs_value_row[lane] = log_probs[
+                    (vmath.where(is_equal, t, input_lengths_value - 1 - t) * N + n) * C
+                    + chosen_7_now
+                ]
+            if not ((t >= 0) & (t < T)):
+                return 6
+            if not ((s >= 0) & (s < 2 * S + 1)):
+                return 6
+            for lane in range(lanes):
+                lanes_are_apart()
+                way = first_way + lane
+                paths[((way * N + n) * T + t) * paths_size3 + s] = (
+                    before[lane] + log_probs_value_row[lane]
+                )
+    return 0
+
+
+@loop_kernel(
+    lanes=0,
+    sums={"out": (2,)},
+    errors=[
+        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
+        (IndexError, "an index is out of range in targets[n, s // 2]"),
+        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
+        (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+    ],
+)
+def _ctc_gradient__loop_part2(
+    real: Real,
+    first_t: Place,
+    n: Place,
+    s: Place,
+    lanes: Lanes,
+    blank: int,
+    N: int,
+    T: int,
+    C: int,
+    S: int,
+    paths_size3: int,
+    slope: Read[float],
+    losses: Read[float],
+    log_probs: Read[float],
+    targets: Read[int],
+    input_lengths: Read[int],
+    target_lengths: Read[int],
+    out: Write[float],
+    paths: Read[float],
+) -> int:
+    input_lengths_value = input_lengths[n]
+    states = 2 * target_lengths[n] + 1
+    for lane in range(lanes):
+        t = first_t + lane
+        holds = False
+        is_below = t < input_lengths_value
+        if is_below:
+            holds_2 = False
+            is_below_2 = s < states
+            if is_below_2:
+                holds_3 = False
+                differs = losses[n] != real(math.inf)
+                if differs:
+                    holds_4 = slope[n] != real(0)
+                    holds_3 = holds_4
+                holds_5 = differs & holds_3
+                holds_2 = holds_5
+            holds_6 = is_below_2 & holds_2
+            holds = holds_6
+        if is_below & holds:
+            if not ((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T)):
+                return 1
+            is_below_3 = states - 1 - s < 2 * S + 1
+            if not ((states - 1 - s >= 0) & is_below_3):
+                return 1
+            both = (
+                paths[(n * T + t) * paths_size3 + s]
+                + paths[
+                    ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3 + (states - 1 - s)
+                ]
+            )
+            if both != real(-math.inf):
+                chosen = 0
+                is_equal = vmath.remainder(s, 2) == 1
+                if is_equal:
+                    if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
+                        return 2
+                    chosen = targets[n * S + vmath.floor_divide(s, 2)]
+                else:
+                    chosen = blank
+                if not ((chosen >= 0) & (chosen < C)):
+                    return 3
+                chosen_2 = 0
+                if is_equal:
+                    if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
+                        return 2
+                    chosen_2 = targets[n * S + vmath.floor_divide(s, 2)]
+                else:
+                    chosen_2 = blank
+                chosen_9_now = chosen_2
+                if not ((chosen_9_now >= 0) & (chosen_9_now < C)):
+                    return 4
+                out[(t * N + n) * C + chosen] += -(
+                    slope[n]
+                    * vmath.exp(both - log_probs[(t * N + n) * C + chosen_9_now] + losses[n])
+                )
+    return 0
 
 
 @loop_kernel(
@@ -124,17 +398,16 @@ def _ctc_losses__loop(
                         return 5
                     alpha_value = alpha[((t - 1) * alpha_size1 + s) * lanes + lane]
                     greatest = vmath.maximum(vmath.maximum(alpha_value, chosen_4_now), chosen_5_now)
-                    peak = greatest
                     result = real(0)
-                    if peak == real(-math.inf):
+                    if greatest == real(-math.inf):
                         result = real(-math.inf)
                     else:
                         total = (
-                            vmath.exp(alpha_value - peak)
-                            + vmath.exp(chosen_4_now - peak)
-                            + vmath.exp(chosen_5_now - peak)
+                            vmath.exp(alpha_value - greatest)
+                            + vmath.exp(chosen_4_now - greatest)
+                            + vmath.exp(chosen_5_now - greatest)
                         )
-                        result_2 = peak + vmath.log(total)
+                        result_2 = greatest + vmath.log(total)
                         result = result_2
                     before = result
                 if not ((t >= 0) & (t < T)):
@@ -173,315 +446,18 @@ def _ctc_losses__loop(
                 ((input_lengths_value - 1) * alpha_size1 + (states - 1)) * lanes + lane
             ]
             greatest_2 = vmath.maximum(vmath.maximum(alpha_value_2, chosen_6_now), real(-math.inf))
-            peak_2 = greatest_2
             result_3 = real(0)
-            if peak_2 == real(-math.inf):
+            if greatest_2 == real(-math.inf):
                 result_3 = real(-math.inf)
             else:
                 total_2 = (
-                    vmath.exp(alpha_value_2 - peak_2)
-                    + vmath.exp(chosen_6_now - peak_2)
-                    + vmath.exp(real(-math.inf) - peak_2)
+                    vmath.exp(alpha_value_2 - greatest_2)
+                    + vmath.exp(chosen_6_now - greatest_2)
+                    + vmath.exp(real(-math.inf) - greatest_2)
                 )
-                result_4 = peak_2 + vmath.log(total_2)
+                result_4 = greatest_2 + vmath.log(total_2)
                 result_3 = result_4
             out[n] = -result_3
-    return 0
-
-
-@loop_kernel(
-    lanes=0,
-    errors=[
-        (IndexError, "an index is out of range in targets[n, s // 2]"),
-        (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 2]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s]"),
-        (IndexError, "an index is out of range in log_probs[t, n, label]"),
-        (IndexError, "an index is out of range in alpha[t, s]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
-    ],
-)
-def _ctc_losses__loop_backward(
-    real: Real,
-    first_n: Place,
-    lanes: Lanes,
-    blank: int,
-    T: int,
-    N: int,
-    C: int,
-    S: int,
-    alpha_size1: int,
-    grad_out: Read[float],
-    log_probs: Read[float],
-    targets: Read[int],
-    input_lengths: Read[int],
-    target_lengths: Read[int],
-    log_probs_grad: Write[float],
-    alpha: Own[float],
-    d_alpha: Own[float],
-) -> int:
-    states_row = lane_row(np.int64)
-    for lane in range(lanes):
-        lanes_are_apart()
-        n = first_n + lane
-        states = 2 * target_lengths[n] + 1
-        states_row[lane] = states
-    for place in range(T * (2 * S + 1)):
-        for lane in range(lanes):
-            lanes_are_apart()
-            alpha[place * lanes + lane] = real(0)
-    for lane in range(lanes):
-        n = first_n + lane
-        input_lengths_value = input_lengths[n]
-        states = states_row[lane]
-        for t in range(input_lengths_value):
-            for s in range(states):
-                chosen = 0
-                if vmath.remainder(s, 2) == 1:
-                    if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
-                        return 1
-                    chosen = targets[n * S + vmath.floor_divide(s, 2)]
-                else:
-                    chosen = blank
-                chosen_now = chosen
-                before = real(0)
-                if t == 0:
-                    before_2 = vmath.where(s < 2, real(0.0), real(-math.inf))
-                    before = before_2
-                else:
-                    chosen_2 = False
-                    if vmath.remainder(s, 2) == 1:
-                        chosen_3 = False
-                        if s > 1:
-                            if not (
-                                (vmath.floor_divide(s, 2) - 1 >= 0)
-                                & (vmath.floor_divide(s, 2) - 1 < S)
-                            ):
-                                return 2
-                            chosen_4 = targets[n * S + (vmath.floor_divide(s, 2) - 1)] != chosen_now
-                            chosen_3 = chosen_4
-                        else:
-                            chosen_5 = s > 1
-                            chosen_3 = chosen_5
-                        chosen_2 = chosen_3
-                    else:
-                        chosen_6 = vmath.remainder(s, 2) == 1
-                        chosen_2 = chosen_6
-                    chosen_7 = real(0)
-                    if s > 0:
-                        if not ((t - 1 >= 0) & (t - 1 < T)):
-                            return 3
-                        if not ((s - 1 >= 0) & (s - 1 < 2 * S + 1)):
-                            return 3
-                        chosen_7 = alpha[((t - 1) * alpha_size1 + (s - 1)) * lanes + lane]
-                    else:
-                        chosen_7 = real(-math.inf)
-                    chosen_4_now = chosen_7
-                    chosen_8 = real(0)
-                    if chosen_2:
-                        if not ((t - 1 >= 0) & (t - 1 < T)):
-                            return 4
-                        if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
-                            return 4
-                        chosen_8 = alpha[((t - 1) * alpha_size1 + (s - 2)) * lanes + lane]
-                    else:
-                        chosen_8 = real(-math.inf)
-                    chosen_5_now = chosen_8
-                    if not ((t - 1 >= 0) & (t - 1 < T)):
-                        return 5
-                    if not ((s >= 0) & (s < 2 * S + 1)):
-                        return 5
-                    alpha_value = alpha[((t - 1) * alpha_size1 + s) * lanes + lane]
-                    greatest = vmath.maximum(vmath.maximum(alpha_value, chosen_4_now), chosen_5_now)
-                    peak = greatest
-                    result = real(0)
-                    if peak == real(-math.inf):
-                        result = real(-math.inf)
-                    else:
-                        total = (
-                            vmath.exp(alpha_value - peak)
-                            + vmath.exp(chosen_4_now - peak)
-                            + vmath.exp(chosen_5_now - peak)
-                        )
-                        result_2 = peak + vmath.log(total)
-                        result = result_2
-                    before = result
-                if not ((t >= 0) & (t < T)):
-                    return 6
-                if not ((chosen_now >= 0) & (chosen_now < C)):
-                    return 6
-                if not ((s >= 0) & (s < 2 * S + 1)):
-                    return 7
-                alpha[(t * alpha_size1 + s) * lanes + lane] = (
-                    before + log_probs[(t * N + n) * C + chosen_now]
-                )
-    for place_2 in range(T * (2 * S + 1)):
-        for lane in range(lanes):
-            lanes_are_apart()
-            d_alpha[place_2 * lanes + lane] = real(0)
-    for lane in range(lanes):
-        n = first_n + lane
-        input_lengths_value = input_lengths[n]
-        states = states_row[lane]
-        if vmath.invert(input_lengths_value == 0):
-            chosen_9 = real(0)
-            is_above = states > 1
-            if is_above:
-                if not ((input_lengths_value - 1 >= 0) & (input_lengths_value - 1 < T)):
-                    return 8
-                if not ((states - 2 >= 0) & (states - 2 < 2 * S + 1)):
-                    return 8
-                chosen_9 = alpha[
-                    ((input_lengths_value - 1) * alpha_size1 + (states - 2)) * lanes + lane
-                ]
-            else:
-                chosen_9 = real(-math.inf)
-            chosen_6_now = chosen_9
-            if not ((input_lengths_value - 1 >= 0) & (input_lengths_value - 1 < T)):
-                return 9
-            if not ((states - 1 >= 0) & (states - 1 < 2 * S + 1)):
-                return 9
-            alpha_value_2 = alpha[
-                ((input_lengths_value - 1) * alpha_size1 + (states - 1)) * lanes + lane
-            ]
-            greatest_2 = vmath.maximum(vmath.maximum(alpha_value_2, chosen_6_now), real(-math.inf))
-            peak_2 = greatest_2
-            d_chosen_6 = real(0)
-            d_alpha_value = real(0)
-            d_result_2 = -grad_out[n]
-            if vmath.invert(peak_2 == real(-math.inf)):
-                is_equal = d_result_2 == real(0)
-                exp_slope = vmath.exp(chosen_6_now - peak_2)
-                exp_slope_2 = vmath.exp(alpha_value_2 - peak_2)
-                total_2 = exp_slope_2 + exp_slope + vmath.exp(real(-math.inf) - peak_2)
-                ratio = d_result_2 * exp_slope / total_2
-                d_chosen_6_2 = vmath.where(is_equal & (ratio != ratio), real(0), ratio)
-                d_chosen_6 = d_chosen_6_2
-                ratio_2 = d_result_2 * exp_slope_2 / total_2
-                d_alpha_value_2 = vmath.where(is_equal & (ratio_2 != ratio_2), real(0), ratio_2)
-                d_alpha_value = d_alpha_value_2
-            d_alpha[((input_lengths_value - 1) * alpha_size1 + (states - 1)) * lanes + lane] += (
-                d_alpha_value
-            )
-            d_chosen_6_3 = d_chosen_6
-            if is_above:
-                if not ((input_lengths_value - 1 >= 0) & (input_lengths_value - 1 < T)):
-                    return 8
-                if not ((states - 2 >= 0) & (states - 2 < 2 * S + 1)):
-                    return 8
-                d_alpha[
-                    ((input_lengths_value - 1) * alpha_size1 + (states - 2)) * lanes + lane
-                ] += d_chosen_6_3
-    for lane in range(lanes):
-        n = first_n + lane
-        input_lengths_value = input_lengths[n]
-        states = states_row[lane]
-        for t in range(input_lengths_value - 1, -1, -1):
-            for s in range(states):
-                chosen = 0
-                if vmath.remainder(s, 2) == 1:
-                    if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
-                        return 1
-                    chosen = targets[n * S + vmath.floor_divide(s, 2)]
-                else:
-                    chosen = blank
-                chosen_now = chosen
-                if not ((t >= 0) & (t < T)):
-                    return 6
-                if not ((chosen_now >= 0) & (chosen_now < C)):
-                    return 6
-                if not ((s >= 0) & (s < 2 * S + 1)):
-                    return 7
-                d_alpha_value_3 = d_alpha[(t * alpha_size1 + s) * lanes + lane]
-                log_probs_grad[(t * N + n) * C + chosen_now] += d_alpha_value_3
-                if vmath.invert(t == 0):
-                    chosen_2 = False
-                    if vmath.remainder(s, 2) == 1:
-                        chosen_3 = False
-                        if s > 1:
-                            if not (
-                                (vmath.floor_divide(s, 2) - 1 >= 0)
-                                & (vmath.floor_divide(s, 2) - 1 < S)
-                            ):
-                                return 2
-                            chosen_4 = targets[n * S + (vmath.floor_divide(s, 2) - 1)] != chosen_now
-                            chosen_3 = chosen_4
-                        else:
-                            chosen_5 = s > 1
-                            chosen_3 = chosen_5
-                        chosen_2 = chosen_3
-                    else:
-                        chosen_6 = vmath.remainder(s, 2) == 1
-                        chosen_2 = chosen_6
-                    chosen_7 = real(0)
-                    is_above_2 = s > 0
-                    if is_above_2:
-                        if not ((t - 1 >= 0) & (t - 1 < T)):
-                            return 3
-                        if not ((s - 1 >= 0) & (s - 1 < 2 * S + 1)):
-                            return 3
-                        chosen_7 = alpha[((t - 1) * alpha_size1 + (s - 1)) * lanes + lane]
-                    else:
-                        chosen_7 = real(-math.inf)
-                    chosen_4_now = chosen_7
-                    chosen_8 = real(0)
-                    if chosen_2:
-                        if not ((t - 1 >= 0) & (t - 1 < T)):
-                            return 4
-                        if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
-                            return 4
-                        chosen_8 = alpha[((t - 1) * alpha_size1 + (s - 2)) * lanes + lane]
-                    else:
-                        chosen_8 = real(-math.inf)
-                    chosen_5_now = chosen_8
-                    if not ((t - 1 >= 0) & (t - 1 < T)):
-                        return 5
-                    if not ((s >= 0) & (s < 2 * S + 1)):
-                        return 5
-                    alpha_value = alpha[((t - 1) * alpha_size1 + s) * lanes + lane]
-                    greatest = vmath.maximum(vmath.maximum(alpha_value, chosen_4_now), chosen_5_now)
-                    peak = greatest
-                    d_chosen_4 = real(0)
-                    d_chosen_5 = real(0)
-                    d_alpha_value_4 = real(0)
-                    if vmath.invert(peak == real(-math.inf)):
-                        is_equal_2 = d_alpha_value_3 == real(0)
-                        exp_slope_3 = vmath.exp(chosen_4_now - peak)
-                        exp_slope_4 = vmath.exp(alpha_value - peak)
-                        exp_slope_5 = vmath.exp(chosen_5_now - peak)
-                        total_3 = exp_slope_4 + exp_slope_3 + exp_slope_5
-                        ratio_3 = d_alpha_value_3 * exp_slope_3 / total_3
-                        d_chosen_4_2 = vmath.where(
-                            is_equal_2 & (ratio_3 != ratio_3), real(0), ratio_3
-                        )
-                        d_chosen_4 = d_chosen_4_2
-                        ratio_4 = d_alpha_value_3 * exp_slope_5 / total_3
-                        d_chosen_5_2 = vmath.where(
-                            is_equal_2 & (ratio_4 != ratio_4), real(0), ratio_4
-                        )
-                        d_chosen_5 = d_chosen_5_2
-                        ratio_5 = d_alpha_value_3 * exp_slope_4 / total_3
-                        d_alpha_value_5 = vmath.where(
-                            is_equal_2 & (ratio_5 != ratio_5), real(0), ratio_5
-                        )
-                        d_alpha_value_4 = d_alpha_value_5
-                    d_alpha[((t - 1) * alpha_size1 + s) * lanes + lane] += d_alpha_value_4
-                    d_chosen_5_3 = d_chosen_5
-                    if chosen_2:
-                        if not ((t - 1 >= 0) & (t - 1 < T)):
-                            return 4
-                        if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
-                            return 4
-                        d_alpha[((t - 1) * alpha_size1 + (s - 2)) * lanes + lane] += d_chosen_5_3
-                    d_chosen_4_3 = d_chosen_4
-                    if is_above_2:
-                        if not ((t - 1 >= 0) & (t - 1 < T)):
-                            return 3
-                        if not ((s - 1 >= 0) & (s - 1 < 2 * S + 1)):
-                            return 3
-                        d_alpha[((t - 1) * alpha_size1 + (s - 1)) * lanes + lane] += d_chosen_4_3
     return 0
 
 
@@ -649,6 +625,69 @@ class LossKernels(Backend[Array]):
     ) -> Array | None:
         return cross_entropy_backward(slope, x, labels, ignore_index, reduction)
 
+    def _ctc_gradient(
+        self,
+        slope: Array,
+        losses: Array,
+        log_probs: Array,
+        targets: Array,
+        input_lengths: Array,
+        target_lengths: Array,
+        blank: int,
+    ) -> Array:
+        work = Loops(
+            "ctc_gradient",
+            [slope, losses, log_probs, targets, input_lengths, target_lengths],
+            blank=blank,
+        )
+        N = slope.shape[-1]
+        T = log_probs.shape[-3]
+        C = log_probs.shape[-1]
+        S = targets.shape[-1]
+        paths_size3 = 2 * S + 1
+        slope = work.read(slope, float, N)
+        losses = work.read(losses, float, N)
+        log_probs = work.read(log_probs, float, T, N, C)
+        targets = work.read(targets, int, N, S)
+        input_lengths = work.read(input_lengths, int, N)
+        target_lengths = work.read(target_lengths, int, N)
+        out = work.zeros(float, T, N, C)
+        paths = work.zeros(float, 2, N, T, 2 * S + 1)
+        _ctc_gradient__loop_part1.run(
+            work,
+            (2, N),
+            blank,
+            N,
+            T,
+            C,
+            S,
+            paths_size3,
+            log_probs,
+            targets,
+            input_lengths,
+            target_lengths,
+            paths,
+        )
+        _ctc_gradient__loop_part2.run(
+            work,
+            (T, N, 2 * S + 1),
+            blank,
+            N,
+            T,
+            C,
+            S,
+            paths_size3,
+            slope,
+            losses,
+            log_probs,
+            targets,
+            input_lengths,
+            target_lengths,
+            out,
+            paths,
+        )
+        return work.result(out, T, N, C)
+
     def _ctc_losses(
         self,
         log_probs: Array,
@@ -685,50 +724,6 @@ class LossKernels(Backend[Array]):
             T * (2 * S + 1),
         )
         return work.result(out, N)
-
-    def _ctc_losses__backward(
-        self,
-        wanted: Wanted,
-        grad_out: Array,
-        log_probs: Array,
-        targets: Array,
-        input_lengths: Array,
-        target_lengths: Array,
-        blank: int,
-    ) -> Gradients[Array]:
-        work = Loops(
-            "ctc_losses", [grad_out, log_probs, targets, input_lengths, target_lengths], blank=blank
-        )
-        T = log_probs.shape[-3]
-        N = log_probs.shape[-2]
-        C = log_probs.shape[-1]
-        S = targets.shape[-1]
-        alpha_size1 = 2 * S + 1
-        grad_out = work.read(grad_out, float, N)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        log_probs_grad = work.gradient(wanted[0])
-        _ctc_losses__loop_backward.run(
-            work,
-            (N,),
-            blank,
-            T,
-            N,
-            C,
-            S,
-            alpha_size1,
-            grad_out,
-            log_probs,
-            targets,
-            input_lengths,
-            target_lengths,
-            log_probs_grad,
-            T * (2 * S + 1),
-            T * (2 * S + 1),
-        )
-        return work.gradients(log_probs_grad)
 
     def _divergence(self, x: Array, target: Array, log_target: bool) -> Array:
         if log_target:

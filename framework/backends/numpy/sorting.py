@@ -7,7 +7,7 @@ import numpy as np
 from framework.backends.array_loops import Lanes, Place, Read, Write
 from framework.backends.numpy.runtime.loops import Loops, loop_kernel
 from framework.trait.backend import Backend
-from framework.trait.dtypes import Array
+from framework.trait.dtypes import Array, working_dtype
 
 
 @loop_kernel()
@@ -76,6 +76,9 @@ class SortingKernels(Backend[Array]):
     """The numpy backend's share of the trait for these ops."""
 
     def _argsort(self, x: Array, dim: int, descending: bool, count: int) -> Array:
+        x = x.astype(
+            working_dtype(x.dtype), copy=False
+        )  # bfloat16's own sort does not put NaN last
         if descending:
             # Sorting from the far end and reading backwards leaves ties in their first order.
             order = x.shape[dim] - 1 - np.flip(np.argsort(np.flip(x, dim), dim, stable=True), dim)

@@ -22,5 +22,7 @@ class SpectralKernels(Backend[Array]):
 
     @kernel
     def _rfft(self, x: Array) -> tuple[Array, Array]:
-        spectrum = np.fft.rfft(x)
-        return spectrum.real.copy(), spectrum.imag.copy()
+        spectrum, is_finite = np.fft.rfft(x), np.isfinite(x).all(-1, keepdims=True)
+        return np.where(is_finite, spectrum.real, np.nan), np.where(
+            is_finite, spectrum.imag, np.nan
+        )

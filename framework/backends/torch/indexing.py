@@ -6,7 +6,7 @@ from typing import Literal
 
 import torch
 
-from framework.backends.array_loops import Lanes, Own, Place, Read, Write
+from framework.backends.array_loops import Lanes, Place, Read, Write
 from framework.backends.rows import Gradients, Wanted
 from framework.backends.torch.runtime.kernel import allocating, elementwise, kernel
 from framework.backends.torch.runtime.loops import Loops, loop_kernel
@@ -37,6 +37,7 @@ def _reduce_bags__loop(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     index: Read[int],
     weight: Read[float],
     edges: Read[int],
@@ -44,6 +45,8 @@ def _reduce_bags__loop(
     out: Write[float],
 ) -> None:
     total = lanes.cell(lanes.real(0.0))
+    best = lanes.cell(lanes.integer(0))
+    peak = lanes.cell(lanes.real(0.0))
     count = lanes.cell(lanes.integer(0))
     edges_value = edges[b]
     edges_value_2 = edges[b + lanes.integer(1)]
@@ -55,35 +58,66 @@ def _reduce_bags__loop(
             holds_2 = index[i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below | holds.value):
-            chosen = lanes.cell(lanes.real(0))
-            for _ in lanes.where(torch.bitwise_not(has_factors)):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                chosen.set(weight[index_value * D + d])
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                chosen_2 = weight[index_value_2 * D + d] * factors[i]
-                chosen.set(chosen_2)
-            chosen_now = chosen.value
             for _ in lanes.where(mode_term):
-                total.combine("add", chosen_now)
+                chosen = lanes.cell(lanes.real(0))
+                for _ in lanes.where(torch.bitwise_not(has_factors)):
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value = index[i]
+                    lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
+                    chosen.set(weight[index_value * D + d])
+                for _ in lanes.otherwise():
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_2 = index[i]
+                    lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
+                    chosen_2 = weight[index_value_2 * D + d] * factors[i]
+                    chosen.set(chosen_2)
+                total.combine("add", chosen.value)
             for _ in lanes.otherwise():
+                chosen_3 = lanes.cell(lanes.real(0))
+                for _ in lanes.where(torch.bitwise_not(has_factors)):
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_3 = index[i]
+                    lanes.require((index_value_3 >= lanes.integer(0)) & (index_value_3 < V), 2)
+                    chosen_3.set(weight[index_value_3 * D + d])
+                for _ in lanes.otherwise():
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_4 = index[i]
+                    lanes.require((index_value_4 >= lanes.integer(0)) & (index_value_4 < V), 2)
+                    chosen_4 = weight[index_value_4 * D + d] * factors[i]
+                    chosen_3.set(chosen_4)
+                seen = chosen_3.value
                 holds_3 = lanes.cell(lanes.truth(False))
                 is_equal = count.value == lanes.integer(0)
                 for _ in lanes.where(torch.bitwise_not(is_equal)):
-                    holds_4 = (chosen_now > total.value) | (chosen_now != chosen_now)
+                    holds_4 = (seen > peak.value) | (seen != seen)
                     holds_3.set(holds_4)
                 for _ in lanes.where(is_equal | holds_3.value):
-                    total.set(chosen_now)
+                    best.set(i)
+                    peak.set(seen)
             count.combine("add", lanes.integer(1))
-    out[b * D + d] = torch.where(
-        mode_term_2,
-        total.value / lanes.real(torch.maximum(count.value, lanes.integer(1))),
-        total.value,
-    )
+    total_now = total.value
+    best_now = best.value
+    count_now = count.value
+    for _ in lanes.where(mode_term_2 & (count_now > lanes.integer(0))):
+        chosen_5 = lanes.cell(lanes.real(0))
+        for _ in lanes.where(torch.bitwise_not(has_factors)):
+            lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
+            index_value_5 = index[best_now]
+            lanes.require((index_value_5 >= lanes.integer(0)) & (index_value_5 < V), 2)
+            chosen_5.set(weight[index_value_5 * D + d])
+        for _ in lanes.otherwise():
+            lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
+            index_value_6 = index[best_now]
+            lanes.require((index_value_6 >= lanes.integer(0)) & (index_value_6 < V), 2)
+            chosen_6 = weight[index_value_6 * D + d] * factors[best_now]
+            chosen_5.set(chosen_6)
+        out[b * D + d] = chosen_5.value
+    for _ in lanes.otherwise():
+        out[b * D + d] = torch.where(
+            mode_term_3,
+            total_now / lanes.real(torch.maximum(count_now, lanes.integer(1))),
+            total_now,
+        )
 
 
 @loop_kernel(
@@ -103,6 +137,7 @@ def _reduce_bags__loop_backward(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     grad_out: Read[float],
     index: Read[int],
     weight: Read[float],
@@ -110,12 +145,9 @@ def _reduce_bags__loop_backward(
     factors: Read[float],
     weight_grad: Write[float],
     factors_grad: Write[float],
-    taped_total: Own[float],
-    taped_count: Own[int],
 ) -> None:
-    taped_total.clear()
-    taped_count.clear()
-    total = lanes.cell(lanes.real(0.0))
+    best = lanes.cell(lanes.integer(0))
+    peak = lanes.cell(lanes.real(0.0))
     count = lanes.cell(lanes.integer(0))
     edges_value = edges[b]
     edges_value_2 = edges[b + lanes.integer(1)]
@@ -127,43 +159,60 @@ def _reduce_bags__loop_backward(
             holds_2 = index[i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below | holds.value):
-            chosen = lanes.cell(lanes.real(0))
-            for _ in lanes.where(torch.bitwise_not(has_factors)):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                chosen.set(weight[index_value * D + d])
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                chosen_2 = weight[index_value_2 * D + d] * factors[i]
-                chosen.set(chosen_2)
-            chosen_now = chosen.value
-            for _ in lanes.where(mode_term):
-                total.combine("add", chosen_now)
-            for _ in lanes.otherwise():
-                taped_count[i - edges_value] = count.value
+            for _ in lanes.where(torch.bitwise_not(mode_term)):
+                chosen = lanes.cell(lanes.real(0))
+                for _ in lanes.where(torch.bitwise_not(has_factors)):
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value = index[i]
+                    lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
+                    chosen.set(weight[index_value * D + d])
+                for _ in lanes.otherwise():
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_2 = index[i]
+                    lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
+                    chosen_2 = weight[index_value_2 * D + d] * factors[i]
+                    chosen.set(chosen_2)
+                seen = chosen.value
                 holds_3 = lanes.cell(lanes.truth(False))
                 is_equal = count.value == lanes.integer(0)
                 for _ in lanes.where(torch.bitwise_not(is_equal)):
-                    taped_total[i - edges_value] = total.value
-                    holds_4 = (chosen_now > total.value) | (chosen_now != chosen_now)
+                    holds_4 = (seen > peak.value) | (seen != seen)
                     holds_3.set(holds_4)
                 for _ in lanes.where(is_equal | holds_3.value):
-                    total.set(chosen_now)
+                    best.set(i)
+                    peak.set(seen)
             count.combine("add", lanes.integer(1))
-    grad_out_value = grad_out[b * D + d]
-    chosen_3 = torch.where(
-        mode_term_2,
-        grad_out_value / lanes.real(torch.maximum(count.value, lanes.integer(1))),
-        grad_out_value,
-    )
-    d_total_2 = torch.where(
-        (grad_out_value == lanes.real(0)) & (chosen_3 != chosen_3), lanes.real(0), chosen_3
-    )
-    d_total = lanes.cell(d_total_2)
-    for i in lanes.along(edges_value, edges_value_2, descending=True):
+    best_now = best.value
+    count_now = count.value
+    d_total = lanes.cell(lanes.real(0))
+    for _ in lanes.where(mode_term_2 & (count_now > lanes.integer(0))):
+        grad_out_value = grad_out[b * D + d]
+        for _ in lanes.where(torch.bitwise_not(has_factors)):
+            lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
+            index_value_3 = index[best_now]
+            lanes.require((index_value_3 >= lanes.integer(0)) & (index_value_3 < V), 2)
+            weight_grad.combine("add", index_value_3 * D + d, grad_out_value)
+        for _ in lanes.otherwise():
+            lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
+            index_value_4 = index[best_now]
+            lanes.require((index_value_4 >= lanes.integer(0)) & (index_value_4 < V), 2)
+            d_weight_value = grad_out_value * factors[best_now]
+            d_factors_value = grad_out_value * weight[index_value_4 * D + d]
+            factors_grad.combine("add", best_now, d_factors_value)
+            weight_grad.combine("add", index_value_4 * D + d, d_weight_value)
+    for _ in lanes.otherwise():
+        grad_out_value_2 = grad_out[b * D + d]
+        chosen_3 = torch.where(
+            mode_term_3,
+            grad_out_value_2 / lanes.real(torch.maximum(count_now, lanes.integer(1))),
+            grad_out_value_2,
+        )
+        d_total_2 = torch.where(
+            (grad_out_value_2 == lanes.real(0)) & (chosen_3 != chosen_3), lanes.real(0), chosen_3
+        )
+        d_total.set(d_total_2)
+    d_total_3 = d_total.value
+    for i in lanes.across(edges_value, edges_value_2):
         holds = lanes.cell(lanes.truth(False))
         is_below_2 = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below_2)):
@@ -171,49 +220,34 @@ def _reduce_bags__loop_backward(
             holds_2 = index[i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below_2 | holds.value):
-            chosen = lanes.cell(lanes.real(0))
-            is_not = torch.bitwise_not(has_factors)
-            for _ in lanes.where(is_not):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                chosen.set(weight[index_value * D + d])
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                chosen_2 = weight[index_value_2 * D + d] * factors[i]
-                chosen.set(chosen_2)
-            chosen_now = chosen.value
-            d_chosen = lanes.cell(lanes.real(0))
             for _ in lanes.where(mode_term):
-                d_chosen.set(d_total.value)
+                for _ in lanes.where(torch.bitwise_not(has_factors)):
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_5 = index[i]
+                    lanes.require((index_value_5 >= lanes.integer(0)) & (index_value_5 < V), 2)
+                    weight_grad.combine("add", index_value_5 * D + d, d_total_3)
+                for _ in lanes.otherwise():
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_6 = index[i]
+                    lanes.require((index_value_6 >= lanes.integer(0)) & (index_value_6 < V), 2)
+                    d_weight_value_2 = d_total_3 * factors[i]
+                    d_factors_value_2 = d_total_3 * weight[index_value_6 * D + d]
+                    factors_grad.combine("add", i, d_factors_value_2)
+                    weight_grad.combine("add", index_value_6 * D + d, d_weight_value_2)
             for _ in lanes.otherwise():
-                holds_3 = lanes.cell(lanes.truth(False))
-                is_equal_2 = taped_count[i - edges_value] == lanes.integer(0)
-                for _ in lanes.where(torch.bitwise_not(is_equal_2)):
-                    holds_4 = (chosen_now > taped_total[i - edges_value]) | (
-                        chosen_now != chosen_now
-                    )
-                    holds_3.set(holds_4)
-                for _ in lanes.where(is_equal_2 | holds_3.value):
-                    d_total_3 = d_total.value
-                    d_total.set(lanes.real(0))
-                    d_chosen.set(d_total_3)
-            d_chosen_2 = d_chosen.value
-            for _ in lanes.where(is_not):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                weight_grad.combine("add", index_value * D + d, d_chosen_2)
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                d_weight_value = d_chosen_2 * factors[i]
-                d_factors_value = d_chosen_2 * weight[index_value_2 * D + d]
-                factors_grad.combine("add", i, d_factors_value)
-                weight_grad.combine("add", index_value_2 * D + d, d_weight_value)
+                for _ in lanes.where(torch.bitwise_not(has_factors)):
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value = index[i]
+                    lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
+                    weight_grad.combine("add", index_value * D + d, lanes.real(0))
+                for _ in lanes.otherwise():
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_2 = index[i]
+                    lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
+                    d_weight_value_3 = lanes.real(0) * factors[i]
+                    d_factors_value_3 = lanes.real(0) * weight[index_value_2 * D + d]
+                    factors_grad.combine("add", i, d_factors_value_3)
+                    weight_grad.combine("add", index_value_2 * D + d, d_weight_value_3)
 
 
 @loop_kernel(
@@ -233,6 +267,7 @@ def _reduce_bags__loop_second(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     grad_weight_grad: Read[float],
     grad_factors_grad: Read[float],
     grad_out: Read[float],
@@ -243,21 +278,9 @@ def _reduce_bags__loop_second(
     d_grad_out: Write[float],
     d_weight: Write[float],
     d_factors: Write[float],
-    taped_total: Own[float],
-    taped_count: Own[int],
-    taped_d_total: Own[float],
-    taped_d_total_2: Own[float],
-    taped_total_2: Own[float],
-    taped_count_2: Own[int],
-    d_taped_total: Own[float],
 ) -> None:
-    taped_total.clear()
-    taped_count.clear()
-    taped_d_total.clear()
-    taped_d_total_2.clear()
-    taped_total_2.clear()
-    taped_count_2.clear()
-    total = lanes.cell(lanes.real(0.0))
+    best = lanes.cell(lanes.integer(0))
+    peak = lanes.cell(lanes.real(0.0))
     count = lanes.cell(lanes.integer(0))
     edges_value = edges[b]
     edges_value_2 = edges[b + lanes.integer(1)]
@@ -269,41 +292,47 @@ def _reduce_bags__loop_second(
             holds_2 = index[i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below | holds.value):
-            chosen = lanes.cell(lanes.real(0))
-            for _ in lanes.where(torch.bitwise_not(has_factors)):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                chosen.set(weight[index_value * D + d])
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                chosen_2 = weight[index_value_2 * D + d] * factors[i]
-                chosen.set(chosen_2)
-            chosen_now = chosen.value
-            for _ in lanes.where(mode_term):
-                total.combine("add", chosen_now)
-            for _ in lanes.otherwise():
-                taped_count[i - edges_value] = count.value
-                taped_count_2[i - edges_value] = count.value
+            for _ in lanes.where(torch.bitwise_not(mode_term)):
+                chosen = lanes.cell(lanes.real(0))
+                for _ in lanes.where(torch.bitwise_not(has_factors)):
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value = index[i]
+                    lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
+                    chosen.set(weight[index_value * D + d])
+                for _ in lanes.otherwise():
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_2 = index[i]
+                    lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
+                    chosen_2 = weight[index_value_2 * D + d] * factors[i]
+                    chosen.set(chosen_2)
+                seen = chosen.value
                 holds_3 = lanes.cell(lanes.truth(False))
                 is_equal = count.value == lanes.integer(0)
                 for _ in lanes.where(torch.bitwise_not(is_equal)):
-                    taped_total[i - edges_value] = total.value
-                    taped_total_2[i - edges_value] = total.value
-                    holds_4 = (chosen_now > total.value) | (chosen_now != chosen_now)
+                    holds_4 = (seen > peak.value) | (seen != seen)
                     holds_3.set(holds_4)
                 for _ in lanes.where(is_equal | holds_3.value):
-                    total.set(chosen_now)
+                    best.set(i)
+                    peak.set(seen)
             count.combine("add", lanes.integer(1))
-    grad_out_value = grad_out[b * D + d]
-    value_as_float = lanes.real(torch.maximum(count.value, lanes.integer(1)))
-    chosen_3 = torch.where(mode_term_2, grad_out_value / value_as_float, grad_out_value)
-    both = (grad_out_value == lanes.real(0)) & (chosen_3 != chosen_3)
-    d_total_2 = torch.where(both, lanes.real(0), chosen_3)
-    d_total = lanes.cell(d_total_2)
-    for i in lanes.along(edges_value, edges_value_2, descending=True):
+    best_now = best.value
+    count_now = count.value
+    d_total = lanes.cell(lanes.real(0))
+    both = mode_term_2 & (count_now > lanes.integer(0))
+    for _ in lanes.where(torch.bitwise_not(both)):
+        grad_out_value = grad_out[b * D + d]
+        chosen_3 = torch.where(
+            mode_term_3,
+            grad_out_value / lanes.real(torch.maximum(count_now, lanes.integer(1))),
+            grad_out_value,
+        )
+        d_total_2 = torch.where(
+            (grad_out_value == lanes.real(0)) & (chosen_3 != chosen_3), lanes.real(0), chosen_3
+        )
+        d_total.set(d_total_2)
+    d_total_3 = d_total.value
+    d_d_total = lanes.cell(lanes.real(0))
+    for i in lanes.across(edges_value, edges_value_2):
         holds = lanes.cell(lanes.truth(False))
         is_below_2 = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below_2)):
@@ -311,36 +340,63 @@ def _reduce_bags__loop_second(
             holds_2 = index[i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below_2 | holds.value):
-            chosen = lanes.cell(lanes.real(0))
-            for _ in lanes.where(torch.bitwise_not(has_factors)):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                chosen.set(weight[index_value * D + d])
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                chosen_2 = weight[index_value_2 * D + d] * factors[i]
-                chosen.set(chosen_2)
-            chosen_now = chosen.value
             for _ in lanes.where(mode_term):
-                taped_d_total[i - edges_value] = d_total.value
-            for _ in lanes.otherwise():
-                holds_3 = lanes.cell(lanes.truth(False))
-                is_equal_2 = taped_count_2[i - edges_value] == lanes.integer(0)
-                for _ in lanes.where(torch.bitwise_not(is_equal_2)):
-                    holds_4 = (chosen_now > taped_total_2[i - edges_value]) | (
-                        chosen_now != chosen_now
+                for _ in lanes.where(torch.bitwise_not(has_factors)):
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_3 = index[i]
+                    lanes.require((index_value_3 >= lanes.integer(0)) & (index_value_3 < V), 2)
+                    d_d_total.combine("add", grad_weight_grad[index_value_3 * D + d])
+                for _ in lanes.otherwise():
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_4 = index[i]
+                    lanes.require((index_value_4 >= lanes.integer(0)) & (index_value_4 < V), 2)
+                    grad_weight_grad_value = grad_weight_grad[index_value_4 * D + d]
+                    grad_factors_grad_value = grad_factors_grad[i]
+                    d_weight_value = grad_factors_grad_value * d_total_3
+                    d_d_total.combine(
+                        "add", grad_factors_grad_value * weight[index_value_4 * D + d]
                     )
-                    holds_3.set(holds_4)
-                for _ in lanes.where(is_equal_2 | holds_3.value):
-                    taped_d_total_2[i - edges_value] = d_total.value
-                    d_total.set(lanes.real(0))
-    d_taped_total.clear()
-    d_total_3 = lanes.cell(lanes.real(0))
-    d_d_total = lanes.cell(lanes.real(0))
-    for i in lanes.along(edges_value, edges_value_2):
+                    d_factors_value = grad_weight_grad_value * d_total_3
+                    d_d_total.combine("add", grad_weight_grad_value * factors[i])
+                    d_factors.combine("add", i, d_factors_value)
+                    d_weight.combine("add", index_value_4 * D + d, d_weight_value)
+    d_d_total_2 = d_d_total.value
+    for _ in lanes.where(both):
+        grad_out_value_2 = grad_out[b * D + d]
+        d_grad_out_value = lanes.cell(lanes.real(0))
+        for _ in lanes.where(torch.bitwise_not(has_factors)):
+            lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
+            index_value_5 = index[best_now]
+            lanes.require((index_value_5 >= lanes.integer(0)) & (index_value_5 < V), 2)
+            d_grad_out_value.set(grad_weight_grad[index_value_5 * D + d])
+        for _ in lanes.otherwise():
+            lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
+            index_value_6 = index[best_now]
+            lanes.require((index_value_6 >= lanes.integer(0)) & (index_value_6 < V), 2)
+            grad_weight_grad_value_2 = grad_weight_grad[index_value_6 * D + d]
+            grad_factors_grad_value_2 = grad_factors_grad[best_now]
+            d_weight_value_2 = grad_factors_grad_value_2 * grad_out_value_2
+            d_grad_out_value_2 = grad_factors_grad_value_2 * weight[index_value_6 * D + d]
+            d_factors_value_2 = grad_weight_grad_value_2 * grad_out_value_2
+            d_grad_out_value_3 = d_grad_out_value_2 + grad_weight_grad_value_2 * factors[best_now]
+            d_grad_out_value.set(d_grad_out_value_3)
+            d_factors.combine("add", best_now, d_factors_value_2)
+            d_weight.combine("add", index_value_6 * D + d, d_weight_value_2)
+        d_grad_out.combine("add", b * D + d, d_grad_out_value.value)
+    for _ in lanes.otherwise():
+        grad_out_value = grad_out[b * D + d]
+        value_as_float = lanes.real(torch.maximum(count_now, lanes.integer(1)))
+        chosen_4 = torch.where(mode_term_3, grad_out_value / value_as_float, grad_out_value)
+        chosen_5 = torch.where(
+            (grad_out_value == lanes.real(0)) & (chosen_4 != chosen_4),
+            lanes.real(0),
+            torch.where(mode_term_3, d_d_total_2 / value_as_float, d_d_total_2),
+        )
+        d_grad_out_value_4 = torch.where(
+            (d_d_total_2 == lanes.real(0)) & (chosen_5 != chosen_5), lanes.real(0), chosen_5
+        )
+        d_grad_out.combine("add", b * D + d, d_grad_out_value_4)
+    for i in lanes.across(edges_value, edges_value_2):
         holds = lanes.cell(lanes.truth(False))
         is_below_3 = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below_3)):
@@ -348,141 +404,20 @@ def _reduce_bags__loop_second(
             holds_2 = index[i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below_3 | holds.value):
-            chosen = lanes.cell(lanes.real(0))
-            is_not = torch.bitwise_not(has_factors)
-            for _ in lanes.where(is_not):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                chosen.set(weight[index_value * D + d])
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                chosen_2 = weight[index_value_2 * D + d] * factors[i]
-                chosen.set(chosen_2)
-            chosen_now = chosen.value
-            d_chosen = lanes.cell(lanes.real(0))
-            for _ in lanes.where(mode_term):
-                d_chosen.set(taped_d_total[i - edges_value])
-            for _ in lanes.otherwise():
-                holds_3 = lanes.cell(lanes.truth(False))
-                is_equal_3 = taped_count_2[i - edges_value] == lanes.integer(0)
-                for _ in lanes.where(torch.bitwise_not(is_equal_3)):
-                    holds_4 = (chosen_now > taped_total_2[i - edges_value]) | (
-                        chosen_now != chosen_now
-                    )
-                    holds_3.set(holds_4)
-                for _ in lanes.where(is_equal_3 | holds_3.value):
-                    d_chosen.set(taped_d_total_2[i - edges_value])
-            d_chosen_2 = d_chosen.value
-            d_d_chosen = lanes.cell(lanes.real(0))
-            for _ in lanes.where(is_not):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                d_d_chosen.set(grad_weight_grad[index_value * D + d])
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                grad_weight_grad_value = grad_weight_grad[index_value_2 * D + d]
-                grad_factors_grad_value = grad_factors_grad[i]
-                d_weight_value = grad_factors_grad_value * d_chosen_2
-                d_d_chosen_2 = grad_factors_grad_value * weight[index_value_2 * D + d]
-                d_factors_value = grad_weight_grad_value * d_chosen_2
-                d_d_chosen_3 = d_d_chosen_2 + grad_weight_grad_value * factors[i]
-                d_d_chosen.set(d_d_chosen_3)
-                d_factors.combine("add", i, d_factors_value)
-                d_weight.combine("add", index_value_2 * D + d, d_weight_value)
-            d_d_chosen_4 = d_d_chosen.value
-            for _ in lanes.where(mode_term):
-                d_d_total.combine("add", d_d_chosen_4)
-            for _ in lanes.otherwise():
-                holds_3 = lanes.cell(lanes.truth(False))
-                is_equal_4 = taped_count_2[i - edges_value] == lanes.integer(0)
-                for _ in lanes.where(torch.bitwise_not(is_equal_4)):
-                    holds_4 = (chosen_now > taped_total_2[i - edges_value]) | (
-                        chosen_now != chosen_now
-                    )
-                    holds_3.set(holds_4)
-                for _ in lanes.where(is_equal_4 | holds_3.value):
-                    d_d_total.set(d_d_chosen_4)
-            for _ in lanes.where(is_not):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                d_weight.combine("add", index_value * D + d, lanes.real(0))
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                d_weight_value_2 = lanes.real(0) * factors[i]
-                d_factors_value_2 = lanes.real(0) * weight[index_value_2 * D + d]
-                d_factors.combine("add", i, d_factors_value_2)
-                d_weight.combine("add", index_value_2 * D + d, d_weight_value_2)
-    chosen_4 = torch.where(
-        both,
-        lanes.real(0),
-        torch.where(mode_term_2, d_d_total.value / value_as_float, d_d_total.value),
-    )
-    d_grad_out_value = torch.where(
-        (d_d_total.value == lanes.real(0)) & (chosen_4 != chosen_4), lanes.real(0), chosen_4
-    )
-    d_grad_out[b * D + d] = d_grad_out_value
-    for i in lanes.along(edges_value, edges_value_2, descending=True):
-        holds = lanes.cell(lanes.truth(False))
-        is_below_4 = skipped < lanes.integer(0)
-        for _ in lanes.where(torch.bitwise_not(is_below_4)):
-            lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-            holds_2 = index[i] != skipped
-            holds.set(holds_2)
-        for _ in lanes.where(is_below_4 | holds.value):
-            chosen = lanes.cell(lanes.real(0))
-            is_not_2 = torch.bitwise_not(has_factors)
-            for _ in lanes.where(is_not_2):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                chosen.set(weight[index_value * D + d])
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                chosen_2 = weight[index_value_2 * D + d] * factors[i]
-                chosen.set(chosen_2)
-            chosen_now = chosen.value
-            d_chosen_3 = lanes.cell(lanes.real(0))
-            for _ in lanes.where(mode_term):
-                d_chosen_3.set(d_total_3.value)
-            for _ in lanes.otherwise():
-                holds_3 = lanes.cell(lanes.truth(False))
-                is_equal_5 = taped_count[i - edges_value] == lanes.integer(0)
-                for _ in lanes.where(torch.bitwise_not(is_equal_5)):
-                    holds_4 = (chosen_now > taped_total[i - edges_value]) | (
-                        chosen_now != chosen_now
-                    )
-                    holds_3.set(holds_4)
-                for _ in lanes.where(is_equal_5 | holds_3.value):
-                    d_total_4 = d_total_3.value
-                    d_total_3.set(lanes.real(0))
-                    d_chosen_3.set(d_total_4)
-                for _ in lanes.where(torch.bitwise_not(is_equal_5)):
-                    d_total_3.combine("add", d_taped_total[i - edges_value])
-            d_chosen_4 = d_chosen_3.value
-            for _ in lanes.where(is_not_2):
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value = index[i]
-                lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                d_weight.combine("add", index_value * D + d, d_chosen_4)
-            for _ in lanes.otherwise():
-                lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                index_value_2 = index[i]
-                lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                d_weight_value_3 = d_chosen_4 * factors[i]
-                d_factors_value_3 = d_chosen_4 * weight[index_value_2 * D + d]
-                d_factors.combine("add", i, d_factors_value_3)
-                d_weight.combine("add", index_value_2 * D + d, d_weight_value_3)
+            for _ in lanes.where(torch.bitwise_not(mode_term)):
+                for _ in lanes.where(torch.bitwise_not(has_factors)):
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value = index[i]
+                    lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
+                    d_weight.combine("add", index_value * D + d, lanes.real(0))
+                for _ in lanes.otherwise():
+                    lanes.require((i >= lanes.integer(0)) & (i < L), 1)
+                    index_value_2 = index[i]
+                    lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
+                    d_weight_value_3 = lanes.real(0) * factors[i]
+                    d_factors_value_3 = lanes.real(0) * weight[index_value_2 * D + d]
+                    d_factors.combine("add", i, d_factors_value_3)
+                    d_weight.combine("add", index_value_2 * D + d, d_weight_value_3)
 
 
 class IndexingKernels(Backend[TorchTensor]):
@@ -520,12 +455,13 @@ class IndexingKernels(Backend[TorchTensor]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         index = work.read(index, int, L)
         weight = work.read(weight, float, V, D)
         edges = work.read(edges, int, B + 1)
         factors = work.read(factors, float, L)
-        out = work.empty(float, B, D)
+        out = work.zeros(float, B, D)
         _reduce_bags__loop.run(
             work,
             (B, D),
@@ -536,6 +472,7 @@ class IndexingKernels(Backend[TorchTensor]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             index,
             weight,
             edges,
@@ -562,8 +499,8 @@ class IndexingKernels(Backend[TorchTensor]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
-        most_edges = work.magnitude(edges)
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         grad_out = work.read(grad_out, float, B, D)
         index = work.read(index, int, L)
         weight = work.read(weight, float, V, D)
@@ -581,6 +518,7 @@ class IndexingKernels(Backend[TorchTensor]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             grad_out,
             index,
             weight,
@@ -588,8 +526,6 @@ class IndexingKernels(Backend[TorchTensor]):
             factors,
             weight_grad,
             factors_grad,
-            most_edges + most_edges,
-            most_edges + most_edges,
         )
         return work.gradients(weight_grad, factors_grad)
 
@@ -617,8 +553,8 @@ class IndexingKernels(Backend[TorchTensor]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
-        most_edges = work.magnitude(edges)
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         grad_weight_grad = work.read(grad_weight_grad, float, V, D)
         grad_factors_grad = work.read(grad_factors_grad, float, L)
         grad_out = work.read(grad_out, float, B, D)
@@ -626,7 +562,7 @@ class IndexingKernels(Backend[TorchTensor]):
         weight = work.read(weight, float, V, D)
         edges = work.read(edges, int, B + 1)
         factors = work.read(factors, float, L)
-        d_grad_out = work.gradient(wanted[0], zeroed=False)
+        d_grad_out = work.gradient(wanted[0])
         d_weight = work.gradient(wanted[1])
         d_factors = work.gradient(wanted[2])
         _reduce_bags__loop_second.run(
@@ -639,6 +575,7 @@ class IndexingKernels(Backend[TorchTensor]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             grad_weight_grad,
             grad_factors_grad,
             grad_out,
@@ -649,13 +586,6 @@ class IndexingKernels(Backend[TorchTensor]):
             d_grad_out,
             d_weight,
             d_factors,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
         )
         return work.gradients(d_grad_out, d_weight, d_factors)
 

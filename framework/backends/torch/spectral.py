@@ -24,5 +24,5 @@ class SpectralKernels(Backend[TorchTensor]):
         if not x.numel():  # MKL refuses an empty batch
             nothing = x.new_empty(*x.shape[:-1], x.shape[-1] // 2 + 1)
             return nothing, nothing
-        spectrum = torch.fft.rfft(x)
-        return spectrum.real.contiguous(), spectrum.imag.contiguous()
+        spectrum, is_finite = torch.fft.rfft(x), x.isfinite().all(-1, True)
+        return spectrum.real.where(is_finite, torch.nan), spectrum.imag.where(is_finite, torch.nan)

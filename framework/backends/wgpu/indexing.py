@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from framework.backends.loops import Own, Place, Read, Write
+from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Wanted
 from framework.backends.wgpu.kernels import indexing
 from framework.backends.wgpu.runtime import views
@@ -18,15 +18,15 @@ from framework.trait.ownership import claim
 
 
 @loop_kernel(
-    slots=5,
+    slots=7,
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
 )
 def _reduce_bags__loop(
-    b: Place,
     d: Place,
+    b: Place,
     skipped: int,
     L: int,
     V: int,
@@ -34,6 +34,7 @@ def _reduce_bags__loop(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     index: Read[int],
     weight: Read[float],
     edges: Read[int],
@@ -42,11 +43,13 @@ def _reduce_bags__loop(
 ) -> str:
     return """
     var total = keep_float(1, Real(0.0));
-    var count = keep_int(2, Integer(0));
-    let edges_value = keep_int(3, load_edges(b));
-    let edges_value_2 = keep_int(4, load_edges(b + Integer(1)));
-    for (var i = keep_int(5, edges_value); i < edges_value_2; i = keep_int(5, i + 1)) {
-        if pauses(5) { return PAUSED; }
+    var best = keep_int(2, Integer(0));
+    var peak = keep_float(3, Real(0.0));
+    var count = keep_int(4, Integer(0));
+    let edges_value = keep_int(5, load_edges(b));
+    let edges_value_2 = keep_int(6, load_edges(b + Integer(1)));
+    for (var i = keep_int(7, edges_value); i < edges_value_2; i = keep_int(7, i + 1)) {
+        if pauses(7) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
@@ -55,51 +58,85 @@ def _reduce_bags__loop(
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
-            var chosen = Real(0.0);
-            if bitwise_not<bool>(has_factors) {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                chosen = load_weight(index_value * D + d);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
-                chosen = chosen_2;
-            }
-            let chosen_now = chosen;
             if mode_term {
-                total = keep_float(1, total + (chosen_now));
+                var chosen = Real(0.0);
+                if bitwise_not<bool>(has_factors) {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                    chosen = load_weight(index_value * D + d);
+                } else {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_2 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                    let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
+                    chosen = chosen_2;
+                }
+                total = keep_float(1, total + (chosen));
             } else {
+                var chosen_3 = Real(0.0);
+                if bitwise_not<bool>(has_factors) {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_3 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_3, Integer(0)), lt<Integer>(index_value_3, V))) { return 2u; }
+                    chosen_3 = load_weight(index_value_3 * D + d);
+                } else {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_4 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_4, Integer(0)), lt<Integer>(index_value_4, V))) { return 2u; }
+                    let chosen_4 = load_weight(index_value_4 * D + d) * load_factors(i);
+                    chosen_3 = chosen_4;
+                }
+                let seen = chosen_3;
                 var holds_3 = false;
                 let is_equal = eq<Integer>(count, Integer(0));
                 if bitwise_not<bool>(is_equal) {
-                    let holds_4 = bitwise_or<bool>(gt<Real>(chosen_now, total), ne<Real>(chosen_now, chosen_now));
+                    let holds_4 = bitwise_or<bool>(gt<Real>(seen, peak), ne<Real>(seen, seen));
                     holds_3 = holds_4;
                 }
                 if bitwise_or<bool>(is_equal, holds_3) {
-                    total = keep_float(1, chosen_now);
+                    best = keep_int(2, i);
+                    peak = keep_float(3, seen);
                 }
             }
-            count = keep_int(2, count + (Integer(1)));
+            count = keep_int(4, count + (Integer(1)));
         }
     }
-    store_out(b * D + d, select(total, div<Real>(total, cast<Integer, Real>(maximum<Integer>(count, Integer(1)))), mode_term_2));
+    let total_now = total;
+    let best_now = best;
+    let count_now = count;
+    if bitwise_and<bool>(mode_term_2, gt<Integer>(count_now, Integer(0))) {
+        var chosen_5 = Real(0.0);
+        if bitwise_not<bool>(has_factors) {
+            if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
+            let index_value_5 = load_index(best_now);
+            if fails(bitwise_and<bool>(ge<Integer>(index_value_5, Integer(0)), lt<Integer>(index_value_5, V))) { return 2u; }
+            chosen_5 = load_weight(index_value_5 * D + d);
+        } else {
+            if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
+            let index_value_6 = load_index(best_now);
+            if fails(bitwise_and<bool>(ge<Integer>(index_value_6, Integer(0)), lt<Integer>(index_value_6, V))) { return 2u; }
+            let chosen_6 = load_weight(index_value_6 * D + d) * load_factors(best_now);
+            chosen_5 = chosen_6;
+        }
+        store_out(b * D + d, chosen_5);
+    } else {
+        store_out(b * D + d, select(total_now, div<Real>(total_now, cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)))), mode_term_3));
+    }
     """
 
 
 @loop_kernel(
-    slots=10,
-    sums={"weight_grad": (0,), "factors_grad": (0, 1)},
+    slots=11,
+    sums={"weight_grad": (1,), "factors_grad": (0, 1)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
 )
 def _reduce_bags__loop_backward(
-    b: Place,
     d: Place,
+    b: Place,
     skipped: int,
     L: int,
     V: int,
@@ -107,6 +144,7 @@ def _reduce_bags__loop_backward(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
+    mode_term_3: bool,
     grad_out: Read[float],
     index: Read[int],
     weight: Read[float],
@@ -114,16 +152,15 @@ def _reduce_bags__loop_backward(
     factors: Read[float],
     weight_grad: Write[float],
     factors_grad: Write[float],
-    taped_total: Own[float],
-    taped_count: Own[int],
 ) -> str:
     return """
-    var total = keep_float(1, Real(0.0));
-    var count = keep_int(2, Integer(0));
-    let edges_value = keep_int(3, load_edges(b));
-    let edges_value_2 = keep_int(4, load_edges(b + Integer(1)));
-    for (var i = keep_int(5, edges_value); i < edges_value_2; i = keep_int(5, i + 1)) {
-        if pauses(5) { return PAUSED; }
+    var best = keep_int(1, Integer(0));
+    var peak = keep_float(2, Real(0.0));
+    var count = keep_int(3, Integer(0));
+    let edges_value = keep_int(4, load_edges(b));
+    let edges_value_2 = keep_int(5, load_edges(b + Integer(1)));
+    for (var i = keep_int(6, edges_value); i < edges_value_2; i = keep_int(6, i + 1)) {
+        if pauses(6) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
@@ -132,44 +169,63 @@ def _reduce_bags__loop_backward(
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
-            var chosen = Real(0.0);
-            if bitwise_not<bool>(has_factors) {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                chosen = load_weight(index_value * D + d);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
-                chosen = chosen_2;
-            }
-            let chosen_now = chosen;
-            if mode_term {
-                total = keep_float(1, total + (chosen_now));
-            } else {
-                store_taped_count(i - edges_value, count);
+            if bitwise_not<bool>(mode_term) {
+                var chosen = Real(0.0);
+                if bitwise_not<bool>(has_factors) {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                    chosen = load_weight(index_value * D + d);
+                } else {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_2 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                    let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
+                    chosen = chosen_2;
+                }
+                let seen = chosen;
                 var holds_3 = false;
                 let is_equal = eq<Integer>(count, Integer(0));
                 if bitwise_not<bool>(is_equal) {
-                    store_taped_total(i - edges_value, total);
-                    let holds_4 = bitwise_or<bool>(gt<Real>(chosen_now, total), ne<Real>(chosen_now, chosen_now));
+                    let holds_4 = bitwise_or<bool>(gt<Real>(seen, peak), ne<Real>(seen, seen));
                     holds_3 = holds_4;
                 }
                 if bitwise_or<bool>(is_equal, holds_3) {
-                    total = keep_float(1, chosen_now);
+                    best = keep_int(1, i);
+                    peak = keep_float(2, seen);
                 }
             }
-            count = keep_int(2, count + (Integer(1)));
+            count = keep_int(3, count + (Integer(1)));
         }
     }
-    let grad_out_value = keep_float(6, load_grad_out(b * D + d));
-    let chosen_3 = keep_float(7, select(grad_out_value, div<Real>(grad_out_value, cast<Integer, Real>(maximum<Integer>(count, Integer(1)))), mode_term_2));
-    let d_total_2 = keep_float(8, select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_3, chosen_3))));
-    var d_total = keep_float(9, d_total_2);
-    for (var i = keep_int(10, edges_value_2 - 1); i >= edges_value; i = keep_int(10, i - 1)) {
-        if pauses(10) { return PAUSED; }
+    let best_now = keep_int(7, best);
+    let count_now = keep_int(8, count);
+    var d_total = keep_float(9, Real(0.0));
+    if bitwise_and<bool>(mode_term_2, gt<Integer>(count_now, Integer(0))) {
+        let grad_out_value = load_grad_out(b * D + d);
+        if bitwise_not<bool>(has_factors) {
+            if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
+            let index_value_3 = load_index(best_now);
+            if fails(bitwise_and<bool>(ge<Integer>(index_value_3, Integer(0)), lt<Integer>(index_value_3, V))) { return 2u; }
+            add_weight_grad(index_value_3 * D + d, grad_out_value);
+        } else {
+            if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
+            let index_value_4 = load_index(best_now);
+            if fails(bitwise_and<bool>(ge<Integer>(index_value_4, Integer(0)), lt<Integer>(index_value_4, V))) { return 2u; }
+            let d_weight_value = grad_out_value * load_factors(best_now);
+            let d_factors_value = grad_out_value * load_weight(index_value_4 * D + d);
+            add_factors_grad(best_now, d_factors_value);
+            add_weight_grad(index_value_4 * D + d, d_weight_value);
+        }
+    } else {
+        let grad_out_value_2 = load_grad_out(b * D + d);
+        let chosen_3 = select(grad_out_value_2, div<Real>(grad_out_value_2, cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)))), mode_term_3);
+        let d_total_2 = select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value_2, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
+        d_total = keep_float(9, d_total_2);
+    }
+    let d_total_3 = keep_float(10, d_total);
+    for (var i = keep_int(11, edges_value_2 - 1); i >= edges_value; i = keep_int(11, i - 1)) {
+        if pauses(11) { return PAUSED; }
         var holds = false;
         let is_below_2 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_2) {
@@ -178,51 +234,36 @@ def _reduce_bags__loop_backward(
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below_2, holds) {
-            var chosen = Real(0.0);
-            let is_not = bitwise_not<bool>(has_factors);
-            if is_not {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                chosen = load_weight(index_value * D + d);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
-                chosen = chosen_2;
-            }
-            let chosen_now = chosen;
-            var d_chosen = Real(0.0);
             if mode_term {
-                d_chosen = d_total;
-            } else {
-                var holds_3 = false;
-                let is_equal_2 = eq<Integer>(load_taped_count(i - edges_value), Integer(0));
-                if bitwise_not<bool>(is_equal_2) {
-                    let holds_4 = bitwise_or<bool>(gt<Real>(chosen_now, load_taped_total(i - edges_value)), ne<Real>(chosen_now, chosen_now));
-                    holds_3 = holds_4;
+                if bitwise_not<bool>(has_factors) {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_5 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_5, Integer(0)), lt<Integer>(index_value_5, V))) { return 2u; }
+                    add_weight_grad(index_value_5 * D + d, d_total_3);
+                } else {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_6 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_6, Integer(0)), lt<Integer>(index_value_6, V))) { return 2u; }
+                    let d_weight_value_2 = d_total_3 * load_factors(i);
+                    let d_factors_value_2 = d_total_3 * load_weight(index_value_6 * D + d);
+                    add_factors_grad(i, d_factors_value_2);
+                    add_weight_grad(index_value_6 * D + d, d_weight_value_2);
                 }
-                if bitwise_or<bool>(is_equal_2, holds_3) {
-                    let d_total_3 = d_total;
-                    d_total = keep_float(9, Real(0.0));
-                    d_chosen = d_total_3;
-                }
-            }
-            let d_chosen_2 = d_chosen;
-            if is_not {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                add_weight_grad(index_value * D + d, d_chosen_2);
             } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let d_weight_value = d_chosen_2 * load_factors(i);
-                let d_factors_value = d_chosen_2 * load_weight(index_value_2 * D + d);
-                add_factors_grad(i, d_factors_value);
-                add_weight_grad(index_value_2 * D + d, d_weight_value);
+                if bitwise_not<bool>(has_factors) {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                    add_weight_grad(index_value * D + d, Real(0.0));
+                } else {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_2 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                    let d_weight_value_3 = Real(0.0) * load_factors(i);
+                    let d_factors_value_3 = Real(0.0) * load_weight(index_value_2 * D + d);
+                    add_factors_grad(i, d_factors_value_3);
+                    add_weight_grad(index_value_2 * D + d, d_weight_value_3);
+                }
             }
         }
     }
@@ -230,16 +271,16 @@ def _reduce_bags__loop_backward(
 
 
 @loop_kernel(
-    slots=19,
-    sums={"d_factors": (0, 1), "d_weight": (0,)},
+    slots=15,
+    sums={"d_factors": (0, 1), "d_weight": (1,)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
 )
 def _reduce_bags__loop_second(
-    b: Place,
     d: Place,
+    b: Place,
     skipped: int,
     L: int,
     V: int,
@@ -247,7 +288,7 @@ def _reduce_bags__loop_second(
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
-    most_edges: int,
+    mode_term_3: bool,
     grad_weight_grad: Read[float],
     grad_factors_grad: Read[float],
     grad_out: Read[float],
@@ -258,21 +299,15 @@ def _reduce_bags__loop_second(
     d_grad_out: Write[float],
     d_weight: Write[float],
     d_factors: Write[float],
-    taped_total: Own[float],
-    taped_count: Own[int],
-    taped_d_total: Own[float],
-    taped_d_total_2: Own[float],
-    taped_total_2: Own[float],
-    taped_count_2: Own[int],
-    d_taped_total: Own[float],
 ) -> str:
     return """
-    var total = keep_float(1, Real(0.0));
-    var count = keep_int(2, Integer(0));
-    let edges_value = keep_int(3, load_edges(b));
-    let edges_value_2 = keep_int(4, load_edges(b + Integer(1)));
-    for (var i = keep_int(5, edges_value); i < edges_value_2; i = keep_int(5, i + 1)) {
-        if pauses(5) { return PAUSED; }
+    var best = keep_int(1, Integer(0));
+    var peak = keep_float(2, Real(0.0));
+    var count = keep_int(3, Integer(0));
+    let edges_value = keep_int(4, load_edges(b));
+    let edges_value_2 = keep_int(5, load_edges(b + Integer(1)));
+    for (var i = keep_int(6, edges_value); i < edges_value_2; i = keep_int(6, i + 1)) {
+        if pauses(6) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
@@ -281,48 +316,49 @@ def _reduce_bags__loop_second(
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
-            var chosen = Real(0.0);
-            if bitwise_not<bool>(has_factors) {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                chosen = load_weight(index_value * D + d);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
-                chosen = chosen_2;
-            }
-            let chosen_now = chosen;
-            if mode_term {
-                total = keep_float(1, total + (chosen_now));
-            } else {
-                store_taped_count(i - edges_value, count);
-                store_taped_count_2(i - edges_value, count);
+            if bitwise_not<bool>(mode_term) {
+                var chosen = Real(0.0);
+                if bitwise_not<bool>(has_factors) {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                    chosen = load_weight(index_value * D + d);
+                } else {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_2 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                    let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
+                    chosen = chosen_2;
+                }
+                let seen = chosen;
                 var holds_3 = false;
                 let is_equal = eq<Integer>(count, Integer(0));
                 if bitwise_not<bool>(is_equal) {
-                    store_taped_total(i - edges_value, total);
-                    store_taped_total_2(i - edges_value, total);
-                    let holds_4 = bitwise_or<bool>(gt<Real>(chosen_now, total), ne<Real>(chosen_now, chosen_now));
+                    let holds_4 = bitwise_or<bool>(gt<Real>(seen, peak), ne<Real>(seen, seen));
                     holds_3 = holds_4;
                 }
                 if bitwise_or<bool>(is_equal, holds_3) {
-                    total = keep_float(1, chosen_now);
+                    best = keep_int(1, i);
+                    peak = keep_float(2, seen);
                 }
             }
-            count = keep_int(2, count + (Integer(1)));
+            count = keep_int(3, count + (Integer(1)));
         }
     }
-    let grad_out_value = keep_float(6, load_grad_out(b * D + d));
-    let value_as_float = keep_float(7, cast<Integer, Real>(maximum<Integer>(count, Integer(1))));
-    let chosen_3 = keep_float(8, select(grad_out_value, div<Real>(grad_out_value, value_as_float), mode_term_2));
-    let both = keep_bool(9, bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
-    let d_total_2 = keep_float(10, select(chosen_3, Real(0.0), both));
-    var d_total = keep_float(11, d_total_2);
-    for (var i = keep_int(12, edges_value_2 - 1); i >= edges_value; i = keep_int(12, i - 1)) {
-        if pauses(12) { return PAUSED; }
+    let best_now = keep_int(7, best);
+    let count_now = keep_int(8, count);
+    var d_total = keep_float(9, Real(0.0));
+    let both = keep_bool(10, bitwise_and<bool>(mode_term_2, gt<Integer>(count_now, Integer(0))));
+    if bitwise_not<bool>(both) {
+        let grad_out_value = load_grad_out(b * D + d);
+        let chosen_3 = select(grad_out_value, div<Real>(grad_out_value, cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)))), mode_term_3);
+        let d_total_2 = select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
+        d_total = keep_float(9, d_total_2);
+    }
+    let d_total_3 = keep_float(11, d_total);
+    var d_d_total = keep_float(12, Real(0.0));
+    for (var i = keep_int(13, edges_value_2 - 1); i >= edges_value; i = keep_int(13, i - 1)) {
+        if pauses(13) { return PAUSED; }
         var holds = false;
         let is_below_2 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_2) {
@@ -331,44 +367,62 @@ def _reduce_bags__loop_second(
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below_2, holds) {
-            var chosen = Real(0.0);
-            if bitwise_not<bool>(has_factors) {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                chosen = load_weight(index_value * D + d);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
-                chosen = chosen_2;
-            }
-            let chosen_now = chosen;
             if mode_term {
-                store_taped_d_total(i - edges_value, d_total);
-            } else {
-                var holds_3 = false;
-                let is_equal_2 = eq<Integer>(load_taped_count_2(i - edges_value), Integer(0));
-                if bitwise_not<bool>(is_equal_2) {
-                    let holds_4 = bitwise_or<bool>(gt<Real>(chosen_now, load_taped_total_2(i - edges_value)), ne<Real>(chosen_now, chosen_now));
-                    holds_3 = holds_4;
-                }
-                if bitwise_or<bool>(is_equal_2, holds_3) {
-                    store_taped_d_total_2(i - edges_value, d_total);
-                    d_total = keep_float(11, Real(0.0));
+                if bitwise_not<bool>(has_factors) {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_3 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_3, Integer(0)), lt<Integer>(index_value_3, V))) { return 2u; }
+                    d_d_total = keep_float(12, d_d_total + (load_grad_weight_grad(index_value_3 * D + d)));
+                } else {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_4 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_4, Integer(0)), lt<Integer>(index_value_4, V))) { return 2u; }
+                    let grad_weight_grad_value = load_grad_weight_grad(index_value_4 * D + d);
+                    let grad_factors_grad_value = load_grad_factors_grad(i);
+                    let d_weight_value = grad_factors_grad_value * d_total_3;
+                    d_d_total = keep_float(12, d_d_total + (grad_factors_grad_value * load_weight(index_value_4 * D + d)));
+                    let d_factors_value = grad_weight_grad_value * d_total_3;
+                    d_d_total = keep_float(12, d_d_total + (grad_weight_grad_value * load_factors(i)));
+                    add_d_factors(i, d_factors_value);
+                    add_d_weight(index_value_4 * D + d, d_weight_value);
                 }
             }
         }
     }
-    for (var place = keep_int(13, Integer(0)); place < most_edges + most_edges; place = keep_int(13, place + 1)) {
-        if pauses(13) { return PAUSED; }
-        store_d_taped_total(place, Real(0.0));
+    let d_d_total_2 = keep_float(14, d_d_total);
+    if both {
+        let grad_out_value_2 = load_grad_out(b * D + d);
+        var d_grad_out_value = Real(0.0);
+        if bitwise_not<bool>(has_factors) {
+            if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
+            let index_value_5 = load_index(best_now);
+            if fails(bitwise_and<bool>(ge<Integer>(index_value_5, Integer(0)), lt<Integer>(index_value_5, V))) { return 2u; }
+            d_grad_out_value = load_grad_weight_grad(index_value_5 * D + d);
+        } else {
+            if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
+            let index_value_6 = load_index(best_now);
+            if fails(bitwise_and<bool>(ge<Integer>(index_value_6, Integer(0)), lt<Integer>(index_value_6, V))) { return 2u; }
+            let grad_weight_grad_value_2 = load_grad_weight_grad(index_value_6 * D + d);
+            let grad_factors_grad_value_2 = load_grad_factors_grad(best_now);
+            let d_weight_value_2 = grad_factors_grad_value_2 * grad_out_value_2;
+            let d_grad_out_value_2 = grad_factors_grad_value_2 * load_weight(index_value_6 * D + d);
+            let d_factors_value_2 = grad_weight_grad_value_2 * grad_out_value_2;
+            let d_grad_out_value_3 = d_grad_out_value_2 + grad_weight_grad_value_2 * load_factors(best_now);
+            d_grad_out_value = d_grad_out_value_3;
+            add_d_factors(best_now, d_factors_value_2);
+            add_d_weight(index_value_6 * D + d, d_weight_value_2);
+        }
+        add_d_grad_out(b * D + d, d_grad_out_value);
+    } else {
+        let grad_out_value = load_grad_out(b * D + d);
+        let value_as_float = cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)));
+        let chosen_4 = select(grad_out_value, div<Real>(grad_out_value, value_as_float), mode_term_3);
+        let chosen_5 = select(select(d_d_total_2, div<Real>(d_d_total_2, value_as_float), mode_term_3), Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_4, chosen_4)));
+        let d_grad_out_value_4 = select(chosen_5, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_total_2, Real(0.0)), ne<Real>(chosen_5, chosen_5)));
+        add_d_grad_out(b * D + d, d_grad_out_value_4);
     }
-    var d_total_3 = keep_float(14, Real(0.0));
-    var d_d_total = keep_float(15, Real(0.0));
-    for (var i = keep_int(16, edges_value); i < edges_value_2; i = keep_int(16, i + 1)) {
-        if pauses(16) { return PAUSED; }
+    for (var i = keep_int(15, edges_value_2 - 1); i >= edges_value; i = keep_int(15, i - 1)) {
+        if pauses(15) { return PAUSED; }
         var holds = false;
         let is_below_3 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_3) {
@@ -377,147 +431,21 @@ def _reduce_bags__loop_second(
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below_3, holds) {
-            var chosen = Real(0.0);
-            let is_not = bitwise_not<bool>(has_factors);
-            if is_not {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                chosen = load_weight(index_value * D + d);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
-                chosen = chosen_2;
-            }
-            let chosen_now = chosen;
-            var d_chosen = Real(0.0);
-            if mode_term {
-                d_chosen = load_taped_d_total(i - edges_value);
-            } else {
-                var holds_3 = false;
-                let is_equal_3 = eq<Integer>(load_taped_count_2(i - edges_value), Integer(0));
-                if bitwise_not<bool>(is_equal_3) {
-                    let holds_4 = bitwise_or<bool>(gt<Real>(chosen_now, load_taped_total_2(i - edges_value)), ne<Real>(chosen_now, chosen_now));
-                    holds_3 = holds_4;
+            if bitwise_not<bool>(mode_term) {
+                if bitwise_not<bool>(has_factors) {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
+                    add_d_weight(index_value * D + d, Real(0.0));
+                } else {
+                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
+                    let index_value_2 = load_index(i);
+                    if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
+                    let d_weight_value_3 = Real(0.0) * load_factors(i);
+                    let d_factors_value_3 = Real(0.0) * load_weight(index_value_2 * D + d);
+                    add_d_factors(i, d_factors_value_3);
+                    add_d_weight(index_value_2 * D + d, d_weight_value_3);
                 }
-                if bitwise_or<bool>(is_equal_3, holds_3) {
-                    d_chosen = load_taped_d_total_2(i - edges_value);
-                }
-            }
-            let d_chosen_2 = d_chosen;
-            var d_d_chosen = Real(0.0);
-            if is_not {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                d_d_chosen = load_grad_weight_grad(index_value * D + d);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let grad_weight_grad_value = load_grad_weight_grad(index_value_2 * D + d);
-                let grad_factors_grad_value = load_grad_factors_grad(i);
-                let d_weight_value = grad_factors_grad_value * d_chosen_2;
-                let d_d_chosen_2 = grad_factors_grad_value * load_weight(index_value_2 * D + d);
-                let d_factors_value = grad_weight_grad_value * d_chosen_2;
-                let d_d_chosen_3 = d_d_chosen_2 + grad_weight_grad_value * load_factors(i);
-                d_d_chosen = d_d_chosen_3;
-                add_d_factors(i, d_factors_value);
-                add_d_weight(index_value_2 * D + d, d_weight_value);
-            }
-            let d_d_chosen_4 = d_d_chosen;
-            if mode_term {
-                d_d_total = keep_float(15, d_d_total + (d_d_chosen_4));
-            } else {
-                var holds_3 = false;
-                let is_equal_4 = eq<Integer>(load_taped_count_2(i - edges_value), Integer(0));
-                if bitwise_not<bool>(is_equal_4) {
-                    let holds_4 = bitwise_or<bool>(gt<Real>(chosen_now, load_taped_total_2(i - edges_value)), ne<Real>(chosen_now, chosen_now));
-                    holds_3 = holds_4;
-                }
-                if bitwise_or<bool>(is_equal_4, holds_3) {
-                    d_d_total = keep_float(15, d_d_chosen_4);
-                }
-            }
-            if is_not {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                add_d_weight(index_value * D + d, Real(0.0));
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let d_weight_value_2 = Real(0.0) * load_factors(i);
-                let d_factors_value_2 = Real(0.0) * load_weight(index_value_2 * D + d);
-                add_d_factors(i, d_factors_value_2);
-                add_d_weight(index_value_2 * D + d, d_weight_value_2);
-            }
-        }
-    }
-    let chosen_4 = keep_float(17, select(select(d_d_total, div<Real>(d_d_total, value_as_float), mode_term_2), Real(0.0), both));
-    let d_grad_out_value = keep_float(18, select(chosen_4, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_total, Real(0.0)), ne<Real>(chosen_4, chosen_4))));
-    store_d_grad_out(b * D + d, d_grad_out_value);
-    for (var i = keep_int(19, edges_value_2 - 1); i >= edges_value; i = keep_int(19, i - 1)) {
-        if pauses(19) { return PAUSED; }
-        var holds = false;
-        let is_below_4 = lt<Integer>(skipped, Integer(0));
-        if bitwise_not<bool>(is_below_4) {
-            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-            let holds_2 = ne<Integer>(load_index(i), skipped);
-            holds = holds_2;
-        }
-        if bitwise_or<bool>(is_below_4, holds) {
-            var chosen = Real(0.0);
-            let is_not_2 = bitwise_not<bool>(has_factors);
-            if is_not_2 {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                chosen = load_weight(index_value * D + d);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
-                chosen = chosen_2;
-            }
-            let chosen_now = chosen;
-            var d_chosen_3 = Real(0.0);
-            if mode_term {
-                d_chosen_3 = d_total_3;
-            } else {
-                var holds_3 = false;
-                let is_equal_5 = eq<Integer>(load_taped_count(i - edges_value), Integer(0));
-                if bitwise_not<bool>(is_equal_5) {
-                    let holds_4 = bitwise_or<bool>(gt<Real>(chosen_now, load_taped_total(i - edges_value)), ne<Real>(chosen_now, chosen_now));
-                    holds_3 = holds_4;
-                }
-                if bitwise_or<bool>(is_equal_5, holds_3) {
-                    let d_total_4 = d_total_3;
-                    d_total_3 = keep_float(14, Real(0.0));
-                    d_chosen_3 = d_total_4;
-                }
-                if bitwise_not<bool>(is_equal_5) {
-                    d_total_3 = keep_float(14, d_total_3 + (load_d_taped_total(i - edges_value)));
-                }
-            }
-            let d_chosen_4 = d_chosen_3;
-            if is_not_2 {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                add_d_weight(index_value * D + d, d_chosen_4);
-            } else {
-                if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                let index_value_2 = load_index(i);
-                if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                let d_weight_value_3 = d_chosen_4 * load_factors(i);
-                let d_factors_value_3 = d_chosen_4 * load_weight(index_value_2 * D + d);
-                add_d_factors(i, d_factors_value_3);
-                add_d_weight(index_value_2 * D + d, d_weight_value_3);
             }
         }
     }
@@ -552,15 +480,16 @@ class IndexingKernels(Backend[WgpuArray]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         index = work.read(index, int, L)
         weight = work.read(weight, float, V, D)
         edges = work.read(edges, int, B + 1)
         factors = work.read(factors, float, L)
-        out = work.empty(float, B, D)
+        out = work.zeros(float, B, D)
         _reduce_bags__loop.run(
             work,
-            (B, D),
+            (D, B),
             skipped,
             L,
             V,
@@ -568,6 +497,7 @@ class IndexingKernels(Backend[WgpuArray]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             index,
             weight,
             edges,
@@ -594,8 +524,8 @@ class IndexingKernels(Backend[WgpuArray]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
-        most_edges = work.magnitude(edges)
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         grad_out = work.read(grad_out, float, B, D)
         index = work.read(index, int, L)
         weight = work.read(weight, float, V, D)
@@ -605,7 +535,7 @@ class IndexingKernels(Backend[WgpuArray]):
         factors_grad = work.gradient(wanted[1])
         _reduce_bags__loop_backward.run(
             work,
-            (B, D),
+            (D, B),
             skipped,
             L,
             V,
@@ -613,6 +543,7 @@ class IndexingKernels(Backend[WgpuArray]):
             has_factors,
             mode_term,
             mode_term_2,
+            mode_term_3,
             grad_out,
             index,
             weight,
@@ -620,8 +551,6 @@ class IndexingKernels(Backend[WgpuArray]):
             factors,
             weight_grad,
             factors_grad,
-            most_edges + most_edges,
-            most_edges + most_edges,
         )
         return work.gradients(weight_grad, factors_grad)
 
@@ -649,8 +578,8 @@ class IndexingKernels(Backend[WgpuArray]):
         B = edges.shape[-1] - 1
         has_factors = factors is not None
         mode_term = mode != "max"
-        mode_term_2 = mode == "mean"
-        most_edges = work.magnitude(edges)
+        mode_term_2 = mode == "max"
+        mode_term_3 = mode == "mean"
         grad_weight_grad = work.read(grad_weight_grad, float, V, D)
         grad_factors_grad = work.read(grad_factors_grad, float, L)
         grad_out = work.read(grad_out, float, B, D)
@@ -658,12 +587,12 @@ class IndexingKernels(Backend[WgpuArray]):
         weight = work.read(weight, float, V, D)
         edges = work.read(edges, int, B + 1)
         factors = work.read(factors, float, L)
-        d_grad_out = work.gradient(wanted[0], zeroed=False)
+        d_grad_out = work.gradient(wanted[0])
         d_weight = work.gradient(wanted[1])
         d_factors = work.gradient(wanted[2])
         _reduce_bags__loop_second.run(
             work,
-            (B, D),
+            (D, B),
             skipped,
             L,
             V,
@@ -671,7 +600,7 @@ class IndexingKernels(Backend[WgpuArray]):
             has_factors,
             mode_term,
             mode_term_2,
-            most_edges,
+            mode_term_3,
             grad_weight_grad,
             grad_factors_grad,
             grad_out,
@@ -682,13 +611,6 @@ class IndexingKernels(Backend[WgpuArray]):
             d_grad_out,
             d_weight,
             d_factors,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
-            most_edges + most_edges,
         )
         return work.gradients(d_grad_out, d_weight, d_factors)
 

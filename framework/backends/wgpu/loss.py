@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from framework.backends.loops import Own, Place, Read, Write
+from framework.backends.loops import Own, Place, Read, Update, Write
 from framework.backends.rows import Gradients, Out, Row, Wanted
 from framework.backends.wgpu.kernels import cross_entropy
 from framework.backends.wgpu.runtime.array import WgpuArray
@@ -12,6 +12,210 @@ from framework.backends.wgpu.runtime.elementwise import elementwise
 from framework.backends.wgpu.runtime.loops import Loops, loop_kernel
 from framework.backends.wgpu.runtime.rows import pointwise
 from framework.trait.backend import Backend
+
+
+@loop_kernel(
+    slots=4,
+    errors=[
+        (IndexError, "an index is out of range in targets[n, s // 2]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s - 1]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s - 2]"),
+        (IndexError, "an index is out of range in paths[way, n, t - 1, s]"),
+        (
+            IndexError,
+            "an index is out of range in log_probs[t if way == 0 else length - 1 - t, n, label(n, own)]",
+        ),
+        (IndexError, "an index is out of range in paths[way, n, t, s]"),
+    ],
+)
+def _ctc_gradient__loop_part1(
+    n: Place,
+    way: Place,
+    blank: int,
+    N: int,
+    T: int,
+    C: int,
+    S: int,
+    paths_size3: int,
+    log_probs: Read[float],
+    targets: Read[int],
+    input_lengths: Read[int],
+    target_lengths: Read[int],
+    paths: Update[float],
+) -> str:
+    return """
+    let input_lengths_value = keep_int(1, load_input_lengths(n));
+    let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
+    for (var t = keep_int(3, Integer(0)); t < input_lengths_value; t = keep_int(3, t + 1)) {
+        if pauses(3) { return PAUSED; }
+        for (var s = keep_int(4, Integer(0)); s < states; s = keep_int(4, s + 1)) {
+            if pauses(4) { return PAUSED; }
+            let is_equal = eq<Integer>(way, Integer(0));
+            let own = select(states - Integer(1) - s, s, is_equal);
+            let ahead = select(Integer(2), Integer(-2), is_equal);
+            var before = Real(0.0);
+            if eq<Integer>(t, Integer(0)) {
+                let before_2 = select(Real(-inf), Real(0.0), lt<Integer>(s, Integer(2)));
+                before = before_2;
+            } else {
+                var chosen = false;
+                if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
+                    var chosen_2 = false;
+                    if gt<Integer>(s, Integer(1)) {
+                        let s_2 = own + ahead;
+                        var chosen_3 = Integer(0);
+                        if eq<Integer>(remainder<Integer>(s_2, Integer(2)), Integer(1)) {
+                            if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_2, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_2, Integer(2)), S))) { return 1u; }
+                            chosen_3 = load_targets(n * S + floor_divide<Integer>(s_2, Integer(2)));
+                        } else {
+                            chosen_3 = blank;
+                        }
+                        var chosen_4 = Integer(0);
+                        if eq<Integer>(remainder<Integer>(own, Integer(2)), Integer(1)) {
+                            if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(own, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(own, Integer(2)), S))) { return 1u; }
+                            chosen_4 = load_targets(n * S + floor_divide<Integer>(own, Integer(2)));
+                        } else {
+                            chosen_4 = blank;
+                        }
+                        let chosen_5 = ne<Integer>(chosen_3, chosen_4);
+                        chosen_2 = chosen_5;
+                    } else {
+                        let chosen_6 = gt<Integer>(s, Integer(1));
+                        chosen_2 = chosen_6;
+                    }
+                    chosen = chosen_2;
+                } else {
+                    let chosen_7 = eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1));
+                    chosen = chosen_7;
+                }
+                var chosen_8 = Real(0.0);
+                if gt<Integer>(s, Integer(0)) {
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 2u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 2u; }
+                    chosen_8 = load_paths(((way * N + n) * T + (t - Integer(1))) * paths_size3 + (s - Integer(1)));
+                } else {
+                    chosen_8 = Real(-inf);
+                }
+                let chosen_5_now = chosen_8;
+                var chosen_9 = Real(0.0);
+                if chosen {
+                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
+                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 3u; }
+                    chosen_9 = load_paths(((way * N + n) * T + (t - Integer(1))) * paths_size3 + (s - Integer(2)));
+                } else {
+                    chosen_9 = Real(-inf);
+                }
+                let chosen_6_now = chosen_9;
+                if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
+                if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 4u; }
+                let paths_value = load_paths(((way * N + n) * T + (t - Integer(1))) * paths_size3 + s);
+                let greatest = maximum<Real>(maximum<Real>(paths_value, chosen_5_now), chosen_6_now);
+                var result = Real(0.0);
+                if eq<Real>(greatest, Real(-inf)) {
+                    result = Real(-inf);
+                } else {
+                    let total = exp<Real>(paths_value - greatest) + exp<Real>(chosen_5_now - greatest) + exp<Real>(chosen_6_now - greatest);
+                    let result_2 = greatest + log<Real>(total);
+                    result = result_2;
+                }
+                before = result;
+            }
+            var chosen_10 = Integer(0);
+            if eq<Integer>(remainder<Integer>(own, Integer(2)), Integer(1)) {
+                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(own, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(own, Integer(2)), S))) { return 1u; }
+                chosen_10 = load_targets(n * S + floor_divide<Integer>(own, Integer(2)));
+            } else {
+                chosen_10 = blank;
+            }
+            let chosen_7_now = chosen_10;
+            let is_at_least = ge<Integer>(select(input_lengths_value - Integer(1) - t, t, is_equal), Integer(0));
+            if fails(bitwise_and<bool>(is_at_least, lt<Integer>(select(input_lengths_value - Integer(1) - t, t, is_equal), T))) { return 5u; }
+            if fails(bitwise_and<bool>(ge<Integer>(chosen_7_now, Integer(0)), lt<Integer>(chosen_7_now, C))) { return 5u; }
+            if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
+            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 6u; }
+            store_paths(((way * N + n) * T + t) * paths_size3 + s, before + load_log_probs((select(input_lengths_value - Integer(1) - t, t, is_equal) * N + n) * C + chosen_7_now));
+        }
+    }
+    """
+
+
+@loop_kernel(
+    sums={"out": (2,)},
+    errors=[
+        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
+        (IndexError, "an index is out of range in targets[n, s // 2]"),
+        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
+        (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+    ],
+)
+def _ctc_gradient__loop_part2(
+    t: Place,
+    n: Place,
+    s: Place,
+    blank: int,
+    N: int,
+    T: int,
+    C: int,
+    S: int,
+    paths_size3: int,
+    slope: Read[float],
+    losses: Read[float],
+    log_probs: Read[float],
+    targets: Read[int],
+    input_lengths: Read[int],
+    target_lengths: Read[int],
+    out: Write[float],
+    paths: Read[float],
+) -> str:
+    return """
+    let input_lengths_value = load_input_lengths(n);
+    let states = Integer(2) * load_target_lengths(n) + Integer(1);
+    var holds = false;
+    let is_below = lt<Integer>(t, input_lengths_value);
+    if is_below {
+        var holds_2 = false;
+        let is_below_2 = lt<Integer>(s, states);
+        if is_below_2 {
+            var holds_3 = false;
+            let differs = ne<Real>(load_losses(n), Real(inf));
+            if differs {
+                let holds_4 = ne<Real>(load_slope(n), Real(0.0));
+                holds_3 = holds_4;
+            }
+            let holds_5 = bitwise_and<bool>(differs, holds_3);
+            holds_2 = holds_5;
+        }
+        let holds_6 = bitwise_and<bool>(is_below_2, holds_2);
+        holds = holds_6;
+    }
+    if bitwise_and<bool>(is_below, holds) {
+        if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 1u; }
+        let is_below_3 = lt<Integer>(states - Integer(1) - s, Integer(2) * S + Integer(1));
+        if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1) - s, Integer(0)), is_below_3)) { return 1u; }
+        let both = load_paths((n * T + t) * paths_size3 + s) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s));
+        if ne<Real>(both, Real(-inf)) {
+            var chosen = Integer(0);
+            let is_equal = eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1));
+            if is_equal {
+                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 2u; }
+                chosen = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
+            } else {
+                chosen = blank;
+            }
+            if fails(bitwise_and<bool>(ge<Integer>(chosen, Integer(0)), lt<Integer>(chosen, C))) { return 3u; }
+            var chosen_2 = Integer(0);
+            if is_equal {
+                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 2u; }
+                chosen_2 = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
+            } else {
+                chosen_2 = blank;
+            }
+            let chosen_9_now = chosen_2;
+            if fails(bitwise_and<bool>(ge<Integer>(chosen_9_now, Integer(0)), lt<Integer>(chosen_9_now, C))) { return 4u; }
+            add_out((t * N + n) * C + chosen, neg<Real>(load_slope(n) * exp<Real>(both - load_log_probs((t * N + n) * C + chosen_9_now) + load_losses(n))));
+        }
+    }
+    """
 
 
 @loop_kernel(
@@ -105,13 +309,12 @@ def _ctc_losses__loop(
                 if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
                 let alpha_value = load_alpha((t - Integer(1)) * alpha_size1 + s);
                 let greatest = maximum<Real>(maximum<Real>(alpha_value, chosen_4_now), chosen_5_now);
-                let peak = greatest;
                 var result = Real(0.0);
-                if eq<Real>(peak, Real(-inf)) {
+                if eq<Real>(greatest, Real(-inf)) {
                     result = Real(-inf);
                 } else {
-                    let total = exp<Real>(alpha_value - peak) + exp<Real>(chosen_4_now - peak) + exp<Real>(chosen_5_now - peak);
-                    let result_2 = peak + log<Real>(total);
+                    let total = exp<Real>(alpha_value - greatest) + exp<Real>(chosen_4_now - greatest) + exp<Real>(chosen_5_now - greatest);
+                    let result_2 = greatest + log<Real>(total);
                     result = result_2;
                 }
                 before = result;
@@ -138,265 +341,15 @@ def _ctc_losses__loop(
         if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 9u; }
         let alpha_value_2 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1)));
         let greatest_2 = maximum<Real>(maximum<Real>(alpha_value_2, chosen_6_now), Real(-inf));
-        let peak_2 = greatest_2;
         var result_3 = Real(0.0);
-        if eq<Real>(peak_2, Real(-inf)) {
+        if eq<Real>(greatest_2, Real(-inf)) {
             result_3 = Real(-inf);
         } else {
-            let total_2 = exp<Real>(alpha_value_2 - peak_2) + exp<Real>(chosen_6_now - peak_2) + exp<Real>(Real(-inf) - peak_2);
-            let result_4 = peak_2 + log<Real>(total_2);
+            let total_2 = exp<Real>(alpha_value_2 - greatest_2) + exp<Real>(chosen_6_now - greatest_2) + exp<Real>(Real(-inf) - greatest_2);
+            let result_4 = greatest_2 + log<Real>(total_2);
             result_3 = result_4;
         }
         store_out(n, neg<Real>(result_3));
-    }
-    """
-
-
-@loop_kernel(
-    slots=8,
-    errors=[
-        (IndexError, "an index is out of range in targets[n, s // 2]"),
-        (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 2]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s]"),
-        (IndexError, "an index is out of range in log_probs[t, n, label]"),
-        (IndexError, "an index is out of range in alpha[t, s]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
-    ],
-)
-def _ctc_losses__loop_backward(
-    n: Place,
-    blank: int,
-    T: int,
-    N: int,
-    C: int,
-    S: int,
-    alpha_size1: int,
-    grad_out: Read[float],
-    log_probs: Read[float],
-    targets: Read[int],
-    input_lengths: Read[int],
-    target_lengths: Read[int],
-    log_probs_grad: Write[float],
-    alpha: Own[float],
-    d_alpha: Own[float],
-) -> str:
-    return """
-    let input_lengths_value = keep_int(1, load_input_lengths(n));
-    let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
-    for (var place = keep_int(3, Integer(0)); place < T * (Integer(2) * S + Integer(1)); place = keep_int(3, place + 1)) {
-        if pauses(3) { return PAUSED; }
-        store_alpha(place, Real(0.0));
-    }
-    for (var t = keep_int(4, Integer(0)); t < input_lengths_value; t = keep_int(4, t + 1)) {
-        if pauses(4) { return PAUSED; }
-        for (var s = keep_int(5, Integer(0)); s < states; s = keep_int(5, s + 1)) {
-            if pauses(5) { return PAUSED; }
-            var chosen = Integer(0);
-            if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
-                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
-                chosen = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
-            } else {
-                chosen = blank;
-            }
-            let chosen_now = chosen;
-            var before = Real(0.0);
-            if eq<Integer>(t, Integer(0)) {
-                let before_2 = select(Real(-inf), Real(0.0), lt<Integer>(s, Integer(2)));
-                before = before_2;
-            } else {
-                var chosen_2 = false;
-                if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
-                    var chosen_3 = false;
-                    if gt<Integer>(s, Integer(1)) {
-                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
-                        let chosen_4 = ne<Integer>(load_targets(n * S + (floor_divide<Integer>(s, Integer(2)) - Integer(1))), chosen_now);
-                        chosen_3 = chosen_4;
-                    } else {
-                        let chosen_5 = gt<Integer>(s, Integer(1));
-                        chosen_3 = chosen_5;
-                    }
-                    chosen_2 = chosen_3;
-                } else {
-                    let chosen_6 = eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1));
-                    chosen_2 = chosen_6;
-                }
-                var chosen_7 = Real(0.0);
-                if gt<Integer>(s, Integer(0)) {
-                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
-                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
-                    chosen_7 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(1)));
-                } else {
-                    chosen_7 = Real(-inf);
-                }
-                let chosen_4_now = chosen_7;
-                var chosen_8 = Real(0.0);
-                if chosen_2 {
-                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
-                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
-                    chosen_8 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(2)));
-                } else {
-                    chosen_8 = Real(-inf);
-                }
-                let chosen_5_now = chosen_8;
-                if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
-                if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
-                let alpha_value = load_alpha((t - Integer(1)) * alpha_size1 + s);
-                let greatest = maximum<Real>(maximum<Real>(alpha_value, chosen_4_now), chosen_5_now);
-                let peak = greatest;
-                var result = Real(0.0);
-                if eq<Real>(peak, Real(-inf)) {
-                    result = Real(-inf);
-                } else {
-                    let total = exp<Real>(alpha_value - peak) + exp<Real>(chosen_4_now - peak) + exp<Real>(chosen_5_now - peak);
-                    let result_2 = peak + log<Real>(total);
-                    result = result_2;
-                }
-                before = result;
-            }
-            if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
-            if fails(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
-            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
-            store_alpha(t * alpha_size1 + s, before + load_log_probs((t * N + n) * C + chosen_now));
-        }
-    }
-    for (var place_2 = keep_int(6, Integer(0)); place_2 < T * (Integer(2) * S + Integer(1)); place_2 = keep_int(6, place_2 + 1)) {
-        if pauses(6) { return PAUSED; }
-        store_d_alpha(place_2, Real(0.0));
-    }
-    if bitwise_not<bool>(eq<Integer>(input_lengths_value, Integer(0))) {
-        var chosen_9 = Real(0.0);
-        let is_above = gt<Integer>(states, Integer(1));
-        if is_above {
-            if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
-            if fails(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
-            chosen_9 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2)));
-        } else {
-            chosen_9 = Real(-inf);
-        }
-        let chosen_6_now = chosen_9;
-        if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 9u; }
-        if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 9u; }
-        let alpha_value_2 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1)));
-        let greatest_2 = maximum<Real>(maximum<Real>(alpha_value_2, chosen_6_now), Real(-inf));
-        let peak_2 = greatest_2;
-        var d_chosen_6 = Real(0.0);
-        var d_alpha_value = Real(0.0);
-        let d_result_2 = neg<Real>(load_grad_out(n));
-        if bitwise_not<bool>(eq<Real>(peak_2, Real(-inf))) {
-            let is_equal = eq<Real>(d_result_2, Real(0.0));
-            let exp_slope = exp<Real>(chosen_6_now - peak_2);
-            let exp_slope_2 = exp<Real>(alpha_value_2 - peak_2);
-            let total_2 = exp_slope_2 + exp_slope + exp<Real>(Real(-inf) - peak_2);
-            let ratio = div<Real>(d_result_2 * exp_slope, total_2);
-            let d_chosen_6_2 = select(ratio, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(ratio, ratio)));
-            d_chosen_6 = d_chosen_6_2;
-            let ratio_2 = div<Real>(d_result_2 * exp_slope_2, total_2);
-            let d_alpha_value_2 = select(ratio_2, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(ratio_2, ratio_2)));
-            d_alpha_value = d_alpha_value_2;
-        }
-        add_d_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1)), d_alpha_value);
-        let d_chosen_6_3 = d_chosen_6;
-        if is_above {
-            if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
-            if fails(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
-            add_d_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2)), d_chosen_6_3);
-        }
-    }
-    for (var t = keep_int(7, input_lengths_value - 1); t >= Integer(0); t = keep_int(7, t - 1)) {
-        if pauses(7) { return PAUSED; }
-        for (var s = keep_int(8, Integer(0)); s < states; s = keep_int(8, s + 1)) {
-            if pauses(8) { return PAUSED; }
-            var chosen = Integer(0);
-            if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
-                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
-                chosen = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
-            } else {
-                chosen = blank;
-            }
-            let chosen_now = chosen;
-            if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
-            if fails(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
-            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
-            let d_alpha_value_3 = load_d_alpha(t * alpha_size1 + s);
-            add_log_probs_grad((t * N + n) * C + chosen_now, d_alpha_value_3);
-            if bitwise_not<bool>(eq<Integer>(t, Integer(0))) {
-                var chosen_2 = false;
-                if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
-                    var chosen_3 = false;
-                    if gt<Integer>(s, Integer(1)) {
-                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
-                        let chosen_4 = ne<Integer>(load_targets(n * S + (floor_divide<Integer>(s, Integer(2)) - Integer(1))), chosen_now);
-                        chosen_3 = chosen_4;
-                    } else {
-                        let chosen_5 = gt<Integer>(s, Integer(1));
-                        chosen_3 = chosen_5;
-                    }
-                    chosen_2 = chosen_3;
-                } else {
-                    let chosen_6 = eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1));
-                    chosen_2 = chosen_6;
-                }
-                var chosen_7 = Real(0.0);
-                let is_above_2 = gt<Integer>(s, Integer(0));
-                if is_above_2 {
-                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
-                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
-                    chosen_7 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(1)));
-                } else {
-                    chosen_7 = Real(-inf);
-                }
-                let chosen_4_now = chosen_7;
-                var chosen_8 = Real(0.0);
-                if chosen_2 {
-                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
-                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
-                    chosen_8 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(2)));
-                } else {
-                    chosen_8 = Real(-inf);
-                }
-                let chosen_5_now = chosen_8;
-                if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
-                if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
-                let alpha_value = load_alpha((t - Integer(1)) * alpha_size1 + s);
-                let greatest = maximum<Real>(maximum<Real>(alpha_value, chosen_4_now), chosen_5_now);
-                let peak = greatest;
-                var d_chosen_4 = Real(0.0);
-                var d_chosen_5 = Real(0.0);
-                var d_alpha_value_4 = Real(0.0);
-                if bitwise_not<bool>(eq<Real>(peak, Real(-inf))) {
-                    let is_equal_2 = eq<Real>(d_alpha_value_3, Real(0.0));
-                    let exp_slope_3 = exp<Real>(chosen_4_now - peak);
-                    let exp_slope_4 = exp<Real>(alpha_value - peak);
-                    let exp_slope_5 = exp<Real>(chosen_5_now - peak);
-                    let total_3 = exp_slope_4 + exp_slope_3 + exp_slope_5;
-                    let ratio_3 = div<Real>(d_alpha_value_3 * exp_slope_3, total_3);
-                    let d_chosen_4_2 = select(ratio_3, Real(0.0), bitwise_and<bool>(is_equal_2, ne<Real>(ratio_3, ratio_3)));
-                    d_chosen_4 = d_chosen_4_2;
-                    let ratio_4 = div<Real>(d_alpha_value_3 * exp_slope_5, total_3);
-                    let d_chosen_5_2 = select(ratio_4, Real(0.0), bitwise_and<bool>(is_equal_2, ne<Real>(ratio_4, ratio_4)));
-                    d_chosen_5 = d_chosen_5_2;
-                    let ratio_5 = div<Real>(d_alpha_value_3 * exp_slope_4, total_3);
-                    let d_alpha_value_5 = select(ratio_5, Real(0.0), bitwise_and<bool>(is_equal_2, ne<Real>(ratio_5, ratio_5)));
-                    d_alpha_value_4 = d_alpha_value_5;
-                }
-                add_d_alpha((t - Integer(1)) * alpha_size1 + s, d_alpha_value_4);
-                let d_chosen_5_3 = d_chosen_5;
-                if chosen_2 {
-                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
-                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
-                    add_d_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(2)), d_chosen_5_3);
-                }
-                let d_chosen_4_3 = d_chosen_4;
-                if is_above_2 {
-                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
-                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
-                    add_d_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(1)), d_chosen_4_3);
-                }
-            }
-        }
     }
     """
 
@@ -544,6 +497,69 @@ class LossKernels(Backend[WgpuArray]):
     ) -> WgpuArray | None:
         return cross_entropy.backward(slope, x, labels, ignore_index, reduction)
 
+    def _ctc_gradient(
+        self,
+        slope: WgpuArray,
+        losses: WgpuArray,
+        log_probs: WgpuArray,
+        targets: WgpuArray,
+        input_lengths: WgpuArray,
+        target_lengths: WgpuArray,
+        blank: int,
+    ) -> WgpuArray:
+        work = Loops(
+            "ctc_gradient",
+            [slope, losses, log_probs, targets, input_lengths, target_lengths],
+            blank=blank,
+        )
+        N = slope.shape[-1]
+        T = log_probs.shape[-3]
+        C = log_probs.shape[-1]
+        S = targets.shape[-1]
+        paths_size3 = 2 * S + 1
+        slope = work.read(slope, float, N)
+        losses = work.read(losses, float, N)
+        log_probs = work.read(log_probs, float, T, N, C)
+        targets = work.read(targets, int, N, S)
+        input_lengths = work.read(input_lengths, int, N)
+        target_lengths = work.read(target_lengths, int, N)
+        out = work.zeros(float, T, N, C)
+        paths = work.zeros(float, 2, N, T, 2 * S + 1)
+        _ctc_gradient__loop_part1.run(
+            work,
+            (N, 2),
+            blank,
+            N,
+            T,
+            C,
+            S,
+            paths_size3,
+            log_probs,
+            targets,
+            input_lengths,
+            target_lengths,
+            paths,
+        )
+        _ctc_gradient__loop_part2.run(
+            work,
+            (T, N, 2 * S + 1),
+            blank,
+            N,
+            T,
+            C,
+            S,
+            paths_size3,
+            slope,
+            losses,
+            log_probs,
+            targets,
+            input_lengths,
+            target_lengths,
+            out,
+            paths,
+        )
+        return work.result(out, T, N, C)
+
     def _ctc_losses(
         self,
         log_probs: WgpuArray,
@@ -580,50 +596,6 @@ class LossKernels(Backend[WgpuArray]):
             T * (2 * S + 1),
         )
         return work.result(out, N)
-
-    def _ctc_losses__backward(
-        self,
-        wanted: Wanted,
-        grad_out: WgpuArray,
-        log_probs: WgpuArray,
-        targets: WgpuArray,
-        input_lengths: WgpuArray,
-        target_lengths: WgpuArray,
-        blank: int,
-    ) -> Gradients[WgpuArray]:
-        work = Loops(
-            "ctc_losses", [grad_out, log_probs, targets, input_lengths, target_lengths], blank=blank
-        )
-        T = log_probs.shape[-3]
-        N = log_probs.shape[-2]
-        C = log_probs.shape[-1]
-        S = targets.shape[-1]
-        alpha_size1 = 2 * S + 1
-        grad_out = work.read(grad_out, float, N)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        log_probs_grad = work.gradient(wanted[0])
-        _ctc_losses__loop_backward.run(
-            work,
-            (N,),
-            blank,
-            T,
-            N,
-            C,
-            S,
-            alpha_size1,
-            grad_out,
-            log_probs,
-            targets,
-            input_lengths,
-            target_lengths,
-            log_probs_grad,
-            T * (2 * S + 1),
-            T * (2 * S + 1),
-        )
-        return work.gradients(log_probs_grad)
 
     def _divergence(self, x: WgpuArray, target: WgpuArray, log_target: bool) -> WgpuArray:
         if log_target:

@@ -47,18 +47,27 @@ OP = testing.Op(
         {"index": [7], "weight": [4, 2], "edges": [3], "factors": [7]},
     ],
     large=[{"index": [1500], "weight": [700, 100], "edges": [300]}],
+    surrogate=True,
     body="""
+def value(i, d):
+    return weight[index[i], d] if factors is None else weight[index[i], d] * factors[i]
+
 for b, d in ndindex(B, D):
-    total, count = 0.0, 0
+    # The greatest is found with no gradient, so that the backward pass tapes nothing.
+    total, count, best, peak = 0.0, 0, 0, 0.0
     for i in range(edges[b], edges[b + 1]):
         if skipped < 0 or index[i] != skipped:
-            value = weight[index[i], d] if factors is None else weight[index[i], d] * factors[i]
             if mode != "max":
-                total += value
-            elif count == 0 or value > total or isnan(value):
-                total = value
+                total += value(i, d)
+            else:
+                seen = value(i, d).detach()
+                if count == 0 or seen > peak or isnan(seen):
+                    best, peak = i, seen
             count += 1
-    out[b, d] = total / max(count, 1) if mode == "mean" else total
+    if mode == "max" and count > 0:
+        out[b, d] = value(best, d)
+    else:
+        out[b, d] = total / max(count, 1) if mode == "mean" else total
 """,
     differentiable=["weight", "factors"],
     reference=reference,

@@ -57,10 +57,9 @@ OP = testing.Op(
         {"log_probs": [7, 3, 4], "targets": [3, 3], "input_lengths": [3], "target_lengths": [3]}
     ],
     first_order_only=True,
-    surrogate=True,
     body="""
 def add_logs(a, b, c):
-    peak = max(a, b, c).detach()
+    peak = max(a, b, c)
     if peak == -inf:  # the formula would give NaN
         return -inf
     return peak + log(exp(a - peak) + exp(b - peak) + exp(c - peak))

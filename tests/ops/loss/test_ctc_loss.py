@@ -83,7 +83,6 @@ OP = testing.Op(
     ],
     first_order_parts=True,
     loop_parts=True,
-    surrogate=True,
     differentiable=["log_probs"],
     reference=reference,
     examples=[

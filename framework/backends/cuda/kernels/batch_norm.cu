@@ -109,7 +109,12 @@ __global__ void standardise_backward(T* __restrict__ out, W* weight_slopes, W* b
         Index channel = share.channel + own;
         Moments m(sums + channel, p, share.pivot(x, own), eps);
         double total = sums[2 * p.channels + channel], gain = m.inverse * (weights ? float(weights[channel]) : 1.0f);
-        double overlap = (sums[3 * p.channels + channel] - (isfinite(total) ? m.shift * total : 0)) * m.inverse;
+        double overlap = isfinite(total) ? sums[3 * p.channels + channel] - m.shift * total : 0;
+        // An infinite slope takes its sign from its side of the mean, which the sums did not know.
+        for (Index row = 0; !isfinite(total) && overlap == overlap && row < p.outer; row++)
+            for (Index i = 0, at = (row * p.channels + channel) * p.inner; i < p.inner; i++)
+                overlap += float(slopes[at + i]) * (float(x[at + i]) - m.mean);
+        overlap *= m.inverse;
         double spread = (2.0 * float(variance_slopes[channel]) - gain * m.inverse * overlap) / m.count;
         scales[own] = m.scale, centres[own] = m.centre, gains[own] = gain, spreads[own] = spread / m.scale;
         shifts[own] = (float(mean_slopes[channel]) - gain * total) / m.count - (isfinite(spread) ? m.rest * spread : 0);

@@ -1,4 +1,8 @@
-"""The Fourier transform of real rows, and its inverse."""
+"""The Fourier transform of real rows, and its inverse.
+
+Both go by complex rows. cuFFT's real transforms may take two rows as one, which lets a NaN, or the
+rounding error of a large row, into its neighbour.
+"""
 
 from __future__ import annotations
 
@@ -6,54 +10,63 @@ import math
 from collections.abc import Callable
 
 from framework.backends.cuda.runtime import device, views
-from framework.backends.cuda.runtime.array import DeviceArray, empty
-from framework.backends.cuda.runtime.copies import convert, copy, copy_into, filled
+from framework.backends.cuda.runtime.array import DeviceArray
+from framework.backends.cuda.runtime.copies import copy_into, filled
 from framework.backends.cuda.runtime.device import Transform
 from framework.backends.cuda.runtime.elementwise import Elementwise
 from framework.backends.cuda.runtime.folds import Step, fold
 from framework.backends.cuda.runtime.rows import ADD
 from framework.backends.strided.layout import planned
-from framework.trait.dtypes import working_dtype
+from framework.trait.dtypes import DType, Shape, working_dtype
 
 _nan_unless_finite = Step(Elementwise("nan_unless_finite", "return x - x;", "Real", x="Real"))
+_twice = Elementwise("twice", "return x + x;", "Real", x="Real")
 _spoiled = Elementwise("spoiled", "return flaw == 0 ? x : flaw;", "Real", x="Real", flaw="Real")
 
 
 @planned
-def _routine(transform: Transform) -> Callable[[int, int], None]:
-    routine: Callable[[int, int], None] = device.current.routine(transform)
+def _routine(transform: Transform) -> Callable[[int], None]:
+    routine: Callable[[int], None] = device.current.routine(transform)
     return routine
 
 
-def _transform(source: DeviceArray, target: DeviceArray, is_inverse: bool) -> None:
-    """Both are new arrays, as cuFFT may write over its input."""
-    *batch, length = (target if is_inverse else source).shape
-    if target.size:
-        _routine(Transform(source.dtype, math.prod(batch), length, is_inverse))(
-            source.word, target.word
-        )
+def _zeros(shape: Shape, dtype: DType) -> list[DeviceArray]:
+    """Views of the real and the imaginary parts of a new array."""
+    pair = views.split(filled((*shape, 2), 0, working_dtype(dtype)), (1, 1), len(shape))
+    return [views.reshape(part, shape) for part in pair]
 
 
-def _parts(spectrum: DeviceArray) -> list[DeviceArray]:
-    pair = views.split(spectrum, (1, 1), spectrum.ndim - 1)
-    return [views.reshape(part, spectrum.shape[:-1]) for part in pair]
+def _transform(real: DeviceArray, is_inverse: bool) -> None:
+    *batch, length = real.shape
+    if real.size:
+        _routine(Transform(real.dtype, math.prod(batch), length, is_inverse))(real.word)
+
+
+def _flaws(x: DeviceArray) -> DeviceArray:
+    return fold([x], x.ndim - 1, True, ADD, _nan_unless_finite, init=0)
 
 
 def rfft(x: DeviceArray) -> tuple[DeviceArray, DeviceArray]:
-    wide = working_dtype(x.dtype)
-    spectrum = empty((*x.shape[:-1], x.shape[-1] // 2 + 1, 2), wide)
-    _transform(copy(x, wide), spectrum, False)
-    real, imaginary = (convert(part, x.dtype) for part in _parts(spectrum))
+    parts = _zeros(x.shape, x.dtype)
+    flaws = _flaws(copy_into(parts[0], x))
+    _transform(parts[0], False)
+    halves = (views.take(part, x.ndim - 1, 0, x.shape[-1] // 2 + 1) for part in parts)
+    real, imaginary = (_spoiled(half, flaws, dtype=x.dtype) for half in halves)
     return real, imaginary
 
 
 def irfft(real: DeviceArray, imaginary: DeviceArray, n: int) -> DeviceArray:
-    wide, last = working_dtype(real.dtype), real.ndim - 1
-    spectrum, signal = filled((*real.shape, 2), 0, wide), empty((*real.shape[:-1], n), wide)
-    cosines, sines = _parts(spectrum)
-    copy_into(cosines, real)
-    # The first sine, and the last for an even `n`, are of no real signal. cuFFT needs them to be 0.
-    copy_into(*(views.take(x, last, 1, (n - 1) // 2) for x in (sines, imaginary)))
-    _transform(spectrum, signal, True)
-    flaws = fold([signal], last, True, ADD, _nan_unless_finite, init=0)
-    return _spoiled(signal, flaws, dtype=real.dtype)
+    (cosines, sines), last, pairs = (
+        _zeros((*real.shape[:-1], n), real.dtype),
+        real.ndim - 1,
+        (n - 1) // 2,
+    )
+    copy_into(views.take(cosines, last, 0, real.shape[-1]), real)
+    # Each of these stands for its mirror image too. The other sines are of no real signal.
+    for target, source in ((cosines, real), (sines, imaginary)):
+        copy_into(
+            views.take(target, last, 1, pairs),
+            _twice(views.take(source, last, 1, pairs), dtype=target.dtype),
+        )
+    _transform(cosines, True)
+    return _spoiled(cosines, _flaws(cosines), dtype=real.dtype)

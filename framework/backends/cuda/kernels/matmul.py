@@ -11,13 +11,15 @@ import numpy as np
 from framework.backends.cuda.kernels.rows import as_rows
 from framework.backends.cuda.runtime import device, views
 from framework.backends.cuda.runtime.array import DeviceArray, allocate
-from framework.backends.cuda.runtime.copies import copy, filled
+from framework.backends.cuda.runtime.copies import copy, cropped, filled, padded
 from framework.backends.cuda.runtime.device import Matrices, Product
 from framework.backends.cuda.runtime.launch import Launch, instance, source_file
 from framework.backends.strided.layout import Layout, axes_of, dense, merged, planned, walk
-from framework.trait.dtypes import Shape, code_of
+from framework.trait.dtypes import Shape, code_of, is_narrow
 
 _BLAS_LIMIT = 2**31
+# With rows that are not multiples of 16 bytes, as of 50,257 logits, a 16-bit product is six times slower.
+_ALIGNED, _LEAST_PADDED_SIDE, _LEAST_PADDED = 8, 256, 1 << 31
 
 
 class _Plan(NamedTuple):
@@ -25,6 +27,7 @@ class _Plan(NamedTuple):
     multiply: Callable[..., None] | None = None  # None if there is nothing to add up
     # For each operand that has to be copied first, the shape to copy it in.
     copies: tuple[Shape | None, Shape | None] | None = None
+    pads: bool = False
 
 
 def _matrices(x: Layout, batch: Shape, transposed: bool) -> Matrices | None:
@@ -72,6 +75,11 @@ def _plan(
     if left is None or right is None:
         copies = None if left else _copy_shape(a, batch), None if right else _copy_shape(b, batch)
         return _Plan(out, copies=copies)
+    is_large = (
+        min(rows, columns, depth) >= _LEAST_PADDED_SIDE and rows * columns * depth >= _LEAST_PADDED
+    )
+    if is_large and is_narrow(a.dtype) and (columns | left.pitch | right.pitch) % _ALIGNED:
+        return _Plan(out, pads=True)
     product = Product(a.dtype, math.prod(batch), rows, columns, depth, left, right, has_bias)
     sizes = (product.batch, rows, columns, depth, left.pitch, right.pitch)
     for_blas = code_of(a.dtype) == "f" and max(sizes) < _BLAS_LIMIT
@@ -80,10 +88,11 @@ def _plan(
 
 
 def matmul(a: DeviceArray, b: DeviceArray, transpose_a: bool, transpose_b: bool) -> DeviceArray:
-    layout, multiply, copies = _plan(a.layout, b.layout, transpose_a, transpose_b)
+    layout, multiply, copies, pads = _plan(a.layout, b.layout, transpose_a, transpose_b)
     if copies:
-        a, b = _copied(a, copies[0]), _copied(b, copies[1])
-        layout, multiply, _ = _plan(a.layout, b.layout, transpose_a, transpose_b)
+        return matmul(_copied(a, copies[0]), _copied(b, copies[1]), transpose_a, transpose_b)
+    if pads:
+        return cropped(matmul(_aligned(a), _aligned(b), transpose_a, transpose_b), layout.shape)
     if multiply is None:
         return filled(layout.shape, 0, layout.dtype)
     out = allocate(layout)
@@ -91,9 +100,16 @@ def matmul(a: DeviceArray, b: DeviceArray, transpose_a: bool, transpose_b: bool)
     return out
 
 
+def _aligned(x: DeviceArray) -> DeviceArray:
+    """With zeros that make both sizes of its matrices fit the tensor cores' loads."""
+    shape = (*x.shape[:-2], *[-(-size // _ALIGNED) * _ALIGNED for size in x.shape[-2:]])
+    is_fit = shape == x.shape and max(x.layout.strides[-2:]) % _ALIGNED == 0
+    return x if is_fit else padded(x, dense(x.dtype, shape))
+
+
 def with_bias(x: DeviceArray, weight: DeviceArray, bias: DeviceArray) -> DeviceArray | None:
     """`x @ weight.T + bias` for two matrices and a row, if one kernel can do it."""
-    layout, multiply, _ = _plan(x.layout, weight.layout, False, True, True)
+    layout, multiply, _, _ = _plan(x.layout, weight.layout, False, True, True)
     if multiply is None or bias.shape != layout.shape[1:]:
         return None
     out, bias = allocate(layout), as_rows(bias)

@@ -66,7 +66,7 @@ def layer_norm(
 def _affine_slopes(x: Layout, rank: int) -> tuple[Launch, Layout, Layout]:
     """The launch, and the layouts of the rows' moments and of the partial sums."""
     rows, columns = math.prod(x.shape[:-rank]), math.prod(x.shape[-rank:])
-    length = _SHORT_RUN if rows <= _SHORT_RUN * 128 else 4 * _SHORT_RUN
+    length = _SHORT_RUN if x.size <= 1 << 25 else 4 * _SHORT_RUN
     runs, wide = -(-rows // length), working_dtype(x.dtype)
     kernel = instance(source_file("rows.cu"), "affine_slopes", x.dtype)
     launch = Launch(kernel, runs * columns, "QQQQ", rows, columns, length)

@@ -4,6 +4,17 @@
 template <int RANK> struct Windows {
     Index shape[RANK], size[RANK], kernel[RANK], stride[RANK], padding[RANK], dilation[RANK];
     Index area, count, taps;  // the products of the first three
+
+    // Given the kernel's sizes, strides and dilations, the compiler unrolls the taps and need not divide.
+    template <int... KNOWN> void assume() {
+        if constexpr (sizeof...(KNOWN) > 0) {
+            constexpr int known[] = {KNOWN...};
+            taps = 1;
+#pragma unroll
+            for (int axis = 0; axis < RANK; axis++)
+                taps *= kernel[axis] = known[axis], stride[axis] = known[RANK + axis], dilation[axis] = known[2 * RANK + axis];
+        }
+    }
 };
 
 template <int RANK> struct Point {
@@ -87,8 +98,9 @@ __global__ void fold_patches(T* out, const T* patches, Index batch, Index channe
 
 // The pools take (planes, area, inner): `inner` is the channels if they are last, and else 1. A thread has WIDTH of them.
 // The first of equal elements wins, or the last NaN. Every window holds some element.
-template <class T, int RANK, int WIDTH>
+template <class T, int RANK, int WIDTH, int... KNOWN>
 __global__ void max_pool(T* values, Index* places, const T* x, Index planes, Index inner, Windows<RANK> w) {
+    w.template assume<KNOWN...>();
     Index item = thread_index() * WIDTH, outer = item / inner;
     if (outer >= planes * w.count) return;
     Point<RANK> window(outer % w.count, w.size), tap(0, w.kernel);
@@ -112,8 +124,9 @@ __global__ void max_pool(T* values, Index* places, const T* x, Index planes, Ind
 }
 
 // Each element looks at the windows that span it, so the sums are repeatable.
-template <class T, int RANK, int WIDTH>
+template <class T, int RANK, int WIDTH, int... KNOWN>
 __global__ void max_pool_backward(T* out, const T* slopes, const Index* places, Index planes, Index inner, Windows<RANK> w) {
+    w.template assume<KNOWN...>();
     Index item = thread_index() * WIDTH, outer = item / inner, own = outer % w.area;
     if (outer >= planes * w.area) return;
     Point<RANK> place(own, w.shape), step(0, w.shape);

@@ -13,6 +13,7 @@ from framework.backends.strided.layout import planned
 from framework.trait.dtypes import DTYPES, DType, Shape
 
 _INDEX, _WIDTH = DTYPES["int64"], 4
+_LEAST_TUNED = 1 << 18  # elements from which a call is worth a kernel for its own windows
 
 
 class Windows(NamedTuple):
@@ -65,7 +66,8 @@ def _pool(
     outs = [allocate(image(dtype, leading + size, is_last)) for dtype in dtypes]
     planes, inner = leading if is_last else (math.prod(leading), 1)
     width = 1 if inner % _WIDTH else _WIDTH
-    form = (x.dtype, len(size), width)
+    known = (*windows.kernel_size, *windows.stride, *windows.dilation) * (x.size >= _LEAST_TUNED)
+    form = (x.dtype, len(size), width, *known)
     _launch(name, form, windows, outs[0].size // width, 3, planes, inner)(
         *[each.word for each in (*outs, *inputs)]
     )

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from framework.backends.cuda.runtime.array import DeviceArray, empty, number
+from framework.backends.cuda.runtime.array import DeviceArray, allocate, empty, number
 from framework.backends.cuda.runtime.elementwise import Elementwise, plan_launch
 from framework.backends.cuda.runtime.launch import Launch
 from framework.backends.strided.layout import Layout, immediate, planned, strided
+from framework.backends.strided.views import take
 from framework.trait.dtypes import DTYPES, DType, Scalar, Shape, scalar_array
 
 same = Elementwise("same", "return x;", "Number", x="Number")
@@ -62,3 +63,18 @@ def convert(x: DeviceArray, dtype: DType) -> DeviceArray:
 def filled(shape: Shape, value: Scalar, dtype: DType) -> DeviceArray:
     """A new array in C order, which may be written to."""
     return copy(number(scalar_array(value, dtype), shape))
+
+
+def cropped(x: DeviceArray, shape: Shape) -> DeviceArray:
+    """A view of the first elements along each axis."""
+    return x.view(x.layout.view(shape, x.layout.strides))
+
+
+def padded(x: DeviceArray, layout: Layout) -> DeviceArray:
+    """A new array with zeros after `x` along each axis."""
+    out, zero = allocate(layout), number(scalar_array(0, x.dtype))
+    for axis, size in enumerate(x.shape):
+        if size < out.shape[axis]:
+            copy_into(take(out, axis, size, out.shape[axis] - size), zero)
+    copy_into(cropped(out, x.shape), x)
+    return out

@@ -10,9 +10,7 @@ from cuda.pathfinder import load_nvidia_dynamic_lib
 
 from framework.backends.cuda.runtime.device import LibraryError, Plan, Transform
 
-# By the size of a number, and whether it is the inverse.
-_KINDS = {(4, False): "R2C", (4, True): "C2R", (8, False): "D2Z", (8, True): "Z2D"}
-_TYPES = {"R2C": 0x2A, "C2R": 0x2C, "D2Z": 0x6A, "Z2D": 0x6C}
+_KINDS = {4: ("C2C", 0x29), 8: ("Z2Z", 0x69)}  # by the size of a number
 
 
 def _check(status: int) -> None:
@@ -27,21 +25,20 @@ class Cufft:
 
     def plan(self, transform: Transform) -> Plan:
         dtype, rows, length, is_inverse = transform
-        library, kind = self._library, _KINDS[dtype.itemsize, is_inverse]
+        library, (name, kind) = self._library, _KINDS[dtype.itemsize]
         plan, size = c_int(), c_size_t()
 
-        def start(stream: int, space: int, source: int, target: int) -> None:
+        def start(stream: int, space: int, address: int) -> None:
             _check(library.cufftSetStream(plan, c_void_p(stream)))
             if space:
                 _check(library.cufftSetWorkArea(plan, c_void_p(space)))
-            _check(library[f"cufftExec{kind}"](plan, c_void_p(source), c_void_p(target)))
+            data = c_void_p(address)
+            _check(library[f"cufftExec{name}"](plan, data, data, 1 if is_inverse else -1))
 
         _check(library.cufftCreate(byref(plan)))
         weakref.finalize(start, library.cufftDestroy, plan).atexit = False
         _check(library.cufftSetAutoAllocation(plan, 0))
         packed = None, c_longlong(1), c_longlong(0)
         sizes = 1, byref(c_longlong(length)), *packed, *packed
-        _check(
-            library.cufftMakePlanMany64(plan, *sizes, _TYPES[kind], c_longlong(rows), byref(size))
-        )
+        _check(library.cufftMakePlanMany64(plan, *sizes, kind, c_longlong(rows), byref(size)))
         return Plan(size.value, start)

@@ -60,7 +60,7 @@ class Graph(NamedTuple):
 
 
 class Transform(NamedTuple):
-    """From real rows to their complex halves of a spectrum, or back. Its routine takes the source, then the target."""
+    """The Fourier transform of complex rows, in place and unscaled."""
 
     dtype: DType
     rows: int

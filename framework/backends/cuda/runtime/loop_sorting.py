@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from framework.backends.cuda.runtime.array import empty
+from framework.backends.cuda.runtime.array import DeviceArray, empty
 from framework.backends.cuda.runtime.folds import scan
 from framework.backends.cuda.runtime.launch import Launch, instance
 from framework.backends.cuda.runtime.loop_grids import WARP, Digit, Division
@@ -30,6 +30,12 @@ class Channels(NamedTuple):
     in_source: int
 
 
+class Notes(NamedTuple):
+    keys: DeviceArray  # the terms' places
+    terms: DeviceArray
+    room: int  # for each point
+
+
 @planned
 def _launch(
     name: str, form: tuple[DType | bool, ...], threads: int, arrays: int, *sizes: int
@@ -44,7 +50,7 @@ class Sorted:
     """
 
     def __init__(self, target: Buffer, source: Buffer, grid: Shape, channels: Channels) -> None:
-        self._target, self._source, self._channels = target.data, source.data, grid[channels.axis]
+        self._dtype, self._channels = target.data.dtype, grid[channels.axis]
         self._inner = math.prod(target.shape[channels.in_sum :][1:])
         self._span = math.prod(target.shape[channels.in_sum :])
         self._places = math.prod(target.shape[: channels.in_sum]) * self._inner
@@ -55,54 +61,46 @@ class Sorted:
         self.pays = (
             self._channels >= _FEWEST_CHANNELS
             and math.prod(grid) >= _FEWEST_POINTS
-            and 0 < self._source.size < 1 << _OFFSET_BITS
+            and 0 < source.data.size < 1 << _OFFSET_BITS
             and 0 < self._places < 2**31
         )
 
     def fits(self, terms: int, room: int) -> bool:
-        """A key and a term for each, twice over."""
-        size = 2 * (_KEY.itemsize + 2 * self._target.dtype.itemsize)
-        return 0 < self.division.teams * terms < min(room // size, 2**31 - _TILE)
+        """With so many for each point. The sort has two arrays of keys, and two of terms."""
+        size = 2 * (_KEY.itemsize + 2 * self._dtype.itemsize)
+        return 0 < self.division.teams * terms < min(int(room // size), 2**31 - _TILE)
 
-    def noting(self, name: str, source: str, terms: int) -> dict[str, Passed]:
-        """What stands for the sum and for its source, with room for so many terms of each point."""
-        count, kind = self.division.teams * terms, self._target.dtype.name
-        self._keys, self._terms = empty((count,), _KEY), empty((count, 2), self._target.dtype)
+    def notes(self, terms: int) -> Notes:
+        count = self.division.teams * terms
+        return Notes(empty((count,), _KEY), empty((count, 2), self._dtype), terms)
+
+    def passed(self, name: str, source: str) -> dict[str, Passed]:
+        """What stands for the sum, which takes Notes, and for its source."""
+        kind, sizes = self._dtype.name, (self._span, self._inner, self._places)
         noted = f"Noted<{kind}>({name}, number, turn, &{name}_progress, fault)"
-        notes = (
-            self._keys.address,
-            self._terms.address,
-            terms,
-            self._span,
-            self._inner,
-            self._places,
-        )
+        argument = Argument(noted, (f"Notes<{kind}> {name}",), f"Progress {name}_progress;")
         return {
-            name: (
-                Argument(noted, (f"Notes<{kind}> {name}",), f"Progress {name}_progress;"),
-                [notes],
-            ),
-            source: (Argument(f"Probe<{kind}>{{turn, &{name}_progress}}"), []),
+            name: Passed(argument, ["Q" * 6], lambda notes: [*notes, *sizes]),
+            source: Passed(Argument(f"Probe<{kind}>{{turn, &{name}_progress}}")),
         }
 
-    def sort(self) -> None:
-        count, dtype = self._keys.size, self._target.dtype
+    def in_order(self, notes: Notes) -> Notes:
+        count = notes.keys.size
         tiles = -(-count // _TILE)
         for shift in range(0, self._places.bit_length(), _BITS):
             sizes, counts = (count, tiles, shift), empty((tiles << _BITS,), _KEY)
-            _launch("count_digits", (_KEY,), tiles * WARP, 2, *sizes)(counts.word, self._keys.word)
-            ends = scan([counts], 0, ADD)
-            keys, terms = empty((count,), _KEY), empty((count, 2), dtype)
-            move = _launch("move_by_digit", (dtype,), tiles * WARP, 5, *sizes)
-            move(keys.word, terms.word, self._keys.word, self._terms.word, ends.word)
-            self._keys, self._terms = keys, terms
+            _launch("count_digits", (_KEY,), tiles * WARP, 2, *sizes)(counts.word, notes.keys.word)
+            old, notes, ends = notes, self.notes(notes.room), scan([counts], 0, ADD)
+            move = _launch("move_by_digit", (self._dtype,), tiles * WARP, 5, *sizes)
+            move(notes.keys.word, notes.terms.word, old.keys.word, old.terms.word, ends.word)
+        return notes
 
-    def settle(self) -> None:
-        count, places, dtype = self._keys.size, self._places, self._target.dtype
+    def settle(self, target: DeviceArray, source: DeviceArray, notes: Notes) -> None:
+        count, places, dtype = notes.keys.size, self._places, self._dtype
         starts, groups = empty((places + 1,), _KEY), -(-self._channels // _RUN)
-        _launch("find_starts", (_KEY,), places + 1, 2, count, places)(starts.word, self._keys.word)
+        _launch("find_starts", (_KEY,), places + 1, 2, count, places)(starts.word, notes.keys.word)
         partials = empty((count // _CHUNK, self._channels), dtype)
-        arrays = self._target, partials, self._source, self._keys, self._terms, starts
+        arrays = target, partials, source, notes.keys, notes.terms, starts
         sizes = places, self._channels, groups, self._span, self._inner, self._stride
         for of_chunks, items in ((True, count // _CHUNK), (False, places)):
             form = dtype, self._stride == 1, of_chunks

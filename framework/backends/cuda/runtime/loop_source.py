@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from framework.backends.cuda.runtime.compiler import Kernel
 from framework.backends.cuda.runtime.loop_grids import Digit, Division
@@ -47,8 +47,12 @@ class Argument(NamedTuple):
     shared: int = 0  # the bytes of shared memory that it takes
 
 
-# With what the kernel is passed for it.
-Passed: TypeAlias = tuple[Argument, list[Any]]
+class Passed(NamedTuple):
+    """With what the kernel gets for it: numbers, and arrays for their addresses."""
+
+    argument: Argument
+    codes: Sequence[str] = ()  # as a Launch takes them
+    supply: Callable[[Any], Sequence[Any]] | None = None  # from what the call has in its place
 
 
 def numbers_of(grid: Sequence[int], division: Division, slots: int) -> dict[str, int]:

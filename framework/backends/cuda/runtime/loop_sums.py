@@ -9,10 +9,11 @@ import numpy as np
 from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.copies import filled
 from framework.backends.cuda.runtime.folds import fold
-from framework.backends.cuda.runtime.launch import instance, run
+from framework.backends.cuda.runtime.launch import Launch, instance
 from framework.backends.cuda.runtime.loop_grids import WARP, Division
-from framework.backends.cuda.runtime.loop_source import HEADER, Argument
+from framework.backends.cuda.runtime.loop_source import HEADER, Argument, Passed
 from framework.backends.cuda.runtime.rows import ADD
+from framework.backends.strided.layout import Layout
 from framework.trait.dtypes import DTYPES, Shape, code_of
 
 _COUNTED_WORDS, _MOST_COPIES = 1 << 18, 64
@@ -34,17 +35,22 @@ class Copies:
 
     is_measured = False
 
-    def __init__(self, target: DeviceArray, among: list[tuple[str, str, int]], holder: str) -> None:
-        self.target, self._among, self._holder = target, among, holder
+    def __init__(self, target: Layout, among: list[tuple[str, str, int]], holder: str) -> None:
+        self._dtype, self._among, self._holder = target.dtype, among, holder
         count = math.prod(size for _, _, size in among)
         # Where neighbouring threads have different copies, those are interleaved.
         self._axis = int(bool(among) and among[0][0] in ("thread % TEAM", "digit0"))
-        shape = (target.size, count) if self._axis else (count, target.size)
-        self._space = filled(shape, 0, target.dtype)
-        self.numbers, self.values = {"length": shape[1]}, [self._space]
+        self._shape = (target.size, count) if self._axis else (count, target.size)
+        self._add = Launch(
+            instance(HEADER, "add_totals", target.dtype), target.size, "QQ", target.size
+        )
+        self.numbers = {"length": self._shape[1]}
 
-    def argument(self, name: str, measures: bool) -> Argument:
-        kind, copy = self.target.dtype.name, "0"
+    def space(self) -> DeviceArray:
+        return filled(self._shape, 0, self._dtype)
+
+    def passed(self, name: str, measures: bool) -> Passed:
+        kind, copy = self._dtype.name, "0"
         for place, size, _ in reversed(self._among):
             copy = f"({copy}) * {size} + {place}"
         length = f"uint64({name}_length)"
@@ -54,37 +60,40 @@ class Copies:
             else f"0>{{{name} + ({copy}) * {length}}}"
         )
         value = "Dropped()" if measures else f"{self._holder}<{kind}, {held}"
-        return Argument(value, (f"Pointer<{kind}> {name}",))
+        return Passed(Argument(value, (f"Pointer<{kind}> {name}",)), "Q", lambda space: [space])
 
-    def settle(self) -> None:
-        totals, size = fold([self._space], self._axis, False, ADD, init=0), self.target.size
-        run(instance(HEADER, "add_totals", totals.dtype), size, self.target, totals, size)
+    def settle(self, target: DeviceArray, space: DeviceArray) -> None:
+        totals = fold([space], self._axis, False, ADD, init=0)
+        self._add(target.address, totals.address)
 
 
 class Counts:
     """The terms are added as integers, by atomics. include/loop_kernel.cuh says how."""
 
-    def __init__(self, target: DeviceArray, terms: int, is_shared_in_warps: bool) -> None:
-        self.target, self.is_measured = target, code_of(target.dtype) == "f"
+    def __init__(self, target: Layout, terms: int, is_shared_in_warps: bool) -> None:
+        self._kind, self.is_measured = target.dtype.name, code_of(target.dtype) == "f"
         self._is_busy = terms > _FEW_TERMS * target.size
         self._is_crowded = is_shared_in_warps and terms > WARP * target.size
         words = target.size * (1 + (target.dtype == np.float64))
         copies = max(min(_COUNTED_WORDS // max(words, 1), _MOST_COPIES), 1)
-        self._space = filled((words * copies + -(-target.size // 2),), 0, DTYPES["int64"])
+        self._words, self._size = words * copies, target.size
+        kernel = instance(HEADER, "settle_sums", target.dtype)
+        self._add = Launch(kernel, target.size, "QQQ", target.size, copies)
         self.numbers = {"words": words, "copies": copies}
-        self.values = [self._space.address + 8 * words * copies, self._space.address]
 
-    def argument(self, name: str, measures: bool) -> Argument:
-        kind, words = (
-            self.target.dtype.name,
-            f"{name} + blockIdx.x % uint32({name}_copies) * {name}_words",
-        )
-        counted = f"Counted<{kind}, {int(self._is_crowded)}>{{{name}_exponents, {words}}}"
-        value = (
-            f"Measured<{kind}, {int(self._is_busy)}>{{{name}_exponents}}" if measures else counted
-        )
-        return Argument(value, (f"uint32* {name}_exponents", f"uint64* {name}"))
+    def space(self) -> DeviceArray:
+        """The words, and then an exponent for each element."""
+        return filled((self._words + -(-self._size // 2),), 0, DTYPES["int64"])
 
-    def settle(self) -> None:
-        kernel, size = instance(HEADER, "settle_sums", self.target.dtype), self.target.size
-        run(kernel, size, self.target, *self.values, size, self.numbers["copies"])
+    def _addresses(self, space: DeviceArray) -> list[int]:
+        return [space.address + 8 * self._words, space.address]
+
+    def passed(self, name: str, measures: bool) -> Passed:
+        words = f"{name} + blockIdx.x % uint32({name}_copies) * {name}_words"
+        counted = f"Counted<{self._kind}, {int(self._is_crowded)}>{{{name}_exponents, {words}}}"
+        measured = f"Measured<{self._kind}, {int(self._is_busy)}>{{{name}_exponents}}"
+        declared = (f"uint32* {name}_exponents", f"uint64* {name}")
+        return Passed(Argument(measured if measures else counted, declared), "QQ", self._addresses)
+
+    def settle(self, target: DeviceArray, space: DeviceArray) -> None:
+        self._add(target.address, *self._addresses(space))

@@ -5,33 +5,26 @@ from __future__ import annotations
 import math
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from framework.backends.cuda.runtime import device, views
 from framework.backends.cuda.runtime.array import DeviceArray, empty
-from framework.backends.cuda.runtime.compiler import Kernel
-from framework.backends.cuda.runtime.copies import contiguous, convert, copy, filled
-from framework.backends.cuda.runtime.launch import run
+from framework.backends.cuda.runtime.copies import contiguous, convert, filled
+from framework.backends.cuda.runtime.launch import WORD_MASK, Launch
+from framework.backends.cuda.runtime.loop_arguments import Given, holder, plain, sizes_in, spaces
 from framework.backends.cuda.runtime.loop_grids import Division, divided
-from framework.backends.cuda.runtime.loop_sorting import Channels, Sorted
-from framework.backends.cuda.runtime.loop_source import Argument, Passed, numbers_of, written
+from framework.backends.cuda.runtime.loop_sorting import Channels, Notes, Sorted
+from framework.backends.cuda.runtime.loop_source import Passed, numbers_of, written
 from framework.backends.cuda.runtime.loop_sums import Copies, Counts, sharers
-from framework.backends.loops import SCRATCH, LoopKernel, LoopWork
-from framework.backends.rows import Parameter
+from framework.backends.loops import Buffer, LoopKernel, LoopWork
+from framework.backends.strided.layout import MAX_PLANS, Layout
 from framework.trait.dtypes import DTYPES, Array, DType, Shape, code_of
 
 _LEAST_SCRATCH = 1 << 26  # bytes that any call may take
 _LEAST_TUNED = 1 << 18  # bytes from which a call is worth a kernel for its own sizes
 _MOST_TUNED = 4
-_LOCAL_ELEMENTS = 64
-_ALL_SHARED_BYTES = 20 << 20  # of the blocks that run at once
-_STATIC_BYTES = 2 << 10  # of a block's, for its reductions
-_NUMBERS = {"float": "Real", "int": "Integer", "bool": "bool"}
-
-# Each parameter with its argument, by its name in the kernel.
-_Given: TypeAlias = dict[str, tuple[Parameter, Any]]
 
 
 def _download(x: DeviceArray) -> Array:
@@ -55,6 +48,15 @@ class Loops(LoopWork[DeviceArray]):
         return _download(x)
 
 
+# Takes the place for an error's number, and what the call has for each parameter.
+_Start: TypeAlias = Callable[[DeviceArray | int, Sequence[Any]], None]
+
+
+class _Plan(NamedTuple):
+    starts: list[_Start]
+    sums: dict[int, Copies | Counts]  # by the parameter's position
+
+
 class _Kernel(LoopKernel):
     """`run` and `near` are axes of the grid, as `divided` takes them.
 
@@ -74,9 +76,9 @@ class _Kernel(LoopKernel):
         super().__init__(function, **options)
         self._body = textwrap.dedent(function(*[None] * function.__code__.co_argcount)).strip()
         self._reuse, self._apart = (run, near), str(apart).lower()
-        self._keys = {p.name: f"given{i}" for i, p in enumerate(self.passed)}
-        self._channels = {self._keys[name]: Channels(*x) for name, x in channels.items()}
-        self._kernels: dict[object, Kernel] = {}
+        self._positions = {p.name: position for position, p in enumerate(self.passed)}
+        self._channels = {self._positions[name]: Channels(*x) for name, x in channels.items()}
+        self._plans: dict[object, Any] = {}
         self._tuned: list[dict[str, int]] = []
         self._changing: set[str] = set()
 
@@ -89,69 +91,37 @@ class _Kernel(LoopKernel):
         terms: int | None = None,
     ) -> int:
         """`terms` is the most that one point adds to the sums with channels, if that is known."""
-        given = dict(
-            zip(self._keys.values(), zip(self.passed, arguments, strict=True), strict=True)
-        )
-        for key in self._channels:
-            if given[key][1] and self._sorts(work, grid, given, key, terms):
-                given[key] = given[key][0], None
-                if not any(x for p, x in given.values() if p.role == "Write"):
+        given = list(arguments)
+        for position in self._channels:
+            if given[position] and self._sorts(work, grid, given, position, terms):
+                given[position] = None
+                if not any(x for p, x in zip(self.passed, given, strict=True) if p.role == "Write"):
                     return 0
-        room = max(work.nbytes, _LEAST_SCRATCH)
-        wanted = {
-            key: (x.data, self.sums[p.name])
-            for key, (p, x) in given.items()
-            if x and p.name in self.sums
-        }
-        division, sums = self._divided(grid, width, wanted, room)
-        scratch = division.team * self.scratch_bytes(work, arguments)
-        scratch += self.scratch_bytes(work, arguments, "Joint")
-        rounds = max(division.teams * scratch // room, 1)  # so it takes less than twice the room
-        slots = -(-division.teams // rounds)
-        numbers = numbers_of(grid, division, slots) | _sizes_in(given)
-        for key, each in sums.items():
-            numbers |= {f"{key}_{name}": x for name, x in each.numbers.items()}
-        known = self._known(work, numbers)
-        spaces = _spaces(
-            work,
-            {k: p for k, (p, _) in given.items() if p.role in SCRATCH},
-            division,
-            slots,
-            numbers,
-            known,
-        )
+        starts, sums = self._planned(self._plan, work, grid, given, width)
         fault = filled((1,), 0, DTYPES["int32"]) if self.errors else 0
-        for measures in (True, False) if any(x.is_measured for x in sums.values()) else (False,):
-            own = spaces | {key: (x.argument(key, measures), x.values) for key, x in sums.items()}
-            passed = [
-                own.get(key) or _plain(work, key, p, x, measures, division)
-                for key, (p, x) in given.items()
-            ]
-            self._start(work, grid, division, numbers, known, passed, fault)
-        for each in sums.values():
-            each.settle()
+        for position, each in sums.items():
+            given[position] = each.space()
+        for start in starts:
+            start(fault, given)
+        for position, each in sums.items():
+            each.settle(arguments[position].data, given[position])
         return int(_download(fault)[0]) if isinstance(fault, DeviceArray) else 0
 
-    def _sorts(self, work: Loops, grid: Shape, given: _Given, key: str, terms: int | None) -> bool:
+    def _sorts(
+        self, work: Loops, grid: Shape, given: list[Any], position: int, terms: int | None
+    ) -> bool:
         """Whether a sum has been taken by sorting its terms, which pays for many channels."""
-        channels = self._channels[key]
-        source = self._keys[channels.source]
-        total = Sorted(given[key][1], given[source][1], grid, channels)
+        plan = self._planned(self._plan_sorting, work, grid, given, position)
         # Counting the terms takes a wait, which a kernel with checks has anyway.
-        if not total.pays or (terms is None and not self.errors):
+        if plan is None or (terms is None and not self.errors):
             return False
-        division = total.division
-        numbers = numbers_of(grid, division, division.teams) | _sizes_in(given)
-        known = self._known(work, numbers)
+        total, start, source = plan
         fault = filled((2,), 0, DTYPES["int32"]) if self.errors else 0
 
-        def note(terms: int) -> None:
-            own = total.noting(key, source, terms)
-            passed = [
-                own.get(name) or _plain(work, name, p, x, True, division)
-                for name, (p, x) in given.items()
-            ]
-            self._start(work, grid, division, numbers, known, passed, fault)
+        def noted(terms: int) -> Notes:
+            notes: Notes = total.notes(terms)
+            start(fault, [*given[:position], notes, *given[position + 1 :]])
+            return notes
 
         def checked() -> int:
             """The most terms of a point, if they were more than there was room for."""
@@ -161,43 +131,108 @@ class _Kernel(LoopKernel):
             return int(most)
 
         if terms is None:
-            note(0)
+            noted(0)
             terms = checked()
         if not total.fits(terms, max(work.nbytes, _LEAST_SCRATCH)):
             return False
-        note(terms)
-        total.sort()
+        notes = total.in_order(noted(terms))
         checked()  # here the GPU has little left to do
-        total.settle()
+        total.settle(given[position].data, given[source].data, notes)
         return True
 
-    def _start(
+    def _planned(
+        self, planner: Callable[..., Any], work: Loops, grid: Shape, given: list[Any], option: int
+    ) -> Any:
+        forms = [
+            x.shape if type(x) is Buffer else x if p.role or p.type != "float" else None
+            for p, x in zip(self.passed, given, strict=True)
+        ]
+        key = (planner.__name__, work.types["float"], work.nbytes, grid, option, *forms)
+        if key not in self._plans:
+            if len(self._plans) > MAX_PLANS:
+                self._plans.clear()
+            named = {
+                f"given{i}": pair for i, pair in enumerate(zip(self.passed, given, strict=True))
+            }
+            self._plans[key] = planner(work, grid, named, option)
+        return self._plans[key]
+
+    def _plan(self, work: Loops, grid: Shape, given: Given, width: int) -> _Plan:
+        room, arguments = max(work.nbytes, _LEAST_SCRATCH), [x for _, x in given.values()]
+        wanted = {
+            key: (x.data.layout, self.sums[p.name])
+            for key, (p, x) in given.items()
+            if x and p.name in self.sums
+        }
+        division, sums = self._divided(grid, width, wanted, room)
+        scratch = division.team * self.scratch_bytes(work, arguments)
+        scratch += self.scratch_bytes(work, arguments, "Joint")
+        rounds = max(division.teams * scratch // room, 1)  # so it takes less than twice the room
+        slots = -(-division.teams // rounds)
+        numbers = numbers_of(grid, division, slots) | sizes_in(given)
+        for key, each in sums.items():
+            numbers |= {f"{key}_{name}": x for name, x in each.numbers.items()}
+        known, starts = self._known(work, numbers), []
+        for measures in (True, False) if any(x.is_measured for x in sums.values()) else (False,):
+            passed = plain(work.types, given, measures, division)
+            passed |= spaces(work.types, given, division, numbers, known)
+            passed |= {key: x.passed(key, measures) for key, x in sums.items()}
+            starts.append(self._starter(work, grid, division, numbers, known, passed))
+        return _Plan(starts, {i: sums[key] for i, key in enumerate(given) if key in sums})
+
+    def _plan_sorting(
+        self, work: Loops, grid: Shape, given: Given, position: int
+    ) -> tuple[Sorted, _Start, int] | None:
+        """With the position of the source."""
+        channels, keys = self._channels[position], list(given)
+        key, source = keys[position], self._positions[channels.source]
+        total = Sorted(given[key][1], given[keys[source]][1], grid, channels)
+        if not total.pays:
+            return None
+        division = total.division
+        numbers = numbers_of(grid, division, division.teams) | sizes_in(given)
+        passed = plain(work.types, given, True, division) | total.passed(key, keys[source])
+        known = self._known(work, numbers)
+        return total, self._starter(work, grid, division, numbers, known, passed), source
+
+    def _starter(
         self,
         work: Loops,
         grid: Shape,
         division: Division,
         numbers: dict[str, int],
         known: dict[str, int | None],
-        passed: list[Passed],
-        fault: DeviceArray | int,
-    ) -> None:
-        types = {
-            "real": work.types["float"].name,
-            "count": "uint32" if math.prod(grid) * division.team < 2**30 else "uint64",
-            "apart": self._apart,
-        }
-        kernel = self._written(division, [argument for argument, _ in passed], known, types)
-        values = [numbers[key] for key, x in known.items() if x is None]
-        values += [x for _, more in passed for x in more]
-        run(kernel, numbers["slots"] * division.team, fault, *values, block=division.block)
+        passed: dict[str, Passed],
+    ) -> _Start:
+        kernel = written(
+            self.name,
+            [p.name for p in (*self.places, *self.passed)],
+            self._body,
+            division,
+            [x.argument for x in passed.values()],
+            known,
+            real=work.types["float"].name,
+            count="uint32" if math.prod(grid) * division.team < 2**30 else "uint64",
+            apart=self._apart,
+        )
+        sizes = [numbers[key] & WORD_MASK for key, x in known.items() if x is None]
+        codes = ["Q", *"Q" * len(sizes), *(code for x in passed.values() for code in x.codes)]
+        launch = Launch(kernel, numbers["slots"] * division.team, codes, block=division.block)
+        supplies = [(i, x.supply) for i, x in enumerate(passed.values()) if x.supply]
+
+        def start(fault: DeviceArray | int, given: Sequence[Any]) -> None:
+            values = [fault, *sizes, *[x for i, supply in supplies for x in supply(given[i])]]
+            launch(*[x.address if type(x) is DeviceArray else x for x in values])
+
+        return start
 
     def _divided(
-        self, grid: Shape, width: int, wanted: dict[str, tuple[DeviceArray, Shape]], room: int
+        self, grid: Shape, width: int, wanted: dict[str, tuple[Layout, Shape]], room: int
     ) -> tuple[Division, dict[str, Copies | Counts]]:
         """With a copy of a sum for each thread that adds to it, where there is room."""
         rank, sums = len(grid), dict[str, Copies | Counts]()
 
-        def fits(division: Division, target: DeviceArray, axes: Shape) -> bool:
+        def fits(division: Division, target: Layout, axes: Shape) -> bool:
             copies = math.prod(size for _, _, size in sharers(division, axes, rank))
             size = copies * target.size * target.dtype.itemsize
             return code_of(target.dtype) == "f" and 0 < size <= room // len(wanted)
@@ -208,7 +243,7 @@ class _Kernel(LoopKernel):
             division = divided(grid, width, set(), *self._reuse)
         for key, (target, axes) in wanted.items():
             if fits(division, target, axes):
-                sums[key] = Copies(target, sharers(division, axes, rank), _holder(division))
+                sums[key] = Copies(target, sharers(division, axes, rank), holder(division))
             else:
                 terms = max(width, 1) * math.prod(grid)
                 sums[key] = Counts(target, terms, rank - 1 in axes and division.team == 1)
@@ -226,97 +261,6 @@ class _Kernel(LoopKernel):
             key for key, x in numbers.items() for seen in self._tuned if seen.get(key) != x
         }
         return {key: None if key in self._changing else x for key, x in numbers.items()}
-
-    def _written(
-        self,
-        division: Division,
-        passed: list[Argument],
-        known: dict[str, int | None],
-        types: dict[str, str],
-    ) -> Kernel:
-        form = [(x.axis, x.scale) for x in division.digits], division.run and division.run.axis
-        key = (
-            str(form),
-            division.team,
-            division.block,
-            division.is_unrolled,
-            *passed,
-            *known.items(),
-            *types.values(),
-        )
-        if key not in self._kernels:
-            names = [p.name for p in (*self.places, *self.passed)]
-            self._kernels[key] = written(
-                self.name, names, self._body, division, passed, known, **types
-            )
-        return self._kernels[key]
-
-
-def _sizes_in(given: _Given) -> dict[str, int]:
-    return {
-        key: max(x, 1) if p.role else int(x)
-        for key, (p, x) in given.items()
-        if p.role in SCRATCH or (not p.role and p.type != "float")
-    }
-
-
-def _holder(division: Division) -> str:
-    """What an array that is never read is to the function."""
-    return "Held" if division.is_full else "Sent"
-
-
-def _plain(
-    work: Loops, name: str, p: Parameter, x: Any, measures: bool, division: Division
-) -> Passed:
-    """A number or an array, with what the kernel is passed for it. A run that `measures` leaves no trace."""
-    kind = work.types[p.type].name
-    if not p.role:
-        is_float = p.type == "float"
-        return Argument(f"{_NUMBERS[p.type]}({name})", (f"double {name}",) * is_float), [
-            float(x)
-        ] * is_float
-    if x is None or (measures and p.role == "Write"):
-        return Argument("Dropped()"), []
-    if p.role == "Read":
-        return Argument(f"Read<{kind}>{{{name}}}", (f"const {kind}* {name}",)), [x.data]
-    data = copy(x.data) if measures else x.data
-    holder = _holder(division) if p.role == "Write" else "Held"
-    return Argument(f"{holder}<{kind}>{{{name}}}", (f"Pointer<{kind}> {name}",)), [data]
-
-
-def _spaces(
-    work: Loops,
-    scratch: dict[str, Parameter],
-    division: Division,
-    slots: int,
-    counts: dict[str, int],
-    known: dict[str, int | None],
-) -> dict[str, Passed]:
-    """Scratch arrays of a known size go to registers or shared memory, the smallest first."""
-    teams, found = division.block // division.team, dict[str, Passed]()
-    most = device.current.shared_bytes - _STATIC_BYTES
-    taken, most = 0, min(most, _ALL_SHARED_BYTES * teams // slots)
-    for name in sorted(scratch, key=counts.__getitem__):
-        dtype, space = work.types[scratch[name].type], f"{name}_space"
-        held, together = (
-            f"Held<{dtype.name}",
-            division.team if scratch[name].role == "Joint" else 1,
-        )
-        size = -(-counts[name] * dtype.itemsize * teams // 8) * 8
-        if known[name] and together == 1 and counts[name] <= _LOCAL_ELEMENTS:
-            found[name] = Argument(f"{held}>{{{space}}}", (), f"{dtype.name} {space}[{name}];"), []
-        elif known[name] and together > 1 and taken + size <= most:
-            first = f"reinterpret_cast<{dtype.name}*>(shared + {taken // 8})"
-            value, taken = f"{held}>{{{first} + threadIdx.x / TEAM * {name}}}", taken + size
-            found[name] = Argument(value, shared=size), []
-        else:
-            value = f"{held}, {together}>{{{space} + thread / {together} * {together}, threads}}"
-            data = empty((-(-counts[name] // together) * slots * division.team,), dtype)
-            found[name] = (
-                Argument(value, (f"{dtype.name}* {'__restrict__ ' * (together == 1)}{space}",)),
-                [data],
-            )
-    return found
 
 
 loop_kernel = _Kernel.declare
