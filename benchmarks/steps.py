@@ -210,7 +210,7 @@ def report_steps(modes: list[str]) -> None:
 def _attention_cells(dtype: str, length: int) -> tuple[str, str]:
     values = np.random.default_rng(0).standard_normal((4, 1, HEADS, length, HEAD_WIDTH), "float32")
     q, k, v, slope = (fw.tensor(x).cast(dtype).require_grad() for x in values)
-    *theirs, given = (
+    a, b, c, given = (
         torch.tensor(x).to("cuda", getattr(torch, dtype)).requires_grad_() for x in values
     )
 
@@ -218,8 +218,8 @@ def _attention_cells(dtype: str, length: int) -> tuple[str, str]:
         return fw.scaled_dot_product_attention(q, k, v, is_causal=True).backward(slope.detach())
 
     def peer() -> Any:
-        result = functional.scaled_dot_product_attention(*theirs, is_causal=True)
-        return torch.autograd.grad(result, theirs, given)
+        result = functional.scaled_dot_product_attention(a, b, c, is_causal=True)
+        return torch.autograd.grad(result, (a, b, c), given)
 
     return f"{our_peak(own) / 2**20:.0f}", f"{compare(own, peer, rounds=3).ratio:.2f}"
 

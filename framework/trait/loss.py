@@ -40,16 +40,9 @@ class LossOps(Backend[P]):
     @op_record("loops")
     @abstractmethod
     def _ctc_gradient(
-        self,
-        slope: P,
-        losses: P,
-        log_probs: P,
-        targets: P,
-        input_lengths: P,
-        target_lengths: P,
-        blank: int,
+        self, slope: P, log_probs: P, targets: P, input_lengths: P, target_lengths: P, blank: int
     ) -> P:
-        """The gradient of `_ctc_losses`, which gave `losses`: minus the share of the alignments that emit each class at each step."""
+        """The gradient of `_ctc_losses`: minus the share of the alignments that emit each class at each step."""
 
     @op_record("loops")
     @abstractmethod

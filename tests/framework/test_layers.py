@@ -108,7 +108,7 @@ def test_attention_in_blocks_of_queries_gives_what_one_block_does(rows, columns,
         inputs = [fw.tensor(x, backend="numpy").require_grad() for x in arrays]
         result = attention(*inputs, shown, is_causal=not mask)
         grads = result.square().sum().backward()
-        found.append([result.numpy(), *[grads[x].numpy() for x in inputs]])
+        found.append((result.numpy(), *[grads[x].numpy() for x in inputs]))
     assert_close(*found)
 
 

@@ -97,24 +97,22 @@ def _cross_entropy_backward(
 
 def _ctc_gradient(
     slope: Tensor[Float],
-    losses: Tensor[Float],
     log_probs: Tensor[Float],
     targets: Tensor[Int],
     input_lengths: Tensor[Int],
     target_lengths: Tensor[Int],
     blank: int,
 ) -> Tensor[Float]:
-    """The gradient of `_ctc_losses`, which gave `losses`: minus the share of the alignments that
-    emit each class at each step.
+    """The gradient of `_ctc_losses`: minus the share of the alignments that emit each class at each
+    step.
 
     The paths from the start and those from the end are summed side by side. A derived gradient
     would take one after the other.
     """
-    slope, losses, log_probs, targets, input_lengths, target_lengths = align(
+    slope, log_probs, targets, input_lengths, target_lengths = align(
         "ctc_gradient",
-        (Float, Float, Float, Int, Int, Int),
+        (Float, Float, Int, Int, Int),
         slope,
-        losses,
         log_probs,
         targets,
         input_lengths,
@@ -122,9 +120,8 @@ def _ctc_gradient(
     )
     check_sizes(
         "ctc_gradient",
-        "slope[N], losses[N], log_probs[T, N, C], targets[N, S], input_lengths[N], target_lengths[N]",
+        "slope[N], log_probs[T, N, C], targets[N, S], input_lengths[N], target_lengths[N]",
         slope.shape,
-        losses.shape,
         log_probs.shape,
         targets.shape,
         input_lengths.shape,
@@ -136,7 +133,6 @@ def _ctc_gradient(
     return slope.wrap(
         slope.backend._ctc_gradient(
             slope.primitive,
-            losses.primitive,
             log_probs.primitive,
             targets.primitive,
             input_lengths.primitive,

@@ -34,7 +34,6 @@ class LossRules(Backend[Tracked]):
     def _ctc_gradient(
         self,
         slope: Tracked,
-        losses: Tracked,
         log_probs: Tracked,
         targets: Tracked,
         input_lengths: Tracked,
@@ -44,7 +43,6 @@ class LossRules(Backend[Tracked]):
         return untracked(
             F._ctc_gradient(
                 slope.value,
-                losses.value,
                 log_probs.value,
                 targets.value,
                 input_lengths.value,
@@ -67,14 +65,10 @@ class LossRules(Backend[Tracked]):
         targets_value = targets.value
         input_lengths_value = input_lengths.value
         target_lengths_value = target_lengths.value
-        out = F._ctc_losses(
-            log_probs_value, targets_value, input_lengths_value, target_lengths_value, blank
-        )
 
         def log_probs_grad(grad: Tensor[Any]) -> Tensor[Any]:
             return F._ctc_gradient(
                 grad,
-                out,
                 log_probs_value,
                 targets_value,
                 input_lengths_value,
@@ -82,7 +76,12 @@ class LossRules(Backend[Tracked]):
                 blank,
             )
 
-        return record(out, (log_probs, log_probs_grad))
+        return record(
+            F._ctc_losses(
+                log_probs_value, targets_value, input_lengths_value, target_lengths_value, blank
+            ),
+            (log_probs, log_probs_grad),
+        )
 
     @widens_gradient
     def _divergence(self, x: Tracked, target: Tracked, log_target: bool) -> Tracked:

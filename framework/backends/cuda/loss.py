@@ -138,19 +138,21 @@ def _ctc_gradient__loop_part1(
 
 
 @loop_kernel(
-    run=0,
-    sums={"out": (2,)},
     errors=[
-        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
+        (IndexError, "an index is out of range in paths[0, n, t, s]"),
+        (
+            IndexError,
+            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
+        ),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
-        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
-    ],
+        (ValueError, "there is no value to take the max of"),
+        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
+    ]
 )
 def _ctc_gradient__loop_part2(
-    t: Place,
     n: Place,
-    s: Place,
+    t: Place,
     blank: int,
     N: int,
     T: int,
@@ -158,7 +160,6 @@ def _ctc_gradient__loop_part2(
     S: int,
     paths_size3: int,
     slope: Read[float],
-    losses: Read[float],
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
@@ -168,50 +169,106 @@ def _ctc_gradient__loop_part2(
 ) -> str:
     return """
     Integer input_lengths_value = input_lengths[n];
-    Integer states = Integer(2) * target_lengths[n] + Integer(1);
     bool holds = false;
     bool is_below = t < input_lengths_value;
     if (is_below) {
-        bool holds_2 = false;
-        bool is_below_2 = s < states;
-        if (is_below_2) {
-            bool holds_3 = false;
-            bool differs = losses[n] != Real(op::inf());
-            if (differs) {
-                bool holds_4 = slope[n] != Real(0.0);
-                holds_3 = holds_4;
-            }
-            bool holds_5 = op::bit_and(differs, holds_3);
-            holds_2 = holds_5;
-        }
-        bool holds_6 = op::bit_and(is_below_2, holds_2);
-        holds = holds_6;
+        bool holds_2 = slope[n] != Real(0.0);
+        holds = holds_2;
     }
     if (op::bit_and(is_below, holds)) {
-        if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(1);
-        bool is_below_3 = states - Integer(1) - s < Integer(2) * S + Integer(1);
-        if (!(op::bit_and(states - Integer(1) - s >= Integer(0), is_below_3))) return team.fail(1);
-        Real both = paths[(n * T + t) * paths_size3 + s] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s)];
-        if (both != Real(-op::inf())) {
-            Integer chosen = Integer(0);
-            bool is_equal = op::remainder(s, Integer(2)) == Integer(1);
-            if (is_equal) {
-                if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(2);
-                chosen = targets[n * S + op::floor_divide(s, Integer(2))];
+        Integer target_lengths_value = target_lengths[n];
+        Integer states = Integer(2) * target_lengths_value + Integer(1);
+        Real greatest = Real(-op::inf());
+        if (!team.share(Integer(0), states, [&](Integer s) {
+            if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(1);
+            if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(2);
+            bool is_below_2 = Integer(2) * target_lengths_value - s < Integer(2) * S + Integer(1);
+            if (!(op::bit_and(Integer(2) * target_lengths_value - s >= Integer(0), is_below_2))) return team.fail(2);
+            Real both = paths[(n * T + t) * paths_size3 + s] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s)];
+            Real chosen = Real(0.0);
+            if (both == Real(-op::inf())) {
+                chosen = Real(-op::inf());
             } else {
-                chosen = blank;
+                Integer chosen_2 = Integer(0);
+                if (op::remainder(s, Integer(2)) == Integer(1)) {
+                    if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(3);
+                    chosen_2 = targets[n * S + op::floor_divide(s, Integer(2))];
+                } else {
+                    chosen_2 = blank;
+                }
+                Integer chosen_8_now = chosen_2;
+                if (!(op::bit_and(chosen_8_now >= Integer(0), chosen_8_now < C))) return team.fail(4);
+                Real chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now];
+                chosen = chosen_3;
             }
-            if (!(op::bit_and(chosen >= Integer(0), chosen < C))) return team.fail(3);
-            Integer chosen_2 = Integer(0);
-            if (is_equal) {
-                if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(2);
-                chosen_2 = targets[n * S + op::floor_divide(s, Integer(2))];
-            } else {
-                chosen_2 = blank;
+            greatest = op::maximum(greatest, chosen);
+            return true;
+        })) return false;
+        greatest = team.max(greatest);
+        Real greatest_3_now = greatest;
+        if (!(Integer(0) < states)) return team.fail(5);
+        if (greatest_3_now != Real(-op::inf())) {
+            Real total = Real(0.0);
+            total = team.split(total);
+            if (!team.share(Integer(0), states, [&](Integer s_2) {
+                if (!(op::bit_and(s_2 >= Integer(0), s_2 < Integer(2) * S + Integer(1)))) return team.fail(1);
+                if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(2);
+                bool is_below_3 = Integer(2) * target_lengths_value - s_2 < Integer(2) * S + Integer(1);
+                if (!(op::bit_and(Integer(2) * target_lengths_value - s_2 >= Integer(0), is_below_3))) return team.fail(2);
+                Real both_2 = paths[(n * T + t) * paths_size3 + s_2] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s_2)];
+                Real chosen_4 = Real(0.0);
+                if (both_2 == Real(-op::inf())) {
+                    chosen_4 = Real(-op::inf());
+                } else {
+                    Integer chosen_5 = Integer(0);
+                    if (op::remainder(s_2, Integer(2)) == Integer(1)) {
+                        if (!(op::bit_and(op::floor_divide(s_2, Integer(2)) >= Integer(0), op::floor_divide(s_2, Integer(2)) < S))) return team.fail(3);
+                        chosen_5 = targets[n * S + op::floor_divide(s_2, Integer(2))];
+                    } else {
+                        chosen_5 = blank;
+                    }
+                    Integer chosen_12_now = chosen_5;
+                    if (!(op::bit_and(chosen_12_now >= Integer(0), chosen_12_now < C))) return team.fail(4);
+                    Real chosen_6 = both_2 - log_probs[(t * N + n) * C + chosen_12_now];
+                    chosen_4 = chosen_6;
+                }
+                total += op::exp(chosen_4 - greatest_3_now);
+                return true;
+            })) return false;
+            total = team.add(total);
+            Real scale = slope[n] / total;
+            for (Integer s_3 = Integer(0); s_3 < states; ++s_3) {
+                Integer chosen_7 = Integer(0);
+                if (op::remainder(s_3, Integer(2)) == Integer(1)) {
+                    if (!(op::bit_and(op::floor_divide(s_3, Integer(2)) >= Integer(0), op::floor_divide(s_3, Integer(2)) < S))) return team.fail(3);
+                    chosen_7 = targets[n * S + op::floor_divide(s_3, Integer(2))];
+                } else {
+                    chosen_7 = blank;
+                }
+                if (!(op::bit_and(chosen_7 >= Integer(0), chosen_7 < C))) return team.fail(6);
+                if (!(op::bit_and(s_3 >= Integer(0), s_3 < Integer(2) * S + Integer(1)))) return team.fail(1);
+                if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(2);
+                bool is_below_4 = Integer(2) * target_lengths_value - s_3 < Integer(2) * S + Integer(1);
+                if (!(op::bit_and(Integer(2) * target_lengths_value - s_3 >= Integer(0), is_below_4))) return team.fail(2);
+                Real both_3 = paths[(n * T + t) * paths_size3 + s_3] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s_3)];
+                Real chosen_8 = Real(0.0);
+                if (both_3 == Real(-op::inf())) {
+                    chosen_8 = Real(-op::inf());
+                } else {
+                    Integer chosen_9 = Integer(0);
+                    if (op::remainder(s_3, Integer(2)) == Integer(1)) {
+                        if (!(op::bit_and(op::floor_divide(s_3, Integer(2)) >= Integer(0), op::floor_divide(s_3, Integer(2)) < S))) return team.fail(3);
+                        chosen_9 = targets[n * S + op::floor_divide(s_3, Integer(2))];
+                    } else {
+                        chosen_9 = blank;
+                    }
+                    Integer chosen_15_now = chosen_9;
+                    if (!(op::bit_and(chosen_15_now >= Integer(0), chosen_15_now < C))) return team.fail(4);
+                    Real chosen_10 = both_3 - log_probs[(t * N + n) * C + chosen_15_now];
+                    chosen_8 = chosen_10;
+                }
+                team.alone([&] { out.add((t * N + n) * C + chosen_7, -(scale * op::exp(chosen_8 - greatest_3_now))); });
             }
-            Integer chosen_9_now = chosen_2;
-            if (!(op::bit_and(chosen_9_now >= Integer(0), chosen_9_now < C))) return team.fail(4);
-            out.add((t * N + n) * C + chosen, -(slope[n] * op::exp(both - log_probs[(t * N + n) * C + chosen_9_now] + losses[n])));
         }
     }
     """
@@ -485,7 +542,6 @@ class LossKernels(Backend[DeviceArray]):
     def _ctc_gradient(
         self,
         slope: DeviceArray,
-        losses: DeviceArray,
         log_probs: DeviceArray,
         targets: DeviceArray,
         input_lengths: DeviceArray,
@@ -493,9 +549,7 @@ class LossKernels(Backend[DeviceArray]):
         blank: int,
     ) -> DeviceArray:
         work = Loops(
-            "ctc_gradient",
-            [slope, losses, log_probs, targets, input_lengths, target_lengths],
-            blank=blank,
+            "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
         N = slope.shape[-1]
         T = log_probs.shape[-3]
@@ -504,7 +558,6 @@ class LossKernels(Backend[DeviceArray]):
         most_target_lengths = work.magnitude(target_lengths)
         paths_size3 = 2 * S + 1
         slope = work.read(slope, float, N)
-        losses = work.read(losses, float, N)
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -529,7 +582,7 @@ class LossKernels(Backend[DeviceArray]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (T, N, 2 * S + 1),
+            (N, T),
             blank,
             N,
             T,
@@ -537,13 +590,13 @@ class LossKernels(Backend[DeviceArray]):
             S,
             paths_size3,
             slope,
-            losses,
             log_probs,
             targets,
             input_lengths,
             target_lengths,
             out,
             paths,
+            width=2 * most_target_lengths + 1,
         )
         return work.result(out, T, N, C)
 

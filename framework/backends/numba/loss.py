@@ -206,19 +206,22 @@ def _ctc_gradient__loop_part1(
 
 @loop_kernel(
     lanes=0,
-    sums={"out": (2,)},
     errors=[
-        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
+        (IndexError, "an index is out of range in paths[0, n, t, s]"),
+        (
+            IndexError,
+            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
+        ),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
-        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+        (ValueError, "there is no value to take the max of"),
+        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
     ],
 )
 def _ctc_gradient__loop_part2(
     real: Real,
     first_t: Place,
     n: Place,
-    s: Place,
     lanes: Lanes,
     blank: int,
     N: int,
@@ -227,7 +230,6 @@ def _ctc_gradient__loop_part2(
     S: int,
     paths_size3: int,
     slope: Read[float],
-    losses: Read[float],
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
@@ -236,61 +238,136 @@ def _ctc_gradient__loop_part2(
     paths: Read[float],
 ) -> int:
     input_lengths_value = input_lengths[n]
-    states = 2 * target_lengths[n] + 1
     for lane in range(lanes):
         t = first_t + lane
         holds = False
         is_below = t < input_lengths_value
         if is_below:
-            holds_2 = False
-            is_below_2 = s < states
-            if is_below_2:
-                holds_3 = False
-                differs = losses[n] != real(math.inf)
-                if differs:
-                    holds_4 = slope[n] != real(0)
-                    holds_3 = holds_4
-                holds_5 = differs & holds_3
-                holds_2 = holds_5
-            holds_6 = is_below_2 & holds_2
-            holds = holds_6
+            holds_2 = slope[n] != real(0)
+            holds = holds_2
         if is_below & holds:
-            if not ((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T)):
-                return 1
-            is_below_3 = states - 1 - s < 2 * S + 1
-            if not ((states - 1 - s >= 0) & is_below_3):
-                return 1
-            both = (
-                paths[(n * T + t) * paths_size3 + s]
-                + paths[
-                    ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3 + (states - 1 - s)
-                ]
-            )
-            if both != real(-math.inf):
-                chosen = 0
-                is_equal = vmath.remainder(s, 2) == 1
-                if is_equal:
-                    if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
-                        return 2
-                    chosen = targets[n * S + vmath.floor_divide(s, 2)]
-                else:
-                    chosen = blank
-                if not ((chosen >= 0) & (chosen < C)):
-                    return 3
-                chosen_2 = 0
-                if is_equal:
-                    if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
-                        return 2
-                    chosen_2 = targets[n * S + vmath.floor_divide(s, 2)]
-                else:
-                    chosen_2 = blank
-                chosen_9_now = chosen_2
-                if not ((chosen_9_now >= 0) & (chosen_9_now < C)):
-                    return 4
-                out[(t * N + n) * C + chosen] += -(
-                    slope[n]
-                    * vmath.exp(both - log_probs[(t * N + n) * C + chosen_9_now] + losses[n])
+            target_lengths_value = target_lengths[n]
+            states = 2 * target_lengths_value + 1
+            greatest = real(-math.inf)
+            for s in range(states):
+                if not ((s >= 0) & (s < 2 * S + 1)):
+                    return 1
+                if not ((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T)):
+                    return 2
+                is_below_2 = 2 * target_lengths_value - s < 2 * S + 1
+                if not ((2 * target_lengths_value - s >= 0) & is_below_2):
+                    return 2
+                both = (
+                    paths[(n * T + t) * paths_size3 + s]
+                    + paths[
+                        ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
+                        + (2 * target_lengths_value - s)
+                    ]
                 )
+                chosen = real(0)
+                if both == real(-math.inf):
+                    chosen = real(-math.inf)
+                else:
+                    chosen_2 = 0
+                    if vmath.remainder(s, 2) == 1:
+                        if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
+                            return 3
+                        chosen_2 = targets[n * S + vmath.floor_divide(s, 2)]
+                    else:
+                        chosen_2 = blank
+                    chosen_8_now = chosen_2
+                    if not ((chosen_8_now >= 0) & (chosen_8_now < C)):
+                        return 4
+                    chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now]
+                    chosen = chosen_3
+                greatest = vmath.running_max(greatest, chosen)
+            greatest_3_now = greatest
+            if not (0 < states):
+                return 5
+            if greatest_3_now != real(-math.inf):
+                total = real(0)
+                for s_2 in range(states):
+                    if not ((s_2 >= 0) & (s_2 < 2 * S + 1)):
+                        return 1
+                    if not ((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T)):
+                        return 2
+                    is_below_3 = 2 * target_lengths_value - s_2 < 2 * S + 1
+                    if not ((2 * target_lengths_value - s_2 >= 0) & is_below_3):
+                        return 2
+                    both_2 = (
+                        paths[(n * T + t) * paths_size3 + s_2]
+                        + paths[
+                            ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
+                            + (2 * target_lengths_value - s_2)
+                        ]
+                    )
+                    chosen_4 = real(0)
+                    if both_2 == real(-math.inf):
+                        chosen_4 = real(-math.inf)
+                    else:
+                        chosen_5 = 0
+                        if vmath.remainder(s_2, 2) == 1:
+                            if not (
+                                (vmath.floor_divide(s_2, 2) >= 0) & (vmath.floor_divide(s_2, 2) < S)
+                            ):
+                                return 3
+                            chosen_5 = targets[n * S + vmath.floor_divide(s_2, 2)]
+                        else:
+                            chosen_5 = blank
+                        chosen_12_now = chosen_5
+                        if not ((chosen_12_now >= 0) & (chosen_12_now < C)):
+                            return 4
+                        chosen_6 = both_2 - log_probs[(t * N + n) * C + chosen_12_now]
+                        chosen_4 = chosen_6
+                    total = vmath.running_sum(total, vmath.exp(chosen_4 - greatest_3_now))
+                scale = slope[n] / total
+                for s_3 in range(states):
+                    chosen_7 = 0
+                    if vmath.remainder(s_3, 2) == 1:
+                        if not (
+                            (vmath.floor_divide(s_3, 2) >= 0) & (vmath.floor_divide(s_3, 2) < S)
+                        ):
+                            return 3
+                        chosen_7 = targets[n * S + vmath.floor_divide(s_3, 2)]
+                    else:
+                        chosen_7 = blank
+                    if not ((chosen_7 >= 0) & (chosen_7 < C)):
+                        return 6
+                    if not ((s_3 >= 0) & (s_3 < 2 * S + 1)):
+                        return 1
+                    if not ((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T)):
+                        return 2
+                    is_below_4 = 2 * target_lengths_value - s_3 < 2 * S + 1
+                    if not ((2 * target_lengths_value - s_3 >= 0) & is_below_4):
+                        return 2
+                    both_3 = (
+                        paths[(n * T + t) * paths_size3 + s_3]
+                        + paths[
+                            ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
+                            + (2 * target_lengths_value - s_3)
+                        ]
+                    )
+                    chosen_8 = real(0)
+                    if both_3 == real(-math.inf):
+                        chosen_8 = real(-math.inf)
+                    else:
+                        chosen_9 = 0
+                        if vmath.remainder(s_3, 2) == 1:
+                            if not (
+                                (vmath.floor_divide(s_3, 2) >= 0) & (vmath.floor_divide(s_3, 2) < S)
+                            ):
+                                return 3
+                            chosen_9 = targets[n * S + vmath.floor_divide(s_3, 2)]
+                        else:
+                            chosen_9 = blank
+                        chosen_15_now = chosen_9
+                        if not ((chosen_15_now >= 0) & (chosen_15_now < C)):
+                            return 4
+                        chosen_10 = both_3 - log_probs[(t * N + n) * C + chosen_15_now]
+                        chosen_8 = chosen_10
+                    out[(t * N + n) * C + chosen_7] += -(
+                        scale * vmath.exp(chosen_8 - greatest_3_now)
+                    )
     return 0
 
 
@@ -628,7 +705,6 @@ class LossKernels(Backend[Array]):
     def _ctc_gradient(
         self,
         slope: Array,
-        losses: Array,
         log_probs: Array,
         targets: Array,
         input_lengths: Array,
@@ -636,9 +712,7 @@ class LossKernels(Backend[Array]):
         blank: int,
     ) -> Array:
         work = Loops(
-            "ctc_gradient",
-            [slope, losses, log_probs, targets, input_lengths, target_lengths],
-            blank=blank,
+            "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
         N = slope.shape[-1]
         T = log_probs.shape[-3]
@@ -646,7 +720,6 @@ class LossKernels(Backend[Array]):
         S = targets.shape[-1]
         paths_size3 = 2 * S + 1
         slope = work.read(slope, float, N)
-        losses = work.read(losses, float, N)
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -670,7 +743,7 @@ class LossKernels(Backend[Array]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (T, N, 2 * S + 1),
+            (T, N),
             blank,
             N,
             T,
@@ -678,7 +751,6 @@ class LossKernels(Backend[Array]):
             S,
             paths_size3,
             slope,
-            losses,
             log_probs,
             targets,
             input_lengths,

@@ -192,17 +192,21 @@ def _ctc_gradient__loop_part1(
 
 @loop_kernel(
     errors=[
-        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
+        (IndexError, "an index is out of range in paths[0, n, t, s]"),
+        (
+            IndexError,
+            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
+        ),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
-        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+        (ValueError, "there is no value to take the max of"),
+        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
     ]
 )
 def _ctc_gradient__loop_part2(
     lanes: Lanes,
     t: Place,
     n: Place,
-    s: Place,
     blank: int,
     N: int,
     T: int,
@@ -210,7 +214,6 @@ def _ctc_gradient__loop_part2(
     S: int,
     paths_size3: int,
     slope: Read[float],
-    losses: Read[float],
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
@@ -219,70 +222,166 @@ def _ctc_gradient__loop_part2(
     paths: Read[float],
 ) -> None:
     input_lengths_value = input_lengths[n]
-    states = lanes.integer(2) * target_lengths[n] + lanes.integer(1)
     holds = lanes.cell(lanes.truth(False))
     is_below = t < input_lengths_value
     for _ in lanes.where(is_below):
-        holds_2 = lanes.cell(lanes.truth(False))
-        is_below_2 = s < states
-        for _ in lanes.where(is_below_2):
-            holds_3 = lanes.cell(lanes.truth(False))
-            differs = losses[n] != lanes.real(math.inf)
-            for _ in lanes.where(differs):
-                holds_4 = slope[n] != lanes.real(0)
-                holds_3.set(holds_4)
-            holds_5 = differs & holds_3.value
-            holds_2.set(holds_5)
-        holds_6 = is_below_2 & holds_2.value
-        holds.set(holds_6)
+        holds_2 = slope[n] != lanes.real(0)
+        holds.set(holds_2)
     for _ in lanes.where(is_below & holds.value):
-        lanes.require(
-            (input_lengths_value - lanes.integer(1) - t >= lanes.integer(0))
-            & (input_lengths_value - lanes.integer(1) - t < T),
-            1,
-        )
-        is_below_3 = states - lanes.integer(1) - s < lanes.integer(2) * S + lanes.integer(1)
-        lanes.require((states - lanes.integer(1) - s >= lanes.integer(0)) & is_below_3, 1)
-        both = (
-            paths[(n * T + t) * paths_size3 + s]
-            + paths[
-                ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
-                + (states - lanes.integer(1) - s)
-            ]
-        )
-        for _ in lanes.where(both != lanes.real(-math.inf)):
-            chosen = lanes.cell(lanes.integer(0))
-            is_equal = special.remainder(s, lanes.integer(2)) == lanes.integer(1)
-            for _ in lanes.where(is_equal):
-                lanes.require(
-                    (special.floor_divide(s, lanes.integer(2)) >= lanes.integer(0))
-                    & (special.floor_divide(s, lanes.integer(2)) < S),
-                    2,
-                )
-                chosen.set(targets[n * S + special.floor_divide(s, lanes.integer(2))])
-            for _ in lanes.otherwise():
-                chosen.set(blank)
-            lanes.require((chosen.value >= lanes.integer(0)) & (chosen.value < C), 3)
-            chosen_2 = lanes.cell(lanes.integer(0))
-            for _ in lanes.where(is_equal):
-                lanes.require(
-                    (special.floor_divide(s, lanes.integer(2)) >= lanes.integer(0))
-                    & (special.floor_divide(s, lanes.integer(2)) < S),
-                    2,
-                )
-                chosen_2.set(targets[n * S + special.floor_divide(s, lanes.integer(2))])
-            for _ in lanes.otherwise():
-                chosen_2.set(blank)
-            chosen_9_now = chosen_2.value
-            lanes.require((chosen_9_now >= lanes.integer(0)) & (chosen_9_now < C), 4)
-            out.combine(
-                "add",
-                (t * N + n) * C + chosen.value,
-                -(
-                    slope[n]
-                    * torch.exp(both - log_probs[(t * N + n) * C + chosen_9_now] + losses[n])
-                ),
+        target_lengths_value = target_lengths[n]
+        states = lanes.integer(2) * target_lengths_value + lanes.integer(1)
+        greatest = lanes.cell(lanes.real(-math.inf))
+        for s in lanes.across(lanes.integer(0), states):
+            lanes.require(
+                (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 1
             )
+            lanes.require(
+                (input_lengths_value - lanes.integer(1) - t >= lanes.integer(0))
+                & (input_lengths_value - lanes.integer(1) - t < T),
+                2,
+            )
+            is_below_2 = lanes.integer(2) * target_lengths_value - s < lanes.integer(
+                2
+            ) * S + lanes.integer(1)
+            lanes.require(
+                (lanes.integer(2) * target_lengths_value - s >= lanes.integer(0)) & is_below_2, 2
+            )
+            both = (
+                paths[(n * T + t) * paths_size3 + s]
+                + paths[
+                    ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
+                    + (lanes.integer(2) * target_lengths_value - s)
+                ]
+            )
+            chosen = lanes.cell(lanes.real(0))
+            for _ in lanes.where(both == lanes.real(-math.inf)):
+                chosen.set(lanes.real(-math.inf))
+            for _ in lanes.otherwise():
+                chosen_2 = lanes.cell(lanes.integer(0))
+                for _ in lanes.where(special.remainder(s, lanes.integer(2)) == lanes.integer(1)):
+                    lanes.require(
+                        (special.floor_divide(s, lanes.integer(2)) >= lanes.integer(0))
+                        & (special.floor_divide(s, lanes.integer(2)) < S),
+                        3,
+                    )
+                    chosen_2.set(targets[n * S + special.floor_divide(s, lanes.integer(2))])
+                for _ in lanes.otherwise():
+                    chosen_2.set(blank)
+                chosen_8_now = chosen_2.value
+                lanes.require((chosen_8_now >= lanes.integer(0)) & (chosen_8_now < C), 4)
+                chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now]
+                chosen.set(chosen_3)
+            greatest.combine("max", chosen.value)
+        greatest_3_now = greatest.value
+        lanes.require(lanes.integer(0) < states, 5)
+        for _ in lanes.where(greatest_3_now != lanes.real(-math.inf)):
+            total = lanes.cell(lanes.real(0))
+            for s_2 in lanes.across(lanes.integer(0), states):
+                lanes.require(
+                    (s_2 >= lanes.integer(0)) & (s_2 < lanes.integer(2) * S + lanes.integer(1)), 1
+                )
+                lanes.require(
+                    (input_lengths_value - lanes.integer(1) - t >= lanes.integer(0))
+                    & (input_lengths_value - lanes.integer(1) - t < T),
+                    2,
+                )
+                is_below_3 = lanes.integer(2) * target_lengths_value - s_2 < lanes.integer(
+                    2
+                ) * S + lanes.integer(1)
+                lanes.require(
+                    (lanes.integer(2) * target_lengths_value - s_2 >= lanes.integer(0))
+                    & is_below_3,
+                    2,
+                )
+                both_2 = (
+                    paths[(n * T + t) * paths_size3 + s_2]
+                    + paths[
+                        ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
+                        + (lanes.integer(2) * target_lengths_value - s_2)
+                    ]
+                )
+                chosen_4 = lanes.cell(lanes.real(0))
+                for _ in lanes.where(both_2 == lanes.real(-math.inf)):
+                    chosen_4.set(lanes.real(-math.inf))
+                for _ in lanes.otherwise():
+                    chosen_5 = lanes.cell(lanes.integer(0))
+                    for _ in lanes.where(
+                        special.remainder(s_2, lanes.integer(2)) == lanes.integer(1)
+                    ):
+                        lanes.require(
+                            (special.floor_divide(s_2, lanes.integer(2)) >= lanes.integer(0))
+                            & (special.floor_divide(s_2, lanes.integer(2)) < S),
+                            3,
+                        )
+                        chosen_5.set(targets[n * S + special.floor_divide(s_2, lanes.integer(2))])
+                    for _ in lanes.otherwise():
+                        chosen_5.set(blank)
+                    chosen_12_now = chosen_5.value
+                    lanes.require((chosen_12_now >= lanes.integer(0)) & (chosen_12_now < C), 4)
+                    chosen_6 = both_2 - log_probs[(t * N + n) * C + chosen_12_now]
+                    chosen_4.set(chosen_6)
+                total.combine("add", torch.exp(chosen_4.value - greatest_3_now))
+            scale = slope[n] / total.value
+            for s_3 in lanes.across(lanes.integer(0), states):
+                chosen_7 = lanes.cell(lanes.integer(0))
+                for _ in lanes.where(special.remainder(s_3, lanes.integer(2)) == lanes.integer(1)):
+                    lanes.require(
+                        (special.floor_divide(s_3, lanes.integer(2)) >= lanes.integer(0))
+                        & (special.floor_divide(s_3, lanes.integer(2)) < S),
+                        3,
+                    )
+                    chosen_7.set(targets[n * S + special.floor_divide(s_3, lanes.integer(2))])
+                for _ in lanes.otherwise():
+                    chosen_7.set(blank)
+                lanes.require((chosen_7.value >= lanes.integer(0)) & (chosen_7.value < C), 6)
+                lanes.require(
+                    (s_3 >= lanes.integer(0)) & (s_3 < lanes.integer(2) * S + lanes.integer(1)), 1
+                )
+                lanes.require(
+                    (input_lengths_value - lanes.integer(1) - t >= lanes.integer(0))
+                    & (input_lengths_value - lanes.integer(1) - t < T),
+                    2,
+                )
+                is_below_4 = lanes.integer(2) * target_lengths_value - s_3 < lanes.integer(
+                    2
+                ) * S + lanes.integer(1)
+                lanes.require(
+                    (lanes.integer(2) * target_lengths_value - s_3 >= lanes.integer(0))
+                    & is_below_4,
+                    2,
+                )
+                both_3 = (
+                    paths[(n * T + t) * paths_size3 + s_3]
+                    + paths[
+                        ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
+                        + (lanes.integer(2) * target_lengths_value - s_3)
+                    ]
+                )
+                chosen_8 = lanes.cell(lanes.real(0))
+                for _ in lanes.where(both_3 == lanes.real(-math.inf)):
+                    chosen_8.set(lanes.real(-math.inf))
+                for _ in lanes.otherwise():
+                    chosen_9 = lanes.cell(lanes.integer(0))
+                    for _ in lanes.where(
+                        special.remainder(s_3, lanes.integer(2)) == lanes.integer(1)
+                    ):
+                        lanes.require(
+                            (special.floor_divide(s_3, lanes.integer(2)) >= lanes.integer(0))
+                            & (special.floor_divide(s_3, lanes.integer(2)) < S),
+                            3,
+                        )
+                        chosen_9.set(targets[n * S + special.floor_divide(s_3, lanes.integer(2))])
+                    for _ in lanes.otherwise():
+                        chosen_9.set(blank)
+                    chosen_15_now = chosen_9.value
+                    lanes.require((chosen_15_now >= lanes.integer(0)) & (chosen_15_now < C), 4)
+                    chosen_10 = both_3 - log_probs[(t * N + n) * C + chosen_15_now]
+                    chosen_8.set(chosen_10)
+                out.combine(
+                    "add",
+                    (t * N + n) * C + chosen_7.value,
+                    -(scale * torch.exp(chosen_8.value - greatest_3_now)),
+                )
 
 
 @loop_kernel(
@@ -480,7 +579,6 @@ class LossKernels(Backend[TorchTensor]):
     def _ctc_gradient(
         self,
         slope: TorchTensor,
-        losses: TorchTensor,
         log_probs: TorchTensor,
         targets: TorchTensor,
         input_lengths: TorchTensor,
@@ -488,9 +586,7 @@ class LossKernels(Backend[TorchTensor]):
         blank: int,
     ) -> TorchTensor:
         work = Loops(
-            "ctc_gradient",
-            [slope, losses, log_probs, targets, input_lengths, target_lengths],
-            blank=blank,
+            "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
         N = slope.shape[-1]
         T = log_probs.shape[-3]
@@ -498,7 +594,6 @@ class LossKernels(Backend[TorchTensor]):
         S = targets.shape[-1]
         paths_size3 = 2 * S + 1
         slope = work.read(slope, float, N)
-        losses = work.read(losses, float, N)
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -522,7 +617,7 @@ class LossKernels(Backend[TorchTensor]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (T, N, 2 * S + 1),
+            (T, N),
             blank,
             N,
             T,
@@ -530,7 +625,6 @@ class LossKernels(Backend[TorchTensor]):
             S,
             paths_size3,
             slope,
-            losses,
             log_probs,
             targets,
             input_lengths,

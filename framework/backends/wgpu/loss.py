@@ -140,18 +140,22 @@ def _ctc_gradient__loop_part1(
 
 
 @loop_kernel(
-    sums={"out": (2,)},
+    slots=14,
     errors=[
-        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
+        (IndexError, "an index is out of range in paths[0, n, t, s]"),
+        (
+            IndexError,
+            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
+        ),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
-        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+        (ValueError, "there is no value to take the max of"),
+        (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
     ],
 )
 def _ctc_gradient__loop_part2(
-    t: Place,
     n: Place,
-    s: Place,
+    t: Place,
     blank: int,
     N: int,
     T: int,
@@ -159,7 +163,6 @@ def _ctc_gradient__loop_part2(
     S: int,
     paths_size3: int,
     slope: Read[float],
-    losses: Read[float],
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
@@ -168,51 +171,105 @@ def _ctc_gradient__loop_part2(
     paths: Read[float],
 ) -> str:
     return """
-    let input_lengths_value = load_input_lengths(n);
-    let states = Integer(2) * load_target_lengths(n) + Integer(1);
-    var holds = false;
-    let is_below = lt<Integer>(t, input_lengths_value);
+    let input_lengths_value = keep_int(1, load_input_lengths(n));
+    var holds = keep_bool(2, false);
+    let is_below = keep_bool(3, lt<Integer>(t, input_lengths_value));
     if is_below {
-        var holds_2 = false;
-        let is_below_2 = lt<Integer>(s, states);
-        if is_below_2 {
-            var holds_3 = false;
-            let differs = ne<Real>(load_losses(n), Real(inf));
-            if differs {
-                let holds_4 = ne<Real>(load_slope(n), Real(0.0));
-                holds_3 = holds_4;
-            }
-            let holds_5 = bitwise_and<bool>(differs, holds_3);
-            holds_2 = holds_5;
-        }
-        let holds_6 = bitwise_and<bool>(is_below_2, holds_2);
-        holds = holds_6;
+        let holds_2 = ne<Real>(load_slope(n), Real(0.0));
+        holds = keep_bool(2, holds_2);
     }
-    if bitwise_and<bool>(is_below, holds) {
-        if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 1u; }
-        let is_below_3 = lt<Integer>(states - Integer(1) - s, Integer(2) * S + Integer(1));
-        if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1) - s, Integer(0)), is_below_3)) { return 1u; }
-        let both = load_paths((n * T + t) * paths_size3 + s) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s));
-        if ne<Real>(both, Real(-inf)) {
-            var chosen = Integer(0);
-            let is_equal = eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1));
-            if is_equal {
-                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 2u; }
-                chosen = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
+    if keep_bool(4, bitwise_and<bool>(is_below, holds)) {
+        let target_lengths_value = keep_int(5, load_target_lengths(n));
+        let states = keep_int(6, Integer(2) * target_lengths_value + Integer(1));
+        var greatest = keep_float(7, Real(-inf));
+        for (var s = keep_int(8, Integer(0)); s < states; s = keep_int(8, s + 1)) {
+            if pauses(8) { return PAUSED; }
+            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 1u; }
+            if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 2u; }
+            let is_below_2 = lt<Integer>(Integer(2) * target_lengths_value - s, Integer(2) * S + Integer(1));
+            if fails(bitwise_and<bool>(ge<Integer>(Integer(2) * target_lengths_value - s, Integer(0)), is_below_2)) { return 2u; }
+            let both = load_paths((n * T + t) * paths_size3 + s) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s));
+            var chosen = Real(0.0);
+            if eq<Real>(both, Real(-inf)) {
+                chosen = Real(-inf);
             } else {
-                chosen = blank;
+                var chosen_2 = Integer(0);
+                if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
+                    if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 3u; }
+                    chosen_2 = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
+                } else {
+                    chosen_2 = blank;
+                }
+                let chosen_8_now = chosen_2;
+                if fails(bitwise_and<bool>(ge<Integer>(chosen_8_now, Integer(0)), lt<Integer>(chosen_8_now, C))) { return 4u; }
+                let chosen_3 = both - load_log_probs((t * N + n) * C + chosen_8_now);
+                chosen = chosen_3;
             }
-            if fails(bitwise_and<bool>(ge<Integer>(chosen, Integer(0)), lt<Integer>(chosen, C))) { return 3u; }
-            var chosen_2 = Integer(0);
-            if is_equal {
-                if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 2u; }
-                chosen_2 = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
-            } else {
-                chosen_2 = blank;
+            greatest = keep_float(7, maximum<Real>(greatest, chosen));
+        }
+        let greatest_3_now = keep_float(9, greatest);
+        if fails(lt<Integer>(Integer(0), states)) { return 5u; }
+        if keep_bool(10, ne<Real>(greatest_3_now, Real(-inf))) {
+            var total = keep_float(11, Real(0.0));
+            for (var s_2 = keep_int(12, Integer(0)); s_2 < states; s_2 = keep_int(12, s_2 + 1)) {
+                if pauses(12) { return PAUSED; }
+                if fails(bitwise_and<bool>(ge<Integer>(s_2, Integer(0)), lt<Integer>(s_2, Integer(2) * S + Integer(1)))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 2u; }
+                let is_below_3 = lt<Integer>(Integer(2) * target_lengths_value - s_2, Integer(2) * S + Integer(1));
+                if fails(bitwise_and<bool>(ge<Integer>(Integer(2) * target_lengths_value - s_2, Integer(0)), is_below_3)) { return 2u; }
+                let both_2 = load_paths((n * T + t) * paths_size3 + s_2) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s_2));
+                var chosen_4 = Real(0.0);
+                if eq<Real>(both_2, Real(-inf)) {
+                    chosen_4 = Real(-inf);
+                } else {
+                    var chosen_5 = Integer(0);
+                    if eq<Integer>(remainder<Integer>(s_2, Integer(2)), Integer(1)) {
+                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_2, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_2, Integer(2)), S))) { return 3u; }
+                        chosen_5 = load_targets(n * S + floor_divide<Integer>(s_2, Integer(2)));
+                    } else {
+                        chosen_5 = blank;
+                    }
+                    let chosen_12_now = chosen_5;
+                    if fails(bitwise_and<bool>(ge<Integer>(chosen_12_now, Integer(0)), lt<Integer>(chosen_12_now, C))) { return 4u; }
+                    let chosen_6 = both_2 - load_log_probs((t * N + n) * C + chosen_12_now);
+                    chosen_4 = chosen_6;
+                }
+                total = keep_float(11, total + (exp<Real>(chosen_4 - greatest_3_now)));
             }
-            let chosen_9_now = chosen_2;
-            if fails(bitwise_and<bool>(ge<Integer>(chosen_9_now, Integer(0)), lt<Integer>(chosen_9_now, C))) { return 4u; }
-            add_out((t * N + n) * C + chosen, neg<Real>(load_slope(n) * exp<Real>(both - load_log_probs((t * N + n) * C + chosen_9_now) + load_losses(n))));
+            let scale = keep_float(13, div<Real>(load_slope(n), total));
+            for (var s_3 = keep_int(14, Integer(0)); s_3 < states; s_3 = keep_int(14, s_3 + 1)) {
+                if pauses(14) { return PAUSED; }
+                var chosen_7 = Integer(0);
+                if eq<Integer>(remainder<Integer>(s_3, Integer(2)), Integer(1)) {
+                    if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_3, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_3, Integer(2)), S))) { return 3u; }
+                    chosen_7 = load_targets(n * S + floor_divide<Integer>(s_3, Integer(2)));
+                } else {
+                    chosen_7 = blank;
+                }
+                if fails(bitwise_and<bool>(ge<Integer>(chosen_7, Integer(0)), lt<Integer>(chosen_7, C))) { return 6u; }
+                if fails(bitwise_and<bool>(ge<Integer>(s_3, Integer(0)), lt<Integer>(s_3, Integer(2) * S + Integer(1)))) { return 1u; }
+                if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 2u; }
+                let is_below_4 = lt<Integer>(Integer(2) * target_lengths_value - s_3, Integer(2) * S + Integer(1));
+                if fails(bitwise_and<bool>(ge<Integer>(Integer(2) * target_lengths_value - s_3, Integer(0)), is_below_4)) { return 2u; }
+                let both_3 = load_paths((n * T + t) * paths_size3 + s_3) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s_3));
+                var chosen_8 = Real(0.0);
+                if eq<Real>(both_3, Real(-inf)) {
+                    chosen_8 = Real(-inf);
+                } else {
+                    var chosen_9 = Integer(0);
+                    if eq<Integer>(remainder<Integer>(s_3, Integer(2)), Integer(1)) {
+                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_3, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_3, Integer(2)), S))) { return 3u; }
+                        chosen_9 = load_targets(n * S + floor_divide<Integer>(s_3, Integer(2)));
+                    } else {
+                        chosen_9 = blank;
+                    }
+                    let chosen_15_now = chosen_9;
+                    if fails(bitwise_and<bool>(ge<Integer>(chosen_15_now, Integer(0)), lt<Integer>(chosen_15_now, C))) { return 4u; }
+                    let chosen_10 = both_3 - load_log_probs((t * N + n) * C + chosen_15_now);
+                    chosen_8 = chosen_10;
+                }
+                add_out((t * N + n) * C + chosen_7, neg<Real>(scale * exp<Real>(chosen_8 - greatest_3_now)));
+            }
         }
     }
     """
@@ -500,7 +557,6 @@ class LossKernels(Backend[WgpuArray]):
     def _ctc_gradient(
         self,
         slope: WgpuArray,
-        losses: WgpuArray,
         log_probs: WgpuArray,
         targets: WgpuArray,
         input_lengths: WgpuArray,
@@ -508,9 +564,7 @@ class LossKernels(Backend[WgpuArray]):
         blank: int,
     ) -> WgpuArray:
         work = Loops(
-            "ctc_gradient",
-            [slope, losses, log_probs, targets, input_lengths, target_lengths],
-            blank=blank,
+            "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
         N = slope.shape[-1]
         T = log_probs.shape[-3]
@@ -518,7 +572,6 @@ class LossKernels(Backend[WgpuArray]):
         S = targets.shape[-1]
         paths_size3 = 2 * S + 1
         slope = work.read(slope, float, N)
-        losses = work.read(losses, float, N)
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -542,7 +595,7 @@ class LossKernels(Backend[WgpuArray]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (T, N, 2 * S + 1),
+            (N, T),
             blank,
             N,
             T,
@@ -550,7 +603,6 @@ class LossKernels(Backend[WgpuArray]):
             S,
             paths_size3,
             slope,
-            losses,
             log_probs,
             targets,
             input_lengths,

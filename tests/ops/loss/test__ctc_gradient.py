@@ -7,7 +7,7 @@ from framework import testing
 from framework.api import functional as F
 
 
-def reference(slope, losses, log_probs, targets, input_lengths, target_lengths, blank):
+def reference(slope, log_probs, targets, input_lengths, target_lengths, blank):
     C = log_probs.shape[-1]
     N = slope.shape[-1]
     T = log_probs.shape[-3]
@@ -30,19 +30,20 @@ def reference(slope, losses, log_probs, targets, input_lengths, target_lengths, 
                 start = start * row @ steps
             for row in emitted[:t:-1]:
                 end = steps @ (end * row)
-            np.add.at(total[t, n], wanted, -slope[n] * np.exp(losses[n]) * start * emitted[t] * end)
+            chances = start * emitted[t] * end
+            np.add.at(total[t, n], wanted, -slope[n] * chances / chances.sum())
     return total
 
 
-def prepare_targets(slope, losses, log_probs, targets, input_lengths, target_lengths, blank):
+def prepare_targets(slope, log_probs, targets, input_lengths, target_lengths, blank):
     return (blank + 1 + targets % max(log_probs.shape[2] - 1, 1)) % max(log_probs.shape[2], 1)
 
 
-def prepare_input_lengths(slope, losses, log_probs, targets, input_lengths, target_lengths, blank):
+def prepare_input_lengths(slope, log_probs, targets, input_lengths, target_lengths, blank):
     return len(log_probs) - input_lengths % (len(log_probs) // 3 + 1)
 
 
-def prepare_target_lengths(slope, losses, log_probs, targets, input_lengths, target_lengths, blank):
+def prepare_target_lengths(slope, log_probs, targets, input_lengths, target_lengths, blank):
     return np.minimum(
         targets.shape[1] - target_lengths % (targets.shape[1] // 2 + 1), (input_lengths + 1) // 2
     )
@@ -53,7 +54,6 @@ OP = testing.Op(
     family="loops",
     inputs={
         "slope": testing.Input("Float", shape="N"),
-        "losses": testing.Input("Float", shape="N", domain=(0, 8)),
         "log_probs": testing.Input("Float", shape="T, N, C", domain=(-8, 0)),
         "targets": testing.Input("Int", shape="N, S", prepare=prepare_targets),
         "input_lengths": testing.Input("Int", shape="N", prepare=prepare_input_lengths),
@@ -65,7 +65,6 @@ OP = testing.Op(
     shapes=[
         {
             "slope": [3],
-            "losses": [3],
             "log_probs": [7, 3, 4],
             "targets": [3, 3],
             "input_lengths": [3],
@@ -97,19 +96,26 @@ for way, n in ndindex(2, N):
                 skipped = paths[way, n, t - 1, s - 2] if may_skip else -inf
                 before = add_logs(paths[way, n, t - 1, s], stepped, skipped)
             paths[way, n, t, s] = before + log_probs[t if way == 0 else length - 1 - t, n, label(n, own)]
-for t, n, s in ndindex(T, N, 2 * S + 1):
-    length, states = input_lengths[n], 2 * target_lengths[n] + 1
-    if t < length and s < states and losses[n] != inf and slope[n] != 0:
-        both = paths[0, n, t, s] + paths[1, n, length - 1 - t, states - 1 - s]
-        if both != -inf:
-            out[t, n, label(n, s)] -= slope[n] * exp(both - log_probs[t, n, label(n, s)] + losses[n])
+
+def through(t, n, s):
+    both = paths[0, n, t, s] + paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]
+    return -inf if both == -inf else both - log_probs[t, n, label(n, s)]
+
+# Each step has a total of its own, in which most of the rounding error of the long sums cancels.
+for t, n in ndindex(T, N):
+    if t < input_lengths[n] and slope[n] != 0:
+        states = 2 * target_lengths[n] + 1
+        peak = max(through(t, n, s) for s in range(states))
+        if peak != -inf:
+            scale = slope[n] / sum(exp(through(t, n, s) - peak) for s in range(states))
+            for s in range(states):
+                out[t, n, label(n, s)] -= scale * exp(through(t, n, s) - peak)
 """,
     reference=reference,
     examples=[
         testing.Example(
             {
                 "slope": [2.0],
-                "losses": [4.0],
                 "log_probs": [[[-1.0, -2.0]], [[-3.0, -4.0]]],
                 "targets": [[1]],
                 "input_lengths": [2],

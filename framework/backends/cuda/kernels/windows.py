@@ -67,7 +67,7 @@ def _pool(
     planes, inner = leading if is_last else (math.prod(leading), 1)
     width = 1 if inner % _WIDTH else _WIDTH
     known = (*windows.kernel_size, *windows.stride, *windows.dilation) * (x.size >= _LEAST_TUNED)
-    form = (x.dtype, len(size), width, *known)
+    form: tuple[DType | int, ...] = (x.dtype, len(size), width, *known)
     _launch(name, form, windows, outs[0].size // width, 3, planes, inner)(
         *[each.word for each in (*outs, *inputs)]
     )

@@ -221,7 +221,11 @@ class _Kernel(LoopKernel):
         supplies = [(i, x.supply) for i, x in enumerate(passed.values()) if x.supply]
 
         def start(fault: DeviceArray | int, given: Sequence[Any]) -> None:
-            values = [fault, *sizes, *[x for i, supply in supplies for x in supply(given[i])]]
+            values: list[Any] = [
+                fault,
+                *sizes,
+                *[x for i, supply in supplies for x in supply(given[i])],
+            ]
             launch(*[x.address if type(x) is DeviceArray else x for x in values])
 
         return start
