@@ -60,8 +60,8 @@ def _casting(function: Function, rule: Literal["narrow", "wide"]) -> Function:
         if (dtype := current.get()) is None:
             return function(*args, **kwargs)
         dtype = dtype if rule == "narrow" else working_dtype(dtype)
-        named = {name: _converted(x, dtype) for name, x in kwargs.items()}
-        return function(*_converted(args, dtype), **named)
+        named = {name: _converted(x, dtype) for name, x in kwargs.items()} if kwargs else kwargs
+        return function(*[_converted(x, dtype) for x in args], **named)
 
     vars(run)["autocast"] = rule
     return cast(Function, run)
@@ -70,6 +70,6 @@ def _casting(function: Function, rule: Literal["narrow", "wide"]) -> Function:
 def _converted(value: Any, dtype: DType) -> Any:
     if type(value) in (list, tuple):
         return type(value)([_converted(item, dtype) for item in value])
-    if not hasattr(value, "primitive") or code_of(value.dtype) != "f" or value.dtype == "float64":
+    if not hasattr(value, "primitive") or value.dtype is dtype:
         return value
-    return value if value.dtype == dtype else value.cast(dtype)
+    return value.cast(dtype) if code_of(value.dtype) == "f" and value.dtype.itemsize <= 4 else value

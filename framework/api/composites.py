@@ -23,8 +23,11 @@ def composite_op(function: Function) -> Function:
     @functools.wraps(function)
     def run(*args: Any, **kwargs: Any) -> Any:
         if autocasting.current.get() is not None:
-            with autocasting.autocast(None):
+            token = autocasting.current.set(None)
+            try:
                 return run(*args, **kwargs)
+            finally:
+                autocasting.current.reset(token)
         try:
             result = function(*args, **kwargs)
         except batches.BatchedValuesError:

@@ -33,9 +33,8 @@ def apply_rule(
     """
     backend, names = values.backend, _ARGUMENTS.get(rule)
     held = [values, *[x for x in state if x is not None]]
-    is_alike = {(x.backend, x.dtype, x.shape) for x in held} == {
-        (gradient.backend, gradient.dtype, gradient.shape)
-    }
+    form = (gradient.backend, gradient.dtype, gradient.shape)
+    is_alike = [(x.backend, x.dtype, x.shape) for x in held].count(form) == len(held)
     kernel = f"{rule.__name__}__forward" if names else ""
     if (
         names

@@ -128,21 +128,34 @@ class Optimizer(ABC):
                 f"{self._name}.step: expected Gradients, got {type(grads).__name__}; "
                 "call optimizer.step(loss.backward())"
             )
-        work = [(p, group) for group in self.param_groups for p in group["params"] if p in grads]
+        slots = [self.slots(group) for group in self.param_groups]
+        work = [
+            (p, group, own)
+            for group, own in zip(self.param_groups, slots, strict=True)
+            for p in group["params"]
+            if p in grads
+        ]
         if not work and any(parameter.requires_grad for parameter in self._parameters()):
             raise ValueError(
                 f"{self._name}.step: none of its parameters has a gradient. The loss is another "
                 "model's, or was computed before this one moved or had its layers replaced"
             )
-        for parameter, group in work:
-            self._update(parameter, grads[parameter], group)
+        for parameter, group, own in work:
+            self._update(parameter, grads[parameter], group, own)
 
-    def _update(self, parameter: Tensor[Float], gradient: Tensor[Float], group: Group) -> None:
+    def _update(
+        self,
+        parameter: Tensor[Float],
+        gradient: Tensor[Float],
+        group: Group,
+        slots: dict[str, float | None],
+    ) -> None:
         state = self.state.setdefault(parameter, {"step": 0})
-        attributes, slots = self.attributes(group, state), self.slots(group)
-        used = {name: first for name, first in slots.items() if first is not None}
-        for name, first in used.items():
-            state[name] = _beside(parameter, state.get(name), first)
+        attributes, used = self.attributes(group, state), []
+        for name, first in slots.items():
+            if first is not None:
+                state[name] = _beside(parameter, state.get(name), first)
+                used.append(name)
         old = start = own_values(parameter)
         if is_narrow := (dtype := working_dtype(old.dtype)) != old.dtype:
             start, gradient = _unrounded(old, state.get(UNROUNDED)), gradient.cast(dtype)

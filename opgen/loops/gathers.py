@@ -106,8 +106,9 @@ class _Gatherer:
             ir.variables_in(x) - self.loops.keys() - builder.parameters.keys() for x in access.index
         ):
             return None
-        grid, index, solving, guards = [], list[Tensor](), list[ir.Statement](), list[Tensor]()
-        make, zero, masks = builder.make, builder.literal(0), list[Tensor]()
+        grid, index = [], list[Tensor]()
+        solved: list[tuple[ir.Let, list[Tensor]]] = []  # each with what says that it is a turn
+        make, zero = builder.make, builder.literal(0)
         left: dict[Input, tuple[Tensor, Tensor]] = {
             x: (zero, size) for x, size in self.loops.items()
         }
@@ -132,16 +133,9 @@ class _Gatherer:
             grid.append((target, size))
             index.append(target)
             gap = make("Sub", target, _with_zero(builder, place, variable))
-            if g.number_in(step) == 1:
-                # Past an end it takes the nearest turn and drops the term, as loads in a branch wait in turn.
-                nearest = make("min", make("max", gap, 0), make("Sub", count, 1))
-                solving.append(ir.Let(variable, nearest))
-                guards.append(make("Gt", count, 0))
-                masks.append(make("Eq", variable, gap))
-            else:
-                solving.append(ir.Let(variable, make("FloorDiv", gap, step)))
-                guards.append(make("Eq", make("Mult", variable, step), gap))
-                guards += [make("GtE", variable, 0), make("Lt", variable, count)]
+            guards = [make("Eq", make("Mult", variable, step), gap)] * (g.number_in(step) != 1)
+            guards += [make("GtE", variable, 0), make("Lt", variable, count)]
+            solved.append((ir.Let(variable, make("FloorDiv", gap, step)), guards))
             for other, its_step in rest:  # it takes only the turns that leave `variable` in range
                 reach = _with_zero(builder, gap, other)
                 least = make("Sub", reach, make("Mult", make("Sub", count, 1), step))
@@ -157,16 +151,16 @@ class _Gatherer:
         if len(left) >= len(grid) and (len(left) > 2 or len(grid) < 2 or builder.item in left):
             return None
         total = builder.cell("total", store.array.kind)
-        term = (
-            make("where", builder.joined("BitAnd", masks), store.value, 0) if masks else store.value
-        )
         added = ir.rewritten(
-            whole, lambda x: [ir.Store(total, (), term, "add") if x is store else x]
+            whole, lambda x: [ir.Store(total, (), store.value, "add") if x is store else x]
         )
         body = pruned(added, [total], keeps_checks=True)
-        body = (*solving, *([ir.If(builder.joined("BitAnd", guards), body)] if guards else body))
-        for variable, (start, stop) in reversed(left.items()):
-            body = (ir.For(variable, start, stop, body),)
+        # Each is tested as far out as it can be, so that the innermost loop does the least.
+        for turn in (*reversed(left), None):
+            for let, guards in [x for x in solved if turn is None or turn in ir.used([x[0]])]:
+                solved.remove((let, guards))
+                body = (let, ir.If(builder.joined("BitAnd", guards), body))
+            body = (ir.For(turn, *left[turn], body),) if turn else body
         value = ir.Load(builder.variable("sum", total.kind), total)
         end = (value, ir.Store(store.array, tuple(index), value.variable, "add"))
         return Launch(tuple(grid), (ir.Declare(total), *body, *end), {})

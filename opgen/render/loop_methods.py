@@ -277,6 +277,8 @@ class _Method:
             function.options["errors"] = (
                 f"[{', '.join(f'({kind}, {python_literal(text)})' for kind, text in speller.errors)}]"
             )
+            if self.ending and self.words.schedule == "teams":
+                function.options["repeats_checks"] = "True"
         function.lanes = "team" if width else function.lanes
         self.functions.append(function)
         grid = tuple_of([self.size(size) for _, size in launch.grid])

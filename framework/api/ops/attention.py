@@ -473,8 +473,14 @@ def scaled_dot_product_attention(
         "0 <= dropout_p <= 1",
         dropout_p=dropout_p,
     )
+    factor, is_plain = (
+        1 / math.sqrt(max(query.shape[-1], 1)) if scale is None else scale,
+        attn_mask is None and dropout_p == 0,
+    )
+    if is_plain and query.shape[:-2] == key.shape[:-2] == value.shape[:-2] and not enable_gqa:
+        return F._attention(query, key, value, factor, is_causal)
     # `_attention` widens for itself, where no kernel takes 16 bits.
-    dtype = query.dtype if attn_mask is None and dropout_p == 0 else working_dtype(query.dtype)
+    dtype = query.dtype if is_plain else working_dtype(query.dtype)
     key, value = key.cast(dtype), value.cast(dtype)
     if enable_gqa:
         for shared in (key, value):
@@ -502,7 +508,6 @@ def scaled_dot_product_attention(
         raise ValueError(
             f"scaled_dot_product_attention: a mask of shape {attn_mask.shape} does not fit scores of shape {shape}"
         )
-    factor = 1 / math.sqrt(max(query.shape[-1], 1)) if scale is None else scale
     queries, keys, values = [
         x.cast(dtype).expand(*shape[:-2], *x.shape[-2:]) for x in (query, key, value)
     ]

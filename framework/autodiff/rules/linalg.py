@@ -81,7 +81,14 @@ class LinalgRules(Backend[Tracked]):
         def x_grad(grad: Any) -> Any:
             if weight_ndim == 1:
                 return grad.unsqueeze(-1) * weight_value
-            return F._matmul(grad, weight_value) if grad.ndim == 2 else grad @ weight_value
+            if grad.ndim == 2:
+                return F._matmul(grad, weight_value)
+            return F._reshape(
+                F._matmul(
+                    F._reshape(grad, (math.prod(x_shape[:-1]), weight_shape[0])), weight_value
+                ),
+                x_shape,
+            )
 
         def weight_grad(grad: Any) -> Any:
             if x_ndim == weight_ndim == 2:

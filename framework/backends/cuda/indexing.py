@@ -130,6 +130,7 @@ def _reduce_bags__loop(
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
+    repeats_checks=True,
 )
 def _reduce_bags__loop_backward(
     d: Place,
@@ -272,6 +273,7 @@ def _reduce_bags__loop_backward(
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
+    repeats_checks=True,
 )
 def _reduce_bags__loop_second(
     d: Place,

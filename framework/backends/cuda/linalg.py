@@ -10,7 +10,7 @@ from framework.backends.cuda.runtime.array import DeviceArray
 from framework.backends.cuda.runtime.elementwise import elementwise
 from framework.backends.cuda.runtime.folds import Step, fold
 from framework.backends.cuda.runtime.loops import Loops, loop_kernel
-from framework.backends.cuda.runtime.rows import pointwise, row_kernel
+from framework.backends.cuda.runtime.rows import ADD, pointwise, row_kernel
 from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Out, OutValue, Results, Row, Saved, Wanted
 from framework.trait.backend import Backend
@@ -718,6 +718,9 @@ def vector_norm__row_backward(grad: float, x: Row[float], norm: float, x_grad: O
 
 class LinalgKernels(Backend[DeviceArray]):
     """The cuda backend's share of the trait for these ops."""
+
+    def _bias_backward(self, slope: DeviceArray) -> DeviceArray | None:
+        return fold([slope], tuple(range(slope.ndim - 1)), False, ADD, init=0)
 
     def _distances(self, x1: DeviceArray, x2: DeviceArray, p: float) -> DeviceArray:
         work = Loops("distances", [x1, x2])

@@ -140,12 +140,10 @@ def _ctc_gradient__loop_part1(
 @loop_kernel(
     errors=[
         (IndexError, "an index is out of range in paths[0, n, t, s]"),
-        (
-            IndexError,
-            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
-        ),
+        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+        (IndexError, "an index is out of range in through[s]"),
         (ValueError, "there is no value to take the max of"),
         (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
     ]
@@ -166,9 +164,11 @@ def _ctc_gradient__loop_part2(
     target_lengths: Read[int],
     out: Write[float],
     paths: Read[float],
+    through: Joint[float],
 ) -> str:
     return """
     Integer input_lengths_value = input_lengths[n];
+    Integer states = Integer(2) * target_lengths[n] + Integer(1);
     bool holds = false;
     bool is_below = t < input_lengths_value;
     if (is_below) {
@@ -176,15 +176,16 @@ def _ctc_gradient__loop_part2(
         holds = holds_2;
     }
     if (op::bit_and(is_below, holds)) {
-        Integer target_lengths_value = target_lengths[n];
-        Integer states = Integer(2) * target_lengths_value + Integer(1);
-        Real greatest = Real(-op::inf());
+        if (!team.share(Integer(0), Integer(2) * S + Integer(1), [&](Integer place) {
+            through.set(place, Real(0.0));
+            return true;
+        })) return false;
         if (!team.share(Integer(0), states, [&](Integer s) {
             if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(1);
             if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(2);
-            bool is_below_2 = Integer(2) * target_lengths_value - s < Integer(2) * S + Integer(1);
-            if (!(op::bit_and(Integer(2) * target_lengths_value - s >= Integer(0), is_below_2))) return team.fail(2);
-            Real both = paths[(n * T + t) * paths_size3 + s] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s)];
+            bool is_below_2 = states - Integer(1) - s < Integer(2) * S + Integer(1);
+            if (!(op::bit_and(states - Integer(1) - s >= Integer(0), is_below_2))) return team.fail(2);
+            Real both = paths[(n * T + t) * paths_size3 + s] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s)];
             Real chosen = Real(0.0);
             if (both == Real(-op::inf())) {
                 chosen = Real(-op::inf());
@@ -201,73 +202,44 @@ def _ctc_gradient__loop_part2(
                 Real chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now];
                 chosen = chosen_3;
             }
-            greatest = op::maximum(greatest, chosen);
+            through.set(s, chosen);
+            return true;
+        })) return false;
+        Real greatest = Real(-op::inf());
+        if (!team.share(Integer(0), states, [&](Integer s_2) {
+            if (!(op::bit_and(s_2 >= Integer(0), s_2 < Integer(2) * S + Integer(1)))) return team.fail(5);
+            greatest = op::maximum(greatest, through[s_2]);
             return true;
         })) return false;
         greatest = team.max(greatest);
         Real greatest_3_now = greatest;
-        if (!(Integer(0) < states)) return team.fail(5);
+        if (!(Integer(0) < states)) return team.fail(6);
         if (greatest_3_now != Real(-op::inf())) {
+            if (!team.share(Integer(0), states, [&](Integer s_3) {
+                if (!(op::bit_and(s_3 >= Integer(0), s_3 < Integer(2) * S + Integer(1)))) return team.fail(5);
+                through.set(s_3, op::exp(through[s_3] - greatest_3_now));
+                return true;
+            })) return false;
             Real total = Real(0.0);
             total = team.split(total);
-            if (!team.share(Integer(0), states, [&](Integer s_2) {
-                if (!(op::bit_and(s_2 >= Integer(0), s_2 < Integer(2) * S + Integer(1)))) return team.fail(1);
-                if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(2);
-                bool is_below_3 = Integer(2) * target_lengths_value - s_2 < Integer(2) * S + Integer(1);
-                if (!(op::bit_and(Integer(2) * target_lengths_value - s_2 >= Integer(0), is_below_3))) return team.fail(2);
-                Real both_2 = paths[(n * T + t) * paths_size3 + s_2] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s_2)];
-                Real chosen_4 = Real(0.0);
-                if (both_2 == Real(-op::inf())) {
-                    chosen_4 = Real(-op::inf());
-                } else {
-                    Integer chosen_5 = Integer(0);
-                    if (op::remainder(s_2, Integer(2)) == Integer(1)) {
-                        if (!(op::bit_and(op::floor_divide(s_2, Integer(2)) >= Integer(0), op::floor_divide(s_2, Integer(2)) < S))) return team.fail(3);
-                        chosen_5 = targets[n * S + op::floor_divide(s_2, Integer(2))];
-                    } else {
-                        chosen_5 = blank;
-                    }
-                    Integer chosen_12_now = chosen_5;
-                    if (!(op::bit_and(chosen_12_now >= Integer(0), chosen_12_now < C))) return team.fail(4);
-                    Real chosen_6 = both_2 - log_probs[(t * N + n) * C + chosen_12_now];
-                    chosen_4 = chosen_6;
-                }
-                total += op::exp(chosen_4 - greatest_3_now);
+            if (!team.share(Integer(0), states, [&](Integer s_4) {
+                if (!(op::bit_and(s_4 >= Integer(0), s_4 < Integer(2) * S + Integer(1)))) return team.fail(5);
+                total += through[s_4];
                 return true;
             })) return false;
             total = team.add(total);
             Real scale = slope[n] / total;
-            for (Integer s_3 = Integer(0); s_3 < states; ++s_3) {
-                Integer chosen_7 = Integer(0);
-                if (op::remainder(s_3, Integer(2)) == Integer(1)) {
-                    if (!(op::bit_and(op::floor_divide(s_3, Integer(2)) >= Integer(0), op::floor_divide(s_3, Integer(2)) < S))) return team.fail(3);
-                    chosen_7 = targets[n * S + op::floor_divide(s_3, Integer(2))];
+            for (Integer s_5 = Integer(0); s_5 < states; ++s_5) {
+                Integer chosen_4 = Integer(0);
+                if (op::remainder(s_5, Integer(2)) == Integer(1)) {
+                    if (!(op::bit_and(op::floor_divide(s_5, Integer(2)) >= Integer(0), op::floor_divide(s_5, Integer(2)) < S))) return team.fail(3);
+                    chosen_4 = targets[n * S + op::floor_divide(s_5, Integer(2))];
                 } else {
-                    chosen_7 = blank;
+                    chosen_4 = blank;
                 }
-                if (!(op::bit_and(chosen_7 >= Integer(0), chosen_7 < C))) return team.fail(6);
-                if (!(op::bit_and(s_3 >= Integer(0), s_3 < Integer(2) * S + Integer(1)))) return team.fail(1);
-                if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(2);
-                bool is_below_4 = Integer(2) * target_lengths_value - s_3 < Integer(2) * S + Integer(1);
-                if (!(op::bit_and(Integer(2) * target_lengths_value - s_3 >= Integer(0), is_below_4))) return team.fail(2);
-                Real both_3 = paths[(n * T + t) * paths_size3 + s_3] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s_3)];
-                Real chosen_8 = Real(0.0);
-                if (both_3 == Real(-op::inf())) {
-                    chosen_8 = Real(-op::inf());
-                } else {
-                    Integer chosen_9 = Integer(0);
-                    if (op::remainder(s_3, Integer(2)) == Integer(1)) {
-                        if (!(op::bit_and(op::floor_divide(s_3, Integer(2)) >= Integer(0), op::floor_divide(s_3, Integer(2)) < S))) return team.fail(3);
-                        chosen_9 = targets[n * S + op::floor_divide(s_3, Integer(2))];
-                    } else {
-                        chosen_9 = blank;
-                    }
-                    Integer chosen_15_now = chosen_9;
-                    if (!(op::bit_and(chosen_15_now >= Integer(0), chosen_15_now < C))) return team.fail(4);
-                    Real chosen_10 = both_3 - log_probs[(t * N + n) * C + chosen_15_now];
-                    chosen_8 = chosen_10;
-                }
-                team.alone([&] { out.add((t * N + n) * C + chosen_7, -(scale * op::exp(chosen_8 - greatest_3_now))); });
+                if (!(op::bit_and(chosen_4 >= Integer(0), chosen_4 < C))) return team.fail(7);
+                if (!(op::bit_and(s_5 >= Integer(0), s_5 < Integer(2) * S + Integer(1)))) return team.fail(5);
+                team.alone([&] { out.add((t * N + n) * C + chosen_4, -(scale * through[s_5])); });
             }
         }
     }
@@ -278,13 +250,13 @@ def _ctc_gradient__loop_part2(
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 2]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s]"),
+        (IndexError, "an index is out of range in old[s]"),
+        (IndexError, "an index is out of range in old[s - 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label]"),
-        (IndexError, "an index is out of range in alpha[t, s]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
+        (IndexError, "an index is out of range in new[s]"),
+        (IndexError, "an index is out of range in log_probs[length, n, blank]"),
+        (IndexError, "an index is out of range in old[states - 1]"),
+        (IndexError, "an index is out of range in old[states - 2]"),
     ]
 )
 def _ctc_losses__loop(
@@ -294,19 +266,23 @@ def _ctc_losses__loop(
     N: int,
     C: int,
     S: int,
-    alpha_size1: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
     target_lengths: Read[int],
     out: Write[float],
-    alpha: Joint[float],
+    old: Joint[float],
+    old_2: Joint[float],
 ) -> str:
     return """
     Integer input_lengths_value = input_lengths[n];
     Integer states = Integer(2) * target_lengths[n] + Integer(1);
-    if (!team.share(Integer(0), T * (Integer(2) * S + Integer(1)), [&](Integer place) {
-        alpha.set(place, Real(0.0));
+    if (!team.share(Integer(0), Integer(2) * S + Integer(1), [&](Integer place) {
+        old.set(place, Real(0.0));
+        return true;
+    })) return false;
+    if (!team.share(Integer(0), Integer(2) * S + Integer(1), [&](Integer place_2) {
+        old_2.set(place_2, Real(0.0));
         return true;
     })) return false;
     for (Integer t = Integer(0); t < input_lengths_value; ++t) {
@@ -340,70 +316,74 @@ def _ctc_losses__loop(
                     bool chosen_6 = op::remainder(s, Integer(2)) == Integer(1);
                     chosen_2 = chosen_6;
                 }
+                if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(3);
+                Real old_value = old[s];
                 Real chosen_7 = Real(0.0);
                 if (s > Integer(0)) {
-                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(3);
-                    if (!(op::bit_and(s - Integer(1) >= Integer(0), s - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(3);
-                    chosen_7 = alpha[(t - Integer(1)) * alpha_size1 + (s - Integer(1))];
+                    chosen_7 = old[s - Integer(1)];
                 } else {
                     chosen_7 = Real(-op::inf());
                 }
                 Real chosen_4_now = chosen_7;
                 Real chosen_8 = Real(0.0);
                 if (chosen_2) {
-                    if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(4);
                     if (!(op::bit_and(s - Integer(2) >= Integer(0), s - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(4);
-                    chosen_8 = alpha[(t - Integer(1)) * alpha_size1 + (s - Integer(2))];
+                    chosen_8 = old[s - Integer(2)];
                 } else {
                     chosen_8 = Real(-op::inf());
                 }
                 Real chosen_5_now = chosen_8;
-                if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(5);
-                if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(5);
-                Real alpha_value = alpha[(t - Integer(1)) * alpha_size1 + s];
-                Real greatest = op::maximum(op::maximum(alpha_value, chosen_4_now), chosen_5_now);
+                Real greatest = op::maximum(op::maximum(old_value, chosen_4_now), chosen_5_now);
                 Real result = Real(0.0);
                 if (greatest == Real(-op::inf())) {
                     result = Real(-op::inf());
                 } else {
-                    Real total = op::exp(alpha_value - greatest) + op::exp(chosen_4_now - greatest) + op::exp(chosen_5_now - greatest);
+                    Real total = op::exp(old_value - greatest) + op::exp(chosen_4_now - greatest) + op::exp(chosen_5_now - greatest);
                     Real result_2 = greatest + op::log(total);
                     result = result_2;
                 }
                 before = result;
             }
-            if (!(op::bit_and(t >= Integer(0), t < T))) return team.fail(6);
-            if (!(op::bit_and(chosen_now >= Integer(0), chosen_now < C))) return team.fail(6);
-            if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(7);
-            alpha.set(t * alpha_size1 + s, before + log_probs[(t * N + n) * C + chosen_now]);
+            if (!(op::bit_and(t >= Integer(0), t < T))) return team.fail(5);
+            if (!(op::bit_and(chosen_now >= Integer(0), chosen_now < C))) return team.fail(5);
+            if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(6);
+            old_2.set(s, before + log_probs[(t * N + n) * C + chosen_now]);
+            return true;
+        })) return false;
+        if (!team.share(Integer(0), states, [&](Integer s_2) {
+            if (!(op::bit_and(s_2 >= Integer(0), s_2 < Integer(2) * S + Integer(1)))) return team.fail(6);
+            old.set(s_2, old_2[s_2]);
             return true;
         })) return false;
     }
     if (input_lengths_value == Integer(0)) {
         team.alone([&] { out.set(n, op::where(states == Integer(1), Real(0.0), Real(op::inf()))); });
     } else {
-        Real chosen_9 = Real(0.0);
-        if (states > Integer(1)) {
-            if (!(op::bit_and(input_lengths_value - Integer(1) >= Integer(0), input_lengths_value - Integer(1) < T))) return team.fail(8);
-            if (!(op::bit_and(states - Integer(2) >= Integer(0), states - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(8);
-            chosen_9 = alpha[(input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2))];
+        if (input_lengths_value < Integer(0)) {
+            if (!(op::bit_and(input_lengths_value >= Integer(0), input_lengths_value < T))) return team.fail(7);
+            team.alone([&] { out.set(n, log_probs[(input_lengths_value * N + n) * C + blank]); });
         } else {
-            chosen_9 = Real(-op::inf());
+            if (!(op::bit_and(states - Integer(1) >= Integer(0), states - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(8);
+            Real old_value_2 = old[states - Integer(1)];
+            Real chosen_9 = Real(0.0);
+            if (states > Integer(1)) {
+                if (!(op::bit_and(states - Integer(2) >= Integer(0), states - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(9);
+                chosen_9 = old[states - Integer(2)];
+            } else {
+                chosen_9 = Real(-op::inf());
+            }
+            Real chosen_6_now = chosen_9;
+            Real greatest_2 = op::maximum(op::maximum(old_value_2, chosen_6_now), Real(-op::inf()));
+            Real result_3 = Real(0.0);
+            if (greatest_2 == Real(-op::inf())) {
+                result_3 = Real(-op::inf());
+            } else {
+                Real total_2 = op::exp(old_value_2 - greatest_2) + op::exp(chosen_6_now - greatest_2) + op::exp(Real(-op::inf()) - greatest_2);
+                Real result_4 = greatest_2 + op::log(total_2);
+                result_3 = result_4;
+            }
+            team.alone([&] { out.set(n, -result_3); });
         }
-        Real chosen_6_now = chosen_9;
-        if (!(op::bit_and(input_lengths_value - Integer(1) >= Integer(0), input_lengths_value - Integer(1) < T))) return team.fail(9);
-        if (!(op::bit_and(states - Integer(1) >= Integer(0), states - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(9);
-        Real alpha_value_2 = alpha[(input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1))];
-        Real greatest_2 = op::maximum(op::maximum(alpha_value_2, chosen_6_now), Real(-op::inf()));
-        Real result_3 = Real(0.0);
-        if (greatest_2 == Real(-op::inf())) {
-            result_3 = Real(-op::inf());
-        } else {
-            Real total_2 = op::exp(alpha_value_2 - greatest_2) + op::exp(chosen_6_now - greatest_2) + op::exp(Real(-op::inf()) - greatest_2);
-            Real result_4 = greatest_2 + op::log(total_2);
-            result_3 = result_4;
-        }
-        team.alone([&] { out.set(n, -result_3); });
     }
     """
 
@@ -596,7 +576,8 @@ class LossKernels(Backend[DeviceArray]):
             target_lengths,
             out,
             paths,
-            width=2 * most_target_lengths + 1,
+            2 * S + 1,
+            width=max(max(2 * S + 1, 0), 2 * most_target_lengths + 1),
         )
         return work.result(out, T, N, C)
 
@@ -614,7 +595,6 @@ class LossKernels(Backend[DeviceArray]):
         C = log_probs.shape[-1]
         S = targets.shape[-1]
         most_target_lengths = work.magnitude(target_lengths)
-        alpha_size1 = 2 * S + 1
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -628,13 +608,13 @@ class LossKernels(Backend[DeviceArray]):
             N,
             C,
             S,
-            alpha_size1,
             log_probs,
             targets,
             input_lengths,
             target_lengths,
             out,
-            T * (2 * S + 1),
+            2 * S + 1,
+            2 * S + 1,
             width=2 * most_target_lengths + 1,
         )
         return work.result(out, N)

@@ -35,7 +35,9 @@ def _unpool__loop_backward_part1(
     """
 
 
-@loop_kernel(errors=[(IndexError, "an index is out of range in out[indices[i]]")])
+@loop_kernel(
+    errors=[(IndexError, "an index is out of range in out[indices[i]]")], repeats_checks=True
+)
 def _unpool__loop_backward_part2(
     batch: Place, size: int, L: int, indices: Read[int], x_grad: Write[float], d_out: Update[float]
 ) -> str:
@@ -50,7 +52,9 @@ def _unpool__loop_backward_part2(
     """
 
 
-@loop_kernel(errors=[(IndexError, "an index is out of range in out[indices[i]]")])
+@loop_kernel(
+    errors=[(IndexError, "an index is out of range in out[indices[i]]")], repeats_checks=True
+)
 def _unpool__loop_second_part1(
     batch: Place,
     size: int,

@@ -129,6 +129,7 @@ def _pool_regions__loop(
         (IndexError, "an index is out of range in x[n, c, top, right]"),
         (IndexError, "an index is out of range in x[n, c, bottom, left]"),
     ],
+    repeats_checks=True,
 )
 def _pool_regions__loop_backward(
     k: Place,

@@ -208,12 +208,10 @@ def _ctc_gradient__loop_part1(
     lanes=0,
     errors=[
         (IndexError, "an index is out of range in paths[0, n, t, s]"),
-        (
-            IndexError,
-            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
-        ),
+        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+        (IndexError, "an index is out of range in through[s]"),
         (ValueError, "there is no value to take the max of"),
         (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
     ],
@@ -236,8 +234,10 @@ def _ctc_gradient__loop_part2(
     target_lengths: Read[int],
     out: Write[float],
     paths: Read[float],
+    through: Own[float],
 ) -> int:
     input_lengths_value = input_lengths[n]
+    states = 2 * target_lengths[n] + 1
     for lane in range(lanes):
         t = first_t + lane
         holds = False
@@ -246,22 +246,21 @@ def _ctc_gradient__loop_part2(
             holds_2 = slope[n] != real(0)
             holds = holds_2
         if is_below & holds:
-            target_lengths_value = target_lengths[n]
-            states = 2 * target_lengths_value + 1
-            greatest = real(-math.inf)
+            for place in range(2 * S + 1):
+                through[place] = real(0)
             for s in range(states):
                 if not ((s >= 0) & (s < 2 * S + 1)):
                     return 1
                 if not ((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T)):
                     return 2
-                is_below_2 = 2 * target_lengths_value - s < 2 * S + 1
-                if not ((2 * target_lengths_value - s >= 0) & is_below_2):
+                is_below_2 = states - 1 - s < 2 * S + 1
+                if not ((states - 1 - s >= 0) & is_below_2):
                     return 2
                 both = (
                     paths[(n * T + t) * paths_size3 + s]
                     + paths[
                         ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
-                        + (2 * target_lengths_value - s)
+                        + (states - 1 - s)
                     ]
                 )
                 chosen = real(0)
@@ -280,94 +279,41 @@ def _ctc_gradient__loop_part2(
                         return 4
                     chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now]
                     chosen = chosen_3
-                greatest = vmath.running_max(greatest, chosen)
+                through[s] = chosen
+            greatest = real(-math.inf)
+            for s_2 in range(states):
+                if not ((s_2 >= 0) & (s_2 < 2 * S + 1)):
+                    return 5
+                greatest = vmath.running_max(greatest, through[s_2])
             greatest_3_now = greatest
             if not (0 < states):
-                return 5
+                return 6
             if greatest_3_now != real(-math.inf):
-                total = real(0)
-                for s_2 in range(states):
-                    if not ((s_2 >= 0) & (s_2 < 2 * S + 1)):
-                        return 1
-                    if not ((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T)):
-                        return 2
-                    is_below_3 = 2 * target_lengths_value - s_2 < 2 * S + 1
-                    if not ((2 * target_lengths_value - s_2 >= 0) & is_below_3):
-                        return 2
-                    both_2 = (
-                        paths[(n * T + t) * paths_size3 + s_2]
-                        + paths[
-                            ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
-                            + (2 * target_lengths_value - s_2)
-                        ]
-                    )
-                    chosen_4 = real(0)
-                    if both_2 == real(-math.inf):
-                        chosen_4 = real(-math.inf)
-                    else:
-                        chosen_5 = 0
-                        if vmath.remainder(s_2, 2) == 1:
-                            if not (
-                                (vmath.floor_divide(s_2, 2) >= 0) & (vmath.floor_divide(s_2, 2) < S)
-                            ):
-                                return 3
-                            chosen_5 = targets[n * S + vmath.floor_divide(s_2, 2)]
-                        else:
-                            chosen_5 = blank
-                        chosen_12_now = chosen_5
-                        if not ((chosen_12_now >= 0) & (chosen_12_now < C)):
-                            return 4
-                        chosen_6 = both_2 - log_probs[(t * N + n) * C + chosen_12_now]
-                        chosen_4 = chosen_6
-                    total = vmath.running_sum(total, vmath.exp(chosen_4 - greatest_3_now))
-                scale = slope[n] / total
                 for s_3 in range(states):
-                    chosen_7 = 0
-                    if vmath.remainder(s_3, 2) == 1:
+                    if not ((s_3 >= 0) & (s_3 < 2 * S + 1)):
+                        return 5
+                    through[s_3] = vmath.exp(through[s_3] - greatest_3_now)
+                total = real(0)
+                for s_4 in range(states):
+                    if not ((s_4 >= 0) & (s_4 < 2 * S + 1)):
+                        return 5
+                    total = vmath.running_sum(total, through[s_4])
+                scale = slope[n] / total
+                for s_5 in range(states):
+                    chosen_4 = 0
+                    if vmath.remainder(s_5, 2) == 1:
                         if not (
-                            (vmath.floor_divide(s_3, 2) >= 0) & (vmath.floor_divide(s_3, 2) < S)
+                            (vmath.floor_divide(s_5, 2) >= 0) & (vmath.floor_divide(s_5, 2) < S)
                         ):
                             return 3
-                        chosen_7 = targets[n * S + vmath.floor_divide(s_3, 2)]
+                        chosen_4 = targets[n * S + vmath.floor_divide(s_5, 2)]
                     else:
-                        chosen_7 = blank
-                    if not ((chosen_7 >= 0) & (chosen_7 < C)):
-                        return 6
-                    if not ((s_3 >= 0) & (s_3 < 2 * S + 1)):
-                        return 1
-                    if not ((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T)):
-                        return 2
-                    is_below_4 = 2 * target_lengths_value - s_3 < 2 * S + 1
-                    if not ((2 * target_lengths_value - s_3 >= 0) & is_below_4):
-                        return 2
-                    both_3 = (
-                        paths[(n * T + t) * paths_size3 + s_3]
-                        + paths[
-                            ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
-                            + (2 * target_lengths_value - s_3)
-                        ]
-                    )
-                    chosen_8 = real(0)
-                    if both_3 == real(-math.inf):
-                        chosen_8 = real(-math.inf)
-                    else:
-                        chosen_9 = 0
-                        if vmath.remainder(s_3, 2) == 1:
-                            if not (
-                                (vmath.floor_divide(s_3, 2) >= 0) & (vmath.floor_divide(s_3, 2) < S)
-                            ):
-                                return 3
-                            chosen_9 = targets[n * S + vmath.floor_divide(s_3, 2)]
-                        else:
-                            chosen_9 = blank
-                        chosen_15_now = chosen_9
-                        if not ((chosen_15_now >= 0) & (chosen_15_now < C)):
-                            return 4
-                        chosen_10 = both_3 - log_probs[(t * N + n) * C + chosen_15_now]
-                        chosen_8 = chosen_10
-                    out[(t * N + n) * C + chosen_7] += -(
-                        scale * vmath.exp(chosen_8 - greatest_3_now)
-                    )
+                        chosen_4 = blank
+                    if not ((chosen_4 >= 0) & (chosen_4 < C)):
+                        return 7
+                    if not ((s_5 >= 0) & (s_5 < 2 * S + 1)):
+                        return 5
+                    out[(t * N + n) * C + chosen_4] += -(scale * through[s_5])
     return 0
 
 
@@ -376,13 +322,13 @@ def _ctc_gradient__loop_part2(
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 2]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s]"),
+        (IndexError, "an index is out of range in old[s]"),
+        (IndexError, "an index is out of range in old[s - 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label]"),
-        (IndexError, "an index is out of range in alpha[t, s]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
+        (IndexError, "an index is out of range in new[s]"),
+        (IndexError, "an index is out of range in log_probs[length, n, blank]"),
+        (IndexError, "an index is out of range in old[states - 1]"),
+        (IndexError, "an index is out of range in old[states - 2]"),
     ],
 )
 def _ctc_losses__loop(
@@ -394,13 +340,13 @@ def _ctc_losses__loop(
     N: int,
     C: int,
     S: int,
-    alpha_size1: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
     target_lengths: Read[int],
     out: Write[float],
-    alpha: Own[float],
+    old: Own[float],
+    old_2: Own[float],
 ) -> int:
     states_row = lane_row(np.int64)
     for lane in range(lanes):
@@ -408,10 +354,14 @@ def _ctc_losses__loop(
         n = first_n + lane
         states = 2 * target_lengths[n] + 1
         states_row[lane] = states
-    for place in range(T * (2 * S + 1)):
+    for place in range(2 * S + 1):
         for lane in range(lanes):
             lanes_are_apart()
-            alpha[place * lanes + lane] = real(0)
+            old[place * lanes + lane] = real(0)
+    for place_2 in range(2 * S + 1):
+        for lane in range(lanes):
+            lanes_are_apart()
+            old_2[place_2 * lanes + lane] = real(0)
     for lane in range(lanes):
         n = first_n + lane
         input_lengths_value = input_lengths[n]
@@ -449,38 +399,30 @@ def _ctc_losses__loop(
                     else:
                         chosen_6 = vmath.remainder(s, 2) == 1
                         chosen_2 = chosen_6
+                    if not ((s >= 0) & (s < 2 * S + 1)):
+                        return 3
+                    old_value = old[s * lanes + lane]
                     chosen_7 = real(0)
                     if s > 0:
-                        if not ((t - 1 >= 0) & (t - 1 < T)):
-                            return 3
-                        if not ((s - 1 >= 0) & (s - 1 < 2 * S + 1)):
-                            return 3
-                        chosen_7 = alpha[((t - 1) * alpha_size1 + (s - 1)) * lanes + lane]
+                        chosen_7 = old[(s - 1) * lanes + lane]
                     else:
                         chosen_7 = real(-math.inf)
                     chosen_4_now = chosen_7
                     chosen_8 = real(0)
                     if chosen_2:
-                        if not ((t - 1 >= 0) & (t - 1 < T)):
-                            return 4
                         if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
                             return 4
-                        chosen_8 = alpha[((t - 1) * alpha_size1 + (s - 2)) * lanes + lane]
+                        chosen_8 = old[(s - 2) * lanes + lane]
                     else:
                         chosen_8 = real(-math.inf)
                     chosen_5_now = chosen_8
-                    if not ((t - 1 >= 0) & (t - 1 < T)):
-                        return 5
-                    if not ((s >= 0) & (s < 2 * S + 1)):
-                        return 5
-                    alpha_value = alpha[((t - 1) * alpha_size1 + s) * lanes + lane]
-                    greatest = vmath.maximum(vmath.maximum(alpha_value, chosen_4_now), chosen_5_now)
+                    greatest = vmath.maximum(vmath.maximum(old_value, chosen_4_now), chosen_5_now)
                     result = real(0)
                     if greatest == real(-math.inf):
                         result = real(-math.inf)
                     else:
                         total = (
-                            vmath.exp(alpha_value - greatest)
+                            vmath.exp(old_value - greatest)
                             + vmath.exp(chosen_4_now - greatest)
                             + vmath.exp(chosen_5_now - greatest)
                         )
@@ -488,14 +430,16 @@ def _ctc_losses__loop(
                         result = result_2
                     before = result
                 if not ((t >= 0) & (t < T)):
-                    return 6
+                    return 5
                 if not ((chosen_now >= 0) & (chosen_now < C)):
-                    return 6
+                    return 5
                 if not ((s >= 0) & (s < 2 * S + 1)):
-                    return 7
-                alpha[(t * alpha_size1 + s) * lanes + lane] = (
-                    before + log_probs[(t * N + n) * C + chosen_now]
-                )
+                    return 6
+                old_2[s * lanes + lane] = before + log_probs[(t * N + n) * C + chosen_now]
+            for s_2 in range(states):
+                if not ((s_2 >= 0) & (s_2 < 2 * S + 1)):
+                    return 6
+                old[s_2 * lanes + lane] = old_2[s_2 * lanes + lane]
     for lane in range(lanes):
         n = first_n + lane
         input_lengths_value = input_lengths[n]
@@ -503,38 +447,37 @@ def _ctc_losses__loop(
         if input_lengths_value == 0:
             out[n] = vmath.where(states == 1, real(0.0), real(math.inf))
         else:
-            chosen_9 = real(0)
-            if states > 1:
-                if not ((input_lengths_value - 1 >= 0) & (input_lengths_value - 1 < T)):
-                    return 8
-                if not ((states - 2 >= 0) & (states - 2 < 2 * S + 1)):
-                    return 8
-                chosen_9 = alpha[
-                    ((input_lengths_value - 1) * alpha_size1 + (states - 2)) * lanes + lane
-                ]
+            if input_lengths_value < 0:
+                if not ((input_lengths_value >= 0) & (input_lengths_value < T)):
+                    return 7
+                out[n] = log_probs[(input_lengths_value * N + n) * C + blank]
             else:
-                chosen_9 = real(-math.inf)
-            chosen_6_now = chosen_9
-            if not ((input_lengths_value - 1 >= 0) & (input_lengths_value - 1 < T)):
-                return 9
-            if not ((states - 1 >= 0) & (states - 1 < 2 * S + 1)):
-                return 9
-            alpha_value_2 = alpha[
-                ((input_lengths_value - 1) * alpha_size1 + (states - 1)) * lanes + lane
-            ]
-            greatest_2 = vmath.maximum(vmath.maximum(alpha_value_2, chosen_6_now), real(-math.inf))
-            result_3 = real(0)
-            if greatest_2 == real(-math.inf):
-                result_3 = real(-math.inf)
-            else:
-                total_2 = (
-                    vmath.exp(alpha_value_2 - greatest_2)
-                    + vmath.exp(chosen_6_now - greatest_2)
-                    + vmath.exp(real(-math.inf) - greatest_2)
+                if not ((states - 1 >= 0) & (states - 1 < 2 * S + 1)):
+                    return 8
+                old_value_2 = old[(states - 1) * lanes + lane]
+                chosen_9 = real(0)
+                if states > 1:
+                    if not ((states - 2 >= 0) & (states - 2 < 2 * S + 1)):
+                        return 9
+                    chosen_9 = old[(states - 2) * lanes + lane]
+                else:
+                    chosen_9 = real(-math.inf)
+                chosen_6_now = chosen_9
+                greatest_2 = vmath.maximum(
+                    vmath.maximum(old_value_2, chosen_6_now), real(-math.inf)
                 )
-                result_4 = greatest_2 + vmath.log(total_2)
-                result_3 = result_4
-            out[n] = -result_3
+                result_3 = real(0)
+                if greatest_2 == real(-math.inf):
+                    result_3 = real(-math.inf)
+                else:
+                    total_2 = (
+                        vmath.exp(old_value_2 - greatest_2)
+                        + vmath.exp(chosen_6_now - greatest_2)
+                        + vmath.exp(real(-math.inf) - greatest_2)
+                    )
+                    result_4 = greatest_2 + vmath.log(total_2)
+                    result_3 = result_4
+                out[n] = -result_3
     return 0
 
 
@@ -757,6 +700,7 @@ class LossKernels(Backend[Array]):
             target_lengths,
             out,
             paths,
+            2 * S + 1,
         )
         return work.result(out, T, N, C)
 
@@ -773,7 +717,6 @@ class LossKernels(Backend[Array]):
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        alpha_size1 = 2 * S + 1
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -787,13 +730,13 @@ class LossKernels(Backend[Array]):
             N,
             C,
             S,
-            alpha_size1,
             log_probs,
             targets,
             input_lengths,
             target_lengths,
             out,
-            T * (2 * S + 1),
+            2 * S + 1,
+            2 * S + 1,
         )
         return work.result(out, N)
 

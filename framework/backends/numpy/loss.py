@@ -139,12 +139,10 @@ def _ctc_gradient__loop_part1(
 @loop_kernel(
     errors=[
         (IndexError, "an index is out of range in paths[0, n, t, s]"),
-        (
-            IndexError,
-            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
-        ),
+        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+        (IndexError, "an index is out of range in through[s]"),
         (ValueError, "there is no value to take the max of"),
         (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
     ]
@@ -166,27 +164,26 @@ def _ctc_gradient__loop_part2(
     target_lengths: Read[int],
     out: Write[float],
     paths: Read[float],
+    through: Own[float],
 ) -> None:
     input_lengths_value = input_lengths[n]
+    states = 2 * target_lengths[n] + 1
     holds = lanes.cell(np.asarray(False, lanes.truth))
     is_below = t < input_lengths_value
     for _ in lanes.where(is_below):
         holds_2 = slope[n] != 0
         holds.set(holds_2)
     for _ in lanes.where(is_below & holds.value):
-        target_lengths_value = target_lengths[n]
-        states = 2 * target_lengths_value + 1
-        greatest = lanes.cell(np.asarray(-math.inf, lanes.real))
+        through.clear()
         for s in lanes.across(0, states):
             lanes.require((s >= 0) & (s < 2 * S + 1), 1)
             lanes.require((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T), 2)
-            is_below_2 = 2 * target_lengths_value - s < 2 * S + 1
-            lanes.require((2 * target_lengths_value - s >= 0) & is_below_2, 2)
+            is_below_2 = states - 1 - s < 2 * S + 1
+            lanes.require((states - 1 - s >= 0) & is_below_2, 2)
             both = (
                 paths[(n * T + t) * paths_size3 + s]
                 + paths[
-                    ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
-                    + (2 * target_lengths_value - s)
+                    ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3 + (states - 1 - s)
                 ]
             )
             chosen = lanes.cell(np.asarray(0, lanes.real))
@@ -203,98 +200,45 @@ def _ctc_gradient__loop_part2(
                 lanes.require((chosen_8_now >= 0) & (chosen_8_now < C), 4)
                 chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now]
                 chosen.set(chosen_3)
-            greatest.combine("max", chosen.value)
+            through[s] = chosen.value
+        greatest = lanes.cell(np.asarray(-math.inf, lanes.real))
+        for s_2 in lanes.across(0, states):
+            lanes.require((s_2 >= 0) & (s_2 < 2 * S + 1), 5)
+            greatest.combine("max", through[s_2])
         greatest_3_now = greatest.value
-        lanes.require(0 < states, 5)
+        lanes.require(0 < states, 6)
         for _ in lanes.where(greatest_3_now != -math.inf):
-            total = lanes.cell(np.asarray(0, lanes.real))
-            for s_2 in lanes.across(0, states):
-                lanes.require((s_2 >= 0) & (s_2 < 2 * S + 1), 1)
-                lanes.require(
-                    (input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T), 2
-                )
-                is_below_3 = 2 * target_lengths_value - s_2 < 2 * S + 1
-                lanes.require((2 * target_lengths_value - s_2 >= 0) & is_below_3, 2)
-                both_2 = (
-                    paths[(n * T + t) * paths_size3 + s_2]
-                    + paths[
-                        ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
-                        + (2 * target_lengths_value - s_2)
-                    ]
-                )
-                chosen_4 = lanes.cell(np.asarray(0, lanes.real))
-                for _ in lanes.where(both_2 == -math.inf):
-                    chosen_4.set(np.asarray(-math.inf, lanes.real))
-                for _ in lanes.otherwise():
-                    chosen_5 = lanes.cell(np.asarray(0, lanes.integer))
-                    for _ in lanes.where(np.remainder(s_2, 2) == 1):
-                        lanes.require(
-                            (np.floor_divide(s_2, 2) >= 0) & (np.floor_divide(s_2, 2) < S), 3
-                        )
-                        chosen_5.set(targets[n * S + np.floor_divide(s_2, 2)])
-                    for _ in lanes.otherwise():
-                        chosen_5.set(blank)
-                    chosen_12_now = chosen_5.value
-                    lanes.require((chosen_12_now >= 0) & (chosen_12_now < C), 4)
-                    chosen_6 = both_2 - log_probs[(t * N + n) * C + chosen_12_now]
-                    chosen_4.set(chosen_6)
-                total.combine("add", np.exp(chosen_4.value - greatest_3_now))
-            scale = slope[n] / total.value
             for s_3 in lanes.across(0, states):
-                chosen_7 = lanes.cell(np.asarray(0, lanes.integer))
-                for _ in lanes.where(np.remainder(s_3, 2) == 1):
-                    lanes.require((np.floor_divide(s_3, 2) >= 0) & (np.floor_divide(s_3, 2) < S), 3)
-                    chosen_7.set(targets[n * S + np.floor_divide(s_3, 2)])
+                lanes.require((s_3 >= 0) & (s_3 < 2 * S + 1), 5)
+                through[s_3] = np.exp(through[s_3] - greatest_3_now)
+            total = lanes.cell(np.asarray(0, lanes.real))
+            for s_4 in lanes.across(0, states):
+                lanes.require((s_4 >= 0) & (s_4 < 2 * S + 1), 5)
+                total.combine("add", through[s_4])
+            scale = slope[n] / total.value
+            for s_5 in lanes.across(0, states):
+                chosen_4 = lanes.cell(np.asarray(0, lanes.integer))
+                for _ in lanes.where(np.remainder(s_5, 2) == 1):
+                    lanes.require((np.floor_divide(s_5, 2) >= 0) & (np.floor_divide(s_5, 2) < S), 3)
+                    chosen_4.set(targets[n * S + np.floor_divide(s_5, 2)])
                 for _ in lanes.otherwise():
-                    chosen_7.set(blank)
-                lanes.require((chosen_7.value >= 0) & (chosen_7.value < C), 6)
-                lanes.require((s_3 >= 0) & (s_3 < 2 * S + 1), 1)
-                lanes.require(
-                    (input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T), 2
-                )
-                is_below_4 = 2 * target_lengths_value - s_3 < 2 * S + 1
-                lanes.require((2 * target_lengths_value - s_3 >= 0) & is_below_4, 2)
-                both_3 = (
-                    paths[(n * T + t) * paths_size3 + s_3]
-                    + paths[
-                        ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
-                        + (2 * target_lengths_value - s_3)
-                    ]
-                )
-                chosen_8 = lanes.cell(np.asarray(0, lanes.real))
-                for _ in lanes.where(both_3 == -math.inf):
-                    chosen_8.set(np.asarray(-math.inf, lanes.real))
-                for _ in lanes.otherwise():
-                    chosen_9 = lanes.cell(np.asarray(0, lanes.integer))
-                    for _ in lanes.where(np.remainder(s_3, 2) == 1):
-                        lanes.require(
-                            (np.floor_divide(s_3, 2) >= 0) & (np.floor_divide(s_3, 2) < S), 3
-                        )
-                        chosen_9.set(targets[n * S + np.floor_divide(s_3, 2)])
-                    for _ in lanes.otherwise():
-                        chosen_9.set(blank)
-                    chosen_15_now = chosen_9.value
-                    lanes.require((chosen_15_now >= 0) & (chosen_15_now < C), 4)
-                    chosen_10 = both_3 - log_probs[(t * N + n) * C + chosen_15_now]
-                    chosen_8.set(chosen_10)
-                out.combine(
-                    "add",
-                    (t * N + n) * C + chosen_7.value,
-                    -(scale * np.exp(chosen_8.value - greatest_3_now)),
-                )
+                    chosen_4.set(blank)
+                lanes.require((chosen_4.value >= 0) & (chosen_4.value < C), 7)
+                lanes.require((s_5 >= 0) & (s_5 < 2 * S + 1), 5)
+                out.combine("add", (t * N + n) * C + chosen_4.value, -(scale * through[s_5]))
 
 
 @loop_kernel(
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 2]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s]"),
+        (IndexError, "an index is out of range in old[s]"),
+        (IndexError, "an index is out of range in old[s - 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label]"),
-        (IndexError, "an index is out of range in alpha[t, s]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
+        (IndexError, "an index is out of range in new[s]"),
+        (IndexError, "an index is out of range in log_probs[length, n, blank]"),
+        (IndexError, "an index is out of range in old[states - 1]"),
+        (IndexError, "an index is out of range in old[states - 2]"),
     ]
 )
 def _ctc_losses__loop(
@@ -305,17 +249,18 @@ def _ctc_losses__loop(
     N: int,
     C: int,
     S: int,
-    alpha_size1: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
     target_lengths: Read[int],
     out: Write[float],
-    alpha: Own[float],
+    old: Own[float],
+    old_2: Own[float],
 ) -> None:
     input_lengths_value = input_lengths[n]
     states = 2 * target_lengths[n] + 1
-    alpha.clear()
+    old.clear()
+    old_2.clear()
     for t in lanes.along(0, input_lengths_value):
         for s in lanes.across(0, states):
             chosen = lanes.cell(np.asarray(0, lanes.integer))
@@ -346,69 +291,70 @@ def _ctc_losses__loop(
                 for _ in lanes.otherwise():
                     chosen_6 = np.remainder(s, 2) == 1
                     chosen_2.set(chosen_6)
+                lanes.require((s >= 0) & (s < 2 * S + 1), 3)
+                old_value = old[s]
                 chosen_7 = lanes.cell(np.asarray(0, lanes.real))
                 for _ in lanes.where(s > 0):
-                    lanes.require((t - 1 >= 0) & (t - 1 < T), 3)
-                    lanes.require((s - 1 >= 0) & (s - 1 < 2 * S + 1), 3)
-                    chosen_7.set(alpha[(t - 1) * alpha_size1 + (s - 1)])
+                    chosen_7.set(old[s - 1])
                 for _ in lanes.otherwise():
                     chosen_7.set(np.asarray(-math.inf, lanes.real))
                 chosen_4_now = chosen_7.value
                 chosen_8 = lanes.cell(np.asarray(0, lanes.real))
                 for _ in lanes.where(chosen_2.value):
-                    lanes.require((t - 1 >= 0) & (t - 1 < T), 4)
                     lanes.require((s - 2 >= 0) & (s - 2 < 2 * S + 1), 4)
-                    chosen_8.set(alpha[(t - 1) * alpha_size1 + (s - 2)])
+                    chosen_8.set(old[s - 2])
                 for _ in lanes.otherwise():
                     chosen_8.set(np.asarray(-math.inf, lanes.real))
                 chosen_5_now = chosen_8.value
-                lanes.require((t - 1 >= 0) & (t - 1 < T), 5)
-                lanes.require((s >= 0) & (s < 2 * S + 1), 5)
-                alpha_value = alpha[(t - 1) * alpha_size1 + s]
-                greatest = np.maximum(np.maximum(alpha_value, chosen_4_now), chosen_5_now)
+                greatest = np.maximum(np.maximum(old_value, chosen_4_now), chosen_5_now)
                 result = lanes.cell(np.asarray(0, lanes.real))
                 for _ in lanes.where(greatest == -math.inf):
                     result.set(np.asarray(-math.inf, lanes.real))
                 for _ in lanes.otherwise():
                     total = (
-                        np.exp(alpha_value - greatest)
+                        np.exp(old_value - greatest)
                         + np.exp(chosen_4_now - greatest)
                         + np.exp(chosen_5_now - greatest)
                     )
                     result_2 = greatest + np.log(total)
                     result.set(result_2)
                 before.set(result.value)
-            lanes.require((t >= 0) & (t < T), 6)
-            lanes.require((chosen_now >= 0) & (chosen_now < C), 6)
-            lanes.require((s >= 0) & (s < 2 * S + 1), 7)
-            alpha[t * alpha_size1 + s] = before.value + log_probs[(t * N + n) * C + chosen_now]
+            lanes.require((t >= 0) & (t < T), 5)
+            lanes.require((chosen_now >= 0) & (chosen_now < C), 5)
+            lanes.require((s >= 0) & (s < 2 * S + 1), 6)
+            old_2[s] = before.value + log_probs[(t * N + n) * C + chosen_now]
+        for s_2 in lanes.across(0, states):
+            lanes.require((s_2 >= 0) & (s_2 < 2 * S + 1), 6)
+            old[s_2] = old_2[s_2]
     for _ in lanes.where(input_lengths_value == 0):
         out[n] = np.where(states == 1, np.asarray(0.0, lanes.real), math.inf)
     for _ in lanes.otherwise():
-        chosen_9 = lanes.cell(np.asarray(0, lanes.real))
-        for _ in lanes.where(states > 1):
-            lanes.require((input_lengths_value - 1 >= 0) & (input_lengths_value - 1 < T), 8)
-            lanes.require((states - 2 >= 0) & (states - 2 < 2 * S + 1), 8)
-            chosen_9.set(alpha[(input_lengths_value - 1) * alpha_size1 + (states - 2)])
+        for _ in lanes.where(input_lengths_value < 0):
+            lanes.require((input_lengths_value >= 0) & (input_lengths_value < T), 7)
+            out[n] = log_probs[(input_lengths_value * N + n) * C + blank]
         for _ in lanes.otherwise():
-            chosen_9.set(np.asarray(-math.inf, lanes.real))
-        chosen_6_now = chosen_9.value
-        lanes.require((input_lengths_value - 1 >= 0) & (input_lengths_value - 1 < T), 9)
-        lanes.require((states - 1 >= 0) & (states - 1 < 2 * S + 1), 9)
-        alpha_value_2 = alpha[(input_lengths_value - 1) * alpha_size1 + (states - 1)]
-        greatest_2 = np.maximum(np.maximum(alpha_value_2, chosen_6_now), -math.inf)
-        result_3 = lanes.cell(np.asarray(0, lanes.real))
-        for _ in lanes.where(greatest_2 == -math.inf):
-            result_3.set(np.asarray(-math.inf, lanes.real))
-        for _ in lanes.otherwise():
-            total_2 = (
-                np.exp(alpha_value_2 - greatest_2)
-                + np.exp(chosen_6_now - greatest_2)
-                + np.exp(-math.inf - greatest_2)
-            )
-            result_4 = greatest_2 + np.log(total_2)
-            result_3.set(result_4)
-        out[n] = -result_3.value
+            lanes.require((states - 1 >= 0) & (states - 1 < 2 * S + 1), 8)
+            old_value_2 = old[states - 1]
+            chosen_9 = lanes.cell(np.asarray(0, lanes.real))
+            for _ in lanes.where(states > 1):
+                lanes.require((states - 2 >= 0) & (states - 2 < 2 * S + 1), 9)
+                chosen_9.set(old[states - 2])
+            for _ in lanes.otherwise():
+                chosen_9.set(np.asarray(-math.inf, lanes.real))
+            chosen_6_now = chosen_9.value
+            greatest_2 = np.maximum(np.maximum(old_value_2, chosen_6_now), -math.inf)
+            result_3 = lanes.cell(np.asarray(0, lanes.real))
+            for _ in lanes.where(greatest_2 == -math.inf):
+                result_3.set(np.asarray(-math.inf, lanes.real))
+            for _ in lanes.otherwise():
+                total_2 = (
+                    np.exp(old_value_2 - greatest_2)
+                    + np.exp(chosen_6_now - greatest_2)
+                    + np.exp(-math.inf - greatest_2)
+                )
+                result_4 = greatest_2 + np.log(total_2)
+                result_3.set(result_4)
+            out[n] = -result_3.value
 
 
 class LossKernels(Backend[Array]):
@@ -469,6 +415,7 @@ class LossKernels(Backend[Array]):
             target_lengths,
             out,
             paths,
+            2 * S + 1,
         )
         return work.result(out, T, N, C)
 
@@ -485,7 +432,6 @@ class LossKernels(Backend[Array]):
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        alpha_size1 = 2 * S + 1
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -499,13 +445,13 @@ class LossKernels(Backend[Array]):
             N,
             C,
             S,
-            alpha_size1,
             log_probs,
             targets,
             input_lengths,
             target_lengths,
             out,
-            T * (2 * S + 1),
+            2 * S + 1,
+            2 * S + 1,
         )
         return work.result(out, N)
 

@@ -193,12 +193,10 @@ def _ctc_gradient__loop_part1(
 @loop_kernel(
     errors=[
         (IndexError, "an index is out of range in paths[0, n, t, s]"),
-        (
-            IndexError,
-            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
-        ),
+        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+        (IndexError, "an index is out of range in through[s]"),
         (ValueError, "there is no value to take the max of"),
         (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
     ]
@@ -220,17 +218,17 @@ def _ctc_gradient__loop_part2(
     target_lengths: Read[int],
     out: Write[float],
     paths: Read[float],
+    through: Own[float],
 ) -> None:
     input_lengths_value = input_lengths[n]
+    states = lanes.integer(2) * target_lengths[n] + lanes.integer(1)
     holds = lanes.cell(lanes.truth(False))
     is_below = t < input_lengths_value
     for _ in lanes.where(is_below):
         holds_2 = slope[n] != lanes.real(0)
         holds.set(holds_2)
     for _ in lanes.where(is_below & holds.value):
-        target_lengths_value = target_lengths[n]
-        states = lanes.integer(2) * target_lengths_value + lanes.integer(1)
-        greatest = lanes.cell(lanes.real(-math.inf))
+        through.clear()
         for s in lanes.across(lanes.integer(0), states):
             lanes.require(
                 (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 1
@@ -240,17 +238,13 @@ def _ctc_gradient__loop_part2(
                 & (input_lengths_value - lanes.integer(1) - t < T),
                 2,
             )
-            is_below_2 = lanes.integer(2) * target_lengths_value - s < lanes.integer(
-                2
-            ) * S + lanes.integer(1)
-            lanes.require(
-                (lanes.integer(2) * target_lengths_value - s >= lanes.integer(0)) & is_below_2, 2
-            )
+            is_below_2 = states - lanes.integer(1) - s < lanes.integer(2) * S + lanes.integer(1)
+            lanes.require((states - lanes.integer(1) - s >= lanes.integer(0)) & is_below_2, 2)
             both = (
                 paths[(n * T + t) * paths_size3 + s]
                 + paths[
                     ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
-                    + (lanes.integer(2) * target_lengths_value - s)
+                    + (states - lanes.integer(1) - s)
                 ]
             )
             chosen = lanes.cell(lanes.real(0))
@@ -271,130 +265,57 @@ def _ctc_gradient__loop_part2(
                 lanes.require((chosen_8_now >= lanes.integer(0)) & (chosen_8_now < C), 4)
                 chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now]
                 chosen.set(chosen_3)
-            greatest.combine("max", chosen.value)
+            through[s] = chosen.value
+        greatest = lanes.cell(lanes.real(-math.inf))
+        for s_2 in lanes.across(lanes.integer(0), states):
+            lanes.require(
+                (s_2 >= lanes.integer(0)) & (s_2 < lanes.integer(2) * S + lanes.integer(1)), 5
+            )
+            greatest.combine("max", through[s_2])
         greatest_3_now = greatest.value
-        lanes.require(lanes.integer(0) < states, 5)
+        lanes.require(lanes.integer(0) < states, 6)
         for _ in lanes.where(greatest_3_now != lanes.real(-math.inf)):
-            total = lanes.cell(lanes.real(0))
-            for s_2 in lanes.across(lanes.integer(0), states):
-                lanes.require(
-                    (s_2 >= lanes.integer(0)) & (s_2 < lanes.integer(2) * S + lanes.integer(1)), 1
-                )
-                lanes.require(
-                    (input_lengths_value - lanes.integer(1) - t >= lanes.integer(0))
-                    & (input_lengths_value - lanes.integer(1) - t < T),
-                    2,
-                )
-                is_below_3 = lanes.integer(2) * target_lengths_value - s_2 < lanes.integer(
-                    2
-                ) * S + lanes.integer(1)
-                lanes.require(
-                    (lanes.integer(2) * target_lengths_value - s_2 >= lanes.integer(0))
-                    & is_below_3,
-                    2,
-                )
-                both_2 = (
-                    paths[(n * T + t) * paths_size3 + s_2]
-                    + paths[
-                        ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
-                        + (lanes.integer(2) * target_lengths_value - s_2)
-                    ]
-                )
-                chosen_4 = lanes.cell(lanes.real(0))
-                for _ in lanes.where(both_2 == lanes.real(-math.inf)):
-                    chosen_4.set(lanes.real(-math.inf))
-                for _ in lanes.otherwise():
-                    chosen_5 = lanes.cell(lanes.integer(0))
-                    for _ in lanes.where(
-                        special.remainder(s_2, lanes.integer(2)) == lanes.integer(1)
-                    ):
-                        lanes.require(
-                            (special.floor_divide(s_2, lanes.integer(2)) >= lanes.integer(0))
-                            & (special.floor_divide(s_2, lanes.integer(2)) < S),
-                            3,
-                        )
-                        chosen_5.set(targets[n * S + special.floor_divide(s_2, lanes.integer(2))])
-                    for _ in lanes.otherwise():
-                        chosen_5.set(blank)
-                    chosen_12_now = chosen_5.value
-                    lanes.require((chosen_12_now >= lanes.integer(0)) & (chosen_12_now < C), 4)
-                    chosen_6 = both_2 - log_probs[(t * N + n) * C + chosen_12_now]
-                    chosen_4.set(chosen_6)
-                total.combine("add", torch.exp(chosen_4.value - greatest_3_now))
-            scale = slope[n] / total.value
             for s_3 in lanes.across(lanes.integer(0), states):
-                chosen_7 = lanes.cell(lanes.integer(0))
-                for _ in lanes.where(special.remainder(s_3, lanes.integer(2)) == lanes.integer(1)):
+                lanes.require(
+                    (s_3 >= lanes.integer(0)) & (s_3 < lanes.integer(2) * S + lanes.integer(1)), 5
+                )
+                through[s_3] = torch.exp(through[s_3] - greatest_3_now)
+            total = lanes.cell(lanes.real(0))
+            for s_4 in lanes.across(lanes.integer(0), states):
+                lanes.require(
+                    (s_4 >= lanes.integer(0)) & (s_4 < lanes.integer(2) * S + lanes.integer(1)), 5
+                )
+                total.combine("add", through[s_4])
+            scale = slope[n] / total.value
+            for s_5 in lanes.across(lanes.integer(0), states):
+                chosen_4 = lanes.cell(lanes.integer(0))
+                for _ in lanes.where(special.remainder(s_5, lanes.integer(2)) == lanes.integer(1)):
                     lanes.require(
-                        (special.floor_divide(s_3, lanes.integer(2)) >= lanes.integer(0))
-                        & (special.floor_divide(s_3, lanes.integer(2)) < S),
+                        (special.floor_divide(s_5, lanes.integer(2)) >= lanes.integer(0))
+                        & (special.floor_divide(s_5, lanes.integer(2)) < S),
                         3,
                     )
-                    chosen_7.set(targets[n * S + special.floor_divide(s_3, lanes.integer(2))])
+                    chosen_4.set(targets[n * S + special.floor_divide(s_5, lanes.integer(2))])
                 for _ in lanes.otherwise():
-                    chosen_7.set(blank)
-                lanes.require((chosen_7.value >= lanes.integer(0)) & (chosen_7.value < C), 6)
+                    chosen_4.set(blank)
+                lanes.require((chosen_4.value >= lanes.integer(0)) & (chosen_4.value < C), 7)
                 lanes.require(
-                    (s_3 >= lanes.integer(0)) & (s_3 < lanes.integer(2) * S + lanes.integer(1)), 1
+                    (s_5 >= lanes.integer(0)) & (s_5 < lanes.integer(2) * S + lanes.integer(1)), 5
                 )
-                lanes.require(
-                    (input_lengths_value - lanes.integer(1) - t >= lanes.integer(0))
-                    & (input_lengths_value - lanes.integer(1) - t < T),
-                    2,
-                )
-                is_below_4 = lanes.integer(2) * target_lengths_value - s_3 < lanes.integer(
-                    2
-                ) * S + lanes.integer(1)
-                lanes.require(
-                    (lanes.integer(2) * target_lengths_value - s_3 >= lanes.integer(0))
-                    & is_below_4,
-                    2,
-                )
-                both_3 = (
-                    paths[(n * T + t) * paths_size3 + s_3]
-                    + paths[
-                        ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
-                        + (lanes.integer(2) * target_lengths_value - s_3)
-                    ]
-                )
-                chosen_8 = lanes.cell(lanes.real(0))
-                for _ in lanes.where(both_3 == lanes.real(-math.inf)):
-                    chosen_8.set(lanes.real(-math.inf))
-                for _ in lanes.otherwise():
-                    chosen_9 = lanes.cell(lanes.integer(0))
-                    for _ in lanes.where(
-                        special.remainder(s_3, lanes.integer(2)) == lanes.integer(1)
-                    ):
-                        lanes.require(
-                            (special.floor_divide(s_3, lanes.integer(2)) >= lanes.integer(0))
-                            & (special.floor_divide(s_3, lanes.integer(2)) < S),
-                            3,
-                        )
-                        chosen_9.set(targets[n * S + special.floor_divide(s_3, lanes.integer(2))])
-                    for _ in lanes.otherwise():
-                        chosen_9.set(blank)
-                    chosen_15_now = chosen_9.value
-                    lanes.require((chosen_15_now >= lanes.integer(0)) & (chosen_15_now < C), 4)
-                    chosen_10 = both_3 - log_probs[(t * N + n) * C + chosen_15_now]
-                    chosen_8.set(chosen_10)
-                out.combine(
-                    "add",
-                    (t * N + n) * C + chosen_7.value,
-                    -(scale * torch.exp(chosen_8.value - greatest_3_now)),
-                )
+                out.combine("add", (t * N + n) * C + chosen_4.value, -(scale * through[s_5]))
 
 
 @loop_kernel(
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 2]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s]"),
+        (IndexError, "an index is out of range in old[s]"),
+        (IndexError, "an index is out of range in old[s - 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label]"),
-        (IndexError, "an index is out of range in alpha[t, s]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
+        (IndexError, "an index is out of range in new[s]"),
+        (IndexError, "an index is out of range in log_probs[length, n, blank]"),
+        (IndexError, "an index is out of range in old[states - 1]"),
+        (IndexError, "an index is out of range in old[states - 2]"),
     ]
 )
 def _ctc_losses__loop(
@@ -405,17 +326,18 @@ def _ctc_losses__loop(
     N: int,
     C: int,
     S: int,
-    alpha_size1: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
     target_lengths: Read[int],
     out: Write[float],
-    alpha: Own[float],
+    old: Own[float],
+    old_2: Own[float],
 ) -> None:
     input_lengths_value = input_lengths[n]
     states = lanes.integer(2) * target_lengths[n] + lanes.integer(1)
-    alpha.clear()
+    old.clear()
+    old_2.clear()
     for t in lanes.along(lanes.integer(0), input_lengths_value):
         for s in lanes.across(lanes.integer(0), states):
             chosen = lanes.cell(lanes.integer(0))
@@ -461,116 +383,90 @@ def _ctc_losses__loop(
                 for _ in lanes.otherwise():
                     chosen_6 = special.remainder(s, lanes.integer(2)) == lanes.integer(1)
                     chosen_2.set(chosen_6)
+                lanes.require(
+                    (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 3
+                )
+                old_value = old[s]
                 chosen_7 = lanes.cell(lanes.real(0))
                 for _ in lanes.where(s > lanes.integer(0)):
-                    lanes.require(
-                        (t - lanes.integer(1) >= lanes.integer(0)) & (t - lanes.integer(1) < T), 3
-                    )
-                    lanes.require(
-                        (s - lanes.integer(1) >= lanes.integer(0))
-                        & (s - lanes.integer(1) < lanes.integer(2) * S + lanes.integer(1)),
-                        3,
-                    )
-                    chosen_7.set(
-                        alpha[(t - lanes.integer(1)) * alpha_size1 + (s - lanes.integer(1))]
-                    )
+                    chosen_7.set(old[s - lanes.integer(1)])
                 for _ in lanes.otherwise():
                     chosen_7.set(lanes.real(-math.inf))
                 chosen_4_now = chosen_7.value
                 chosen_8 = lanes.cell(lanes.real(0))
                 for _ in lanes.where(chosen_2.value):
                     lanes.require(
-                        (t - lanes.integer(1) >= lanes.integer(0)) & (t - lanes.integer(1) < T), 4
-                    )
-                    lanes.require(
                         (s - lanes.integer(2) >= lanes.integer(0))
                         & (s - lanes.integer(2) < lanes.integer(2) * S + lanes.integer(1)),
                         4,
                     )
-                    chosen_8.set(
-                        alpha[(t - lanes.integer(1)) * alpha_size1 + (s - lanes.integer(2))]
-                    )
+                    chosen_8.set(old[s - lanes.integer(2)])
                 for _ in lanes.otherwise():
                     chosen_8.set(lanes.real(-math.inf))
                 chosen_5_now = chosen_8.value
-                lanes.require(
-                    (t - lanes.integer(1) >= lanes.integer(0)) & (t - lanes.integer(1) < T), 5
-                )
-                lanes.require(
-                    (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 5
-                )
-                alpha_value = alpha[(t - lanes.integer(1)) * alpha_size1 + s]
-                greatest = torch.maximum(torch.maximum(alpha_value, chosen_4_now), chosen_5_now)
+                greatest = torch.maximum(torch.maximum(old_value, chosen_4_now), chosen_5_now)
                 result = lanes.cell(lanes.real(0))
                 for _ in lanes.where(greatest == lanes.real(-math.inf)):
                     result.set(lanes.real(-math.inf))
                 for _ in lanes.otherwise():
                     total = (
-                        torch.exp(alpha_value - greatest)
+                        torch.exp(old_value - greatest)
                         + torch.exp(chosen_4_now - greatest)
                         + torch.exp(chosen_5_now - greatest)
                     )
                     result_2 = greatest + torch.log(total)
                     result.set(result_2)
                 before.set(result.value)
-            lanes.require((t >= lanes.integer(0)) & (t < T), 6)
-            lanes.require((chosen_now >= lanes.integer(0)) & (chosen_now < C), 6)
+            lanes.require((t >= lanes.integer(0)) & (t < T), 5)
+            lanes.require((chosen_now >= lanes.integer(0)) & (chosen_now < C), 5)
             lanes.require(
-                (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 7
+                (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 6
             )
-            alpha[t * alpha_size1 + s] = before.value + log_probs[(t * N + n) * C + chosen_now]
+            old_2[s] = before.value + log_probs[(t * N + n) * C + chosen_now]
+        for s_2 in lanes.across(lanes.integer(0), states):
+            lanes.require(
+                (s_2 >= lanes.integer(0)) & (s_2 < lanes.integer(2) * S + lanes.integer(1)), 6
+            )
+            old[s_2] = old_2[s_2]
     for _ in lanes.where(input_lengths_value == lanes.integer(0)):
         out[n] = torch.where(states == lanes.integer(1), lanes.real(0.0), lanes.real(math.inf))
     for _ in lanes.otherwise():
-        chosen_9 = lanes.cell(lanes.real(0))
-        for _ in lanes.where(states > lanes.integer(1)):
+        for _ in lanes.where(input_lengths_value < lanes.integer(0)):
+            lanes.require((input_lengths_value >= lanes.integer(0)) & (input_lengths_value < T), 7)
+            out[n] = log_probs[(input_lengths_value * N + n) * C + blank]
+        for _ in lanes.otherwise():
             lanes.require(
-                (input_lengths_value - lanes.integer(1) >= lanes.integer(0))
-                & (input_lengths_value - lanes.integer(1) < T),
+                (states - lanes.integer(1) >= lanes.integer(0))
+                & (states - lanes.integer(1) < lanes.integer(2) * S + lanes.integer(1)),
                 8,
             )
-            lanes.require(
-                (states - lanes.integer(2) >= lanes.integer(0))
-                & (states - lanes.integer(2) < lanes.integer(2) * S + lanes.integer(1)),
-                8,
+            old_value_2 = old[states - lanes.integer(1)]
+            chosen_9 = lanes.cell(lanes.real(0))
+            for _ in lanes.where(states > lanes.integer(1)):
+                lanes.require(
+                    (states - lanes.integer(2) >= lanes.integer(0))
+                    & (states - lanes.integer(2) < lanes.integer(2) * S + lanes.integer(1)),
+                    9,
+                )
+                chosen_9.set(old[states - lanes.integer(2)])
+            for _ in lanes.otherwise():
+                chosen_9.set(lanes.real(-math.inf))
+            chosen_6_now = chosen_9.value
+            greatest_2 = torch.maximum(
+                torch.maximum(old_value_2, chosen_6_now), lanes.real(-math.inf)
             )
-            chosen_9.set(
-                alpha[
-                    (input_lengths_value - lanes.integer(1)) * alpha_size1
-                    + (states - lanes.integer(2))
-                ]
-            )
-        for _ in lanes.otherwise():
-            chosen_9.set(lanes.real(-math.inf))
-        chosen_6_now = chosen_9.value
-        lanes.require(
-            (input_lengths_value - lanes.integer(1) >= lanes.integer(0))
-            & (input_lengths_value - lanes.integer(1) < T),
-            9,
-        )
-        lanes.require(
-            (states - lanes.integer(1) >= lanes.integer(0))
-            & (states - lanes.integer(1) < lanes.integer(2) * S + lanes.integer(1)),
-            9,
-        )
-        alpha_value_2 = alpha[
-            (input_lengths_value - lanes.integer(1)) * alpha_size1 + (states - lanes.integer(1))
-        ]
-        greatest_2 = torch.maximum(
-            torch.maximum(alpha_value_2, chosen_6_now), lanes.real(-math.inf)
-        )
-        result_3 = lanes.cell(lanes.real(0))
-        for _ in lanes.where(greatest_2 == lanes.real(-math.inf)):
-            result_3.set(lanes.real(-math.inf))
-        for _ in lanes.otherwise():
-            total_2 = (
-                torch.exp(alpha_value_2 - greatest_2)
-                + torch.exp(chosen_6_now - greatest_2)
-                + torch.exp(lanes.real(-math.inf) - greatest_2)
-            )
-            result_4 = greatest_2 + torch.log(total_2)
-            result_3.set(result_4)
-        out[n] = -result_3.value
+            result_3 = lanes.cell(lanes.real(0))
+            for _ in lanes.where(greatest_2 == lanes.real(-math.inf)):
+                result_3.set(lanes.real(-math.inf))
+            for _ in lanes.otherwise():
+                total_2 = (
+                    torch.exp(old_value_2 - greatest_2)
+                    + torch.exp(chosen_6_now - greatest_2)
+                    + torch.exp(lanes.real(-math.inf) - greatest_2)
+                )
+                result_4 = greatest_2 + torch.log(total_2)
+                result_3.set(result_4)
+            out[n] = -result_3.value
 
 
 class LossKernels(Backend[TorchTensor]):
@@ -631,6 +527,7 @@ class LossKernels(Backend[TorchTensor]):
             target_lengths,
             out,
             paths,
+            2 * S + 1,
         )
         return work.result(out, T, N, C)
 
@@ -647,7 +544,6 @@ class LossKernels(Backend[TorchTensor]):
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        alpha_size1 = 2 * S + 1
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -661,13 +557,13 @@ class LossKernels(Backend[TorchTensor]):
             N,
             C,
             S,
-            alpha_size1,
             log_probs,
             targets,
             input_lengths,
             target_lengths,
             out,
-            T * (2 * S + 1),
+            2 * S + 1,
+            2 * S + 1,
         )
         return work.result(out, N)
 

@@ -140,15 +140,13 @@ def _ctc_gradient__loop_part1(
 
 
 @loop_kernel(
-    slots=14,
+    slots=16,
     errors=[
         (IndexError, "an index is out of range in paths[0, n, t, s]"),
-        (
-            IndexError,
-            "an index is out of range in paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]",
-        ),
+        (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label(n, s)]"),
+        (IndexError, "an index is out of range in through[s]"),
         (ValueError, "there is no value to take the max of"),
         (IndexError, "an index is out of range in out[t, n, label(n, s)]"),
     ],
@@ -169,26 +167,29 @@ def _ctc_gradient__loop_part2(
     target_lengths: Read[int],
     out: Write[float],
     paths: Read[float],
+    through: Own[float],
 ) -> str:
     return """
     let input_lengths_value = keep_int(1, load_input_lengths(n));
-    var holds = keep_bool(2, false);
-    let is_below = keep_bool(3, lt<Integer>(t, input_lengths_value));
+    let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
+    var holds = keep_bool(3, false);
+    let is_below = keep_bool(4, lt<Integer>(t, input_lengths_value));
     if is_below {
         let holds_2 = ne<Real>(load_slope(n), Real(0.0));
-        holds = keep_bool(2, holds_2);
+        holds = keep_bool(3, holds_2);
     }
-    if keep_bool(4, bitwise_and<bool>(is_below, holds)) {
-        let target_lengths_value = keep_int(5, load_target_lengths(n));
-        let states = keep_int(6, Integer(2) * target_lengths_value + Integer(1));
-        var greatest = keep_float(7, Real(-inf));
-        for (var s = keep_int(8, Integer(0)); s < states; s = keep_int(8, s + 1)) {
-            if pauses(8) { return PAUSED; }
+    if keep_bool(5, bitwise_and<bool>(is_below, holds)) {
+        for (var place = keep_int(6, Integer(0)); place < Integer(2) * S + Integer(1); place = keep_int(6, place + 1)) {
+            if pauses(6) { return PAUSED; }
+            store_through(place, Real(0.0));
+        }
+        for (var s = keep_int(7, Integer(0)); s < states; s = keep_int(7, s + 1)) {
+            if pauses(7) { return PAUSED; }
             if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 1u; }
             if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 2u; }
-            let is_below_2 = lt<Integer>(Integer(2) * target_lengths_value - s, Integer(2) * S + Integer(1));
-            if fails(bitwise_and<bool>(ge<Integer>(Integer(2) * target_lengths_value - s, Integer(0)), is_below_2)) { return 2u; }
-            let both = load_paths((n * T + t) * paths_size3 + s) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s));
+            let is_below_2 = lt<Integer>(states - Integer(1) - s, Integer(2) * S + Integer(1));
+            if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1) - s, Integer(0)), is_below_2)) { return 2u; }
+            let both = load_paths((n * T + t) * paths_size3 + s) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s));
             var chosen = Real(0.0);
             if eq<Real>(both, Real(-inf)) {
                 chosen = Real(-inf);
@@ -205,70 +206,41 @@ def _ctc_gradient__loop_part2(
                 let chosen_3 = both - load_log_probs((t * N + n) * C + chosen_8_now);
                 chosen = chosen_3;
             }
-            greatest = keep_float(7, maximum<Real>(greatest, chosen));
+            store_through(s, chosen);
         }
-        let greatest_3_now = keep_float(9, greatest);
-        if fails(lt<Integer>(Integer(0), states)) { return 5u; }
-        if keep_bool(10, ne<Real>(greatest_3_now, Real(-inf))) {
-            var total = keep_float(11, Real(0.0));
-            for (var s_2 = keep_int(12, Integer(0)); s_2 < states; s_2 = keep_int(12, s_2 + 1)) {
+        var greatest = keep_float(8, Real(-inf));
+        for (var s_2 = keep_int(9, Integer(0)); s_2 < states; s_2 = keep_int(9, s_2 + 1)) {
+            if pauses(9) { return PAUSED; }
+            if fails(bitwise_and<bool>(ge<Integer>(s_2, Integer(0)), lt<Integer>(s_2, Integer(2) * S + Integer(1)))) { return 5u; }
+            greatest = keep_float(8, maximum<Real>(greatest, load_through(s_2)));
+        }
+        let greatest_3_now = keep_float(10, greatest);
+        if fails(lt<Integer>(Integer(0), states)) { return 6u; }
+        if keep_bool(11, ne<Real>(greatest_3_now, Real(-inf))) {
+            for (var s_3 = keep_int(12, Integer(0)); s_3 < states; s_3 = keep_int(12, s_3 + 1)) {
                 if pauses(12) { return PAUSED; }
-                if fails(bitwise_and<bool>(ge<Integer>(s_2, Integer(0)), lt<Integer>(s_2, Integer(2) * S + Integer(1)))) { return 1u; }
-                if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 2u; }
-                let is_below_3 = lt<Integer>(Integer(2) * target_lengths_value - s_2, Integer(2) * S + Integer(1));
-                if fails(bitwise_and<bool>(ge<Integer>(Integer(2) * target_lengths_value - s_2, Integer(0)), is_below_3)) { return 2u; }
-                let both_2 = load_paths((n * T + t) * paths_size3 + s_2) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s_2));
-                var chosen_4 = Real(0.0);
-                if eq<Real>(both_2, Real(-inf)) {
-                    chosen_4 = Real(-inf);
-                } else {
-                    var chosen_5 = Integer(0);
-                    if eq<Integer>(remainder<Integer>(s_2, Integer(2)), Integer(1)) {
-                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_2, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_2, Integer(2)), S))) { return 3u; }
-                        chosen_5 = load_targets(n * S + floor_divide<Integer>(s_2, Integer(2)));
-                    } else {
-                        chosen_5 = blank;
-                    }
-                    let chosen_12_now = chosen_5;
-                    if fails(bitwise_and<bool>(ge<Integer>(chosen_12_now, Integer(0)), lt<Integer>(chosen_12_now, C))) { return 4u; }
-                    let chosen_6 = both_2 - load_log_probs((t * N + n) * C + chosen_12_now);
-                    chosen_4 = chosen_6;
-                }
-                total = keep_float(11, total + (exp<Real>(chosen_4 - greatest_3_now)));
+                if fails(bitwise_and<bool>(ge<Integer>(s_3, Integer(0)), lt<Integer>(s_3, Integer(2) * S + Integer(1)))) { return 5u; }
+                store_through(s_3, exp<Real>(load_through(s_3) - greatest_3_now));
             }
-            let scale = keep_float(13, div<Real>(load_slope(n), total));
-            for (var s_3 = keep_int(14, Integer(0)); s_3 < states; s_3 = keep_int(14, s_3 + 1)) {
+            var total = keep_float(13, Real(0.0));
+            for (var s_4 = keep_int(14, Integer(0)); s_4 < states; s_4 = keep_int(14, s_4 + 1)) {
                 if pauses(14) { return PAUSED; }
-                var chosen_7 = Integer(0);
-                if eq<Integer>(remainder<Integer>(s_3, Integer(2)), Integer(1)) {
-                    if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_3, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_3, Integer(2)), S))) { return 3u; }
-                    chosen_7 = load_targets(n * S + floor_divide<Integer>(s_3, Integer(2)));
+                if fails(bitwise_and<bool>(ge<Integer>(s_4, Integer(0)), lt<Integer>(s_4, Integer(2) * S + Integer(1)))) { return 5u; }
+                total = keep_float(13, total + (load_through(s_4)));
+            }
+            let scale = keep_float(15, div<Real>(load_slope(n), total));
+            for (var s_5 = keep_int(16, Integer(0)); s_5 < states; s_5 = keep_int(16, s_5 + 1)) {
+                if pauses(16) { return PAUSED; }
+                var chosen_4 = Integer(0);
+                if eq<Integer>(remainder<Integer>(s_5, Integer(2)), Integer(1)) {
+                    if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_5, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_5, Integer(2)), S))) { return 3u; }
+                    chosen_4 = load_targets(n * S + floor_divide<Integer>(s_5, Integer(2)));
                 } else {
-                    chosen_7 = blank;
+                    chosen_4 = blank;
                 }
-                if fails(bitwise_and<bool>(ge<Integer>(chosen_7, Integer(0)), lt<Integer>(chosen_7, C))) { return 6u; }
-                if fails(bitwise_and<bool>(ge<Integer>(s_3, Integer(0)), lt<Integer>(s_3, Integer(2) * S + Integer(1)))) { return 1u; }
-                if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 2u; }
-                let is_below_4 = lt<Integer>(Integer(2) * target_lengths_value - s_3, Integer(2) * S + Integer(1));
-                if fails(bitwise_and<bool>(ge<Integer>(Integer(2) * target_lengths_value - s_3, Integer(0)), is_below_4)) { return 2u; }
-                let both_3 = load_paths((n * T + t) * paths_size3 + s_3) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (Integer(2) * target_lengths_value - s_3));
-                var chosen_8 = Real(0.0);
-                if eq<Real>(both_3, Real(-inf)) {
-                    chosen_8 = Real(-inf);
-                } else {
-                    var chosen_9 = Integer(0);
-                    if eq<Integer>(remainder<Integer>(s_3, Integer(2)), Integer(1)) {
-                        if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_3, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_3, Integer(2)), S))) { return 3u; }
-                        chosen_9 = load_targets(n * S + floor_divide<Integer>(s_3, Integer(2)));
-                    } else {
-                        chosen_9 = blank;
-                    }
-                    let chosen_15_now = chosen_9;
-                    if fails(bitwise_and<bool>(ge<Integer>(chosen_15_now, Integer(0)), lt<Integer>(chosen_15_now, C))) { return 4u; }
-                    let chosen_10 = both_3 - load_log_probs((t * N + n) * C + chosen_15_now);
-                    chosen_8 = chosen_10;
-                }
-                add_out((t * N + n) * C + chosen_7, neg<Real>(scale * exp<Real>(chosen_8 - greatest_3_now)));
+                if fails(bitwise_and<bool>(ge<Integer>(chosen_4, Integer(0)), lt<Integer>(chosen_4, C))) { return 7u; }
+                if fails(bitwise_and<bool>(ge<Integer>(s_5, Integer(0)), lt<Integer>(s_5, Integer(2) * S + Integer(1)))) { return 5u; }
+                add_out((t * N + n) * C + chosen_4, neg<Real>(scale * load_through(s_5)));
             }
         }
     }
@@ -276,17 +248,17 @@ def _ctc_gradient__loop_part2(
 
 
 @loop_kernel(
-    slots=5,
+    slots=7,
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 1]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s - 2]"),
-        (IndexError, "an index is out of range in alpha[t - 1, s]"),
+        (IndexError, "an index is out of range in old[s]"),
+        (IndexError, "an index is out of range in old[s - 2]"),
         (IndexError, "an index is out of range in log_probs[t, n, label]"),
-        (IndexError, "an index is out of range in alpha[t, s]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 2]"),
-        (IndexError, "an index is out of range in alpha[length - 1, states - 1]"),
+        (IndexError, "an index is out of range in new[s]"),
+        (IndexError, "an index is out of range in log_probs[length, n, blank]"),
+        (IndexError, "an index is out of range in old[states - 1]"),
+        (IndexError, "an index is out of range in old[states - 2]"),
     ],
 )
 def _ctc_losses__loop(
@@ -296,25 +268,29 @@ def _ctc_losses__loop(
     N: int,
     C: int,
     S: int,
-    alpha_size1: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
     target_lengths: Read[int],
     out: Write[float],
-    alpha: Own[float],
+    old: Own[float],
+    old_2: Own[float],
 ) -> str:
     return """
     let input_lengths_value = keep_int(1, load_input_lengths(n));
     let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
-    for (var place = keep_int(3, Integer(0)); place < T * (Integer(2) * S + Integer(1)); place = keep_int(3, place + 1)) {
+    for (var place = keep_int(3, Integer(0)); place < Integer(2) * S + Integer(1); place = keep_int(3, place + 1)) {
         if pauses(3) { return PAUSED; }
-        store_alpha(place, Real(0.0));
+        store_old(place, Real(0.0));
     }
-    for (var t = keep_int(4, Integer(0)); t < input_lengths_value; t = keep_int(4, t + 1)) {
+    for (var place_2 = keep_int(4, Integer(0)); place_2 < Integer(2) * S + Integer(1); place_2 = keep_int(4, place_2 + 1)) {
         if pauses(4) { return PAUSED; }
-        for (var s = keep_int(5, Integer(0)); s < states; s = keep_int(5, s + 1)) {
-            if pauses(5) { return PAUSED; }
+        store_old_2(place_2, Real(0.0));
+    }
+    for (var t = keep_int(5, Integer(0)); t < input_lengths_value; t = keep_int(5, t + 1)) {
+        if pauses(5) { return PAUSED; }
+        for (var s = keep_int(6, Integer(0)); s < states; s = keep_int(6, s + 1)) {
+            if pauses(6) { return PAUSED; }
             var chosen = Integer(0);
             if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
                 if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
@@ -344,69 +320,73 @@ def _ctc_losses__loop(
                     let chosen_6 = eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1));
                     chosen_2 = chosen_6;
                 }
+                if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 3u; }
+                let old_value = load_old(s);
                 var chosen_7 = Real(0.0);
                 if gt<Integer>(s, Integer(0)) {
-                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
-                    if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 3u; }
-                    chosen_7 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(1)));
+                    chosen_7 = load_old(s - Integer(1));
                 } else {
                     chosen_7 = Real(-inf);
                 }
                 let chosen_4_now = chosen_7;
                 var chosen_8 = Real(0.0);
                 if chosen_2 {
-                    if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
                     if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 4u; }
-                    chosen_8 = load_alpha((t - Integer(1)) * alpha_size1 + (s - Integer(2)));
+                    chosen_8 = load_old(s - Integer(2));
                 } else {
                     chosen_8 = Real(-inf);
                 }
                 let chosen_5_now = chosen_8;
-                if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 5u; }
-                if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 5u; }
-                let alpha_value = load_alpha((t - Integer(1)) * alpha_size1 + s);
-                let greatest = maximum<Real>(maximum<Real>(alpha_value, chosen_4_now), chosen_5_now);
+                let greatest = maximum<Real>(maximum<Real>(old_value, chosen_4_now), chosen_5_now);
                 var result = Real(0.0);
                 if eq<Real>(greatest, Real(-inf)) {
                     result = Real(-inf);
                 } else {
-                    let total = exp<Real>(alpha_value - greatest) + exp<Real>(chosen_4_now - greatest) + exp<Real>(chosen_5_now - greatest);
+                    let total = exp<Real>(old_value - greatest) + exp<Real>(chosen_4_now - greatest) + exp<Real>(chosen_5_now - greatest);
                     let result_2 = greatest + log<Real>(total);
                     result = result_2;
                 }
                 before = result;
             }
-            if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
-            if fails(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 6u; }
-            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 7u; }
-            store_alpha(t * alpha_size1 + s, before + load_log_probs((t * N + n) * C + chosen_now));
+            if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 5u; }
+            if fails(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 5u; }
+            if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 6u; }
+            store_old_2(s, before + load_log_probs((t * N + n) * C + chosen_now));
+        }
+        for (var s_2 = keep_int(7, Integer(0)); s_2 < states; s_2 = keep_int(7, s_2 + 1)) {
+            if pauses(7) { return PAUSED; }
+            if fails(bitwise_and<bool>(ge<Integer>(s_2, Integer(0)), lt<Integer>(s_2, Integer(2) * S + Integer(1)))) { return 6u; }
+            store_old(s_2, load_old_2(s_2));
         }
     }
     if eq<Integer>(input_lengths_value, Integer(0)) {
         store_out(n, select(Real(inf), Real(0.0), eq<Integer>(states, Integer(1))));
     } else {
-        var chosen_9 = Real(0.0);
-        if gt<Integer>(states, Integer(1)) {
-            if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 8u; }
-            if fails(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 8u; }
-            chosen_9 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(2)));
+        if lt<Integer>(input_lengths_value, Integer(0)) {
+            if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value, Integer(0)), lt<Integer>(input_lengths_value, T))) { return 7u; }
+            store_out(n, load_log_probs((input_lengths_value * N + n) * C + blank));
         } else {
-            chosen_9 = Real(-inf);
+            if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 8u; }
+            let old_value_2 = load_old(states - Integer(1));
+            var chosen_9 = Real(0.0);
+            if gt<Integer>(states, Integer(1)) {
+                if fails(bitwise_and<bool>(ge<Integer>(states - Integer(2), Integer(0)), lt<Integer>(states - Integer(2), Integer(2) * S + Integer(1)))) { return 9u; }
+                chosen_9 = load_old(states - Integer(2));
+            } else {
+                chosen_9 = Real(-inf);
+            }
+            let chosen_6_now = chosen_9;
+            let greatest_2 = maximum<Real>(maximum<Real>(old_value_2, chosen_6_now), Real(-inf));
+            var result_3 = Real(0.0);
+            if eq<Real>(greatest_2, Real(-inf)) {
+                result_3 = Real(-inf);
+            } else {
+                let total_2 = exp<Real>(old_value_2 - greatest_2) + exp<Real>(chosen_6_now - greatest_2) + exp<Real>(Real(-inf) - greatest_2);
+                let result_4 = greatest_2 + log<Real>(total_2);
+                result_3 = result_4;
+            }
+            store_out(n, neg<Real>(result_3));
         }
-        let chosen_6_now = chosen_9;
-        if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1), Integer(0)), lt<Integer>(input_lengths_value - Integer(1), T))) { return 9u; }
-        if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 9u; }
-        let alpha_value_2 = load_alpha((input_lengths_value - Integer(1)) * alpha_size1 + (states - Integer(1)));
-        let greatest_2 = maximum<Real>(maximum<Real>(alpha_value_2, chosen_6_now), Real(-inf));
-        var result_3 = Real(0.0);
-        if eq<Real>(greatest_2, Real(-inf)) {
-            result_3 = Real(-inf);
-        } else {
-            let total_2 = exp<Real>(alpha_value_2 - greatest_2) + exp<Real>(chosen_6_now - greatest_2) + exp<Real>(Real(-inf) - greatest_2);
-            let result_4 = greatest_2 + log<Real>(total_2);
-            result_3 = result_4;
-        }
-        store_out(n, neg<Real>(result_3));
     }
     """
 
@@ -609,6 +589,7 @@ class LossKernels(Backend[WgpuArray]):
             target_lengths,
             out,
             paths,
+            2 * S + 1,
         )
         return work.result(out, T, N, C)
 
@@ -625,7 +606,6 @@ class LossKernels(Backend[WgpuArray]):
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        alpha_size1 = 2 * S + 1
         log_probs = work.read(log_probs, float, T, N, C)
         targets = work.read(targets, int, N, S)
         input_lengths = work.read(input_lengths, int, N)
@@ -639,13 +619,13 @@ class LossKernels(Backend[WgpuArray]):
             N,
             C,
             S,
-            alpha_size1,
             log_probs,
             targets,
             input_lengths,
             target_lengths,
             out,
-            T * (2 * S + 1),
+            2 * S + 1,
+            2 * S + 1,
         )
         return work.result(out, N)
 

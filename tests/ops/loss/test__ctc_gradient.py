@@ -96,20 +96,21 @@ for way, n in ndindex(2, N):
                 skipped = paths[way, n, t - 1, s - 2] if may_skip else -inf
                 before = add_logs(paths[way, n, t - 1, s], stepped, skipped)
             paths[way, n, t, s] = before + log_probs[t if way == 0 else length - 1 - t, n, label(n, own)]
-
-def through(t, n, s):
-    both = paths[0, n, t, s] + paths[1, n, input_lengths[n] - 1 - t, 2 * target_lengths[n] - s]
-    return -inf if both == -inf else both - log_probs[t, n, label(n, s)]
-
 # Each step has a total of its own, in which most of the rounding error of the long sums cancels.
 for t, n in ndindex(T, N):
-    if t < input_lengths[n] and slope[n] != 0:
-        states = 2 * target_lengths[n] + 1
-        peak = max(through(t, n, s) for s in range(states))
+    length, states = input_lengths[n], 2 * target_lengths[n] + 1
+    if t < length and slope[n] != 0:
+        through = zeros(2 * S + 1)
+        for s in range(states):
+            both = paths[0, n, t, s] + paths[1, n, length - 1 - t, states - 1 - s]
+            through[s] = -inf if both == -inf else both - log_probs[t, n, label(n, s)]
+        peak = max(through[s] for s in range(states))
         if peak != -inf:
-            scale = slope[n] / sum(exp(through(t, n, s) - peak) for s in range(states))
             for s in range(states):
-                out[t, n, label(n, s)] -= scale * exp(through(t, n, s) - peak)
+                through[s] = exp(through[s] - peak)
+            scale = slope[n] / sum(through[s] for s in range(states))
+            for s in range(states):
+                out[t, n, label(n, s)] -= scale * through[s]
 """,
     reference=reference,
     examples=[

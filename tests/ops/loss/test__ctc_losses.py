@@ -67,7 +67,7 @@ def add_logs(a, b, c):
 for n in range(N):
     # The odd states are the labels, and the even ones the blanks around them.
     length, states = input_lengths[n], 2 * target_lengths[n] + 1
-    alpha = zeros(T, 2 * S + 1)
+    old, new = zeros(2 * S + 1), zeros(2 * S + 1)
     for t in range(length):
         for s in range(states):
             label = targets[n, s // 2] if s % 2 == 1 else blank
@@ -75,15 +75,16 @@ for n in range(N):
                 before = 0.0 if s < 2 else -inf
             else:
                 may_skip = s % 2 == 1 and s > 1 and targets[n, s // 2 - 1] != label
-                stepped = alpha[t - 1, s - 1] if s > 0 else -inf
-                skipped = alpha[t - 1, s - 2] if may_skip else -inf
-                before = add_logs(alpha[t - 1, s], stepped, skipped)
-            alpha[t, s] = before + log_probs[t, n, label]
+                before = add_logs(old[s], old[s - 1] if s > 0 else -inf, old[s - 2] if may_skip else -inf)
+            new[s] = before + log_probs[t, n, label]
+        for s in range(states):
+            old[s] = new[s]
     if length == 0:
         out[n] = 0.0 if states == 1 else inf
+    elif length < 0:
+        out[n] = log_probs[length, n, blank]  # a negative length is an IndexError too
     else:
-        on_label = alpha[length - 1, states - 2] if states > 1 else -inf
-        out[n] = -add_logs(alpha[length - 1, states - 1], on_label, -inf)
+        out[n] = -add_logs(old[states - 1], old[states - 2] if states > 1 else -inf, -inf)
 """,
     differentiable=["log_probs"],
     reference=reference,

@@ -8,9 +8,19 @@ template <class Real> struct Powers {
     Real peak = -op::inf(), total = 0;
 
     template <class Team, class Row> Powers(const Team& team, Row& x) {
-        team.read([&](Real value) { peak = fmax(peak, value); }, x);
-        peak = team.max(peak);
-        team.read([&](Real value) { total += exp(value - peak); }, x);
+        if constexpr (Team::RESIDENT) {
+            team.read([&](Real value) { peak = fmax(peak, value); }, x);
+            peak = team.max(peak);
+            team.read([&](Real value) { total += exp(value - peak); }, x);
+        } else {  // each sweep loads the row again, so a thread rescales its sum as its own peak rises
+            Real own = -op::inf();
+            team.read([&](Real value) {
+                if (value > own) total *= exp(own - value), own = value;
+                if (value != Real(-op::inf())) total += exp(value - own);
+            }, x);
+            peak = team.max(own);
+            total *= exp(own - peak);
+        }
         total = team.sum(total);
     }
 };

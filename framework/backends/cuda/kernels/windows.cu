@@ -66,14 +66,16 @@ Index window_of(const Windows<RANK>& w, const Point<RANK>& place, const Point<RA
 }
 
 // From (batch, channels, area) to (channels, taps, batch, count).
-template <class T, int RANK>
+template <class T, int RANK, int... KNOWN>
 __global__ void patches(T* out, const T* x, Index batch, Index channels, Windows<RANK> w) {
+    w.template assume<KNOWN...>();
     Index item = thread_index(), columns = batch * w.count;
     if (item >= channels * columns) return;
     Index channel = item / columns, column = item % columns;
     Point<RANK> window(column % w.count, w.size), tap(0, w.kernel);
     x += (column / w.count * channels + channel) * w.area;
     out += channel * w.taps * columns + column;
+#pragma unroll (sizeof...(KNOWN) ? 64 : 1)
     for (Index turn = 0; turn < w.taps; turn++, tap.advance(w.kernel)) {
         Index place = place_of(w, window, tap);
         out[turn * columns] = place < 0 ? T(0) : x[place];
@@ -81,14 +83,16 @@ __global__ void patches(T* out, const T* x, Index batch, Index channels, Windows
 }
 
 // The transpose of `patches`. Each thread adds up one place, so the sums are repeatable.
-template <class T, int RANK>
+template <class T, int RANK, int... KNOWN>
 __global__ void fold_patches(T* out, const T* patches, Index batch, Index channels, Windows<RANK> w) {
+    w.template assume<KNOWN...>();
     Index item = thread_index(), columns = batch * w.count;
     if (item >= batch * channels * w.area) return;
     Index plane = item / w.area;
     Point<RANK> place(item % w.area, w.shape), tap(0, w.kernel);
     patches += plane % channels * w.taps * columns + plane / channels * w.count;
     Computed<T> total(0);
+#pragma unroll (sizeof...(KNOWN) ? 64 : 1)
     for (Index turn = 0; turn < w.taps; turn++, tap.advance(w.kernel)) {
         Index window = window_of(w, place, tap);
         if (window >= 0) total = total + Computed<T>(patches[turn * columns + window]);
@@ -96,10 +100,11 @@ __global__ void fold_patches(T* out, const T* patches, Index batch, Index channe
     out[item] = convert<T>(total);
 }
 
-// The pools take (planes, area, inner): `inner` is the channels if they are last, and else 1. A thread has WIDTH of them.
+// The pools take (planes, area, inner): `inner` is the channels if they are last, and else 1. A thread has WIDTH of them, which is then more than 1.
 // The first of equal elements wins, or the last NaN. Every window holds some element.
 template <class T, int RANK, int WIDTH, int... KNOWN>
 __global__ void max_pool(T* values, Index* places, const T* x, Index planes, Index inner, Windows<RANK> w) {
+    if (WIDTH == 1) inner = 1;
     w.template assume<KNOWN...>();
     Index item = thread_index() * WIDTH, outer = item / inner;
     if (outer >= planes * w.count) return;
@@ -108,6 +113,7 @@ __global__ void max_pool(T* values, Index* places, const T* x, Index planes, Ind
     Pack<Index, WIDTH> best;
     Pack<T, WIDTH> peaks;
     bool is_first = true;
+#pragma unroll (sizeof...(KNOWN) ? 64 : 1)
     for (Index turn = 0; turn < w.taps; turn++, tap.advance(w.kernel)) {
         Index place = place_of(w, window, tap);
         if (place < 0) continue;
@@ -126,6 +132,7 @@ __global__ void max_pool(T* values, Index* places, const T* x, Index planes, Ind
 // Each element looks at the windows that span it, so the sums are repeatable.
 template <class T, int RANK, int WIDTH, int... KNOWN>
 __global__ void max_pool_backward(T* out, const T* slopes, const Index* places, Index planes, Index inner, Windows<RANK> w) {
+    if (WIDTH == 1) inner = 1;
     w.template assume<KNOWN...>();
     Index item = thread_index() * WIDTH, outer = item / inner, own = outer % w.area;
     if (outer >= planes * w.area) return;

@@ -18,6 +18,7 @@ class Cudnn:
 
     def __init__(self) -> None:
         self._library: Any = None
+        self._stream = 0
         if importlib.util.find_spec("cudnn"):
             for name in ("cudart", "nvrtc", "cublasLt"):  # it does not look where pip puts them
                 load_nvidia_dynamic_lib(name)
@@ -46,7 +47,9 @@ class Cudnn:
 
         def start(stream: int, space: int, *addresses: int) -> None:
             try:
-                cudnn.set_stream(self._handle, stream)
+                if stream != self._stream:  # setting it takes as long as several launches
+                    cudnn.set_stream(self._handle, stream)
+                    self._stream = stream
                 graph.execute(dict(zip(tensors, addresses, strict=True)), space)
             except RuntimeError as error:
                 raise LibraryError(f"cuda: cuDNN failed: {error}") from error

@@ -25,6 +25,7 @@ from framework.trait.dtypes import DTYPES, Array, DType, Shape, code_of
 _LEAST_SCRATCH = 1 << 26  # bytes that any call may take
 _LEAST_TUNED = 1 << 18  # bytes from which a call is worth a kernel for its own sizes
 _MOST_TUNED = 4
+_WORD = DTYPES["int32"]
 
 
 def _download(x: DeviceArray) -> Array:
@@ -61,7 +62,8 @@ class _Kernel(LoopKernel):
     """`run` and `near` are axes of the grid, as `divided` takes them.
 
     The members of a team that is `apart` never touch each other's elements. `channels` has the
-    fields of `Channels` for each sum that may be sorted.
+    fields of `Channels` for each sum that may be sorted. Nobody waits for the errors of one that
+    `repeats_checks`, as the forward pass would have raised them.
     """
 
     def __init__(
@@ -71,9 +73,11 @@ class _Kernel(LoopKernel):
         near: Shape = (),
         apart: bool = False,
         channels: Mapping[str, tuple[int, int, str, int]] = {},
+        repeats_checks: bool = False,
         **options: Any,
     ) -> None:
         super().__init__(function, **options)
+        self._waits = bool(self.errors) and not repeats_checks
         self._body = textwrap.dedent(function(*[None] * function.__code__.co_argcount)).strip()
         self._reuse, self._apart = (run, near), str(apart).lower()
         self._positions = {p.name: position for position, p in enumerate(self.passed)}
@@ -98,25 +102,25 @@ class _Kernel(LoopKernel):
                 if not any(x for p, x in zip(self.passed, given, strict=True) if p.role == "Write"):
                     return 0
         starts, sums = self._planned(self._plan, work, grid, given, width)
-        fault = filled((1,), 0, DTYPES["int32"]) if self.errors else 0
+        fault = filled((1,), 0, _WORD) if self._waits else empty((1,), _WORD) if self.errors else 0
         for position, each in sums.items():
             given[position] = each.space()
         for start in starts:
             start(fault, given)
         for position, each in sums.items():
             each.settle(arguments[position].data, given[position])
-        return int(_download(fault)[0]) if isinstance(fault, DeviceArray) else 0
+        return int(_download(fault)[0]) if isinstance(fault, DeviceArray) and self._waits else 0
 
     def _sorts(
         self, work: Loops, grid: Shape, given: list[Any], position: int, terms: int | None
     ) -> bool:
         """Whether a sum has been taken by sorting its terms, which pays for many channels."""
         plan = self._planned(self._plan_sorting, work, grid, given, position)
-        # Counting the terms takes a wait, which a kernel with checks has anyway.
+        # Counting the terms takes a wait, which an op with checks has anyway.
         if plan is None or (terms is None and not self.errors):
             return False
         total, start, source = plan
-        fault = filled((2,), 0, DTYPES["int32"]) if self.errors else 0
+        fault = filled((2,), 0, _WORD) if self.errors else 0
 
         def noted(terms: int) -> Notes:
             notes: Notes = total.notes(terms)
@@ -136,7 +140,8 @@ class _Kernel(LoopKernel):
         if not total.fits(terms, max(work.nbytes, _LEAST_SCRATCH)):
             return False
         notes = total.in_order(noted(terms))
-        checked()  # here the GPU has little left to do
+        if self._waits:
+            checked()  # here the GPU has little left to do
         total.settle(given[position].data, given[source].data, notes)
         return True
 
