@@ -159,3 +159,19 @@ def test_a_programs_own_device_changes_no_result_and_stays_current():
     with cuda.Device(1):
         assert ((x + fw.tensor(np.ones((64, 64), "float32"))) @ x).sum().item() == 2 * 64**3
         assert cuda.runtime.getDevice() == 1
+
+
+@pytest.mark.parametrize("rule", [optim.AdamW, optim.SGD])
+def test_an_optimizer_writes_in_place_unless_the_old_values_are_kept(rule):
+    weight = nn.Parameter(fw.ones(3000))
+    optimizer = rule([weight], lr=0.5, weight_decay=0.0)
+
+    def step():
+        optimizer.step(weight.sum().backward())
+        return weight.detach().primitive.word
+
+    assert step() == step()
+    kept, graph = weight.detach(), weight * weight
+    step()
+    assert_close((kept, weight.detach()), (np.zeros(3000), np.full(3000, -0.5)), atol=1e-5, rtol=0)
+    assert_close(graph.sum().backward()[weight], np.zeros(3000), atol=1e-5, rtol=0)

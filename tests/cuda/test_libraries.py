@@ -43,16 +43,16 @@ def by_cudnn(gpu, monkeypatch):
         monkeypatch.setattr(type(gpu), name, None)
 
 
-@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
 @pytest.mark.parametrize("name", CONVOLUTIONS)
-def test_convolutions_in_16_bits(name, dtype, by_cudnn):
-    agree(*CONVOLUTIONS[name], dtype=dtype)
+def test_convolutions_in_bfloat16(name, by_cudnn):
+    agree(*CONVOLUTIONS[name], dtype="bfloat16")
 
 
+@pytest.mark.parametrize("dtype", ["float16", "float32"])
 @pytest.mark.parametrize("name", CONVOLUTIONS)
-def test_convolutions_in_float32(name, monkeypatch):
+def test_convolutions_of_which_cudnn_takes_a_part(name, dtype, monkeypatch):
     monkeypatch.setattr(convolution, "_FEWEST_TERMS", 0)
-    agree(*CONVOLUTIONS[name])
+    agree(*CONVOLUTIONS[name], dtype=dtype)
 
 
 @pytest.mark.parametrize("dtype", FLOATS)
@@ -89,7 +89,7 @@ def test_a_float32_convolution_is_not_rounded_to_tf32(by_cudnn):
     assert fw.conv2d(x, fw.pad(weight, (1, 1, 1, 1))).amin().item() == 1 + 2**-20
 
 
-@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize("dtype", ["bfloat16", "float32"])
 def test_a_nan_spoils_only_its_own_windows(dtype, by_cudnn):
     x = np.ones((32, 64, 28, 28), np.float32)
     x[3, 5, 10, 10] = np.nan

@@ -1,6 +1,6 @@
 // Batch normalisation of (outer, channels, inner), where `inner` is 1 if the channels are LAST.
 // Sums are in double, of differences from each channel's first element, so that one pass is accurate.
-#include "access.cuh"
+#include "rows.cuh"
 
 struct Planes {
     Index outer, channels, inner;
@@ -52,6 +52,17 @@ __global__ void channel_sums(double* __restrict__ sums, const T* __restrict__ x,
 #pragma unroll
         for (int own = 0; own < OWN; own++)
             sums[((share.run * KINDS + kind) * p.channels + share.channel + own) * p.lanes + share.lane] = totals[own][kind];
+}
+
+// A block for each kind of each channel adds up what the runs and the lanes left.
+template <int THREADS> __global__ void channel_totals(double* totals, const double* sums, Index count, Planes p) {
+    Team<THREADS, 1, 1, true> team(count, 1);
+    double total = 0;
+#pragma unroll 4
+    for (Index part = team.lane; part < p.runs * p.lanes; part += THREADS)
+        total += sums[(part / p.lanes * count + team.row) * p.lanes + part % p.lanes];
+    total = team.sum(total);
+    if (team.lane == 0) totals[team.row] = total;
 }
 
 // What a channel's sums say. Each element is then taken as `x * scale - centre`, where `scale` is a
@@ -115,9 +126,9 @@ __global__ void standardise_backward(T* __restrict__ out, W* weight_slopes, W* b
             for (Index i = 0, at = (row * p.channels + channel) * p.inner; i < p.inner; i++)
                 overlap += float(slopes[at + i]) * (float(x[at + i]) - m.mean);
         overlap *= m.inverse;
-        double spread = (2.0 * float(variance_slopes[channel]) - gain * m.inverse * overlap) / m.count;
+        double spread = ((variance_slopes ? 2.0 * float(variance_slopes[channel]) : 0) - gain * m.inverse * overlap) / m.count;
         scales[own] = m.scale, centres[own] = m.centre, gains[own] = gain, spreads[own] = spread / m.scale;
-        shifts[own] = (float(mean_slopes[channel]) - gain * total) / m.count - (isfinite(spread) ? m.rest * spread : 0);
+        shifts[own] = ((mean_slopes ? float(mean_slopes[channel]) : 0) - gain * total) / m.count - (isfinite(spread) ? m.rest * spread : 0);
         if (share.run == 0 && share.lane == 0) weight_slopes[channel] = W(overlap), bias_slopes[channel] = W(total);
     }
     share.each([&](Index at) {

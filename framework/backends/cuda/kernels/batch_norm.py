@@ -8,9 +8,7 @@ from typing import NamedTuple
 from framework.backends.cuda.kernels.images import has_channels_last, laid_out
 from framework.backends.cuda.runtime.array import DeviceArray, allocate, empty
 from framework.backends.cuda.runtime.copies import contiguous
-from framework.backends.cuda.runtime.folds import fold
-from framework.backends.cuda.runtime.launch import Launch, instance, source_file
-from framework.backends.cuda.runtime.rows import ADD
+from framework.backends.cuda.runtime.launch import THREADS, Launch, instance, source_file
 from framework.backends.strided.layout import Layout, dense, planned
 from framework.trait.dtypes import DTYPES, DType
 
@@ -22,6 +20,8 @@ _FEWEST_TURNS = 16  # of a thread, which has a start and an end in double
 class _Plan(NamedTuple):
     add: Launch
     sums: Layout
+    total: Launch
+    totals: Layout
     apply: Launch
 
 
@@ -44,9 +44,12 @@ def _plan(x: Layout, vectors: DType, has_slopes: bool) -> _Plan:
     add = instance(source, "channel_sums", x.dtype, width, is_last, has_slopes)
     name, arrays = ("standardise_backward", 9) if has_slopes else ("standardise", 7)
     apply = instance(source, name, x.dtype, vectors, width, is_last)
+    count = channels * (4 if has_slopes else 2)
     return _Plan(
         Launch(add, runs * columns, "QQQ", planes),
-        dense(DTYPES["float64"], (runs, 4 if has_slopes else 2, channels, lanes)),
+        dense(DTYPES["float64"], (runs, count, lanes)),
+        Launch(instance(source, "channel_totals", THREADS), count * THREADS, "QQ", count, planes),
+        dense(DTYPES["float64"], (count,)),
         Launch(apply, runs * columns, "Q" * arrays + "d", planes),
     )
 
@@ -57,9 +60,9 @@ def _run(
     is_last = has_channels_last(images[0].layout)
     x, *slopes = images = [laid_out(each, is_last) for each in images]
     plan, vectors = _plan(x.layout, dtype, bool(slopes)), [x and contiguous(x) for x in vectors]
-    partial = allocate(plan.sums)
+    partial, sums = allocate(plan.sums), allocate(plan.totals)
     plan.add(partial.word, x.word, images[-1].word)
-    sums = contiguous(fold([partial], (0, 3), False, ADD, init=0))
+    plan.total(sums.word, partial.word)
     outs = allocate(x.layout), empty(x.shape[1:2], dtype), empty(x.shape[1:2], dtype)
     plan.apply(*[each.word if each else 0 for each in (*outs, *images, *vectors, sums)], eps)
     return outs
@@ -79,4 +82,8 @@ def backward(
     eps: float,
     weight: DeviceArray | None,
 ) -> tuple[DeviceArray, DeviceArray, DeviceArray]:
-    return _run([x, slope], [weight, mean_slope, variance_slope], mean_slope.dtype, eps)
+    # Mostly nothing has used the statistics, and their slopes are the number 0.
+    slopes = [
+        None if x.layout.phase is None and not x.word else x for x in (mean_slope, variance_slope)
+    ]
+    return _run([x, slope], [weight, *slopes], mean_slope.dtype, eps)

@@ -1,7 +1,7 @@
 """Convolution and its two gradients by cuDNN, where that is right and faster than `patches` and a product.
 
-cuDNN 9.19 gets the weight's gradient wrong if the padding is uneven, and in 16 bits it turns -inf into
-0 if the channels are not aligned. So it is given neither.
+cuDNN 9.19 gets the weight's gradient wrong if the padding is uneven, and some of its engines turn a
+convolution's -inf into 0 in float16, which would hide an overflow. So it is given neither.
 """
 
 from __future__ import annotations
@@ -52,6 +52,8 @@ def _suits(operation: str, dtype: DType, shapes: list[Shape], windows: Windows) 
         return False
     if not is_narrow(dtype):  # without tensor cores, its repeatable gradients of weights are slow
         return dtype.itemsize == 4 and operation != "conv_wgrad" and y[1] // groups <= _MOST_FILTERS
+    if dtype == "float16" and operation == "conv_fprop":
+        return False
     per_group = weight[1], weight[0] // groups
     is_depthwise = per_group == (1, 1) and groups % _ALIGNED == 0
     return groups == 1 or is_depthwise or not any(count % _ALIGNED for count in per_group)

@@ -63,8 +63,8 @@ def divided(grid: Shape, width: int, summed: set[int], run: int | None, near: Sh
     if axis is not None:
         turns = Digit(axis, -(-grid[axis] // sizes[axis]), sizes[axis])
         return Division(team, digits, turns, not summed)
-    if near and team == 1 and grid[last] >= WARP:  # the warps of a block then share a cache
-        rest = Digit(last, -(-grid[last] // WARP), WARP)
+    if near and team == 1 and grid[last] % WARP == 0:  # the warps of a block then share a cache
+        rest = Digit(last, grid[last] // WARP, WARP)
         first = [Digit(last, WARP), *(Digit(x, grid[x]) for x in near), rest]
         digits = first + [x for x in digits[1:] if x.axis not in near]
         return Division(team, digits, None, full_block=_NEAR_BLOCK)

@@ -25,6 +25,7 @@ from framework.backends.strided.layout import (
 )
 from framework.backends.strided.row_work import Made, RowWork
 from framework.trait.dtypes import DTYPES, DType, Shape, working_dtype
+from framework.trait.ownership import claim
 
 ADD = Step(Elementwise("add", "return x + y;", "Number", x="Number", y="Number"))
 
@@ -58,6 +59,7 @@ class _Plan(NamedTuple):
     copied: list[int]  # the operands whose rows have gaps
     wholes: list[int]  # those that are Python ints
     made: list[Made | None]
+    alike: list[list[int]]  # for each of those, the operands that it could be written over
     space: Layout | None  # for each value that is kept between passes, if registers are too few
 
 
@@ -82,13 +84,16 @@ class Rows(RowKernel[DeviceArray]):
     ) -> list[Any]:
         operands = [number(x) if type(x) is np.ndarray else x for x in operands]
         key = (shape, targets, *[x.layout if type(x) is DeviceArray else None for x in operands])
-        launch, copied, wholes, made, space = self._plans.get(key) or self._plan(*key)
+        launch, copied, wholes, made, alike, space = self._plans.get(key) or self._plan(*key)
         if copied:
             operands = [copy(x) if i in copied else x for i, x in enumerate(operands)]
         words = [x.word if type(x) is DeviceArray else x for x in operands]
         for position in wholes:
             words[position] = int(words[position]) & WORD_MASK
-        outs = [allocate(each.layout) if each else None for each in made]
+        outs = [
+            each and _allocate(each.layout, operands, places)
+            for each, places in zip(made, alike, strict=True)
+        ]
         arrays = [*outs, *[allocate(space) if space else None for _ in self.kept]]
         launch(*words, *[0 if x is None else x.word for x in arrays])
         return [
@@ -128,10 +133,17 @@ class Rows(RowKernel[DeviceArray]):
         )
         space = dense(working_dtype(types["float"]), (teams, tile)) if spills else None
         wholes = [i for i, p in enumerate(self.inputs) if not given[i] and p.type != "float"]
+        # A thread loads its elements of every input before it stores any.
+        alike = [
+            [i for i, x in enumerate(given) if x is each.layout]
+            if self.is_pointwise and way == "stored" and each and each.layout.shape == shape
+            else []
+            for way, each in zip(work.ways, spread.made, strict=True)
+        ]
         if len(self._plans) > MAX_PLANS:
             self._plans.clear()
         plan = self._plans[shape, targets, *given] = _Plan(
-            launch, copied, wholes, spread.made, space
+            launch, copied, wholes, spread.made, alike, space
         )
         return plan
 
@@ -195,6 +207,13 @@ class Rows(RowKernel[DeviceArray]):
             name=self.name,
             body=self._body,
         )
+
+
+def _allocate(layout: Layout, operands: Sequence[DeviceArray], alike: list[int]) -> DeviceArray:
+    for position in alike:
+        if claim(operands[position]):
+            return operands[position]
+    return allocate(layout)
 
 
 def _flag(value: bool) -> str:
