@@ -421,7 +421,8 @@ def scaled_dot_product_attention(
     A Bool mask is true where a query may attend, and a Float one is added to the scores. With
     `is_causal`, query `i` attends to keys 0 to `i`. A query that may attend to nothing gives
     zeros. `scale` defaults to `1 / sqrt(query.shape[-1])`. With `enable_gqa`, each head (axis -3)
-    of `key` and `value` serves a run of the query's heads.
+    of `key` and `value` serves a run of the query's heads. Only dropout, or a tracked mask,
+    stores all the weights.
 
     Args:
         query: A tensor of kind Float.
