@@ -15,7 +15,7 @@ class AttentionOps(Backend[P]):
     def _attention(
         self, query: P, key: P, value: P, scale: float, is_causal: bool, mask: P | None
     ) -> P | None:
-        """Attention without dropout, over inputs with the same batch axes. No weights are kept.
+        """Attention without dropout, over inputs with the same batch axes but for grouped heads. No weights are kept.
 
         None leaves the work to the API function's body.
         """

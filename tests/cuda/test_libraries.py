@@ -100,15 +100,18 @@ def test_a_nan_spoils_only_its_own_windows(dtype, by_cudnn):
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
 @pytest.mark.parametrize("is_causal", [False, True])
 @pytest.mark.parametrize(("rows", "columns"), [(256, 256), (600, 515), (300, 777)])
-def test_attention(rows, columns, is_causal, dtype, by_cudnn, monkeypatch):
+@pytest.mark.parametrize("heads", [3, 6])
+def test_attention(heads, rows, columns, is_causal, dtype, by_cudnn, monkeypatch):
     monkeypatch.setattr(attention, "_FEWEST_SCORES", 0)
     monkeypatch.setattr(attention, "_MOST_SCORES", 0)  # so the longer ones go in tiles
 
     def attend(query, pairs):
         key, value = pairs.transpose(1, 2).chunk(2, 1)
-        return fw.scaled_dot_product_attention(query, key, value, is_causal=is_causal)
+        return fw.scaled_dot_product_attention(
+            query, key, value, is_causal=is_causal, enable_gqa=True
+        )
 
-    agree(attend, (2, 3, rows, 64), (2, columns, 6, 64), dtype=dtype)
+    agree(attend, (2, heads, rows, 64), (2, columns, 6, 64), dtype=dtype)
 
 
 @pytest.mark.parametrize("dtype", ["bfloat16", "float32"])

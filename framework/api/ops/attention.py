@@ -12,7 +12,7 @@ from framework.api.composites import composite_op
 from framework.api.kinds import FloatOrBoolT
 from framework.api.operands import align, unify
 from framework.api.rows import find_rows
-from framework.api.score_blocks import score_blocks
+from framework.api.score_blocks import heads_per_key, score_blocks
 from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Bool, Float, FloatOrBool
 from framework.trait.shapes import fits_within
@@ -29,17 +29,27 @@ def _attention(
     is_causal: bool,
     mask: Tensor[Float] | None = None,
 ) -> Tensor[Float]:
-    """Attention without dropout, over inputs with the same batch axes. No weights are kept."""
+    """Attention without dropout, over inputs with the same batch axes but for grouped heads. No
+    weights are kept.
+    """
     query, key, value, mask = align("attention", Float, query, key, value, mask, optional=(3,))
     scale = check.number("attention", "scale", scale)
     is_causal = check.flag("attention", "is_causal", is_causal)
     check.holds(
         "attention",
-        query.ndim == key.ndim == value.ndim >= 2 and query.shape[:-2] == key.shape[:-2],
-        "query.ndim == key.ndim == value.ndim >= 2 and query.shape[:-2] == key.shape[:-2]",
+        query.ndim == key.ndim == value.ndim >= 2 and heads_per_key(query.shape, key.shape) > 0,
+        "query.ndim == key.ndim == value.ndim >= 2 and heads_per_key(query.shape, key.shape) > 0",
         query=query,
         key=key,
         value=value,
+    )
+    check.holds(
+        "attention",
+        mask is None or query.shape[:-2] == key.shape[:-2],
+        "mask is None or query.shape[:-2] == key.shape[:-2]",
+        mask=mask,
+        query=query,
+        key=key,
     )
     check.holds(
         "attention",
@@ -80,6 +90,8 @@ def _attention(
         key = widening.widen(key)
         value = widening.widen(value)
         mask = widening.widen(mask)
+    if heads_per_key(query.shape, key.shape) > 1:
+        key, value = F._repeat_heads(key, query.shape[-3]), F._repeat_heads(value, query.shape[-3])
     blocks, values = (
         score_blocks(query.shape, key.shape[-2], is_causal),
         F._unless_hidden(value, -2, mask),
@@ -121,11 +133,19 @@ def _attention_backward(
     is_causal = check.flag("attention_backward", "is_causal", is_causal)
     check.holds(
         "attention_backward",
-        query.ndim == key.ndim == value.ndim >= 2 and query.shape[:-2] == key.shape[:-2],
-        "query.ndim == key.ndim == value.ndim >= 2 and query.shape[:-2] == key.shape[:-2]",
+        query.ndim == key.ndim == value.ndim >= 2 and heads_per_key(query.shape, key.shape) > 0,
+        "query.ndim == key.ndim == value.ndim >= 2 and heads_per_key(query.shape, key.shape) > 0",
         query=query,
         key=key,
         value=value,
+    )
+    check.holds(
+        "attention_backward",
+        mask is None or query.shape[:-2] == key.shape[:-2],
+        "mask is None or query.shape[:-2] == key.shape[:-2]",
+        mask=mask,
+        query=query,
+        key=key,
     )
     check.holds(
         "attention_backward",
@@ -176,6 +196,9 @@ def _attention_backward(
         key = widening.widen(key)
         value = widening.widen(value)
         mask = widening.widen(mask)
+    group = heads_per_key(query.shape, key.shape)
+    if group > 1:
+        key, value = F._repeat_heads(key, query.shape[-3]), F._repeat_heads(value, query.shape[-3])
     blocks, given = score_blocks(query.shape, key.shape[-2], is_causal), [slope, query, key, value]
     # A product would copy these for each block, unless their batch axes merge.
     slopes, queries, keys, values = (
@@ -225,6 +248,10 @@ def _attention_backward(
     query_slope, key_slope, value_slope = [
         F.cat(each[::-1], -2) if each[1:] else each[0] for each in lists
     ]
+    if group > 1:
+        key_slope, value_slope = [
+            x.unflatten(-3, (x.shape[-3] // group, group)).sum(-3) for x in (key_slope, value_slope)
+        ]
     return widening.narrow((query_slope * scale, key_slope * scale, value_slope), stored)
 
 
@@ -474,14 +501,16 @@ def scaled_dot_product_attention(
         "0 <= dropout_p <= 1",
         dropout_p=dropout_p,
     )
-    factor, is_plain = (
-        1 / math.sqrt(max(query.shape[-1], 1)) if scale is None else scale,
-        attn_mask is None and dropout_p == 0,
-    )
-    if is_plain and query.shape[:-2] == key.shape[:-2] == value.shape[:-2] and not enable_gqa:
+    factor = 1 / math.sqrt(max(query.shape[-1], 1)) if scale is None else scale
+    group = heads_per_key(query.shape, key.shape) if key.shape[:-2] == value.shape[:-2] else 0
+    if (
+        attn_mask is None
+        and dropout_p == 0
+        and (group > 0 and query.ndim > 2 if enable_gqa else group == 1)
+    ):
+        # in 16 bits, for a kernel that takes them
         return F._attention(query, key, value, factor, is_causal)
-    # `_attention` widens for itself, where no kernel takes 16 bits.
-    dtype = query.dtype if is_plain else working_dtype(query.dtype)
+    dtype = working_dtype(query.dtype)
     key, value = key.cast(dtype), value.cast(dtype)
     if enable_gqa:
         for shared in (key, value):

@@ -33,7 +33,11 @@ class AttentionKernels(Backend[TorchTensor]):
                 return None
             mask = mask.expand(*query.shape[:-1], key.shape[-2])
         result = torch.nn.functional.scaled_dot_product_attention(
-            *inputs, mask, is_causal=is_causal, scale=scale
+            *inputs,
+            mask,
+            is_causal=is_causal,
+            scale=scale,
+            enable_gqa=key.shape[:-2] != query.shape[:-2],
         )
         # A hidden score that overflows is NaN once its mask is added.
         return result if is_ordinary(result) else None

@@ -187,9 +187,18 @@ def _is_spoilt(result: Array) -> bool:
     return not np.isfinite(result[..., 0, :]).all()
 
 
+def _for_each_head(inputs: list[Array]) -> list[Array]:
+    """As factors, with grouped keys and values repeated."""
+    batch = inputs[0].shape[:-2]
+    return [
+        as_factor(x if x.shape[:-2] == batch else x.repeat(batch[-1] // x.shape[-3], -3))
+        for x in inputs
+    ]
+
+
 def attention(inputs: list[Array], scale: float, causal: bool, mask: Array | None) -> Array | None:
     """`inputs` are the query, key and value, none of them empty."""
-    factors = [as_factor(x) for x in inputs]
+    factors = _for_each_head(inputs)
     out = _laid_out_like(factors[0], inputs[2].shape[-1])
     _run(factors, mask, [out], scale, causal)
     return None if mask is not None and _is_spoilt(out) else store_as(out, inputs[0].dtype)
@@ -199,10 +208,17 @@ def attention_backward(
     inputs: list[Array], scale: float, causal: bool, mask: Array | None
 ) -> tuple[Array, Array, Array] | None:
     """`inputs` are the query, key, value and the result's gradient."""
-    factors = [as_factor(x) for x in inputs]
+    factors = _for_each_head(inputs)
     slopes = [_laid_out_like(x, x.shape[-1]) for x in factors[:3]]
     _run(factors, mask, slopes, scale, causal)
     if mask is not None and any(map(_is_spoilt, slopes[:2])):
         return None
+    with np.errstate(all="ignore"):
+        slopes = [
+            slope
+            if slope.shape == x.shape
+            else slope.reshape(*x.shape[:-2], -1, *x.shape[-2:]).sum(-3)
+            for slope, x in zip(slopes, inputs, strict=False)
+        ]
     query, key, value = [store_as(slope, inputs[0].dtype) for slope in slopes]
     return query, key, value
