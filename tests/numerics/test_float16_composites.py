@@ -87,8 +87,6 @@ CASES = {
 
 @pytest.mark.parametrize("name", CASES)
 def test_float16_is_float32_rounded_once(backend, name):
-    if name == "linear" and "cuda" in backend.name:
-        pytest.skip("cuBLAS rounds the product to float16 before the bias is added")
     function, *forms = CASES[name]
     random = np.random.default_rng(0)
     forms = [form if callable(form[-1]) else (form, np.positive) for form in forms]

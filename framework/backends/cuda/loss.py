@@ -168,12 +168,19 @@ def _ctc_gradient__loop_part2(
 ) -> str:
     return """
     Integer input_lengths_value = input_lengths[n];
-    Integer states = Integer(2) * target_lengths[n] + Integer(1);
+    Integer target_lengths_value = target_lengths[n];
+    Integer states = Integer(2) * target_lengths_value + Integer(1);
     bool holds = false;
     bool is_below = t < input_lengths_value;
     if (is_below) {
-        bool holds_2 = slope[n] != Real(0.0);
-        holds = holds_2;
+        bool holds_2 = false;
+        bool both = op::bit_and(Integer(0) <= target_lengths_value, target_lengths_value <= S);
+        if (both) {
+            bool holds_3 = slope[n] != Real(0.0);
+            holds_2 = holds_3;
+        }
+        bool holds_4 = op::bit_and(both, holds_2);
+        holds = holds_4;
     }
     if (op::bit_and(is_below, holds)) {
         if (!team.share(Integer(0), Integer(2) * S + Integer(1), [&](Integer place) {
@@ -185,9 +192,9 @@ def _ctc_gradient__loop_part2(
             if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(2);
             bool is_below_2 = states - Integer(1) - s < Integer(2) * S + Integer(1);
             if (!(op::bit_and(states - Integer(1) - s >= Integer(0), is_below_2))) return team.fail(2);
-            Real both = paths[(n * T + t) * paths_size3 + s] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s)];
+            Real both_2 = paths[(n * T + t) * paths_size3 + s] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s)];
             Real chosen = Real(0.0);
-            if (both == Real(-op::inf())) {
+            if (both_2 == Real(-op::inf())) {
                 chosen = Real(-op::inf());
             } else {
                 Integer chosen_2 = Integer(0);
@@ -199,7 +206,7 @@ def _ctc_gradient__loop_part2(
                 }
                 Integer chosen_8_now = chosen_2;
                 if (!(op::bit_and(chosen_8_now >= Integer(0), chosen_8_now < C))) return team.fail(4);
-                Real chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now];
+                Real chosen_3 = both_2 - log_probs[(t * N + n) * C + chosen_8_now];
                 chosen = chosen_3;
             }
             through.set(s, chosen);

@@ -237,14 +237,20 @@ def _ctc_gradient__loop_part2(
     through: Own[float],
 ) -> int:
     input_lengths_value = input_lengths[n]
-    states = 2 * target_lengths[n] + 1
+    target_lengths_value = target_lengths[n]
+    states = 2 * target_lengths_value + 1
     for lane in range(lanes):
         t = first_t + lane
         holds = False
         is_below = t < input_lengths_value
         if is_below:
-            holds_2 = slope[n] != real(0)
-            holds = holds_2
+            holds_2 = False
+            both = (0 <= target_lengths_value) & (target_lengths_value <= S)
+            if both:
+                holds_3 = slope[n] != real(0)
+                holds_2 = holds_3
+            holds_4 = both & holds_2
+            holds = holds_4
         if is_below & holds:
             for place in range(2 * S + 1):
                 through[place] = real(0)
@@ -256,7 +262,7 @@ def _ctc_gradient__loop_part2(
                 is_below_2 = states - 1 - s < 2 * S + 1
                 if not ((states - 1 - s >= 0) & is_below_2):
                     return 2
-                both = (
+                both_2 = (
                     paths[(n * T + t) * paths_size3 + s]
                     + paths[
                         ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
@@ -264,7 +270,7 @@ def _ctc_gradient__loop_part2(
                     ]
                 )
                 chosen = real(0)
-                if both == real(-math.inf):
+                if both_2 == real(-math.inf):
                     chosen = real(-math.inf)
                 else:
                     chosen_2 = 0
@@ -277,7 +283,7 @@ def _ctc_gradient__loop_part2(
                     chosen_8_now = chosen_2
                     if not ((chosen_8_now >= 0) & (chosen_8_now < C)):
                         return 4
-                    chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now]
+                    chosen_3 = both_2 - log_probs[(t * N + n) * C + chosen_8_now]
                     chosen = chosen_3
                 through[s] = chosen
             greatest = real(-math.inf)

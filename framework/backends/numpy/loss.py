@@ -167,12 +167,18 @@ def _ctc_gradient__loop_part2(
     through: Own[float],
 ) -> None:
     input_lengths_value = input_lengths[n]
-    states = 2 * target_lengths[n] + 1
+    target_lengths_value = target_lengths[n]
+    states = 2 * target_lengths_value + 1
     holds = lanes.cell(np.asarray(False, lanes.truth))
     is_below = t < input_lengths_value
     for _ in lanes.where(is_below):
-        holds_2 = slope[n] != 0
-        holds.set(holds_2)
+        holds_2 = lanes.cell(np.asarray(False, lanes.truth))
+        both = (0 <= target_lengths_value) & (target_lengths_value <= S)
+        for _ in lanes.where(both):
+            holds_3 = slope[n] != 0
+            holds_2.set(holds_3)
+        holds_4 = both & holds_2.value
+        holds.set(holds_4)
     for _ in lanes.where(is_below & holds.value):
         through.clear()
         for s in lanes.across(0, states):
@@ -180,14 +186,14 @@ def _ctc_gradient__loop_part2(
             lanes.require((input_lengths_value - 1 - t >= 0) & (input_lengths_value - 1 - t < T), 2)
             is_below_2 = states - 1 - s < 2 * S + 1
             lanes.require((states - 1 - s >= 0) & is_below_2, 2)
-            both = (
+            both_2 = (
                 paths[(n * T + t) * paths_size3 + s]
                 + paths[
                     ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3 + (states - 1 - s)
                 ]
             )
             chosen = lanes.cell(np.asarray(0, lanes.real))
-            for _ in lanes.where(both == -math.inf):
+            for _ in lanes.where(both_2 == -math.inf):
                 chosen.set(np.asarray(-math.inf, lanes.real))
             for _ in lanes.otherwise():
                 chosen_2 = lanes.cell(np.asarray(0, lanes.integer))
@@ -198,7 +204,7 @@ def _ctc_gradient__loop_part2(
                     chosen_2.set(blank)
                 chosen_8_now = chosen_2.value
                 lanes.require((chosen_8_now >= 0) & (chosen_8_now < C), 4)
-                chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now]
+                chosen_3 = both_2 - log_probs[(t * N + n) * C + chosen_8_now]
                 chosen.set(chosen_3)
             through[s] = chosen.value
         greatest = lanes.cell(np.asarray(-math.inf, lanes.real))

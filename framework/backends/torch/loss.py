@@ -221,12 +221,18 @@ def _ctc_gradient__loop_part2(
     through: Own[float],
 ) -> None:
     input_lengths_value = input_lengths[n]
-    states = lanes.integer(2) * target_lengths[n] + lanes.integer(1)
+    target_lengths_value = target_lengths[n]
+    states = lanes.integer(2) * target_lengths_value + lanes.integer(1)
     holds = lanes.cell(lanes.truth(False))
     is_below = t < input_lengths_value
     for _ in lanes.where(is_below):
-        holds_2 = slope[n] != lanes.real(0)
-        holds.set(holds_2)
+        holds_2 = lanes.cell(lanes.truth(False))
+        both = (lanes.integer(0) <= target_lengths_value) & (target_lengths_value <= S)
+        for _ in lanes.where(both):
+            holds_3 = slope[n] != lanes.real(0)
+            holds_2.set(holds_3)
+        holds_4 = both & holds_2.value
+        holds.set(holds_4)
     for _ in lanes.where(is_below & holds.value):
         through.clear()
         for s in lanes.across(lanes.integer(0), states):
@@ -240,7 +246,7 @@ def _ctc_gradient__loop_part2(
             )
             is_below_2 = states - lanes.integer(1) - s < lanes.integer(2) * S + lanes.integer(1)
             lanes.require((states - lanes.integer(1) - s >= lanes.integer(0)) & is_below_2, 2)
-            both = (
+            both_2 = (
                 paths[(n * T + t) * paths_size3 + s]
                 + paths[
                     ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
@@ -248,7 +254,7 @@ def _ctc_gradient__loop_part2(
                 ]
             )
             chosen = lanes.cell(lanes.real(0))
-            for _ in lanes.where(both == lanes.real(-math.inf)):
+            for _ in lanes.where(both_2 == lanes.real(-math.inf)):
                 chosen.set(lanes.real(-math.inf))
             for _ in lanes.otherwise():
                 chosen_2 = lanes.cell(lanes.integer(0))
@@ -263,7 +269,7 @@ def _ctc_gradient__loop_part2(
                     chosen_2.set(blank)
                 chosen_8_now = chosen_2.value
                 lanes.require((chosen_8_now >= lanes.integer(0)) & (chosen_8_now < C), 4)
-                chosen_3 = both - log_probs[(t * N + n) * C + chosen_8_now]
+                chosen_3 = both_2 - log_probs[(t * N + n) * C + chosen_8_now]
                 chosen.set(chosen_3)
             through[s] = chosen.value
         greatest = lanes.cell(lanes.real(-math.inf))

@@ -140,7 +140,7 @@ def _ctc_gradient__loop_part1(
 
 
 @loop_kernel(
-    slots=16,
+    slots=17,
     errors=[
         (IndexError, "an index is out of range in paths[0, n, t, s]"),
         (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
@@ -171,27 +171,34 @@ def _ctc_gradient__loop_part2(
 ) -> str:
     return """
     let input_lengths_value = keep_int(1, load_input_lengths(n));
-    let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
-    var holds = keep_bool(3, false);
-    let is_below = keep_bool(4, lt<Integer>(t, input_lengths_value));
+    let target_lengths_value = keep_int(2, load_target_lengths(n));
+    let states = keep_int(3, Integer(2) * target_lengths_value + Integer(1));
+    var holds = keep_bool(4, false);
+    let is_below = keep_bool(5, lt<Integer>(t, input_lengths_value));
     if is_below {
-        let holds_2 = ne<Real>(load_slope(n), Real(0.0));
-        holds = keep_bool(3, holds_2);
+        var holds_2 = false;
+        let both = bitwise_and<bool>(le<Integer>(Integer(0), target_lengths_value), le<Integer>(target_lengths_value, S));
+        if both {
+            let holds_3 = ne<Real>(load_slope(n), Real(0.0));
+            holds_2 = holds_3;
+        }
+        let holds_4 = bitwise_and<bool>(both, holds_2);
+        holds = keep_bool(4, holds_4);
     }
-    if keep_bool(5, bitwise_and<bool>(is_below, holds)) {
-        for (var place = keep_int(6, Integer(0)); place < Integer(2) * S + Integer(1); place = keep_int(6, place + 1)) {
-            if pauses(6) { return PAUSED; }
+    if keep_bool(6, bitwise_and<bool>(is_below, holds)) {
+        for (var place = keep_int(7, Integer(0)); place < Integer(2) * S + Integer(1); place = keep_int(7, place + 1)) {
+            if pauses(7) { return PAUSED; }
             store_through(place, Real(0.0));
         }
-        for (var s = keep_int(7, Integer(0)); s < states; s = keep_int(7, s + 1)) {
-            if pauses(7) { return PAUSED; }
+        for (var s = keep_int(8, Integer(0)); s < states; s = keep_int(8, s + 1)) {
+            if pauses(8) { return PAUSED; }
             if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 1u; }
             if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 2u; }
             let is_below_2 = lt<Integer>(states - Integer(1) - s, Integer(2) * S + Integer(1));
             if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1) - s, Integer(0)), is_below_2)) { return 2u; }
-            let both = load_paths((n * T + t) * paths_size3 + s) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s));
+            let both_2 = load_paths((n * T + t) * paths_size3 + s) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s));
             var chosen = Real(0.0);
-            if eq<Real>(both, Real(-inf)) {
+            if eq<Real>(both_2, Real(-inf)) {
                 chosen = Real(-inf);
             } else {
                 var chosen_2 = Integer(0);
@@ -203,34 +210,34 @@ def _ctc_gradient__loop_part2(
                 }
                 let chosen_8_now = chosen_2;
                 if fails(bitwise_and<bool>(ge<Integer>(chosen_8_now, Integer(0)), lt<Integer>(chosen_8_now, C))) { return 4u; }
-                let chosen_3 = both - load_log_probs((t * N + n) * C + chosen_8_now);
+                let chosen_3 = both_2 - load_log_probs((t * N + n) * C + chosen_8_now);
                 chosen = chosen_3;
             }
             store_through(s, chosen);
         }
-        var greatest = keep_float(8, Real(-inf));
-        for (var s_2 = keep_int(9, Integer(0)); s_2 < states; s_2 = keep_int(9, s_2 + 1)) {
-            if pauses(9) { return PAUSED; }
+        var greatest = keep_float(9, Real(-inf));
+        for (var s_2 = keep_int(10, Integer(0)); s_2 < states; s_2 = keep_int(10, s_2 + 1)) {
+            if pauses(10) { return PAUSED; }
             if fails(bitwise_and<bool>(ge<Integer>(s_2, Integer(0)), lt<Integer>(s_2, Integer(2) * S + Integer(1)))) { return 5u; }
-            greatest = keep_float(8, maximum<Real>(greatest, load_through(s_2)));
+            greatest = keep_float(9, maximum<Real>(greatest, load_through(s_2)));
         }
-        let greatest_3_now = keep_float(10, greatest);
+        let greatest_3_now = keep_float(11, greatest);
         if fails(lt<Integer>(Integer(0), states)) { return 6u; }
-        if keep_bool(11, ne<Real>(greatest_3_now, Real(-inf))) {
-            for (var s_3 = keep_int(12, Integer(0)); s_3 < states; s_3 = keep_int(12, s_3 + 1)) {
-                if pauses(12) { return PAUSED; }
+        if keep_bool(12, ne<Real>(greatest_3_now, Real(-inf))) {
+            for (var s_3 = keep_int(13, Integer(0)); s_3 < states; s_3 = keep_int(13, s_3 + 1)) {
+                if pauses(13) { return PAUSED; }
                 if fails(bitwise_and<bool>(ge<Integer>(s_3, Integer(0)), lt<Integer>(s_3, Integer(2) * S + Integer(1)))) { return 5u; }
                 store_through(s_3, exp<Real>(load_through(s_3) - greatest_3_now));
             }
-            var total = keep_float(13, Real(0.0));
-            for (var s_4 = keep_int(14, Integer(0)); s_4 < states; s_4 = keep_int(14, s_4 + 1)) {
-                if pauses(14) { return PAUSED; }
+            var total = keep_float(14, Real(0.0));
+            for (var s_4 = keep_int(15, Integer(0)); s_4 < states; s_4 = keep_int(15, s_4 + 1)) {
+                if pauses(15) { return PAUSED; }
                 if fails(bitwise_and<bool>(ge<Integer>(s_4, Integer(0)), lt<Integer>(s_4, Integer(2) * S + Integer(1)))) { return 5u; }
-                total = keep_float(13, total + (load_through(s_4)));
+                total = keep_float(14, total + (load_through(s_4)));
             }
-            let scale = keep_float(15, div<Real>(load_slope(n), total));
-            for (var s_5 = keep_int(16, Integer(0)); s_5 < states; s_5 = keep_int(16, s_5 + 1)) {
-                if pauses(16) { return PAUSED; }
+            let scale = keep_float(16, div<Real>(load_slope(n), total));
+            for (var s_5 = keep_int(17, Integer(0)); s_5 < states; s_5 = keep_int(17, s_5 + 1)) {
+                if pauses(17) { return PAUSED; }
                 var chosen_4 = Integer(0);
                 if eq<Integer>(remainder<Integer>(s_5, Integer(2)), Integer(1)) {
                     if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_5, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_5, Integer(2)), S))) { return 3u; }

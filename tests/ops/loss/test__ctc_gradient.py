@@ -99,7 +99,7 @@ for way, n in ndindex(2, N):
 # Each step has a total of its own, in which most of the rounding error of the long sums cancels.
 for t, n in ndindex(T, N):
     length, states = input_lengths[n], 2 * target_lengths[n] + 1
-    if t < length and slope[n] != 0:
+    if t < length and 0 <= target_lengths[n] <= S and slope[n] != 0:
         through = zeros(2 * S + 1)
         for s in range(states):
             both = paths[0, n, t, s] + paths[1, n, length - 1 - t, states - 1 - s]
