@@ -85,7 +85,8 @@ def test_the_scale_falls_at_an_overflow_and_grows_back(backend):
 
 def regression(**options):
     fw.manual_seed(0)
-    x, model = fw.randn(32, 4), nn.Linear(4, 1)
+    # How soon it converges depends on the data, and a GPU would draw other numbers.
+    x, model = fw.randn(32, 4, backend="numpy").to_backend(fw.get_backend()), nn.Linear(4, 1)
     loader = DataLoader(TensorDataset(x, 10 * x.sum(1, True)), 8)
     return Trainer(model, SGD(model, 0.05), fw.mse_loss, verbose=False, **options), loader
 
