@@ -60,7 +60,7 @@ def _casting(function: Function, rule: Literal["narrow", "wide"]) -> Function:
         if (dtype := current.get()) is None:
             return function(*args, **kwargs)
         dtype = dtype if rule == "narrow" else working_dtype(dtype)
-        named = {name: _converted(x, dtype) for name, x in kwargs.items()} if kwargs else kwargs
+        named = {name: _converted(x, dtype) for name, x in kwargs.items()}
         return function(*[_converted(x, dtype) for x in args], **named)
 
     vars(run)["autocast"] = rule

@@ -56,11 +56,8 @@ def rfft(x: DeviceArray) -> tuple[DeviceArray, DeviceArray]:
 
 
 def irfft(real: DeviceArray, imaginary: DeviceArray, n: int) -> DeviceArray:
-    (cosines, sines), last, pairs = (
-        _zeros((*real.shape[:-1], n), real.dtype),
-        real.ndim - 1,
-        (n - 1) // 2,
-    )
+    cosines, sines = _zeros((*real.shape[:-1], n), real.dtype)
+    last, pairs = real.ndim - 1, (n - 1) // 2
     copy_into(views.take(cosines, last, 0, real.shape[-1]), real)
     # Each of these stands for its mirror image too. The other sines are of no real signal.
     for target, source in ((cosines, real), (sines, imaginary)):

@@ -87,15 +87,12 @@ def mixed(method: Method) -> Method:
 
     @functools.wraps(method)
     def run(self: Any, *args: Any) -> Any:
-        dtypes, results = (
-            [x.dtype for x in args if type(x) is torch.Tensor],
-            method(self, *map(_widen, args)),
-        )
+        results = method(self, *map(_widen, args))
         if results is None:
             return None
-        return results[0].to(dtypes[0]), *_narrow(
-            results[1:], functools.reduce(torch.promote_types, dtypes)
-        )
+        dtypes = [x.dtype for x in args if type(x) is torch.Tensor]
+        widest = functools.reduce(torch.promote_types, dtypes)
+        return results[0].to(dtypes[0]), *_narrow(results[1:], widest)
 
     return cast(Method, allocating(run))
 
