@@ -96,22 +96,31 @@ class Fusion(Backend[Value]):
             if getattr(kernel, "__func__", kernel) is trait_method(inner, name):
                 # A composite that has no kernel here runs its body, which may extend its inputs' chains.
                 own[name] = _no_kernel
-            elif deferrer and (describe := describer(inner, name, deferrer.fuser)):
-                own[name] = self.__fusing(kernel, describe, deferrer)
-            elif deferrer and record and name.endswith("__backward"):
-                if record.family not in ("composite", "loops") and record.results == 1:
-                    own[name] = self.__if_small(kernel, deferrer.min_size)
+            elif deferrer and record and record.family not in ("composite", "loops"):
+                describe = describer(inner, name, deferrer.fuser)
+                if name.endswith("__backward") and record.results == 1:
+                    own[name] = self.__fusing_gradient(kernel, describe, deferrer)
+                elif describe:
+                    own[name] = self.__fusing(kernel, describe, deferrer)
         return own
 
     def __forwarding(self, kernel: Method) -> Method:
         return lambda *arguments: self.__wrap(kernel(*self.__unwrap(arguments)))
 
-    def __if_small(self, kernel: Method, min_size: int) -> Method:
-        """A formula's backward kernel. For a large gradient the rule runs, and so joins a chain."""
+    def __fusing_gradient(
+        self, kernel: Method, describe: Method | None, deferrer: Deferrer
+    ) -> Method:
+        """A large gradient joins a chain: as one step if its kernel is one, and else by its rule."""
         forward = self.__forwarding(kernel)
-        return lambda wanted, *rest: (
-            forward(wanted, *rest) if _is_small(wanted, rest[0], min_size) else None
-        )
+
+        def method(wanted: Sequence[Shape | None], *rest: Any) -> Any:
+            if _is_small(wanted, rest[0], deferrer.min_size):
+                return forward(wanted, *rest)
+            call = describe and describe(wanted, *rest)
+            result = deferrer.apply(call.function, call.operands) if type(call) is Call else None
+            return None if result is None else [result]
+
+        return method
 
     def __fusing(self, kernel: Method, describe: Method, deferrer: Deferrer) -> Method:
         forward, min_size = self.__forwarding(kernel), deferrer.min_size

@@ -69,9 +69,9 @@ def describer(backend: Any, op: str, fuser: Fuser[Any]) -> Callable[..., Any] | 
 
     There is none for a method that could have an effect, as it may have to run a second time.
     """
-    record = record_of(backend, op)
+    record = record_of(backend, op.removesuffix("__backward"))
     family = record.family if record and record.results == 1 else None
-    folds = family == "reduction" and fuser.fold is not None
+    folds = family == "reduction" and fuser.fold is not None and not op.endswith("__backward")
     function = getattr(getattr(backend, op), "__func__", None)
     if not (folds or family == "elementwise") or not isinstance(function, FunctionType):
         return None
@@ -85,6 +85,8 @@ def _describe(method: FunctionType, *arguments: Any) -> Call | FoldCall | None:
         call = method(None, *arguments)
     except Exception:  # array work; or a bad attribute, which will raise again
         return None
+    if type(call) is list and len(call) == 1:  # the gradients of an op with one input
+        (call,) = call
     return call if type(call) is Call or type(call) is FoldCall else None
 
 

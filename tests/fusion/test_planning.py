@@ -49,6 +49,14 @@ def test_forward_and_backward_take_one_pass_each(make, kernels):
     assert_close(got, step(*[x.to_backend("numpy") for x in inputs]))
 
 
+def test_a_gradient_with_a_scalar_function_is_one_step_of_its_chain(make, kernels):
+    x, slope = make().require_grad(), make()
+    gradient = x.sigmoid().backward(slope)[x].numpy()
+    assert [kernel.steps for kernel in kernels] == [1]
+    gate = 1 / (1 + np.exp(-x.numpy().astype(float)))
+    assert_close(gradient, slope.numpy() * gate * (1 - gate))
+
+
 def test_a_loss_that_is_read_after_backward_shares_its_pass(make, kernels):
     x = make().require_grad()
     loss = (x * 2).sin().sum()
