@@ -263,12 +263,12 @@ def dims(op: str, value: Any, ndim: int) -> tuple[int, ...]:
 
 def dtype(op: str, value: Any, backend: Backend[Any], expected: type[Kind] = Kind) -> DType:
     """A dtype that the backend has. A kind, such as `Int`, means its default dtype there."""
-    if isinstance(value, np.dtype) and code_of(value) in expected.codes and value in backend.dtypes:
-        return value
     if isinstance(value, type):
         value = _PYTHON_TYPES.get(value, value)
         if value in (Float, Int, Bool):
             value = backend.default_dtype(value)
+    if isinstance(value, np.dtype) and code_of(value) in expected.codes and value in backend.dtypes:
+        return value
     if type(value) is str:
         name = value
     elif isinstance(value, np.dtype):

@@ -60,9 +60,11 @@ class Tensor(habits.Habits, Generic[K]):
             raise TypeError("make a tensor with fw.tensor(data), or an op such as fw.zeros(2, 3)")
         self.backend = backend
         self.primitive = primitive
-        self.dtype = backend.dtype_of(primitive)
-        self.shape = backend.shape_of(primitive)
         self.sources = ()
+        if backend.has_array_attributes:
+            self.dtype, self.shape = primitive.dtype, primitive.shape
+        else:
+            self.dtype, self.shape = backend.dtype_of(primitive), backend.shape_of(primitive)
 
     def wrap(self, primitive: Any) -> Tensor[Any]:
         """For an op's API function: the tensor for a result of this tensor's backend."""

@@ -87,9 +87,9 @@ class Autodiff(Backend[Tracked]):
         self.base.compute(*tensors)
 
     def leaf(self, tensor: Tensor[Any]) -> Tensor[Any]:
-        return Tensor(
-            self, Tracked(alias(tensor, tensor.backend), Node((), tensor.shape, tensor.dtype))
-        )
+        leaf = alias(tensor, self)
+        leaf.primitive = Tracked(alias(tensor, tensor.backend), Node((), leaf.shape, leaf.dtype))
+        return leaf
 
     def lift(self, tensor: Tensor[Any]) -> Tensor[Any]:
         lifted = alias(tensor, self)

@@ -87,6 +87,7 @@ class Padded(tuple[Tensor[Any], ...]):
 
 
 Source: TypeAlias = Tracked | Sequence[Tracked | None] | None
+Edges: TypeAlias = list[tuple[Node, Backward]]
 
 
 class ByKernel:
@@ -95,32 +96,13 @@ class ByKernel:
     A `fallback` replaces those, and gives a list. A call gives a lone gradient as it is.
     """
 
-    __slots__ = ("arguments", "backend", "edges", "fallback", "kernel", "places", "wanted")
+    fallback: Backward | None = None
+    # For an op of several inputs: the shape of each that is tracked, and where each edge's are.
+    wanted: list[Shape | None] | None = None
+    places: Sequence[int | slice] = (0,)
 
-    def __init__(
-        self,
-        kernel: Callable[..., Any],
-        backend: Backend[Any],
-        arguments: Sequence[Any],
-        inputs: Sequence[tuple[Source, Backward]],
-        edges: Sequence[tuple[Node, Backward]],
-    ) -> None:
-        self.kernel, self.backend, self.arguments = kernel, backend, arguments
-        self.edges = edges
-        self.fallback: Backward | None = None
-        self.wanted: list[Shape | None] = [edges[0][0].shape]
-        self.places: list[int | slice] = [0]
-        if len(inputs) > 1 or type(inputs[0][0]) is not Tracked:
-            self._place(inputs)
-
-    def _place(self, inputs: Sequence[tuple[Source, Backward]]) -> None:
-        self.wanted, self.places = [], []
-        for source, _ in inputs:
-            start, is_joint = len(self.wanted), isinstance(source, tuple)
-            for x in source if isinstance(source, tuple) else (source,):
-                self.wanted.append(x.node.shape if isinstance(x, Tracked) and x.node else None)
-            if self.wanted[start:].count(None) < len(self.wanted) - start:
-                self.places.append(slice(start, len(self.wanted)) if is_joint else start)
+    def __init__(self, backend: Backend[Any], kernel: tuple[Any, ...], edges: Edges) -> None:
+        self.backend, self.kernel, self.edges = backend, kernel, edges
 
     def __call__(self, grad: Tensor[Any] | tuple[Tensor[Any], ...]) -> Any:
         if not (parts := self._from_kernel(grad)):
@@ -128,30 +110,51 @@ class ByKernel:
         return parts if len(parts) > 1 else parts[0]
 
     def _from_kernel(self, grad: Any) -> list[Any] | None:
-        given: list[Any] = [self.wanted]
-        rest = (grad, *self.arguments)
+        op, *rest = self.kernel
+        if (method := kernel_of(self.backend, op, "__backward")) is None:
+            return None
+        given: list[Any] = [self.wanted or [self.edges[0][0].shape]]
         if isinstance(grad, tuple):
             if any(x.backend is not self.backend for x in grad):
                 return None
             given.append([x.primitive for x in grad])
-            grad, rest = grad[0], rest[1:]
+            grad = grad[0]
+        else:
+            rest.insert(0, grad)
         for x in rest:
             if type(x) is Tensor:
                 if x.backend is not self.backend:  # tracked, for a higher derivative
                     return None
                 x = x.primitive
             given.append(x)
-        if (found := self.kernel(*given)) is None:
+        if (found := method(*given)) is None:
             return None
         tensors = [None if x is None else grad.wrap(x) for x in found]
         return [tensors[place] for place in self.places]
 
-    @property
-    def edge(self) -> tuple[Node, Backward]:
-        if len(self.edges) == 1:
-            return self.edges[0][0], self
-        members = [(parent, itemgetter(index)) for index, (parent, _) in enumerate(self.edges)]
-        return Node(members, None, None), self
+
+def _by_kernel(
+    backend: Backend[Any],
+    kernel: tuple[Any, ...],
+    inputs: Sequence[tuple[Source, Backward]],
+    edges: Edges,
+) -> Edges:
+    """One edge for all the inputs, if the backend has the kernel."""
+    if kernel_of(backend, kernel[0], "__backward") is None:
+        return edges
+    wanted, places = list[Shape | None](), list[int | slice]()
+    for source, _ in inputs:
+        start, is_joint = len(wanted), isinstance(source, tuple)
+        for x in source if isinstance(source, tuple) else (source,):
+            wanted.append(x.node.shape if isinstance(x, Tracked) and x.node else None)
+        if wanted[start:].count(None) < len(wanted) - start:
+            places.append(slice(start, len(wanted)) if is_joint else start)
+    backward = ByKernel(backend, kernel, edges)
+    backward.wanted, backward.places = wanted, places
+    if len(edges) == 1:
+        return [(edges[0][0], backward)]
+    members = [(parent, itemgetter(index)) for index, (parent, _) in enumerate(edges)]
+    return [(Node(members, None, None), backward)]
 
 
 def record(
@@ -174,8 +177,10 @@ def record(
             edges.append((source.node, backward))
     if not edges or code_of(out.dtype) != "f":
         return Tracked(out)
-    if kernel and (method := kernel_of(out.backend, kernel[0], "__backward")):
-        edges = [ByKernel(method, out.backend, kernel[1:], inputs, edges).edge]
+    if kernel and len(inputs) == 1 and type(source) is Tracked:
+        edges = [(edges[0][0], ByKernel(out.backend, kernel, edges))]
+    elif kernel:
+        edges = _by_kernel(out.backend, kernel, inputs, edges)
     return Tracked(out, Node(edges, out.shape, out.dtype))
 
 
@@ -199,8 +204,8 @@ def record_all(
     edges = _edges(inputs)
     if not edges:
         return tuple(Tracked(out) for out in outs)
-    if kernel and (method := kernel_of(outs[0].backend, kernel[0], "__backward")):
-        edges = [ByKernel(method, outs[0].backend, kernel[1:], inputs, edges).edge]
+    if kernel:
+        edges = _by_kernel(outs[0].backend, kernel, inputs, edges)
     junction = Node([(Node(edges, None, None), complete)], None, None)
     junction.values = tuple(map(ref, outs))
     return tuple([result_at(junction, index, out) for index, out in enumerate(outs)])
@@ -223,14 +228,15 @@ def shared_backward(out: Tracked) -> Backward | None:
     return node.edges[0][1] if node and node.edges else None
 
 
-def _edges(inputs: Sequence[tuple[Source, Backward]]) -> list[tuple[Node, Backward]]:
+def _edges(inputs: Sequence[tuple[Source, Backward]]) -> Edges:
     edges = []
     for source, backward in inputs:
         if isinstance(source, Tracked):
             if source.node is not None:
                 edges.append((source.node, backward))
         elif source is not None:
-            members = _edges([(item, itemgetter(index)) for index, item in enumerate(source)])
+            nodes = enumerate([item and item.node for item in source])
+            members = [(node, itemgetter(index)) for index, node in nodes if node]
             if members:
                 edges.append((Node(members, None, None), backward))
     return edges

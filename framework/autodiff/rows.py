@@ -9,7 +9,6 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from framework.api.composites import function_of
-from framework.api.operands import wrap
 from framework.api.rows import Group, Rows, bodies_only
 from framework.api.tensor import Tensor
 from framework.autodiff.backward import backpropagate
@@ -29,34 +28,39 @@ def track_rows(
     """None if an input is tracked at a second level: higher derivatives go through the body."""
     backend, shape = rows.backend, rows.shape
     kernel = kernel_of(backend, rows.op, "__backward")
-    sources: dict[int, Tracked] = {}
+    saved, sources = list(arguments), dict[int, Tracked]()
     for position, x in enumerate(arguments):
         if type(x) is Tensor:
-            sources[position] = (x if x.backend is autodiff else autodiff.lift(x)).primitive
-    if kernel is None or any(x.value.backend.recorder for x in sources.values()):
+            source = sources[position] = (
+                x if x.backend is autodiff else autodiff.lift(x)
+            ).primitive
+            saved[position] = source.value
+            if source.value.backend.recorder is not None:
+                return None
+    if kernel is None:
         return None
-    saved = [sources[i].value if i in sources else x for i, x in enumerate(arguments)]
     results, per_row = rows.compute(saved)
     if results is None:
         return None
-    for position, source in sources.items():
-        x = source.value
+    for position in sources if unread else ():
+        x = saved[position]
         if math.prod(x.shape) >= _WORTH_FREEING and any(arguments[position] is y for y in unread):
             saved[position] = zeros(x.shape, x.dtype, x)
-    wanted = tuple([x.node and x.node.shape for x in sources.values()])
-    tracked = {position: x.node is not None for position, x in sources.items()}
+    shapes = {position: x.node and x.node.shape for position, x in sources.items()}
 
     def joint_grad(grad: Any) -> Sequence[Tensor[Any] | None]:
         grads, used = (grad, grad.used) if type(grad) is Padded else ((grad,), [0])
-        if all(x.backend is backend for x in (*grads, *saved) if type(x) is Tensor):
+        if {x.backend for x in (*grads, *saved) if type(x) is Tensor} == {backend}:
             given = [x.primitive if type(x) is Tensor else x for x in saved]
+            wanted = tuple(shapes.values())
             found = kernel(shape, wanted, [x.primitive for x in grads], per_row, *given)
             if found is not None:
-                parts = [None if x is None else wrap(backend, x) for x in found]
+                parts = [None if x is None else Tensor(backend, x) for x in found]
                 # An unused result's zeros give NaN where they meet an infinite slope.
                 if len({*used, *sums}) == len(grads) or not any(map(_has_nan, parts)):
                     return parts
         seeds = {index: grads[index] for index in used}
+        tracked = {position: each is not None for position, each in shapes.items()}
         return _through_body(autodiff.at_fresh_level(), rows.op, saved, tracked, seeds)
 
     inputs = (list(sources.values()), joint_grad)

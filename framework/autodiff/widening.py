@@ -71,7 +71,7 @@ def _kernel_stays(
     """A backward kernel computes in float32 anyway, and so stays unless it reads a result."""
     if type(kernel) is not ByKernel or [x for x, _ in kernel.edges] != [x.node for x in inputs]:
         return False
-    if any(x is out.value for x in kernel.arguments for out in outs):
+    if any(x is out.value for x in kernel.kernel for out in outs):
         return False
     kernel.fallback = fallback
     return True

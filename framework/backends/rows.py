@@ -73,6 +73,7 @@ class RowKernel(ABC, Generic[P]):
                 )
         self.inputs = [p for p in parameters if p.role in ("", "Row")]
         self.outputs = [p for p in parameters if p.role in ("Out", "OutValue", "Saved")]
+        self._are_whole = [p.role == "Out" for p in self.outputs]
         self.kept = [p for p in parameters if p.role == "Kept"]
 
     @abstractmethod
@@ -85,7 +86,8 @@ class RowKernel(ABC, Generic[P]):
         """
 
     def results(self, shape: Shape, *operands: Any) -> Results[P]:
-        return self.run(shape, operands, tuple([self.extent(p, shape) for p in self.outputs]))
+        one = (*shape[:-1], 1)[: len(shape)]  # as in `extent`
+        return self.run(shape, operands, tuple([shape if x else one for x in self._are_whole]))
 
     def apply(self, shape: Shape, *operands: Any) -> list[P]:
         """`results`, for a pointwise function, which never declines."""

@@ -127,8 +127,8 @@ def float_limits(dtype: DType) -> FloatLimits:
     return FloatLimits(eps, 2.0 ** (1 - top), (2 - eps) * 2.0**top)
 
 
-def _limits(of: DType | HasDType) -> tuple[Any, Any]:
-    dtype = of if isinstance(of, np.dtype) else of.dtype
+@cache
+def _limits(dtype: DType) -> tuple[Any, Any]:
     if code_of(dtype) == "f":
         largest = float_limits(dtype).max
         return -largest, largest
@@ -139,12 +139,12 @@ def _limits(of: DType | HasDType) -> tuple[Any, Any]:
 
 def lowest(of: DType | HasDType) -> Any:
     """The most negative finite value of a dtype, or of a tensor's, as a Python number."""
-    return _limits(of)[0]
+    return _limits(of if isinstance(of, np.dtype) else of.dtype)[0]
 
 
 def highest(of: DType | HasDType) -> Any:
     """The largest finite value of a dtype, or of a tensor's, as a Python number."""
-    return _limits(of)[1]
+    return _limits(of if isinstance(of, np.dtype) else of.dtype)[1]
 
 
 def holds_value(dtype: DType, value: Scalar) -> bool:
