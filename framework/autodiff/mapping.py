@@ -12,8 +12,16 @@ from framework.api import functional as F
 from framework.api.nesting import entries_for, map_tensors, tensors_in, with_tensors
 from framework.api.tensor import Tensor
 from framework.autodiff.batching import Batch
-from framework.autodiff.transforms import Recording, check_function
-from framework.autodiff.unbatched import Tensors, below, by_items, is_at, newest, tracked
+from framework.autodiff.transforms import check_function
+from framework.autodiff.unbatched import (
+    Tensors,
+    below,
+    by_items,
+    is_at,
+    newest,
+    tracked,
+    with_pullback,
+)
 from framework.trait.seeding import borrowed, replaying
 
 Randomness = Literal["error", "same", "different"]
@@ -178,13 +186,4 @@ def _by_own_rule(name: str, function: Callable[..., Any], tensors: Tensors) -> A
     """A function of mapped tensors, with the gradient that it has for one item."""
     places = [place for place, x in enumerate(tensors) if x.requires_grad]
 
-    def rule(*inputs: Tensor[Any]) -> tuple[Any, Any]:
-        run = Recording(name, function, inputs, places, {})
-
-        def backward(grads: Tensors) -> list[Any]:
-            found = iter(run.pull(grads))
-            return [next(found) if place in places else None for place in range(len(inputs))]
-
-        return run.result, backward
-
-    return with_gradient(name, rule, tensors)[0]
+    return with_gradient(name, lambda *xs: with_pullback(name, function, xs, places), tensors)[0]

@@ -40,6 +40,19 @@ def tracked(top: Any, tensors: Tensors, result: Any, backward: Callable[..., Any
     return with_tensors(result, levels)
 
 
+def with_pullback(
+    name: str, function: Callable[..., Any], inputs: Tensors, places: Sequence[int]
+) -> tuple[Any, Callable[[Tensors], list[Any]]]:
+    """The result, and a function from its gradients to the inputs': None but at `places`."""
+    run = Recording(name, function, inputs, places, {})
+
+    def pullback(grads: Tensors) -> list[Any]:
+        found = dict(zip(places, run.pull(grads), strict=True))
+        return [*map(found.get, range(len(inputs)))]
+
+    return run.result, pullback
+
+
 def by_items(name: str, batch: Batch, function: Callable[..., Any], tensors: Tensors) -> Any:
     """`batch` is the newest of `vmap` that the tensors may be at."""
     top = newest(tensors)
@@ -52,13 +65,11 @@ def by_items(name: str, batch: Batch, function: Callable[..., Any], tensors: Ten
             name, lambda *xs: by_items(name, batch, function, xs), top.batch.size, values, flags
         )
         return map_tensors(top.batch.entered, found)
-    wanted = [is_at(top, x) and code_of(x.dtype) == "f" for x in tensors]
+    places = [at for at, x in enumerate(tensors) if is_at(top, x) and code_of(x.dtype) == "f"]
 
     def pullback(*given: Tensor[Any]) -> list[Any]:
         inputs, grads = given[: len(values)], given[len(values) :]
-        places = [place for place, is_wanted in enumerate(wanted) if is_wanted]
-        found = iter(Recording(name, function, inputs, places, {}).pull(grads))
-        return [next(found) if is_wanted else None for is_wanted in wanted]
+        return with_pullback(name, function, inputs, places)[1](grads)
 
     def backward(grads: Tensors) -> Any:
         with replaying(random):

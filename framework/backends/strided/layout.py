@@ -65,6 +65,12 @@ def dense_strides(shape: Sequence[int]) -> Shape:
     return tuple(reversed(strides)) if step else (0,) * len(shape)
 
 
+def strides_in(order: Sequence[int], shape: Shape) -> Shape:
+    """Those of an array whose axes lie in that order. Unlike a layout's, none is 0."""
+    steps = {axis: math.prod(shape[x] for x in order[i + 1 :]) for i, axis in enumerate(order)}
+    return tuple([steps[axis] for axis in range(len(shape))])
+
+
 def strided(dtype: DType, shape: Sequence[int], strides: Sequence[int], phase: int = 0) -> Layout:
     if 0 in shape:
         return dense(dtype, tuple(shape))
@@ -116,9 +122,7 @@ def result_layout(dtype: DType, shape: Shape, inputs: Sequence[object]) -> Layou
     long_axes = [[axis for axis in order if shape[axis] > 1] for order in orders]
     if len(orders) != 1 or not long_axes[0] or long_axes[0][-1] == max(long_axes[0]):
         return dense(dtype, shape)
-    (order,) = orders
-    strides = dict(zip(order, dense_strides([shape[axis] for axis in order]), strict=True))
-    return strided(dtype, shape, [strides[axis] for axis in range(len(shape))])
+    return strided(dtype, shape, strides_in(orders.pop(), shape))
 
 
 def common_shape(layouts: Iterable[Layout]) -> Shape:

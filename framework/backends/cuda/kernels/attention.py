@@ -5,13 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 
-from framework.backends.cuda.kernels.images import strides_in
 from framework.backends.cuda.runtime import device, views
 from framework.backends.cuda.runtime.array import DeviceArray, allocate
 from framework.backends.cuda.runtime.copies import copy, copy_into, filled
 from framework.backends.cuda.runtime.device import Graph, Operand
-from framework.backends.cuda.runtime.elementwise import Elementwise
-from framework.backends.strided.layout import VECTOR_BYTES, Layout, dense, planned, strided
+from framework.backends.cuda.runtime.rows import ADD
+from framework.backends.strided.layout import (
+    VECTOR_BYTES,
+    Layout,
+    dense,
+    planned,
+    strided,
+    strides_in,
+)
 from framework.trait.dtypes import DTYPES, Shape, is_narrow
 
 # Each new shape takes cuDNN a compilation, which a few queries or scores would not make up for.
@@ -19,8 +25,6 @@ _FEWEST_QUERIES, _FEWEST_SCORES = 64, 1 << 22
 # To add in a fixed order, the backward pass stores the gradients of so many scores at once.
 _MOST_SCORES, _SHORTEST_TILE = 1 << 27, 256
 _SINGLE, _WIDTH = DTYPES["float32"], VECTOR_BYTES // 2
-
-_add = Elementwise("add", "return x + y;", "Real", x="Real", y="Real")
 
 
 def _operand(x: Layout) -> Operand:
@@ -136,5 +140,5 @@ def _in_tiles(
             if parts is None:
                 return None
             for total, part in zip(map(piece, totals, starts), parts, strict=True):
-                copy_into(total, _add(total, part))
+                copy_into(total, ADD.function(total, part))
     return [copy(total, inputs[0].dtype) for total in totals]

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from framework.backends.cuda.kernels.images import has_channels_last, laid_out
 from framework.backends.cuda.runtime.array import DeviceArray, allocate, empty
 from framework.backends.cuda.runtime.copies import contiguous
-from framework.backends.cuda.runtime.launch import THREADS, Launch, instance, source_file
+from framework.backends.cuda.runtime.launch import FULL_LOAD, THREADS, Launch, instance, source_file
 from framework.backends.strided.layout import Layout, dense, planned
 from framework.trait.dtypes import DTYPES, DType
 
 _WIDTH = 4
-_FULL_LOAD = 1 << 17  # threads that keep a GPU busy
 _FEWEST_TURNS = 16  # of a thread, which has a start and an end in double
 
 
@@ -36,7 +35,7 @@ def _plan(x: Layout, vectors: DType, has_slopes: bool) -> _Plan:
     inner = 1 if is_last else math.prod(x.shape[2:])
     outer = x.size // channels // inner
     width = 1 if (channels if is_last else inner) % _WIDTH else _WIDTH
-    wanted = min(x.size // width // _FEWEST_TURNS, _FULL_LOAD)
+    wanted = min(x.size // width // _FEWEST_TURNS, FULL_LOAD)
     lanes = 1 if is_last else min(max(wanted // channels, 32), inner // width)
     columns = channels // width if is_last else channels * lanes
     runs = min(max(wanted // columns, 1), outer)

@@ -2,19 +2,10 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-
 from framework.backends.cuda.runtime.array import DeviceArray, allocate
 from framework.backends.cuda.runtime.copies import copy_into
-from framework.backends.strided.layout import Layout, planned, strided
+from framework.backends.strided.layout import Layout, planned, strided, strides_in
 from framework.trait.dtypes import DType, Shape
-
-
-def strides_in(order: Sequence[int], shape: Shape) -> Shape:
-    """Those of an array whose axes lie in that order. Unlike a layout's, none is 0."""
-    steps = {axis: math.prod(shape[x] for x in order[i + 1 :]) for i, axis in enumerate(order)}
-    return tuple([steps[axis] for axis in range(len(shape))])
 
 
 def image_strides(shape: Shape, channels_last: bool) -> Shape:

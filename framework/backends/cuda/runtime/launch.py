@@ -22,6 +22,7 @@ from framework.trait.dtypes import DType
 Fixed: TypeAlias = int | float | tuple[int, ...]
 
 THREADS = 256
+FULL_LOAD = 1 << 17  # threads that keep a GPU busy
 WORD_MASK = 2**64 - 1
 _FOLDER = Path(__file__).parents[1] / "kernels"
 # The driver reads a launch's arguments with the GIL released, and threads share launches.

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from framework.backends.cuda.runtime.launch import FULL_LOAD
 from framework.trait.dtypes import Shape
 
 WARP = 32
-_FULL_LOAD = 1 << 17  # threads that keep a GPU busy
 _LARGEST_TEAM = 512
 _RUN = 4
 _NEAR_BLOCK = 512
@@ -36,7 +36,7 @@ class Division(NamedTuple):
     @property
     def is_full(self) -> bool:
         """Whether there are threads enough for others to run while one waits for memory."""
-        return self.teams * self.team > _FULL_LOAD
+        return self.teams * self.team > FULL_LOAD
 
     @property
     def block(self) -> int:
@@ -49,8 +49,8 @@ def divided(grid: Shape, width: int, summed: set[int], run: int | None, near: Sh
     Points along `run` have work in common, and those along `near` have loads.
     """
     points, last = math.prod(grid), len(grid) - 1
-    team = 1 << max(min(width - 1, _FULL_LOAD // points - 1, _LARGEST_TEAM - 1), 0).bit_length()
-    sizes, spare = dict(enumerate(grid)), points // (2 * _FULL_LOAD)
+    team = 1 << max(min(width - 1, FULL_LOAD // points - 1, _LARGEST_TEAM - 1), 0).bit_length()
+    sizes, spare = dict(enumerate(grid)), points // (2 * FULL_LOAD)
     if spare < 2:
         axis = None
     elif summed:  # the longer the runs, the fewer the partial sums

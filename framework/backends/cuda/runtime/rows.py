@@ -32,7 +32,7 @@ ADD = Step(Elementwise("add", "return x + y;", "Number", x="Number", y="Number")
 _DEFAULTS = {"float": DTYPES["float32"], "int": DTYPES["int64"], "bool": DTYPES["bool"]}
 _MOST_THREADS = 512  # of a block, so that each may have 128 registers
 _SMALLEST_BLOCK = 128
-_FULL_LOAD = 132 << 10  # threads that keep a large GPU busy
+_WAVE = 132 << 10  # the threads that an H100 runs at once, 1,024 on each multiprocessor
 
 _OUTPUTS = {
     "nowhere": "Nowhere",
@@ -112,7 +112,7 @@ class Rows(RowKernel[DeviceArray]):
         tile = team.threads * team.width * team.slots if team.is_resident else work.columns
         spills = bool(self.kept) and not team.is_resident
         threads = work.bands * work.rows * -(-work.columns // tile) * team.threads
-        turns = -(-threads // _FULL_LOAD) if "added" in work.ways or spills else 1
+        turns = -(-threads // _WAVE) if "added" in work.ways or spills else 1
         spread = work.spread(tile, max(turns, 1), types)
         rank, places = walk(spread.teams, len(spread.per_turn))
         operands = self._operands(work, layouts, spread.made, types, team.is_resident)
