@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import functools
 import inspect
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from framework.api import functional as F
 from framework.api.composites import function_of
+from framework.api.nesting import tensors_in
 from framework.api.operands import run_kernel
 from framework.api.tensor import Tensor
 from framework.trait.packages import shown_name
 
 _FOLDS = ("reduction", "scan")
+_MOST_REPEATED = 1 << 18  # elements; a copy of more takes longer than a call
 
 
 def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[Any]) -> Any:
-    """The op's results, each with the batch in front; or None, for a composite to run its body.
+    """The op's results, each with the batch in front; or None, for its body or its rule to give them.
 
     `flags` say of each tensor whether it has the batch in front, and are None for an attribute.
     """
@@ -27,8 +30,17 @@ def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[An
         return call(x.flatten(0, 1), *values[1:]).unflatten(0, x.shape[:2])
     if record.batching == "none" and record.family == "composite":
         return None
-    if record.batching == "none" or any(flags[place] for place in record.shared):
+    if record.batching == "none":
         return looped(shown_name(op), call, size, values, flags)
+    shared, spreads = record.shared, record.batching == "leading"
+    if any(flags[at] or _rank(values[at], flags[at]) > rank for at, rank in shared.items()):
+        # The API function would refuse these shapes, and a rule calls that.
+        call, shared = functools.partial(run_kernel, op), {}
+        if record.family == "loops" and not is_worth_repeating(values, flags):
+            return looped(shown_name(op), call, size, values, flags)
+        if any(x.requires_grad for x in tensors_in(values)):
+            return None
+        spreads = record.family != "elementwise"
     if op in _BY_NAME:
         return _BY_NAME[op](*values)
     rank = max(_rank(x, flag) for x, flag in zip(values, flags, strict=True))
@@ -38,12 +50,12 @@ def batched(op: str, declared: Any, size: int, values: list[Any], flags: list[An
     for place in axes:
         axis = values[place]
         values[place] = axis + 1 if isinstance(axis, int) else tuple([x + 1 for x in axis])
-    if record.batching == "leading" or record.family in _FOLDS:  # a fold's inputs have one shape
+    if spreads or record.family in _FOLDS:  # a fold's inputs have one shape
         pairs = enumerate(zip(values, flags, strict=True))
-        values = [x if at in record.shared else spread(x, flag, size) for at, (x, flag) in pairs]
+        values = [x if at in shared else spread(x, flag, size) for at, (x, flag) in pairs]
         if rank or not axes or list in map(type, flags):
             return call(*values)
-        flags = [None if flag is None else at not in record.shared for at, flag in enumerate(flags)]
+        flags = [None if flag is None else at not in shared for at, flag in enumerate(flags)]
     if rank == 0 and axes:  # to name no axis would be to name all, with the batch's
         for place in axes:
             values[place] = 1 if isinstance(values[place], int) else (1,)
@@ -85,6 +97,12 @@ def spread(x: Any, flag: Any, size: int) -> Any:
     if type(flag) is list:
         return [spread(*pair, size) for pair in zip(x, flag, strict=True)]
     return F._expand(x, (size, *x.shape)) if flag is False else x
+
+
+def is_worth_repeating(values: Sequence[Any], flags: Sequence[Any]) -> bool:
+    """A kernel of loops takes whole arrays, and so a copy for each item of those that they share."""
+    pairs = zip(values, flags, strict=True)
+    return sum(math.prod(x.shape) for x, flag in pairs if flag is False) <= _MOST_REPEATED
 
 
 def looped(

@@ -153,7 +153,7 @@ def _method(op: str, declared: Any) -> Any:
 
 
 def _has_rule_below(base: Backend[Any], op: str, values: list[Any]) -> bool:
-    """Whether an older level tracks a composite that has a `grad`, which its body would not give."""
+    """Whether an older level tracks an op that has a rule. A composite's body would not give it."""
     if not any(x.requires_grad for x in tensors_in(values)):
         return False
     return not hasattr(kernel_of(base.shared_level.over(base), op), "record")  # else the trait's

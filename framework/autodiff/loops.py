@@ -7,11 +7,10 @@ from typing import Any, NoReturn
 
 from framework.api.operands import wrap
 from framework.api.tensor import Tensor
-from framework.autodiff.batch_rules import looped, spread
+from framework.autodiff.batch_rules import is_worth_repeating, looped, spread
 from framework.autodiff.graph import Backward, Tracked, record, record_all
 from framework.trait.dtypes import Shape, code_of
 from framework.trait.packages import kernel_of, shown_name
-from framework.trait.records import record_of
 
 Gradients = list[Tensor[Any] | None]
 
@@ -104,10 +103,7 @@ def _mapped(
         batch.has(x) and x.primitive.is_batched if type(x) is Tensor else None for x in arguments
     ]
     values = [x.primitive.value if batch.has(x) else x for x in arguments]
-    package, _, name = op.rpartition(".")
-    base = next(x for x in arguments if type(x) is Tensor).backend.base
-    known = record_of(base.ops_of(package) if package else base, name)
-    if known and known.batching == "leading" and not known.shared:
+    if is_worth_repeating(values, flags):
         shapes = [None if x is None else (batch.size, *x) for x in wanted]
         given = [spread(x, flag, batch.size) for x, flag in zip(values, flags, strict=True)]
         found = _run(op, ending, shapes, given, *rest)

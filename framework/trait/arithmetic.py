@@ -18,7 +18,7 @@ class ArithmeticOps(Backend[P]):
     def _add(self, x: P, y: P) -> P:
         """The sum: what `x + y` runs."""
 
-    @op_record("loops")
+    @op_record("loops", batching="leading", shared={0: 1, 1: 1})
     @abstractmethod
     def _common_divisors(self, x: P, y: P) -> P:
         """The greatest common divisors, by Euclid's algorithm. Two numbers of 64 bits take at most 92 turns."""

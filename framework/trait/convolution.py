@@ -63,7 +63,7 @@ class ConvolutionOps(Backend[P]):
         """
         return None
 
-    @op_record("loops")
+    @op_record("loops", batching="leading", shared={0: 4, 1: 5, 9: 4})
     @abstractmethod
     def _deformed_patches(
         self,

@@ -33,7 +33,7 @@ class IndexingOps(Backend[P]):
         """
         return None
 
-    @op_record("loops")
+    @op_record("loops", batching="leading", shared={0: 1, 1: 2, 2: 1, 5: 1})
     @abstractmethod
     def _reduce_bags(
         self,

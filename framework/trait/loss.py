@@ -37,14 +37,14 @@ class LossOps(Backend[P]):
         """
         return None
 
-    @op_record("loops")
+    @op_record("loops", batching="leading", shared={0: 1, 1: 3, 2: 2, 3: 1, 4: 1})
     @abstractmethod
     def _ctc_gradient(
         self, slope: P, log_probs: P, targets: P, input_lengths: P, target_lengths: P, blank: int
     ) -> P:
         """The gradient of `_ctc_losses`: minus the share of the alignments that emit each class at each step."""
 
-    @op_record("loops")
+    @op_record("loops", batching="leading", shared={0: 3, 1: 2, 2: 1, 3: 1})
     @abstractmethod
     def _ctc_losses(
         self, log_probs: P, targets: P, input_lengths: P, target_lengths: P, blank: int

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 Family: TypeAlias = Literal["elementwise", "reduction", "scan", "composite", "loops", "custom"]
@@ -16,7 +16,7 @@ class OpRecord(NamedTuple):
     # Under `vmap`: whether its inputs broadcast, or each may have one more axis in front.
     batching: Batching
     axes: tuple[int, ...]  # the positions of the arguments that name axes
-    shared: tuple[int, ...]  # those of the inputs that cannot have that axis
+    shared: Mapping[int, int]  # the rank of each input that only the kernel takes with that axis
 
 
 def op_record(
@@ -24,7 +24,7 @@ def op_record(
     results: int | None = 1,
     batching: Batching = "none",
     axes: tuple[int, ...] = (),
-    shared: tuple[int, ...] = (),
+    shared: Mapping[int, int] = {},
 ) -> Callable[[Method], Method]:
     def attach(method: Method) -> Method:
         vars(method)["record"] = OpRecord(family, results, batching, axes, shared)

@@ -24,12 +24,12 @@ class SortingOps(Backend[P]):
         """
         return None
 
-    @op_record("loops")
+    @op_record("loops", batching="leading", shared={0: 2, 1: 2})
     @abstractmethod
     def _bisect_floats(self, rows: P, values: P, steps: int, right: bool) -> P:
         """`_bisect` of Floats, in rows that are shorter than `2 ** steps`."""
 
-    @op_record("loops")
+    @op_record("loops", batching="leading", shared={0: 2, 1: 2})
     @abstractmethod
     def _bisect_ints(self, rows: P, values: P, steps: int, right: bool) -> P:
         """`_bisect` of Ints, in rows that are shorter than `2 ** steps`."""

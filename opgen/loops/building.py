@@ -46,9 +46,11 @@ class LoopBuilder(Builder):
         self.symbols = self.operator_of | {roles.greater: "max", roles.lesser: "min"}
         self.symbols[roles.select] = "where"
         self._ops = {symbol: name for name, symbol in self.symbols.items()}
+        # The length of the axis of `vmap`, and then that of `...`. The method has their code.
+        self.samples = self.parameter("vmap", INT, "samples")
         self.items = self.parameter("", INT, "items")
-        self.sizes.add(self.items)
-        self.item = self.variable("batch", INT)
+        self.sizes |= {self.samples, self.items}
+        self.sample, self.item = self.variable("sample", INT), self.variable("batch", INT)
 
     def fresh(self, wish: str) -> str:
         """A name that every backend's language can have."""

@@ -36,7 +36,7 @@ def channels_of(builder: LoopBuilder, launch: Launch) -> dict[ir.Array, Channels
     for axis, (variable, _) in enumerate(launch.grid if launch.sums else ()):
         along = Variation(builder, body, variable)
         steering = (x for x in ir.walk(body) if isinstance(x, ir.If | ir.For | ir.Check))
-        if variable is not builder.item and not any(map(along.varies, steering)):
+        if variable not in (builder.item, builder.sample) and not any(map(along.varies, steering)):
             for array in (x for x in launch.sums if x.kind == FLOAT):
                 if channels := _Sum(builder, body, along, array).channels(axis):
                     found[array] = channels

@@ -35,8 +35,9 @@ def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | 
     body = dependence.classified(launch.body, launch.facts(dependence))
     costs: dict[int | None, float] = {}
     for axis, (variable, _) in reversed(list(enumerate(launch.grid))):
-        cost = _cost(builder, body, Variation(builder, body, variable))
-        costs[axis] = cost * (1.5 if variable is builder.item else 1)  # a batch may have one item
+        if variable is not builder.sample:
+            cost = _cost(builder, body, Variation(builder, body, variable))
+            costs[axis] = cost * (1.5 if variable is builder.item else 1)  # it may have one item
     costs[None] = _cost(builder, body, None)
     if (best := min(costs, key=costs.__getitem__)) is None:
         return launch, None

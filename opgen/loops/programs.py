@@ -50,9 +50,8 @@ class Programs:
         body = self.dependence.classified(program.body)
         body = Nester(self.dependence, may_fail=True).nested(body, self.dependence.prover.start())
         self.forward = replace(program, body=body)
-        self.locals = [
-            self.builder.fresh(x) for x in ("work", "wanted", "batch_shape")
-        ]  # of a method
+        in_a_method = ("work", "wanted", "batch_shape", "vmap_shape")
+        self.locals = [*map(self.builder.fresh, in_a_method)]
         self._lowerer = Lowerer(self.builder)
 
     @cached_property

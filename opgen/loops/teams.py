@@ -38,7 +38,8 @@ def coalesced(builder: LoopBuilder, launch: Launch) -> Launch:
     def cost(axis: int) -> float:
         variable: Input = launch.grid[axis][0]
         lanes = Variation(builder, launch.body, variable, in_step=True)
-        return distance(launch.body, lanes) + 1e9 * (variable is builder.item)
+        is_short = (variable is builder.item) + 2 * (variable is builder.sample)
+        return distance(launch.body, lanes) + 1e9 * is_short
 
     order = list(range(len(launch.grid)))
     order += [order.pop(min(reversed(order), key=cost))] if order else []
@@ -54,7 +55,8 @@ def reuse(builder: LoopBuilder, launch: Launch) -> dict[str, object]:
             sum(work_of(builder, x) for x in ir.walk(launch.body) if not along.varies(x))
             for along in (*others, lanes)
         ]
-        return {"run": max(reversed(range(len(work))), key=work.__getitem__)}
+        axes = [k for k, (x, _) in enumerate(launch.grid) if x is not builder.sample]
+        return {"run": max(reversed(axes), key=work.__getitem__)} if axes else {}
     loops = (x for x in ir.walk(launch.body) if isinstance(x, ir.For))
     loads = {x for x in ir.walk(loops) if isinstance(x, ir.Load) and x.array.role == "input"}
     shared = [sum(lanes.varies(x) and not along.varies(x) for x in loads) for along in others]

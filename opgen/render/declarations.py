@@ -197,9 +197,9 @@ def trait_context(op: Op) -> dict[str, object]:
         "results": results,
         "batching": batching.way,
         "axes": tuple(map(names.index, batching.axes)),
-        "shared": tuple(map(names.index, batching.shared)),
+        "shared": {names.index(name): rank for name, rank in batching.shared.items()},
     }
-    usual = (1, "none", ())
+    usual = (1, "none", (), {})
     return {
         "header": method_header(op, "P"),
         "record": {key: value for key, value in record.items() if value not in usual},

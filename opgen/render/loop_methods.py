@@ -18,6 +18,7 @@ from opgen.loops.channels import channels_of, most_terms
 from opgen.loops.lanes import with_lanes
 from opgen.loops.launches import Launch, Schedule
 from opgen.loops.lowering import with_zeros_stored
+from opgen.loops.mapping import mapped
 from opgen.loops.programs import programs_of
 from opgen.loops.teams import coalesced, is_apart, reuse, with_teams
 from opgen.render import declarations
@@ -48,7 +49,7 @@ def loops_context(tree: Tree, op: Op, config: BackendConfig) -> dict[str, Any]:
     programs = programs_of(tree, op)
     is_for_gpu = config.loops and config.loops.schedule in ("threads", "teams")
     for ending, schedule in (programs.gathering if is_for_gpu else programs.schedules).items():
-        method = _Method(tree, op, config, ending, schedule)
+        method = _Method(tree, op, config, ending, mapped(programs.builder, schedule))
         methods.append(method.method())
         functions += method.functions
     return {"functions": functions, "methods": methods}
@@ -63,7 +64,7 @@ class _Method:
         self.ending, self.schedule = ending, schedule
         self.programs = programs_of(tree, op)
         self.builder = self.programs.builder
-        self.work, self.wanted, self.batch = self.programs.locals
+        self.work, self.wanted, self.batch, self.vmap = self.programs.locals
         self.functions: list[Function] = []
         self._needed: set[str] = set()  # the names that its code mentions
         self._numbers: dict[str, str] = {}
@@ -143,10 +144,9 @@ class _Method:
         if self.ending:
             return f"{self.work}.gradients({', '.join(x.name for x in arrays)})"
         results = []
+        spread = {self.builder.items: f"*{self.batch}", self.builder.samples: f"*{self.vmap}"}
         for array in arrays:
-            sizes = [
-                f"*{self.batch}" if x is self.builder.items else self.size(x) for x in array.shape
-            ]
+            sizes = [spread.get(x) or self.size(x) for x in array.shape]
             results.append(f"{self.work}.result({', '.join([array.name, *sizes])})")
         return ", ".join(results) + "," * (self.op.gives_tuple and len(results) == 1)
 
@@ -157,16 +157,12 @@ class _Method:
         for variable, code in reversed(list(self.builder.parameters.items())):
             if variable.name not in self._needed or variable.name == code:
                 continue
-            if variable is self.builder.items:
-                name, shape = next(
-                    (p.name, p.tensor.shape)
-                    for p in self.op.signature.inputs
-                    if p.tensor.shape and p.tensor.shape.batched and not p.type.optional
-                )
-                axes = f"[:-{len(shape.entries)}]" * bool(shape.entries)
+            if variable in (self.builder.items, self.builder.samples):
+                is_batch = variable is self.builder.items
+                name = self.batch if is_batch else self.vmap
                 lines += [
-                    f"{variable.name} = math.prod({self.batch})",
-                    f"{self.batch} = {name}.shape{axes}",
+                    f"{variable.name} = math.prod({name})",
+                    f"{name} = {self._undeclared_axes(is_batch)}",
                 ]
             else:
                 value = (
@@ -176,6 +172,19 @@ class _Method:
                 )
                 lines.append(f"{variable.name} = {value}")
         return lines[::-1]
+
+    def _undeclared_axes(self, of_batch: bool) -> str:
+        """Code for the axes of `...`; or for those that `vmap` has put in front of every input."""
+        start = f"len({self.vmap})" * (of_batch and self.builder.samples.name in self._needed)
+        found = ""
+        for p in sorted(self.op.signature.inputs, key=lambda p: p.type.optional):
+            if (shape := p.tensor.shape) and shape.batched == of_batch:
+                stop = str(-len(shape.entries) or "")
+                axes = f"{p.name}.shape{f'[{start}:{stop}]' * bool(start or stop)}"
+                if not p.type.optional:
+                    return axes
+                found += f"{axes} if {p.name} is not None else "
+        return f"{found}()"
 
     def _scheduled(
         self, launch: Launch, function: Function

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from opgen.spec.op import Op
@@ -14,7 +15,8 @@ _READS_RANK = re.compile(r"\.ndim\b|\.shape\b(?!\[(-\d+|[a-z]\w*)\])")
 class Batching(NamedTuple):
     way: Literal["broadcast", "leading", "none"]
     axes: tuple[str, ...] = ()
-    shared: tuple[str, ...] = ()  # inputs with no batch axes
+    # The inputs that the API function takes with no more axes, each with its declared rank.
+    shared: Mapping[str, int] = {}
 
 
 def batching_of(op: Op) -> Batching:
@@ -22,19 +24,20 @@ def batching_of(op: Op) -> Batching:
     axes = tuple(p.name for p in signature.attributes_of("Dim", "Dims", "NewDim"))
     if op.spec.batched:
         return Batching("leading", axes)
-    requires = [op.spec.requires] if isinstance(op.spec.requires, str) else op.spec.requires
-    conditions = [re.split(r", f?['\"]", each)[0] for each in requires]
-    if op.family in ("custom", "composite") or any(map(_READS_RANK.search, conditions)):
+    if op.family in ("custom", "composite"):
         return Batching("none")
-    if not signature.shapes:
+    requires = [op.spec.requires] if isinstance(op.spec.requires, str) else op.spec.requires
+    reads_rank = any(_READS_RANK.search(re.split(r", f?['\"]", each)[0]) for each in requires)
+    if not signature.shapes and not reads_rank:
         return Batching("broadcast", axes)
     shapes = {p.name: p.tensor.shape for p in signature.inputs}
-    shared = tuple(name for name, shape in shapes.items() if not (shape and shape.batched))
+    ranks = {name: len(shape.entries) if shape else 0 for name, shape in shapes.items()}
+    shared = {name: ranks[name] for name, x in shapes.items() if not (x and x.batched)}
     results = [item.shape for item in signature.result.items if item.shape]
-    if len(shared) == len(shapes) or not all(shape.batched for shape in results):
-        return Batching("none")
+    if reads_rank or len(shared) == len(shapes) or not all(shape.batched for shape in results):
+        return Batching("leading", axes, ranks)
     # A fold's inputs are broadcast to one shape, so all have the batch axes.
-    return Batching("leading", axes, () if op.fold else shared)
+    return Batching("leading", axes, {} if op.fold else shared)
 
 
 def batching_line(op: Op) -> str:
@@ -46,11 +49,5 @@ def batching_line(op: Op) -> str:
         reads = re.search(r"\.(item|tolist)\(", str(op.spec.forward))
         return f"Under vmap: its body{', for each item in turn if it reads values' * bool(reads)}."
     if found.way == "none":
-        remedy = " See `batched`." if op.family == "custom" else ""
-        return f"Under vmap: a loop over the batch.{remedy}"
-    if found.shared:
-        names = " or ".join(found.shared)
-        return (
-            f"Under vmap: one call; a loop over the batch if {names} is mapped, or for a gradient."
-        )
+        return "Under vmap: a loop over the batch. See `batched`."
     return "Under vmap: one call."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from framework.backends.cuda.runtime.array import DeviceArray
@@ -22,10 +23,12 @@ def _add_scalar() -> str:
 
 
 @loop_kernel(errors=[(ZeroDivisionError, "an int is divided by 0")])
-def _common_divisors__loop(i: Place, x: Read[int], y: Read[int], out: Write[int]) -> str:
+def _common_divisors__loop(
+    sample: Place, i: Place, N: int, x: Read[int], y: Read[int], out: Write[int]
+) -> str:
     return """
-    Integer a = x[i];
-    Integer b = y[i];
+    Integer a = x[sample * N + i];
+    Integer b = y[sample * N + i];
     for (Integer turn = Integer(0); turn < Integer(93); ++turn) {
         Integer b_now = b;
         if (b_now != Integer(0)) {
@@ -36,7 +39,7 @@ def _common_divisors__loop(i: Place, x: Read[int], y: Read[int], out: Write[int]
             b = b_2;
         }
     }
-    out.set(i, op::abs(a));
+    out.set(sample * N + i, op::abs(a));
     """
 
 
@@ -630,12 +633,14 @@ class ArithmeticKernels(Backend[DeviceArray]):
 
     def _common_divisors(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         work = Loops("common_divisors", [x, y])
+        vmap_shape = x.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = x.shape[-1]
-        x = work.read(x, int, N)
-        y = work.read(y, int, N)
-        out = work.empty(int, N)
-        _common_divisors__loop.run(work, (N,), x, y, out)
-        return work.result(out, N)
+        x = work.read(x, int, samples, N)
+        y = work.read(y, int, samples, N)
+        out = work.empty(int, samples, N)
+        _common_divisors__loop.run(work, (samples, N), N, x, y, out)
+        return work.result(out, *vmap_shape, N)
 
     def _div(self, x: DeviceArray, y: DeviceArray) -> DeviceArray:
         return _div_scalar(x, y)

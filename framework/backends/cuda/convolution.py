@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from framework.backends.cuda.kernels import windows
 from framework.backends.cuda.kernels.convolution import convolve, convolve_transposed
 from framework.backends.cuda.kernels.windows import Windows
@@ -13,8 +15,9 @@ from framework.backends.rows import Gradients, Wanted
 from framework.trait.backend import Backend
 
 
-@loop_kernel(run=1)
+@loop_kernel(run=2)
 def _deformed_patches__loop(
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -27,6 +30,7 @@ def _deformed_patches__loop(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -40,8 +44,8 @@ def _deformed_patches__loop(
     out: Write[float],
 ) -> str:
     return """
-    Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[((n * K + k) * Integer(2) * U + u) * V + v];
-    Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[(((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
+    Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[(((sample * N + n) * K + k) * Integer(2) * U + u) * V + v];
+    Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
     Real result = Real(0.0);
     bool both = op::bit_and(Real(-1.0) <= at_row, at_row < Real(H));
     if (op::bit_not(op::bit_and(both, op::bit_and(Real(-1.0) <= at_column, at_column < Real(W))))) {
@@ -56,14 +60,14 @@ def _deformed_patches__loop(
         bool both_2 = op::bit_and(Integer(0) <= top, top < H);
         bool both_3 = op::bit_and(Integer(0) <= left, left < W);
         if (op::bit_and(both_2, both_3)) {
-            chosen = x[((n * C + c) * H + top) * W + left];
+            chosen = x[(((sample * N + n) * C + c) * H + top) * W + left];
         } else {
             chosen = Real(0.0);
         }
         Integer j = left + Integer(1);
         Real chosen_2 = Real(0.0);
         if (op::bit_and(both_2, op::bit_and(Integer(0) <= j, j < W))) {
-            chosen_2 = x[((n * C + c) * H + top) * W + j];
+            chosen_2 = x[(((sample * N + n) * C + c) * H + top) * W + j];
         } else {
             chosen_2 = Real(0.0);
         }
@@ -72,7 +76,7 @@ def _deformed_patches__loop(
         Integer i = top + Integer(1);
         Real chosen_3 = Real(0.0);
         if (op::bit_and(op::bit_and(Integer(0) <= i, i < H), both_3)) {
-            chosen_3 = x[((n * C + c) * H + i) * W + left];
+            chosen_3 = x[(((sample * N + n) * C + c) * H + i) * W + left];
         } else {
             chosen_3 = Real(0.0);
         }
@@ -80,7 +84,7 @@ def _deformed_patches__loop(
         Integer j_2 = j;
         Real chosen_4 = Real(0.0);
         if (op::bit_and(op::bit_and(Integer(0) <= i_2, i_2 < H), op::bit_and(Integer(0) <= j_2, j_2 < W))) {
-            chosen_4 = x[((n * C + c) * H + i_2) * W + j_2];
+            chosen_4 = x[(((sample * N + n) * C + c) * H + i_2) * W + j_2];
         } else {
             chosen_4 = Real(0.0);
         }
@@ -93,15 +97,16 @@ def _deformed_patches__loop(
     if (op::bit_not(has_mask)) {
         chosen_5 = result_now;
     } else {
-        Real chosen_6 = result_now * mask[((n * K + k) * U + u) * V + v];
+        Real chosen_6 = result_now * mask[(((sample * N + n) * K + k) * U + u) * V + v];
         chosen_5 = chosen_6;
     }
-    out.set((((n * C + c) * K + k) * U + u) * V + v, chosen_5);
+    out.set(((((sample * N + n) * C + c) * K + k) * U + u) * V + v, chosen_5);
     """
 
 
-@loop_kernel(run=1, sums={"x_grad": (2, 3, 4)}, channels={"x_grad": (1, -3, "grad_out", -4)})
+@loop_kernel(run=2, sums={"x_grad": (3, 4, 5)}, channels={"x_grad": (2, -3, "grad_out", -4)})
 def _deformed_patches__loop_backward_part1(
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -114,6 +119,7 @@ def _deformed_patches__loop_backward_part1(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -127,16 +133,16 @@ def _deformed_patches__loop_backward_part1(
     x_grad: Write[float],
 ) -> str:
     return """
-    Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[((n * K + k) * Integer(2) * U + u) * V + v];
-    Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[(((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
+    Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[(((sample * N + n) * K + k) * Integer(2) * U + u) * V + v];
+    Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
     bool both = op::bit_and(Real(-1.0) <= at_row, at_row < Real(H));
     bool is_not = op::bit_not(op::bit_and(both, op::bit_and(Real(-1.0) <= at_column, at_column < Real(W))));
     Real d_result = Real(0.0);
-    Real grad_out_value = grad_out[(((n * C + c) * K + k) * U + u) * V + v];
+    Real grad_out_value = grad_out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v];
     if (op::bit_not(has_mask)) {
         d_result = grad_out_value;
     } else {
-        Real d_result_2 = grad_out_value * mask[((n * K + k) * U + u) * V + v];
+        Real d_result_2 = grad_out_value * mask[(((sample * N + n) * K + k) * U + u) * V + v];
         d_result = d_result_2;
     }
     Real d_result_3 = d_result;
@@ -161,18 +167,18 @@ def _deformed_patches__loop_backward_part1(
         Real d_chosen_3 = d_lower * product_slope;
         Real d_chosen_4 = d_lower * across;
         if (both_7) {
-            x_grad.add(((n * C + c) * H + i_2) * W + j_2, d_chosen_4);
+            x_grad.add((((sample * N + n) * C + c) * H + i_2) * W + j_2, d_chosen_4);
         }
         if (both_6) {
-            x_grad.add(((n * C + c) * H + i) * W + left, d_chosen_3);
+            x_grad.add((((sample * N + n) * C + c) * H + i) * W + left, d_chosen_3);
         }
         Real d_chosen = d_upper * product_slope;
         Real d_chosen_2 = d_upper * across;
         if (both_5) {
-            x_grad.add(((n * C + c) * H + top) * W + j, d_chosen_2);
+            x_grad.add((((sample * N + n) * C + c) * H + top) * W + j, d_chosen_2);
         }
         if (both_4) {
-            x_grad.add(((n * C + c) * H + top) * W + left, d_chosen);
+            x_grad.add((((sample * N + n) * C + c) * H + top) * W + left, d_chosen);
         }
     }
     """
@@ -180,6 +186,7 @@ def _deformed_patches__loop_backward_part1(
 
 @loop_kernel(apart=True)
 def _deformed_patches__loop_backward_part2(
+    sample: Place,
     n: Place,
     k: Place,
     u: Place,
@@ -191,6 +198,7 @@ def _deformed_patches__loop_backward_part2(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -207,8 +215,8 @@ def _deformed_patches__loop_backward_part2(
     Real total = Real(0.0);
     total = team.split(total);
     if (!team.share(Integer(0), C, [&](Integer c) {
-        Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[((n * K + k) * Integer(2) * U + u) * V + v];
-        Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[(((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
+        Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[(((sample * N + n) * K + k) * Integer(2) * U + u) * V + v];
+        Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
         Real result = Real(0.0);
         bool both = op::bit_and(Real(-1.0) <= at_row, at_row < Real(H));
         bool is_not = op::bit_not(op::bit_and(both, op::bit_and(Real(-1.0) <= at_column, at_column < Real(W))));
@@ -224,14 +232,14 @@ def _deformed_patches__loop_backward_part2(
             bool both_2 = op::bit_and(Integer(0) <= top, top < H);
             bool both_3 = op::bit_and(Integer(0) <= left, left < W);
             if (op::bit_and(both_2, both_3)) {
-                chosen = x[((n * C + c) * H + top) * W + left];
+                chosen = x[(((sample * N + n) * C + c) * H + top) * W + left];
             } else {
                 chosen = Real(0.0);
             }
             Integer j = left + Integer(1);
             Real chosen_2 = Real(0.0);
             if (op::bit_and(both_2, op::bit_and(Integer(0) <= j, j < W))) {
-                chosen_2 = x[((n * C + c) * H + top) * W + j];
+                chosen_2 = x[(((sample * N + n) * C + c) * H + top) * W + j];
             } else {
                 chosen_2 = Real(0.0);
             }
@@ -240,7 +248,7 @@ def _deformed_patches__loop_backward_part2(
             Integer i = top + Integer(1);
             Real chosen_3 = Real(0.0);
             if (op::bit_and(op::bit_and(Integer(0) <= i, i < H), both_3)) {
-                chosen_3 = x[((n * C + c) * H + i) * W + left];
+                chosen_3 = x[(((sample * N + n) * C + c) * H + i) * W + left];
             } else {
                 chosen_3 = Real(0.0);
             }
@@ -248,7 +256,7 @@ def _deformed_patches__loop_backward_part2(
             Integer j_2 = j;
             Real chosen_4 = Real(0.0);
             if (op::bit_and(op::bit_and(Integer(0) <= i_2, i_2 < H), op::bit_and(Integer(0) <= j_2, j_2 < W))) {
-                chosen_4 = x[((n * C + c) * H + i_2) * W + j_2];
+                chosen_4 = x[(((sample * N + n) * C + c) * H + i_2) * W + j_2];
             } else {
                 chosen_4 = Real(0.0);
             }
@@ -257,7 +265,7 @@ def _deformed_patches__loop_backward_part2(
             result = result_3;
         }
         Real result_now = result;
-        Real grad_out_value = grad_out[(((n * C + c) * K + k) * U + u) * V + v];
+        Real grad_out_value = grad_out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v];
         if (op::bit_not(op::bit_not(has_mask))) {
             Real d_mask_value = grad_out_value * result_now;
             total += d_mask_value;
@@ -265,12 +273,13 @@ def _deformed_patches__loop_backward_part2(
         return true;
     })) return false;
     total = team.add(total);
-    team.alone([&] { mask_grad.set(((n * K + k) * U + u) * V + v, total); });
+    team.alone([&] { mask_grad.set((((sample * N + n) * K + k) * U + u) * V + v, total); });
     """
 
 
 @loop_kernel(apart=True)
 def _deformed_patches__loop_backward_part3(
+    sample: Place,
     n: Place,
     k: Place,
     u: Place,
@@ -282,6 +291,7 @@ def _deformed_patches__loop_backward_part3(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -299,17 +309,17 @@ def _deformed_patches__loop_backward_part3(
     Real total = Real(0.0);
     total = team.split(total);
     if (!team.share(Integer(0), C, [&](Integer c) {
-        Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[((n * K + k) * Integer(2) * U + u) * V + v];
-        Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[(((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
+        Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[(((sample * N + n) * K + k) * Integer(2) * U + u) * V + v];
+        Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
         bool both = op::bit_and(Real(-1.0) <= at_row, at_row < Real(H));
         bool is_not = op::bit_not(op::bit_and(both, op::bit_and(Real(-1.0) <= at_column, at_column < Real(W))));
         Real d_at_column = Real(0.0);
         Real d_result = Real(0.0);
-        Real grad_out_value = grad_out[(((n * C + c) * K + k) * U + u) * V + v];
+        Real grad_out_value = grad_out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v];
         if (op::bit_not(has_mask)) {
             d_result = grad_out_value;
         } else {
-            Real d_result_2 = grad_out_value * mask[((n * K + k) * U + u) * V + v];
+            Real d_result_2 = grad_out_value * mask[(((sample * N + n) * K + k) * U + u) * V + v];
             d_result = d_result_2;
         }
         Real d_result_3 = d_result;
@@ -322,7 +332,7 @@ def _deformed_patches__loop_backward_part3(
             bool both_3 = op::bit_and(Integer(0) <= left, left < W);
             bool both_4 = op::bit_and(both_2, both_3);
             if (both_4) {
-                chosen = x[((n * C + c) * H + top) * W + left];
+                chosen = x[(((sample * N + n) * C + c) * H + top) * W + left];
             } else {
                 chosen = Real(0.0);
             }
@@ -330,7 +340,7 @@ def _deformed_patches__loop_backward_part3(
             Real chosen_2 = Real(0.0);
             bool both_5 = op::bit_and(both_2, op::bit_and(Integer(0) <= j, j < W));
             if (both_5) {
-                chosen_2 = x[((n * C + c) * H + top) * W + j];
+                chosen_2 = x[(((sample * N + n) * C + c) * H + top) * W + j];
             } else {
                 chosen_2 = Real(0.0);
             }
@@ -338,7 +348,7 @@ def _deformed_patches__loop_backward_part3(
             Real chosen_3 = Real(0.0);
             bool both_6 = op::bit_and(op::bit_and(Integer(0) <= i, i < H), both_3);
             if (both_6) {
-                chosen_3 = x[((n * C + c) * H + i) * W + left];
+                chosen_3 = x[(((sample * N + n) * C + c) * H + i) * W + left];
             } else {
                 chosen_3 = Real(0.0);
             }
@@ -347,7 +357,7 @@ def _deformed_patches__loop_backward_part3(
             Real chosen_4 = Real(0.0);
             bool both_7 = op::bit_and(op::bit_and(Integer(0) <= i_2, i_2 < H), op::bit_and(Integer(0) <= j_2, j_2 < W));
             if (both_7) {
-                chosen_4 = x[((n * C + c) * H + i_2) * W + j_2];
+                chosen_4 = x[(((sample * N + n) * C + c) * H + i_2) * W + j_2];
             } else {
                 chosen_4 = Real(0.0);
             }
@@ -361,12 +371,13 @@ def _deformed_patches__loop_backward_part3(
         return true;
     })) return false;
     total = team.add(total);
-    team.alone([&] { offset_grad.add((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v, total); });
+    team.alone([&] { offset_grad.add(((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v, total); });
     """
 
 
 @loop_kernel(apart=True)
 def _deformed_patches__loop_backward_part4(
+    sample: Place,
     n: Place,
     k: Place,
     u: Place,
@@ -378,6 +389,7 @@ def _deformed_patches__loop_backward_part4(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -395,17 +407,17 @@ def _deformed_patches__loop_backward_part4(
     Real total = Real(0.0);
     total = team.split(total);
     if (!team.share(Integer(0), C, [&](Integer c) {
-        Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[((n * K + k) * Integer(2) * U + u) * V + v];
-        Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[(((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
+        Real at_row = Real(u * stride_h - pad_h + op::floor_divide(k, kernel_w) * dilation_h) + offset[(((sample * N + n) * K + k) * Integer(2) * U + u) * V + v];
+        Real at_column = Real(v * stride_w - pad_w + op::remainder(k, kernel_w) * dilation_w) + offset[((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v];
         bool both = op::bit_and(Real(-1.0) <= at_row, at_row < Real(H));
         bool is_not = op::bit_not(op::bit_and(both, op::bit_and(Real(-1.0) <= at_column, at_column < Real(W))));
         Real d_at_row = Real(0.0);
         Real d_result = Real(0.0);
-        Real grad_out_value = grad_out[(((n * C + c) * K + k) * U + u) * V + v];
+        Real grad_out_value = grad_out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v];
         if (op::bit_not(has_mask)) {
             d_result = grad_out_value;
         } else {
-            Real d_result_2 = grad_out_value * mask[((n * K + k) * U + u) * V + v];
+            Real d_result_2 = grad_out_value * mask[(((sample * N + n) * K + k) * U + u) * V + v];
             d_result = d_result_2;
         }
         Real d_result_3 = d_result;
@@ -418,7 +430,7 @@ def _deformed_patches__loop_backward_part4(
             bool both_3 = op::bit_and(Integer(0) <= left, left < W);
             bool both_4 = op::bit_and(both_2, both_3);
             if (both_4) {
-                chosen = x[((n * C + c) * H + top) * W + left];
+                chosen = x[(((sample * N + n) * C + c) * H + top) * W + left];
             } else {
                 chosen = Real(0.0);
             }
@@ -426,7 +438,7 @@ def _deformed_patches__loop_backward_part4(
             Real chosen_2 = Real(0.0);
             bool both_5 = op::bit_and(both_2, op::bit_and(Integer(0) <= j, j < W));
             if (both_5) {
-                chosen_2 = x[((n * C + c) * H + top) * W + j];
+                chosen_2 = x[(((sample * N + n) * C + c) * H + top) * W + j];
             } else {
                 chosen_2 = Real(0.0);
             }
@@ -436,7 +448,7 @@ def _deformed_patches__loop_backward_part4(
             Real chosen_3 = Real(0.0);
             bool both_6 = op::bit_and(op::bit_and(Integer(0) <= i, i < H), both_3);
             if (both_6) {
-                chosen_3 = x[((n * C + c) * H + i) * W + left];
+                chosen_3 = x[(((sample * N + n) * C + c) * H + i) * W + left];
             } else {
                 chosen_3 = Real(0.0);
             }
@@ -445,7 +457,7 @@ def _deformed_patches__loop_backward_part4(
             Real chosen_4 = Real(0.0);
             bool both_7 = op::bit_and(op::bit_and(Integer(0) <= i_2, i_2 < H), op::bit_and(Integer(0) <= j_2, j_2 < W));
             if (both_7) {
-                chosen_4 = x[((n * C + c) * H + i_2) * W + j_2];
+                chosen_4 = x[(((sample * N + n) * C + c) * H + i_2) * W + j_2];
             } else {
                 chosen_4 = Real(0.0);
             }
@@ -457,7 +469,7 @@ def _deformed_patches__loop_backward_part4(
         return true;
     })) return false;
     total = team.add(total);
-    team.alone([&] { offset_grad.add(((n * K + k) * Integer(2) * U + u) * V + v, total); });
+    team.alone([&] { offset_grad.add((((sample * N + n) * K + k) * Integer(2) * U + u) * V + v, total); });
     """
 
 
@@ -535,6 +547,8 @@ class ConvolutionKernels(Backend[DeviceArray]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -543,13 +557,13 @@ class ConvolutionKernels(Backend[DeviceArray]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
-        out = work.empty(float, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
+        out = work.empty(float, samples, N, C, K, U, V)
         _deformed_patches__loop.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -557,6 +571,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -569,7 +584,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
             mask,
             out,
         )
-        return work.result(out, N, C, K, U, V)
+        return work.result(out, *vmap_shape, N, C, K, U, V)
 
     def _deformed_patches__backward(
         self,
@@ -597,6 +612,8 @@ class ConvolutionKernels(Backend[DeviceArray]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -605,16 +622,16 @@ class ConvolutionKernels(Backend[DeviceArray]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        grad_out = work.read(grad_out, float, N, C, K, U, V)
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
+        grad_out = work.read(grad_out, float, samples, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
         x_grad = work.gradient(wanted[0])
         offset_grad = work.gradient(wanted[1])
         mask_grad = work.gradient(wanted[2], zeroed=False)
         _deformed_patches__loop_backward_part1.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -622,6 +639,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -637,7 +655,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
         )
         _deformed_patches__loop_backward_part2.run(
             work,
-            (N, K, U, V),
+            (samples, N, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -645,6 +663,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -660,7 +679,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
         )
         _deformed_patches__loop_backward_part3.run(
             work,
-            (N, K, U, V),
+            (samples, N, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -668,6 +687,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -684,7 +704,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
         )
         _deformed_patches__loop_backward_part4.run(
             work,
-            (N, K, U, V),
+            (samples, N, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -692,6 +712,7 @@ class ConvolutionKernels(Backend[DeviceArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from framework.backends.cuda.kernels import indexing
@@ -24,16 +25,19 @@ from framework.trait.ownership import claim
     ]
 )
 def _reduce_bags__loop(
+    sample: Place,
     d: Place,
     b: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     index: Read[int],
     weight: Read[float],
     edges: Read[int],
@@ -45,14 +49,14 @@ def _reduce_bags__loop(
     Integer best = Integer(0);
     Real peak = Real(0.0);
     Integer count = Integer(0);
-    Integer edges_value = edges[b];
-    Integer edges_value_2 = edges[b + Integer(1)];
+    Integer edges_value = edges[sample * edges_size1 + b];
+    Integer edges_value_2 = edges[sample * edges_size1 + (b + Integer(1))];
     for (Integer i = edges_value; i < edges_value_2; ++i) {
         bool holds = false;
         bool is_below = skipped < Integer(0);
         if (op::bit_not(is_below)) {
             if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-            bool holds_2 = index[i] != skipped;
+            bool holds_2 = index[sample * L + i] != skipped;
             holds = holds_2;
         }
         if (op::bit_or(is_below, holds)) {
@@ -60,14 +64,14 @@ def _reduce_bags__loop(
                 Real chosen = Real(0.0);
                 if (op::bit_not(has_factors)) {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value = index[i];
+                    Integer index_value = index[sample * L + i];
                     if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                    chosen = weight[index_value * D + d];
+                    chosen = weight[(sample * V + index_value) * D + d];
                 } else {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_2 = index[i];
+                    Integer index_value_2 = index[sample * L + i];
                     if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                    Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
+                    Real chosen_2 = weight[(sample * V + index_value_2) * D + d] * factors[sample * L + i];
                     chosen = chosen_2;
                 }
                 total += chosen;
@@ -75,14 +79,14 @@ def _reduce_bags__loop(
                 Real chosen_3 = Real(0.0);
                 if (op::bit_not(has_factors)) {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_3 = index[i];
+                    Integer index_value_3 = index[sample * L + i];
                     if (!(op::bit_and(index_value_3 >= Integer(0), index_value_3 < V))) return team.fail(2);
-                    chosen_3 = weight[index_value_3 * D + d];
+                    chosen_3 = weight[(sample * V + index_value_3) * D + d];
                 } else {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_4 = index[i];
+                    Integer index_value_4 = index[sample * L + i];
                     if (!(op::bit_and(index_value_4 >= Integer(0), index_value_4 < V))) return team.fail(2);
-                    Real chosen_4 = weight[index_value_4 * D + d] * factors[i];
+                    Real chosen_4 = weight[(sample * V + index_value_4) * D + d] * factors[sample * L + i];
                     chosen_3 = chosen_4;
                 }
                 Real seen = chosen_3;
@@ -107,25 +111,25 @@ def _reduce_bags__loop(
         Real chosen_5 = Real(0.0);
         if (op::bit_not(has_factors)) {
             if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
-            Integer index_value_5 = index[best_now];
+            Integer index_value_5 = index[sample * L + best_now];
             if (!(op::bit_and(index_value_5 >= Integer(0), index_value_5 < V))) return team.fail(2);
-            chosen_5 = weight[index_value_5 * D + d];
+            chosen_5 = weight[(sample * V + index_value_5) * D + d];
         } else {
             if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
-            Integer index_value_6 = index[best_now];
+            Integer index_value_6 = index[sample * L + best_now];
             if (!(op::bit_and(index_value_6 >= Integer(0), index_value_6 < V))) return team.fail(2);
-            Real chosen_6 = weight[index_value_6 * D + d] * factors[best_now];
+            Real chosen_6 = weight[(sample * V + index_value_6) * D + d] * factors[sample * L + best_now];
             chosen_5 = chosen_6;
         }
-        out.set(b * D + d, chosen_5);
+        out.set((sample * B + b) * D + d, chosen_5);
     } else {
-        out.set(b * D + d, op::where(mode_term_3, total_now / Real(op::maximum(count_now, Integer(1))), total_now));
+        out.set((sample * B + b) * D + d, op::where(mode_term_3, total_now / Real(op::maximum(count_now, Integer(1))), total_now));
     }
     """
 
 
 @loop_kernel(
-    sums={"weight_grad": (1, 2), "factors_grad": (0, 1)},
+    sums={"weight_grad": (2, 3), "factors_grad": (1, 2)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
@@ -133,16 +137,19 @@ def _reduce_bags__loop(
     repeats_checks=True,
 )
 def _reduce_bags__loop_backward(
+    sample: Place,
     d: Place,
     b: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     grad_out: Read[float],
     index: Read[int],
     weight: Read[float],
@@ -155,14 +162,14 @@ def _reduce_bags__loop_backward(
     Integer best = Integer(0);
     Real peak = Real(0.0);
     Integer count = Integer(0);
-    Integer edges_value = edges[b];
-    Integer edges_value_2 = edges[b + Integer(1)];
+    Integer edges_value = edges[sample * edges_size1 + b];
+    Integer edges_value_2 = edges[sample * edges_size1 + (b + Integer(1))];
     for (Integer i = edges_value; i < edges_value_2; ++i) {
         bool holds = false;
         bool is_below = skipped < Integer(0);
         if (op::bit_not(is_below)) {
             if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-            bool holds_2 = index[i] != skipped;
+            bool holds_2 = index[sample * L + i] != skipped;
             holds = holds_2;
         }
         if (op::bit_or(is_below, holds)) {
@@ -170,14 +177,14 @@ def _reduce_bags__loop_backward(
                 Real chosen = Real(0.0);
                 if (op::bit_not(has_factors)) {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value = index[i];
+                    Integer index_value = index[sample * L + i];
                     if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                    chosen = weight[index_value * D + d];
+                    chosen = weight[(sample * V + index_value) * D + d];
                 } else {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_2 = index[i];
+                    Integer index_value_2 = index[sample * L + i];
                     if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                    Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
+                    Real chosen_2 = weight[(sample * V + index_value_2) * D + d] * factors[sample * L + i];
                     chosen = chosen_2;
                 }
                 Real seen = chosen;
@@ -199,23 +206,23 @@ def _reduce_bags__loop_backward(
     Integer count_now = count;
     Real d_total = Real(0.0);
     if (op::bit_and(mode_term_2, count_now > Integer(0))) {
-        Real grad_out_value = grad_out[b * D + d];
+        Real grad_out_value = grad_out[(sample * B + b) * D + d];
         if (op::bit_not(has_factors)) {
             if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
-            Integer index_value_3 = index[best_now];
+            Integer index_value_3 = index[sample * L + best_now];
             if (!(op::bit_and(index_value_3 >= Integer(0), index_value_3 < V))) return team.fail(2);
-            team.alone([&] { weight_grad.add(index_value_3 * D + d, grad_out_value); });
+            team.alone([&] { weight_grad.add((sample * V + index_value_3) * D + d, grad_out_value); });
         } else {
             if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
-            Integer index_value_4 = index[best_now];
+            Integer index_value_4 = index[sample * L + best_now];
             if (!(op::bit_and(index_value_4 >= Integer(0), index_value_4 < V))) return team.fail(2);
-            Real d_weight_value = grad_out_value * factors[best_now];
-            Real d_factors_value = grad_out_value * weight[index_value_4 * D + d];
-            team.alone([&] { factors_grad.add(best_now, d_factors_value); });
-            team.alone([&] { weight_grad.add(index_value_4 * D + d, d_weight_value); });
+            Real d_weight_value = grad_out_value * factors[sample * L + best_now];
+            Real d_factors_value = grad_out_value * weight[(sample * V + index_value_4) * D + d];
+            team.alone([&] { factors_grad.add(sample * L + best_now, d_factors_value); });
+            team.alone([&] { weight_grad.add((sample * V + index_value_4) * D + d, d_weight_value); });
         }
     } else {
-        Real grad_out_value_2 = grad_out[b * D + d];
+        Real grad_out_value_2 = grad_out[(sample * B + b) * D + d];
         Real chosen_3 = op::where(mode_term_3, grad_out_value_2 / Real(op::maximum(count_now, Integer(1))), grad_out_value_2);
         Real d_total_2 = op::where(op::bit_and(grad_out_value_2 == Real(0.0), chosen_3 != chosen_3), Real(0.0), chosen_3);
         d_total = d_total_2;
@@ -226,39 +233,39 @@ def _reduce_bags__loop_backward(
         bool is_below_2 = skipped < Integer(0);
         if (op::bit_not(is_below_2)) {
             if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-            bool holds_2 = index[i] != skipped;
+            bool holds_2 = index[sample * L + i] != skipped;
             holds = holds_2;
         }
         if (op::bit_or(is_below_2, holds)) {
             if (mode_term) {
                 if (op::bit_not(has_factors)) {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_5 = index[i];
+                    Integer index_value_5 = index[sample * L + i];
                     if (!(op::bit_and(index_value_5 >= Integer(0), index_value_5 < V))) return team.fail(2);
-                    weight_grad.add(index_value_5 * D + d, d_total_3);
+                    weight_grad.add((sample * V + index_value_5) * D + d, d_total_3);
                 } else {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_6 = index[i];
+                    Integer index_value_6 = index[sample * L + i];
                     if (!(op::bit_and(index_value_6 >= Integer(0), index_value_6 < V))) return team.fail(2);
-                    Real d_weight_value_2 = d_total_3 * factors[i];
-                    Real d_factors_value_2 = d_total_3 * weight[index_value_6 * D + d];
-                    factors_grad.add(i, d_factors_value_2);
-                    weight_grad.add(index_value_6 * D + d, d_weight_value_2);
+                    Real d_weight_value_2 = d_total_3 * factors[sample * L + i];
+                    Real d_factors_value_2 = d_total_3 * weight[(sample * V + index_value_6) * D + d];
+                    factors_grad.add(sample * L + i, d_factors_value_2);
+                    weight_grad.add((sample * V + index_value_6) * D + d, d_weight_value_2);
                 }
             } else {
                 if (op::bit_not(has_factors)) {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value = index[i];
+                    Integer index_value = index[sample * L + i];
                     if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                    weight_grad.add(index_value * D + d, Real(0.0));
+                    weight_grad.add((sample * V + index_value) * D + d, Real(0.0));
                 } else {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_2 = index[i];
+                    Integer index_value_2 = index[sample * L + i];
                     if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                    Real d_weight_value_3 = Real(0.0) * factors[i];
-                    Real d_factors_value_3 = Real(0.0) * weight[index_value_2 * D + d];
-                    factors_grad.add(i, d_factors_value_3);
-                    weight_grad.add(index_value_2 * D + d, d_weight_value_3);
+                    Real d_weight_value_3 = Real(0.0) * factors[sample * L + i];
+                    Real d_factors_value_3 = Real(0.0) * weight[(sample * V + index_value_2) * D + d];
+                    factors_grad.add(sample * L + i, d_factors_value_3);
+                    weight_grad.add((sample * V + index_value_2) * D + d, d_weight_value_3);
                 }
             }
         }
@@ -268,7 +275,7 @@ def _reduce_bags__loop_backward(
 
 
 @loop_kernel(
-    sums={"d_factors": (0, 1), "d_weight": (1, 2)},
+    sums={"d_factors": (1, 2), "d_weight": (2, 3)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
@@ -276,16 +283,19 @@ def _reduce_bags__loop_backward(
     repeats_checks=True,
 )
 def _reduce_bags__loop_second(
+    sample: Place,
     d: Place,
     b: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     grad_weight_grad: Read[float],
     grad_factors_grad: Read[float],
     grad_out: Read[float],
@@ -301,14 +311,14 @@ def _reduce_bags__loop_second(
     Integer best = Integer(0);
     Real peak = Real(0.0);
     Integer count = Integer(0);
-    Integer edges_value = edges[b];
-    Integer edges_value_2 = edges[b + Integer(1)];
+    Integer edges_value = edges[sample * edges_size1 + b];
+    Integer edges_value_2 = edges[sample * edges_size1 + (b + Integer(1))];
     for (Integer i = edges_value; i < edges_value_2; ++i) {
         bool holds = false;
         bool is_below = skipped < Integer(0);
         if (op::bit_not(is_below)) {
             if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-            bool holds_2 = index[i] != skipped;
+            bool holds_2 = index[sample * L + i] != skipped;
             holds = holds_2;
         }
         if (op::bit_or(is_below, holds)) {
@@ -316,14 +326,14 @@ def _reduce_bags__loop_second(
                 Real chosen = Real(0.0);
                 if (op::bit_not(has_factors)) {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value = index[i];
+                    Integer index_value = index[sample * L + i];
                     if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                    chosen = weight[index_value * D + d];
+                    chosen = weight[(sample * V + index_value) * D + d];
                 } else {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_2 = index[i];
+                    Integer index_value_2 = index[sample * L + i];
                     if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                    Real chosen_2 = weight[index_value_2 * D + d] * factors[i];
+                    Real chosen_2 = weight[(sample * V + index_value_2) * D + d] * factors[sample * L + i];
                     chosen = chosen_2;
                 }
                 Real seen = chosen;
@@ -346,7 +356,7 @@ def _reduce_bags__loop_second(
     Real d_total = Real(0.0);
     bool both = op::bit_and(mode_term_2, count_now > Integer(0));
     if (op::bit_not(both)) {
-        Real grad_out_value = grad_out[b * D + d];
+        Real grad_out_value = grad_out[(sample * B + b) * D + d];
         Real chosen_3 = op::where(mode_term_3, grad_out_value / Real(op::maximum(count_now, Integer(1))), grad_out_value);
         Real d_total_2 = op::where(op::bit_and(grad_out_value == Real(0.0), chosen_3 != chosen_3), Real(0.0), chosen_3);
         d_total = d_total_2;
@@ -359,28 +369,28 @@ def _reduce_bags__loop_second(
         bool is_below_2 = skipped < Integer(0);
         if (op::bit_not(is_below_2)) {
             if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-            bool holds_2 = index[i] != skipped;
+            bool holds_2 = index[sample * L + i] != skipped;
             holds = holds_2;
         }
         if (op::bit_or(is_below_2, holds)) {
             if (mode_term) {
                 if (op::bit_not(has_factors)) {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_3 = index[i];
+                    Integer index_value_3 = index[sample * L + i];
                     if (!(op::bit_and(index_value_3 >= Integer(0), index_value_3 < V))) return team.fail(2);
-                    d_d_total += grad_weight_grad[index_value_3 * D + d];
+                    d_d_total += grad_weight_grad[(sample * V + index_value_3) * D + d];
                 } else {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_4 = index[i];
+                    Integer index_value_4 = index[sample * L + i];
                     if (!(op::bit_and(index_value_4 >= Integer(0), index_value_4 < V))) return team.fail(2);
-                    Real grad_weight_grad_value = grad_weight_grad[index_value_4 * D + d];
-                    Real grad_factors_grad_value = grad_factors_grad[i];
+                    Real grad_weight_grad_value = grad_weight_grad[(sample * V + index_value_4) * D + d];
+                    Real grad_factors_grad_value = grad_factors_grad[sample * L + i];
                     Real d_weight_value = grad_factors_grad_value * d_total_3;
-                    d_d_total += grad_factors_grad_value * weight[index_value_4 * D + d];
+                    d_d_total += grad_factors_grad_value * weight[(sample * V + index_value_4) * D + d];
                     Real d_factors_value = grad_weight_grad_value * d_total_3;
-                    d_d_total += grad_weight_grad_value * factors[i];
-                    d_factors.add(i, d_factors_value);
-                    d_weight.add(index_value_4 * D + d, d_weight_value);
+                    d_d_total += grad_weight_grad_value * factors[sample * L + i];
+                    d_factors.add(sample * L + i, d_factors_value);
+                    d_weight.add((sample * V + index_value_4) * D + d, d_weight_value);
                 }
             }
         }
@@ -389,59 +399,59 @@ def _reduce_bags__loop_second(
     d_d_total = team.add(d_d_total);
     Real d_d_total_2 = d_d_total;
     if (both) {
-        Real grad_out_value_2 = grad_out[b * D + d];
+        Real grad_out_value_2 = grad_out[(sample * B + b) * D + d];
         Real d_grad_out_value = Real(0.0);
         if (op::bit_not(has_factors)) {
             if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
-            Integer index_value_5 = index[best_now];
+            Integer index_value_5 = index[sample * L + best_now];
             if (!(op::bit_and(index_value_5 >= Integer(0), index_value_5 < V))) return team.fail(2);
-            d_grad_out_value = grad_weight_grad[index_value_5 * D + d];
+            d_grad_out_value = grad_weight_grad[(sample * V + index_value_5) * D + d];
         } else {
             if (!(op::bit_and(best_now >= Integer(0), best_now < L))) return team.fail(1);
-            Integer index_value_6 = index[best_now];
+            Integer index_value_6 = index[sample * L + best_now];
             if (!(op::bit_and(index_value_6 >= Integer(0), index_value_6 < V))) return team.fail(2);
-            Real grad_weight_grad_value_2 = grad_weight_grad[index_value_6 * D + d];
-            Real grad_factors_grad_value_2 = grad_factors_grad[best_now];
+            Real grad_weight_grad_value_2 = grad_weight_grad[(sample * V + index_value_6) * D + d];
+            Real grad_factors_grad_value_2 = grad_factors_grad[sample * L + best_now];
             Real d_weight_value_2 = grad_factors_grad_value_2 * grad_out_value_2;
-            Real d_grad_out_value_2 = grad_factors_grad_value_2 * weight[index_value_6 * D + d];
+            Real d_grad_out_value_2 = grad_factors_grad_value_2 * weight[(sample * V + index_value_6) * D + d];
             Real d_factors_value_2 = grad_weight_grad_value_2 * grad_out_value_2;
-            Real d_grad_out_value_3 = d_grad_out_value_2 + grad_weight_grad_value_2 * factors[best_now];
+            Real d_grad_out_value_3 = d_grad_out_value_2 + grad_weight_grad_value_2 * factors[sample * L + best_now];
             d_grad_out_value = d_grad_out_value_3;
-            team.alone([&] { d_factors.add(best_now, d_factors_value_2); });
-            team.alone([&] { d_weight.add(index_value_6 * D + d, d_weight_value_2); });
+            team.alone([&] { d_factors.add(sample * L + best_now, d_factors_value_2); });
+            team.alone([&] { d_weight.add((sample * V + index_value_6) * D + d, d_weight_value_2); });
         }
-        team.alone([&] { d_grad_out.add(b * D + d, d_grad_out_value); });
+        team.alone([&] { d_grad_out.add((sample * B + b) * D + d, d_grad_out_value); });
     } else {
-        Real grad_out_value = grad_out[b * D + d];
+        Real grad_out_value = grad_out[(sample * B + b) * D + d];
         Real value_as_float = Real(op::maximum(count_now, Integer(1)));
         Real chosen_4 = op::where(mode_term_3, grad_out_value / value_as_float, grad_out_value);
         Real chosen_5 = op::where(op::bit_and(grad_out_value == Real(0.0), chosen_4 != chosen_4), Real(0.0), op::where(mode_term_3, d_d_total_2 / value_as_float, d_d_total_2));
         Real d_grad_out_value_4 = op::where(op::bit_and(d_d_total_2 == Real(0.0), chosen_5 != chosen_5), Real(0.0), chosen_5);
-        team.alone([&] { d_grad_out.add(b * D + d, d_grad_out_value_4); });
+        team.alone([&] { d_grad_out.add((sample * B + b) * D + d, d_grad_out_value_4); });
     }
     if (!team.share(edges_value, edges_value_2, [&](Integer i) {
         bool holds = false;
         bool is_below_3 = skipped < Integer(0);
         if (op::bit_not(is_below_3)) {
             if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-            bool holds_2 = index[i] != skipped;
+            bool holds_2 = index[sample * L + i] != skipped;
             holds = holds_2;
         }
         if (op::bit_or(is_below_3, holds)) {
             if (op::bit_not(mode_term)) {
                 if (op::bit_not(has_factors)) {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value = index[i];
+                    Integer index_value = index[sample * L + i];
                     if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                    d_weight.add(index_value * D + d, Real(0.0));
+                    d_weight.add((sample * V + index_value) * D + d, Real(0.0));
                 } else {
                     if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_2 = index[i];
+                    Integer index_value_2 = index[sample * L + i];
                     if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                    Real d_weight_value_3 = Real(0.0) * factors[i];
-                    Real d_factors_value_3 = Real(0.0) * weight[index_value_2 * D + d];
-                    d_factors.add(i, d_factors_value_3);
-                    d_weight.add(index_value_2 * D + d, d_weight_value_3);
+                    Real d_weight_value_3 = Real(0.0) * factors[sample * L + i];
+                    Real d_factors_value_3 = Real(0.0) * weight[(sample * V + index_value_2) * D + d];
+                    d_factors.add(sample * L + i, d_factors_value_3);
+                    d_weight.add((sample * V + index_value_2) * D + d, d_weight_value_3);
                 }
             }
         }
@@ -472,6 +482,8 @@ class IndexingKernels(Backend[DeviceArray]):
         factors: DeviceArray | None,
     ) -> DeviceArray:
         work = Loops("reduce_bags", [index, weight, edges, factors], skipped=skipped)
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -480,29 +492,32 @@ class IndexingKernels(Backend[DeviceArray]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
-        out = work.zeros(float, B, D)
+        edges_size1 = B + 1
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
+        out = work.zeros(float, samples, B, D)
         _reduce_bags__loop.run(
             work,
-            (D, B),
+            (samples, D, B),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             index,
             weight,
             edges,
             factors,
             out,
         )
-        return work.result(out, B, D)
+        return work.result(out, *vmap_shape, B, D)
 
     def _reduce_bags__backward(
         self,
@@ -516,6 +531,8 @@ class IndexingKernels(Backend[DeviceArray]):
         factors: DeviceArray | None,
     ) -> Gradients[DeviceArray]:
         work = Loops("reduce_bags", [grad_out, index, weight, edges, factors], skipped=skipped)
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -525,24 +542,27 @@ class IndexingKernels(Backend[DeviceArray]):
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
         most_edges = work.magnitude(edges)
-        grad_out = work.read(grad_out, float, B, D)
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
+        edges_size1 = B + 1
+        grad_out = work.read(grad_out, float, samples, B, D)
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
         weight_grad = work.gradient(wanted[0])
         factors_grad = work.gradient(wanted[1])
         _reduce_bags__loop_backward.run(
             work,
-            (D, B),
+            (samples, D, B),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             grad_out,
             index,
             weight,
@@ -572,6 +592,8 @@ class IndexingKernels(Backend[DeviceArray]):
             [grad_weight_grad, grad_factors_grad, grad_out, index, weight, edges, factors],
             skipped=skipped,
         )
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -581,27 +603,30 @@ class IndexingKernels(Backend[DeviceArray]):
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
         most_edges = work.magnitude(edges)
-        grad_weight_grad = work.read(grad_weight_grad, float, V, D)
-        grad_factors_grad = work.read(grad_factors_grad, float, L)
-        grad_out = work.read(grad_out, float, B, D)
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
+        edges_size1 = B + 1
+        grad_weight_grad = work.read(grad_weight_grad, float, samples, V, D)
+        grad_factors_grad = work.read(grad_factors_grad, float, samples, L)
+        grad_out = work.read(grad_out, float, samples, B, D)
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
         d_grad_out = work.gradient(wanted[0])
         d_weight = work.gradient(wanted[1])
         d_factors = work.gradient(wanted[2])
         _reduce_bags__loop_second.run(
             work,
-            (D, B),
+            (samples, D, B),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             grad_weight_grad,
             grad_factors_grad,
             grad_out,

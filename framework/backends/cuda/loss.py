@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from framework.backends.cuda.kernels import cross_entropy
@@ -28,6 +29,7 @@ from framework.trait.backend import Backend
     ]
 )
 def _ctc_gradient__loop_part1(
+    sample: Place,
     n: Place,
     way: Place,
     blank: int,
@@ -35,7 +37,7 @@ def _ctc_gradient__loop_part1(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
@@ -43,8 +45,8 @@ def _ctc_gradient__loop_part1(
     paths: Update[float],
 ) -> str:
     return """
-    Integer input_lengths_value = input_lengths[n];
-    Integer states = Integer(2) * target_lengths[n] + Integer(1);
+    Integer input_lengths_value = input_lengths[sample * N + n];
+    Integer states = Integer(2) * target_lengths[sample * N + n] + Integer(1);
     for (Integer t = Integer(0); t < input_lengths_value; ++t) {
         if (!team.share(Integer(0), states, [&](Integer s) {
             bool is_equal = way == Integer(0);
@@ -63,14 +65,14 @@ def _ctc_gradient__loop_part1(
                         Integer chosen_3 = Integer(0);
                         if (op::remainder(s_2, Integer(2)) == Integer(1)) {
                             if (!(op::bit_and(op::floor_divide(s_2, Integer(2)) >= Integer(0), op::floor_divide(s_2, Integer(2)) < S))) return team.fail(1);
-                            chosen_3 = targets[n * S + op::floor_divide(s_2, Integer(2))];
+                            chosen_3 = targets[(sample * N + n) * S + op::floor_divide(s_2, Integer(2))];
                         } else {
                             chosen_3 = blank;
                         }
                         Integer chosen_4 = Integer(0);
                         if (op::remainder(own, Integer(2)) == Integer(1)) {
                             if (!(op::bit_and(op::floor_divide(own, Integer(2)) >= Integer(0), op::floor_divide(own, Integer(2)) < S))) return team.fail(1);
-                            chosen_4 = targets[n * S + op::floor_divide(own, Integer(2))];
+                            chosen_4 = targets[(sample * N + n) * S + op::floor_divide(own, Integer(2))];
                         } else {
                             chosen_4 = blank;
                         }
@@ -89,7 +91,7 @@ def _ctc_gradient__loop_part1(
                 if (s > Integer(0)) {
                     if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(2);
                     if (!(op::bit_and(s - Integer(1) >= Integer(0), s - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(2);
-                    chosen_8 = paths[((way * N + n) * T + (t - Integer(1))) * paths_size3 + (s - Integer(1))];
+                    chosen_8 = paths[(((sample * Integer(2) + way) * N + n) * T + (t - Integer(1))) * paths_size4 + (s - Integer(1))];
                 } else {
                     chosen_8 = Real(-op::inf());
                 }
@@ -98,14 +100,14 @@ def _ctc_gradient__loop_part1(
                 if (chosen) {
                     if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(3);
                     if (!(op::bit_and(s - Integer(2) >= Integer(0), s - Integer(2) < Integer(2) * S + Integer(1)))) return team.fail(3);
-                    chosen_9 = paths[((way * N + n) * T + (t - Integer(1))) * paths_size3 + (s - Integer(2))];
+                    chosen_9 = paths[(((sample * Integer(2) + way) * N + n) * T + (t - Integer(1))) * paths_size4 + (s - Integer(2))];
                 } else {
                     chosen_9 = Real(-op::inf());
                 }
                 Real chosen_6_now = chosen_9;
                 if (!(op::bit_and(t - Integer(1) >= Integer(0), t - Integer(1) < T))) return team.fail(4);
                 if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(4);
-                Real paths_value = paths[((way * N + n) * T + (t - Integer(1))) * paths_size3 + s];
+                Real paths_value = paths[(((sample * Integer(2) + way) * N + n) * T + (t - Integer(1))) * paths_size4 + s];
                 Real greatest = op::maximum(op::maximum(paths_value, chosen_5_now), chosen_6_now);
                 Real result = Real(0.0);
                 if (greatest == Real(-op::inf())) {
@@ -120,7 +122,7 @@ def _ctc_gradient__loop_part1(
             Integer chosen_10 = Integer(0);
             if (op::remainder(own, Integer(2)) == Integer(1)) {
                 if (!(op::bit_and(op::floor_divide(own, Integer(2)) >= Integer(0), op::floor_divide(own, Integer(2)) < S))) return team.fail(1);
-                chosen_10 = targets[n * S + op::floor_divide(own, Integer(2))];
+                chosen_10 = targets[(sample * N + n) * S + op::floor_divide(own, Integer(2))];
             } else {
                 chosen_10 = blank;
             }
@@ -130,7 +132,7 @@ def _ctc_gradient__loop_part1(
             if (!(op::bit_and(chosen_7_now >= Integer(0), chosen_7_now < C))) return team.fail(5);
             if (!(op::bit_and(t >= Integer(0), t < T))) return team.fail(6);
             if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(6);
-            paths.set(((way * N + n) * T + t) * paths_size3 + s, before + log_probs[(op::where(is_equal, t, input_lengths_value - Integer(1) - t) * N + n) * C + chosen_7_now]);
+            paths.set((((sample * Integer(2) + way) * N + n) * T + t) * paths_size4 + s, before + log_probs[((sample * T + op::where(is_equal, t, input_lengths_value - Integer(1) - t)) * N + n) * C + chosen_7_now]);
             return true;
         })) return false;
     }
@@ -149,6 +151,7 @@ def _ctc_gradient__loop_part1(
     ]
 )
 def _ctc_gradient__loop_part2(
+    sample: Place,
     n: Place,
     t: Place,
     blank: int,
@@ -156,7 +159,7 @@ def _ctc_gradient__loop_part2(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     slope: Read[float],
     log_probs: Read[float],
     targets: Read[int],
@@ -167,8 +170,8 @@ def _ctc_gradient__loop_part2(
     through: Joint[float],
 ) -> str:
     return """
-    Integer input_lengths_value = input_lengths[n];
-    Integer target_lengths_value = target_lengths[n];
+    Integer input_lengths_value = input_lengths[sample * N + n];
+    Integer target_lengths_value = target_lengths[sample * N + n];
     Integer states = Integer(2) * target_lengths_value + Integer(1);
     bool holds = false;
     bool is_below = t < input_lengths_value;
@@ -176,7 +179,7 @@ def _ctc_gradient__loop_part2(
         bool holds_2 = false;
         bool both = op::bit_and(Integer(0) <= target_lengths_value, target_lengths_value <= S);
         if (both) {
-            bool holds_3 = slope[n] != Real(0.0);
+            bool holds_3 = slope[sample * N + n] != Real(0.0);
             holds_2 = holds_3;
         }
         bool holds_4 = op::bit_and(both, holds_2);
@@ -192,7 +195,7 @@ def _ctc_gradient__loop_part2(
             if (!(op::bit_and(input_lengths_value - Integer(1) - t >= Integer(0), input_lengths_value - Integer(1) - t < T))) return team.fail(2);
             bool is_below_2 = states - Integer(1) - s < Integer(2) * S + Integer(1);
             if (!(op::bit_and(states - Integer(1) - s >= Integer(0), is_below_2))) return team.fail(2);
-            Real both_2 = paths[(n * T + t) * paths_size3 + s] + paths[((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s)];
+            Real both_2 = paths[((sample * Integer(2) * N + n) * T + t) * paths_size4 + s] + paths[(((sample * Integer(2) + Integer(1)) * N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size4 + (states - Integer(1) - s)];
             Real chosen = Real(0.0);
             if (both_2 == Real(-op::inf())) {
                 chosen = Real(-op::inf());
@@ -200,13 +203,13 @@ def _ctc_gradient__loop_part2(
                 Integer chosen_2 = Integer(0);
                 if (op::remainder(s, Integer(2)) == Integer(1)) {
                     if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(3);
-                    chosen_2 = targets[n * S + op::floor_divide(s, Integer(2))];
+                    chosen_2 = targets[(sample * N + n) * S + op::floor_divide(s, Integer(2))];
                 } else {
                     chosen_2 = blank;
                 }
                 Integer chosen_8_now = chosen_2;
                 if (!(op::bit_and(chosen_8_now >= Integer(0), chosen_8_now < C))) return team.fail(4);
-                Real chosen_3 = both_2 - log_probs[(t * N + n) * C + chosen_8_now];
+                Real chosen_3 = both_2 - log_probs[((sample * T + t) * N + n) * C + chosen_8_now];
                 chosen = chosen_3;
             }
             through.set(s, chosen);
@@ -235,18 +238,18 @@ def _ctc_gradient__loop_part2(
                 return true;
             })) return false;
             total = team.add(total);
-            Real scale = slope[n] / total;
+            Real scale = slope[sample * N + n] / total;
             for (Integer s_5 = Integer(0); s_5 < states; ++s_5) {
                 Integer chosen_4 = Integer(0);
                 if (op::remainder(s_5, Integer(2)) == Integer(1)) {
                     if (!(op::bit_and(op::floor_divide(s_5, Integer(2)) >= Integer(0), op::floor_divide(s_5, Integer(2)) < S))) return team.fail(3);
-                    chosen_4 = targets[n * S + op::floor_divide(s_5, Integer(2))];
+                    chosen_4 = targets[(sample * N + n) * S + op::floor_divide(s_5, Integer(2))];
                 } else {
                     chosen_4 = blank;
                 }
                 if (!(op::bit_and(chosen_4 >= Integer(0), chosen_4 < C))) return team.fail(7);
                 if (!(op::bit_and(s_5 >= Integer(0), s_5 < Integer(2) * S + Integer(1)))) return team.fail(5);
-                team.alone([&] { out.add((t * N + n) * C + chosen_4, -(scale * through[s_5])); });
+                team.alone([&] { out.add(((sample * T + t) * N + n) * C + chosen_4, -(scale * through[s_5])); });
             }
         }
     }
@@ -267,6 +270,7 @@ def _ctc_gradient__loop_part2(
     ]
 )
 def _ctc_losses__loop(
+    sample: Place,
     n: Place,
     blank: int,
     T: int,
@@ -282,8 +286,8 @@ def _ctc_losses__loop(
     old_2: Joint[float],
 ) -> str:
     return """
-    Integer input_lengths_value = input_lengths[n];
-    Integer states = Integer(2) * target_lengths[n] + Integer(1);
+    Integer input_lengths_value = input_lengths[sample * N + n];
+    Integer states = Integer(2) * target_lengths[sample * N + n] + Integer(1);
     if (!team.share(Integer(0), Integer(2) * S + Integer(1), [&](Integer place) {
         old.set(place, Real(0.0));
         return true;
@@ -297,7 +301,7 @@ def _ctc_losses__loop(
             Integer chosen = Integer(0);
             if (op::remainder(s, Integer(2)) == Integer(1)) {
                 if (!(op::bit_and(op::floor_divide(s, Integer(2)) >= Integer(0), op::floor_divide(s, Integer(2)) < S))) return team.fail(1);
-                chosen = targets[n * S + op::floor_divide(s, Integer(2))];
+                chosen = targets[(sample * N + n) * S + op::floor_divide(s, Integer(2))];
             } else {
                 chosen = blank;
             }
@@ -312,7 +316,7 @@ def _ctc_losses__loop(
                     bool chosen_3 = false;
                     if (s > Integer(1)) {
                         if (!(op::bit_and(op::floor_divide(s, Integer(2)) - Integer(1) >= Integer(0), op::floor_divide(s, Integer(2)) - Integer(1) < S))) return team.fail(2);
-                        bool chosen_4 = targets[n * S + (op::floor_divide(s, Integer(2)) - Integer(1))] != chosen_now;
+                        bool chosen_4 = targets[(sample * N + n) * S + (op::floor_divide(s, Integer(2)) - Integer(1))] != chosen_now;
                         chosen_3 = chosen_4;
                     } else {
                         bool chosen_5 = s > Integer(1);
@@ -354,7 +358,7 @@ def _ctc_losses__loop(
             if (!(op::bit_and(t >= Integer(0), t < T))) return team.fail(5);
             if (!(op::bit_and(chosen_now >= Integer(0), chosen_now < C))) return team.fail(5);
             if (!(op::bit_and(s >= Integer(0), s < Integer(2) * S + Integer(1)))) return team.fail(6);
-            old_2.set(s, before + log_probs[(t * N + n) * C + chosen_now]);
+            old_2.set(s, before + log_probs[((sample * T + t) * N + n) * C + chosen_now]);
             return true;
         })) return false;
         if (!team.share(Integer(0), states, [&](Integer s_2) {
@@ -364,11 +368,11 @@ def _ctc_losses__loop(
         })) return false;
     }
     if (input_lengths_value == Integer(0)) {
-        team.alone([&] { out.set(n, op::where(states == Integer(1), Real(0.0), Real(op::inf()))); });
+        team.alone([&] { out.set(sample * N + n, op::where(states == Integer(1), Real(0.0), Real(op::inf()))); });
     } else {
         if (input_lengths_value < Integer(0)) {
             if (!(op::bit_and(input_lengths_value >= Integer(0), input_lengths_value < T))) return team.fail(7);
-            team.alone([&] { out.set(n, log_probs[(input_lengths_value * N + n) * C + blank]); });
+            team.alone([&] { out.set(sample * N + n, log_probs[((sample * T + input_lengths_value) * N + n) * C + blank]); });
         } else {
             if (!(op::bit_and(states - Integer(1) >= Integer(0), states - Integer(1) < Integer(2) * S + Integer(1)))) return team.fail(8);
             Real old_value_2 = old[states - Integer(1)];
@@ -389,7 +393,7 @@ def _ctc_losses__loop(
                 Real result_4 = greatest_2 + op::log(total_2);
                 result_3 = result_4;
             }
-            team.alone([&] { out.set(n, -result_3); });
+            team.alone([&] { out.set(sample * N + n, -result_3); });
         }
     }
     """
@@ -538,28 +542,30 @@ class LossKernels(Backend[DeviceArray]):
         work = Loops(
             "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
+        vmap_shape = slope.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = slope.shape[-1]
         T = log_probs.shape[-3]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
         most_target_lengths = work.magnitude(target_lengths)
-        paths_size3 = 2 * S + 1
-        slope = work.read(slope, float, N)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, T, N, C)
-        paths = work.zeros(float, 2, N, T, 2 * S + 1)
+        paths_size4 = 2 * S + 1
+        slope = work.read(slope, float, samples, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, T, N, C)
+        paths = work.zeros(float, samples, 2, N, T, 2 * S + 1)
         _ctc_gradient__loop_part1.run(
             work,
-            (N, 2),
+            (samples, N, 2),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             log_probs,
             targets,
             input_lengths,
@@ -569,13 +575,13 @@ class LossKernels(Backend[DeviceArray]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (N, T),
+            (samples, N, T),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             slope,
             log_probs,
             targets,
@@ -586,7 +592,7 @@ class LossKernels(Backend[DeviceArray]):
             2 * S + 1,
             width=max(max(2 * S + 1, 0), 2 * most_target_lengths + 1),
         )
-        return work.result(out, T, N, C)
+        return work.result(out, *vmap_shape, T, N, C)
 
     def _ctc_losses(
         self,
@@ -597,19 +603,21 @@ class LossKernels(Backend[DeviceArray]):
         blank: int,
     ) -> DeviceArray:
         work = Loops("ctc_losses", [log_probs, targets, input_lengths, target_lengths], blank=blank)
+        vmap_shape = log_probs.shape[:-3]
+        samples = math.prod(vmap_shape)
         T = log_probs.shape[-3]
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
         most_target_lengths = work.magnitude(target_lengths)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, N)
         _ctc_losses__loop.run(
             work,
-            (N,),
+            (samples, N),
             blank,
             T,
             N,
@@ -624,7 +632,7 @@ class LossKernels(Backend[DeviceArray]):
             2 * S + 1,
             width=2 * most_target_lengths + 1,
         )
-        return work.result(out, N)
+        return work.result(out, *vmap_shape, N)
 
     def _divergence(self, x: DeviceArray, target: DeviceArray, log_target: bool) -> DeviceArray:
         if log_target:

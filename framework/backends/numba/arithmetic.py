@@ -26,17 +26,24 @@ def _add_scalar(x: Number, y: Number) -> Number:
     return x + y
 
 
-@loop_kernel(lanes=0, errors=[(ZeroDivisionError, "an int is divided by 0")])
+@loop_kernel(lanes=1, errors=[(ZeroDivisionError, "an int is divided by 0")])
 def _common_divisors__loop(
-    real: Real, first_i: Place, lanes: Lanes, x: Read[int], y: Read[int], out: Write[int]
+    real: Real,
+    sample: Place,
+    first_i: Place,
+    lanes: Lanes,
+    N: int,
+    x: Read[int],
+    y: Read[int],
+    out: Write[int],
 ) -> int:
     a = lane_row(np.int64)
     b = lane_row(np.int64)
     for lane in range(lanes):
         lanes_are_apart()
         i = first_i + lane
-        a[lane] = x[i]
-        b[lane] = y[i]
+        a[lane] = x[sample * N + i]
+        b[lane] = y[sample * N + i]
     for _turn in range(93):
         for lane in range(lanes):
             b_now = b[lane]
@@ -50,7 +57,7 @@ def _common_divisors__loop(
     for lane in range(lanes):
         lanes_are_apart()
         i = first_i + lane
-        out[i] = abs(a[lane])
+        out[sample * N + i] = abs(a[lane])
     return 0
 
 
@@ -695,12 +702,14 @@ class ArithmeticKernels(Backend[Array]):
 
     def _common_divisors(self, x: Array, y: Array) -> Array:
         work = Loops("common_divisors", [x, y])
+        vmap_shape = x.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = x.shape[-1]
-        x = work.read(x, int, N)
-        y = work.read(y, int, N)
-        out = work.empty(int, N)
-        _common_divisors__loop.run(work, (N,), x, y, out)
-        return work.result(out, N)
+        x = work.read(x, int, samples, N)
+        y = work.read(y, int, samples, N)
+        out = work.empty(int, samples, N)
+        _common_divisors__loop.run(work, (samples, N), N, x, y, out)
+        return work.result(out, *vmap_shape, N)
 
     def _div(self, x: Array, y: Array) -> Array:
         return _div_scalar(x, y)

@@ -19,9 +19,10 @@ from framework.trait.dtypes import Array
 from framework.trait.windows import Windows
 
 
-@loop_kernel(lanes=4)
+@loop_kernel(lanes=5)
 def _deformed_patches__loop(
     real: Real,
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -35,6 +36,7 @@ def _deformed_patches__loop(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -55,11 +57,11 @@ def _deformed_patches__loop(
         v = first_v + lane
         at_row = (
             real(u * stride_h - pad_h + vmath.floor_divide(k, kernel_w) * dilation_h)
-            + offset[((n * K + k) * 2 * U + u) * V + v]
+            + offset[(((sample * N + n) * K + k) * 2 * U + u) * V + v]
         )
         at_column = (
             real(v * stride_w - pad_w + vmath.remainder(k, kernel_w) * dilation_w)
-            + offset[(((n * K + k) * 2 + 1) * U + u) * V + v]
+            + offset[((((sample * N + n) * K + k) * 2 + 1) * U + u) * V + v]
         )
         both = (real(-1) <= at_row) & (at_row < real(H))
         at_row_row[lane] = at_row
@@ -86,13 +88,13 @@ def _deformed_patches__loop(
             both_2 = (0 <= top) & (top < H)
             both_3 = (0 <= left) & (left < W)
             if both_2 & both_3:
-                chosen_2 = x[((n * C + c) * H + top) * W + left]
+                chosen_2 = x[(((sample * N + n) * C + c) * H + top) * W + left]
             else:
                 chosen_2 = real(0.0)
             j = left + 1
             chosen_3 = real(0)
             if both_2 & ((0 <= j) & (j < W)):
-                chosen_3 = x[((n * C + c) * H + top) * W + j]
+                chosen_3 = x[(((sample * N + n) * C + c) * H + top) * W + j]
             else:
                 chosen_3 = real(0.0)
             product_slope = real(1) - across
@@ -100,14 +102,14 @@ def _deformed_patches__loop(
             i = top + 1
             chosen_4 = real(0)
             if ((0 <= i) & (i < H)) & both_3:
-                chosen_4 = x[((n * C + c) * H + i) * W + left]
+                chosen_4 = x[(((sample * N + n) * C + c) * H + i) * W + left]
             else:
                 chosen_4 = real(0.0)
             i_2 = i
             j_2 = j
             chosen_5 = real(0)
             if ((0 <= i_2) & (i_2 < H)) & ((0 <= j_2) & (j_2 < W)):
-                chosen_5 = x[((n * C + c) * H + i_2) * W + j_2]
+                chosen_5 = x[(((sample * N + n) * C + c) * H + i_2) * W + j_2]
             else:
                 chosen_5 = real(0.0)
             lower = product_slope * chosen_4 + across * chosen_5
@@ -117,15 +119,16 @@ def _deformed_patches__loop(
         if vmath.invert(has_mask):
             chosen = result_now
         else:
-            chosen_6 = result_now * mask[((n * K + k) * U + u) * V + v]
+            chosen_6 = result_now * mask[(((sample * N + n) * K + k) * U + u) * V + v]
             chosen = chosen_6
-        out[(((n * C + c) * K + k) * U + u) * V + v] = chosen
+        out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v] = chosen
     return 0
 
 
-@loop_kernel(lanes=4, sums={"mask_grad": (1,), "offset_grad": (1,), "x_grad": (2, 3, 4)})
+@loop_kernel(lanes=5, sums={"mask_grad": (2,), "offset_grad": (2,), "x_grad": (3, 4, 5)})
 def _deformed_patches__loop_backward(
     real: Real,
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -139,6 +142,7 @@ def _deformed_patches__loop_backward(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -166,11 +170,11 @@ def _deformed_patches__loop_backward(
         v = first_v + lane
         at_row = (
             real(u * stride_h - pad_h + vmath.floor_divide(k, kernel_w) * dilation_h)
-            + offset[((n * K + k) * 2 * U + u) * V + v]
+            + offset[(((sample * N + n) * K + k) * 2 * U + u) * V + v]
         )
         at_column = (
             real(v * stride_w - pad_w + vmath.remainder(k, kernel_w) * dilation_w)
-            + offset[(((n * K + k) * 2 + 1) * U + u) * V + v]
+            + offset[((((sample * N + n) * K + k) * 2 + 1) * U + u) * V + v]
         )
         both = (real(-1) <= at_row) & (at_row < real(H))
         is_not = vmath.invert(both & ((real(-1) <= at_column) & (at_column < real(W))))
@@ -195,13 +199,13 @@ def _deformed_patches__loop_backward(
             both_2 = (0 <= top) & (top < H)
             both_3 = (0 <= left) & (left < W)
             if both_2 & both_3:
-                chosen = x[((n * C + c) * H + top) * W + left]
+                chosen = x[(((sample * N + n) * C + c) * H + top) * W + left]
             else:
                 chosen = real(0.0)
             j = left + 1
             chosen_2 = real(0)
             if both_2 & ((0 <= j) & (j < W)):
-                chosen_2 = x[((n * C + c) * H + top) * W + j]
+                chosen_2 = x[(((sample * N + n) * C + c) * H + top) * W + j]
             else:
                 chosen_2 = real(0.0)
             product_slope = real(1) - across
@@ -209,14 +213,14 @@ def _deformed_patches__loop_backward(
             i = top + 1
             chosen_3 = real(0)
             if ((0 <= i) & (i < H)) & both_3:
-                chosen_3 = x[((n * C + c) * H + i) * W + left]
+                chosen_3 = x[(((sample * N + n) * C + c) * H + i) * W + left]
             else:
                 chosen_3 = real(0.0)
             i_2 = i
             j_2 = j
             chosen_4 = real(0)
             if ((0 <= i_2) & (i_2 < H)) & ((0 <= j_2) & (j_2 < W)):
-                chosen_4 = x[((n * C + c) * H + i_2) * W + j_2]
+                chosen_4 = x[(((sample * N + n) * C + c) * H + i_2) * W + j_2]
             else:
                 chosen_4 = real(0.0)
             lower = product_slope * chosen_3 + across * chosen_4
@@ -228,16 +232,16 @@ def _deformed_patches__loop_backward(
         for lane in range(lanes):
             lanes_are_apart()
             v = first_v + lane
-            d_result[lane] = grad_out[(((n * C + c) * K + k) * U + u) * V + v]
+            d_result[lane] = grad_out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v]
     else:
         for lane in range(lanes):
             lanes_are_apart()
             v = first_v + lane
-            grad_out_value = grad_out[(((n * C + c) * K + k) * U + u) * V + v]
-            d_result_2 = grad_out_value * mask[((n * K + k) * U + u) * V + v]
+            grad_out_value = grad_out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v]
+            d_result_2 = grad_out_value * mask[(((sample * N + n) * K + k) * U + u) * V + v]
             d_result[lane] = d_result_2
             d_mask_value = grad_out_value * result[lane]
-            mask_grad[((n * K + k) * U + u) * V + v] += d_mask_value
+            mask_grad[(((sample * N + n) * K + k) * U + u) * V + v] += d_mask_value
     for lane in range(lanes):
         v = first_v + lane
         at_row = at_row_row[lane]
@@ -253,14 +257,14 @@ def _deformed_patches__loop_backward(
             both_5 = (0 <= left) & (left < W)
             both_6 = both_4 & both_5
             if both_6:
-                chosen = x[((n * C + c) * H + top) * W + left]
+                chosen = x[(((sample * N + n) * C + c) * H + top) * W + left]
             else:
                 chosen = real(0.0)
             j = left + 1
             chosen_2 = real(0)
             both_7 = both_4 & ((0 <= j) & (j < W))
             if both_7:
-                chosen_2 = x[((n * C + c) * H + top) * W + j]
+                chosen_2 = x[(((sample * N + n) * C + c) * H + top) * W + j]
             else:
                 chosen_2 = real(0.0)
             product_slope_2 = real(1) - across
@@ -269,7 +273,7 @@ def _deformed_patches__loop_backward(
             chosen_3 = real(0)
             both_8 = ((0 <= i) & (i < H)) & both_5
             if both_8:
-                chosen_3 = x[((n * C + c) * H + i) * W + left]
+                chosen_3 = x[(((sample * N + n) * C + c) * H + i) * W + left]
             else:
                 chosen_3 = real(0.0)
             i_2 = i
@@ -277,7 +281,7 @@ def _deformed_patches__loop_backward(
             chosen_4 = real(0)
             both_9 = ((0 <= i_2) & (i_2 < H)) & ((0 <= j_2) & (j_2 < W))
             if both_9:
-                chosen_4 = x[((n * C + c) * H + i_2) * W + j_2]
+                chosen_4 = x[(((sample * N + n) * C + c) * H + i_2) * W + j_2]
             else:
                 chosen_4 = real(0.0)
             lower = product_slope_2 * chosen_3 + across * chosen_4
@@ -288,20 +292,20 @@ def _deformed_patches__loop_backward(
             d_chosen_3 = d_lower * product_slope_2
             d_chosen_4 = d_lower * across
             if both_9:
-                x_grad[((n * C + c) * H + i_2) * W + j_2] += d_chosen_4
+                x_grad[(((sample * N + n) * C + c) * H + i_2) * W + j_2] += d_chosen_4
             if both_8:
-                x_grad[((n * C + c) * H + i) * W + left] += d_chosen_3
+                x_grad[(((sample * N + n) * C + c) * H + i) * W + left] += d_chosen_3
             d_across_2 = d_across + d_upper * (-chosen + chosen_2)
             d_chosen = d_upper * product_slope_2
             d_chosen_2 = d_upper * across
             if both_7:
-                x_grad[((n * C + c) * H + top) * W + j] += d_chosen_2
+                x_grad[(((sample * N + n) * C + c) * H + top) * W + j] += d_chosen_2
             if both_6:
-                x_grad[((n * C + c) * H + top) * W + left] += d_chosen
+                x_grad[(((sample * N + n) * C + c) * H + top) * W + left] += d_chosen
             d_at_column[lane] = d_across_2
             d_at_row[lane] = d_down
-        offset_grad[(((n * K + k) * 2 + 1) * U + u) * V + v] += d_at_column[lane]
-        offset_grad[((n * K + k) * 2 * U + u) * V + v] += d_at_row[lane]
+        offset_grad[((((sample * N + n) * K + k) * 2 + 1) * U + u) * V + v] += d_at_column[lane]
+        offset_grad[(((sample * N + n) * K + k) * 2 * U + u) * V + v] += d_at_row[lane]
     return 0
 
 
@@ -378,6 +382,8 @@ class ConvolutionKernels(Backend[Array]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -386,13 +392,13 @@ class ConvolutionKernels(Backend[Array]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
-        out = work.empty(float, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
+        out = work.empty(float, samples, N, C, K, U, V)
         _deformed_patches__loop.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -400,6 +406,7 @@ class ConvolutionKernels(Backend[Array]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -412,7 +419,7 @@ class ConvolutionKernels(Backend[Array]):
             mask,
             out,
         )
-        return work.result(out, N, C, K, U, V)
+        return work.result(out, *vmap_shape, N, C, K, U, V)
 
     def _deformed_patches__backward(
         self,
@@ -440,6 +447,8 @@ class ConvolutionKernels(Backend[Array]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -448,16 +457,16 @@ class ConvolutionKernels(Backend[Array]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        grad_out = work.read(grad_out, float, N, C, K, U, V)
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
+        grad_out = work.read(grad_out, float, samples, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
         x_grad = work.gradient(wanted[0])
         offset_grad = work.gradient(wanted[1])
         mask_grad = work.gradient(wanted[2])
         _deformed_patches__loop_backward.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -465,6 +474,7 @@ class ConvolutionKernels(Backend[Array]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -22,7 +23,7 @@ from framework.trait.registry import get_backend
 
 
 @loop_kernel(
-    lanes=1,
+    lanes=2,
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
@@ -30,6 +31,7 @@ from framework.trait.registry import get_backend
 )
 def _reduce_bags__loop(
     real: Real,
+    sample: Place,
     b: Place,
     first_d: Place,
     lanes: Lanes,
@@ -37,10 +39,12 @@ def _reduce_bags__loop(
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     index: Read[int],
     weight: Read[float],
     edges: Read[int],
@@ -56,15 +60,15 @@ def _reduce_bags__loop(
         best[lane] = 0
         peak[lane] = real(0.0)
     count = 0
-    edges_value = edges[b]
-    edges_value_2 = edges[b + 1]
+    edges_value = edges[sample * edges_size1 + b]
+    edges_value_2 = edges[sample * edges_size1 + (b + 1)]
     for i in range(edges_value, edges_value_2):
         holds = False
         is_below = skipped < 0
         if vmath.invert(is_below):
             if not ((i >= 0) & (i < L)):
                 return 1
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds = holds_2
         if is_below | holds:
             if mode_term:
@@ -72,24 +76,24 @@ def _reduce_bags__loop(
                 if vmath.invert(has_factors):
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     if not ((index_value >= 0) & (index_value < V)):
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        chosen[lane] = weight[index_value * D + d]
+                        chosen[lane] = weight[(sample * V + index_value) * D + d]
                 else:
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     if not ((index_value_2 >= 0) & (index_value_2 < V)):
                         return 2
-                    factors_value = factors[i]
+                    factors_value = factors[sample * L + i]
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        chosen_2 = weight[index_value_2 * D + d] * factors_value
+                        chosen_2 = weight[(sample * V + index_value_2) * D + d] * factors_value
                         chosen[lane] = chosen_2
                 for lane in range(lanes):
                     lanes_are_apart()
@@ -99,24 +103,24 @@ def _reduce_bags__loop(
                 if vmath.invert(has_factors):
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_3 = index[i]
+                    index_value_3 = index[sample * L + i]
                     if not ((index_value_3 >= 0) & (index_value_3 < V)):
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        chosen_3[lane] = weight[index_value_3 * D + d]
+                        chosen_3[lane] = weight[(sample * V + index_value_3) * D + d]
                 else:
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_4 = index[i]
+                    index_value_4 = index[sample * L + i]
                     if not ((index_value_4 >= 0) & (index_value_4 < V)):
                         return 2
-                    factors_value_2 = factors[i]
+                    factors_value_2 = factors[sample * L + i]
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        chosen_4 = weight[index_value_4 * D + d] * factors_value_2
+                        chosen_4 = weight[(sample * V + index_value_4) * D + d] * factors_value_2
                         chosen_3[lane] = chosen_4
                 is_equal = count == 0
                 for lane in range(lanes):
@@ -139,39 +143,41 @@ def _reduce_bags__loop(
                 best_now = best[lane]
                 if not ((best_now >= 0) & (best_now < L)):
                     return 1
-                index_value_5 = index[best_now]
+                index_value_5 = index[sample * L + best_now]
                 if not ((index_value_5 >= 0) & (index_value_5 < V)):
                     return 2
-                chosen_5[lane] = weight[index_value_5 * D + d]
+                chosen_5[lane] = weight[(sample * V + index_value_5) * D + d]
         else:
             for lane in range(lanes):
                 d = first_d + lane
                 best_now = best[lane]
                 if not ((best_now >= 0) & (best_now < L)):
                     return 1
-                index_value_6 = index[best_now]
+                index_value_6 = index[sample * L + best_now]
                 if not ((index_value_6 >= 0) & (index_value_6 < V)):
                     return 2
-                chosen_6 = weight[index_value_6 * D + d] * factors[best_now]
+                chosen_6 = (
+                    weight[(sample * V + index_value_6) * D + d] * factors[sample * L + best_now]
+                )
                 chosen_5[lane] = chosen_6
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
-            out[b * D + d] = chosen_5[lane]
+            out[(sample * B + b) * D + d] = chosen_5[lane]
     else:
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
             total_now = total[lane]
-            out[b * D + d] = vmath.where(
+            out[(sample * B + b) * D + d] = vmath.where(
                 mode_term_3, total_now / real(vmath.maximum(count_now, 1)), total_now
             )
     return 0
 
 
 @loop_kernel(
-    lanes=1,
-    sums={"weight_grad": (0,), "factors_grad": (0, 1)},
+    lanes=2,
+    sums={"weight_grad": (1,), "factors_grad": (1, 2)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
@@ -179,6 +185,7 @@ def _reduce_bags__loop(
 )
 def _reduce_bags__loop_backward(
     real: Real,
+    sample: Place,
     b: Place,
     first_d: Place,
     lanes: Lanes,
@@ -186,10 +193,12 @@ def _reduce_bags__loop_backward(
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     grad_out: Read[float],
     index: Read[int],
     weight: Read[float],
@@ -206,15 +215,15 @@ def _reduce_bags__loop_backward(
         best[lane] = 0
         peak[lane] = real(0.0)
     count = 0
-    edges_value = edges[b]
-    edges_value_2 = edges[b + 1]
+    edges_value = edges[sample * edges_size1 + b]
+    edges_value_2 = edges[sample * edges_size1 + (b + 1)]
     for i in range(edges_value, edges_value_2):
         holds = False
         is_below = skipped < 0
         if vmath.invert(is_below):
             if not ((i >= 0) & (i < L)):
                 return 1
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds = holds_2
         if is_below | holds:
             if vmath.invert(mode_term):
@@ -222,24 +231,24 @@ def _reduce_bags__loop_backward(
                 if vmath.invert(has_factors):
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     if not ((index_value >= 0) & (index_value < V)):
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        chosen[lane] = weight[index_value * D + d]
+                        chosen[lane] = weight[(sample * V + index_value) * D + d]
                 else:
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     if not ((index_value_2 >= 0) & (index_value_2 < V)):
                         return 2
-                    factors_value = factors[i]
+                    factors_value = factors[sample * L + i]
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        chosen_2 = weight[index_value_2 * D + d] * factors_value
+                        chosen_2 = weight[(sample * V + index_value_2) * D + d] * factors_value
                         chosen[lane] = chosen_2
                 is_equal = count == 0
                 for lane in range(lanes):
@@ -264,29 +273,31 @@ def _reduce_bags__loop_backward(
                 best_now = best[lane]
                 if not ((best_now >= 0) & (best_now < L)):
                     return 1
-                index_value_3 = index[best_now]
+                index_value_3 = index[sample * L + best_now]
                 if not ((index_value_3 >= 0) & (index_value_3 < V)):
                     return 2
-                weight_grad[index_value_3 * D + d] += grad_out[b * D + d]
+                weight_grad[(sample * V + index_value_3) * D + d] += grad_out[
+                    (sample * B + b) * D + d
+                ]
         else:
             for lane in range(lanes):
                 d = first_d + lane
                 best_now = best[lane]
-                grad_out_value = grad_out[b * D + d]
+                grad_out_value = grad_out[(sample * B + b) * D + d]
                 if not ((best_now >= 0) & (best_now < L)):
                     return 1
-                index_value_4 = index[best_now]
+                index_value_4 = index[sample * L + best_now]
                 if not ((index_value_4 >= 0) & (index_value_4 < V)):
                     return 2
-                d_weight_value = grad_out_value * factors[best_now]
-                d_factors_value = grad_out_value * weight[index_value_4 * D + d]
-                factors_grad[best_now] += d_factors_value
-                weight_grad[index_value_4 * D + d] += d_weight_value
+                d_weight_value = grad_out_value * factors[sample * L + best_now]
+                d_factors_value = grad_out_value * weight[(sample * V + index_value_4) * D + d]
+                factors_grad[sample * L + best_now] += d_factors_value
+                weight_grad[(sample * V + index_value_4) * D + d] += d_weight_value
     else:
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
-            grad_out_value_2 = grad_out[b * D + d]
+            grad_out_value_2 = grad_out[(sample * B + b) * D + d]
             chosen_3 = vmath.where(
                 mode_term_3, grad_out_value_2 / real(vmath.maximum(count_now, 1)), grad_out_value_2
             )
@@ -300,73 +311,73 @@ def _reduce_bags__loop_backward(
         if vmath.invert(is_below_2):
             if not ((i >= 0) & (i < L)):
                 return 1
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds = holds_2
         if is_below_2 | holds:
             if mode_term:
                 if vmath.invert(has_factors):
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_5 = index[i]
+                    index_value_5 = index[sample * L + i]
                     if not ((index_value_5 >= 0) & (index_value_5 < V)):
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        weight_grad[index_value_5 * D + d] += d_total[lane]
+                        weight_grad[(sample * V + index_value_5) * D + d] += d_total[lane]
                 else:
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_6 = index[i]
+                    index_value_6 = index[sample * L + i]
                     if not ((index_value_6 >= 0) & (index_value_6 < V)):
                         return 2
-                    factors_value_2 = factors[i]
+                    factors_value_2 = factors[sample * L + i]
                     factors_grad_total = real(0)
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
                         d_total_3 = d_total[lane]
                         d_weight_value_2 = d_total_3 * factors_value_2
-                        d_factors_value_2 = d_total_3 * weight[index_value_6 * D + d]
+                        d_factors_value_2 = d_total_3 * weight[(sample * V + index_value_6) * D + d]
                         factors_grad_total = vmath.running_sum(
                             factors_grad_total, d_factors_value_2
                         )
-                        weight_grad[index_value_6 * D + d] += d_weight_value_2
-                    factors_grad[i] += factors_grad_total
+                        weight_grad[(sample * V + index_value_6) * D + d] += d_weight_value_2
+                    factors_grad[sample * L + i] += factors_grad_total
             else:
                 if vmath.invert(has_factors):
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     if not ((index_value >= 0) & (index_value < V)):
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        weight_grad[index_value * D + d] += real(0)
+                        weight_grad[(sample * V + index_value) * D + d] += real(0)
                 else:
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     if not ((index_value_2 >= 0) & (index_value_2 < V)):
                         return 2
-                    d_weight_value_3 = real(0) * factors[i]
+                    d_weight_value_3 = real(0) * factors[sample * L + i]
                     factors_grad_total_2 = real(0)
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        d_factors_value_3 = real(0) * weight[index_value_2 * D + d]
+                        d_factors_value_3 = real(0) * weight[(sample * V + index_value_2) * D + d]
                         factors_grad_total_2 = vmath.running_sum(
                             factors_grad_total_2, d_factors_value_3
                         )
-                        weight_grad[index_value_2 * D + d] += d_weight_value_3
-                    factors_grad[i] += factors_grad_total_2
+                        weight_grad[(sample * V + index_value_2) * D + d] += d_weight_value_3
+                    factors_grad[sample * L + i] += factors_grad_total_2
     return 0
 
 
 @loop_kernel(
-    lanes=1,
-    sums={"d_factors": (0, 1), "d_weight": (0,)},
+    lanes=2,
+    sums={"d_factors": (1, 2), "d_weight": (1,)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
@@ -374,6 +385,7 @@ def _reduce_bags__loop_backward(
 )
 def _reduce_bags__loop_second(
     real: Real,
+    sample: Place,
     b: Place,
     first_d: Place,
     lanes: Lanes,
@@ -381,10 +393,12 @@ def _reduce_bags__loop_second(
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     grad_weight_grad: Read[float],
     grad_factors_grad: Read[float],
     grad_out: Read[float],
@@ -405,15 +419,15 @@ def _reduce_bags__loop_second(
         best[lane] = 0
         peak[lane] = real(0.0)
     count = 0
-    edges_value = edges[b]
-    edges_value_2 = edges[b + 1]
+    edges_value = edges[sample * edges_size1 + b]
+    edges_value_2 = edges[sample * edges_size1 + (b + 1)]
     for i in range(edges_value, edges_value_2):
         holds = False
         is_below = skipped < 0
         if vmath.invert(is_below):
             if not ((i >= 0) & (i < L)):
                 return 1
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds = holds_2
         if is_below | holds:
             if vmath.invert(mode_term):
@@ -421,24 +435,24 @@ def _reduce_bags__loop_second(
                 if vmath.invert(has_factors):
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     if not ((index_value >= 0) & (index_value < V)):
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        chosen[lane] = weight[index_value * D + d]
+                        chosen[lane] = weight[(sample * V + index_value) * D + d]
                 else:
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     if not ((index_value_2 >= 0) & (index_value_2 < V)):
                         return 2
-                    factors_value = factors[i]
+                    factors_value = factors[sample * L + i]
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        chosen_2 = weight[index_value_2 * D + d] * factors_value
+                        chosen_2 = weight[(sample * V + index_value_2) * D + d] * factors_value
                         chosen[lane] = chosen_2
                 is_equal = count == 0
                 for lane in range(lanes):
@@ -461,7 +475,7 @@ def _reduce_bags__loop_second(
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
-            grad_out_value = grad_out[b * D + d]
+            grad_out_value = grad_out[(sample * B + b) * D + d]
             chosen_3 = vmath.where(
                 mode_term_3, grad_out_value / real(vmath.maximum(count_now, 1)), grad_out_value
             )
@@ -478,41 +492,45 @@ def _reduce_bags__loop_second(
         if vmath.invert(is_below_2):
             if not ((i >= 0) & (i < L)):
                 return 1
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds = holds_2
         if is_below_2 | holds:
             if mode_term:
                 if vmath.invert(has_factors):
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_3 = index[i]
+                    index_value_3 = index[sample * L + i]
                     if not ((index_value_3 >= 0) & (index_value_3 < V)):
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        d_d_total[lane] += grad_weight_grad[index_value_3 * D + d]
+                        d_d_total[lane] += grad_weight_grad[(sample * V + index_value_3) * D + d]
                 else:
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_4 = index[i]
+                    index_value_4 = index[sample * L + i]
                     if not ((index_value_4 >= 0) & (index_value_4 < V)):
                         return 2
-                    factors_value_2 = factors[i]
-                    grad_factors_grad_value = grad_factors_grad[i]
+                    factors_value_2 = factors[sample * L + i]
+                    grad_factors_grad_value = grad_factors_grad[sample * L + i]
                     d_factors_total = real(0)
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
                         d_total_3 = d_total[lane]
-                        grad_weight_grad_value = grad_weight_grad[index_value_4 * D + d]
+                        grad_weight_grad_value = grad_weight_grad[
+                            (sample * V + index_value_4) * D + d
+                        ]
                         d_weight_value = grad_factors_grad_value * d_total_3
-                        d_d_total[lane] += grad_factors_grad_value * weight[index_value_4 * D + d]
+                        d_d_total[lane] += (
+                            grad_factors_grad_value * weight[(sample * V + index_value_4) * D + d]
+                        )
                         d_factors_value = grad_weight_grad_value * d_total_3
                         d_d_total[lane] += grad_weight_grad_value * factors_value_2
                         d_factors_total = vmath.running_sum(d_factors_total, d_factors_value)
-                        d_weight[index_value_4 * D + d] += d_weight_value
-                    d_factors[i] += d_factors_total
+                        d_weight[(sample * V + index_value_4) * D + d] += d_weight_value
+                    d_factors[sample * L + i] += d_factors_total
     if both:
         d_grad_out_value = lane_row(real)
         if vmath.invert(has_factors):
@@ -521,42 +539,44 @@ def _reduce_bags__loop_second(
                 best_now = best[lane]
                 if not ((best_now >= 0) & (best_now < L)):
                     return 1
-                index_value_5 = index[best_now]
+                index_value_5 = index[sample * L + best_now]
                 if not ((index_value_5 >= 0) & (index_value_5 < V)):
                     return 2
-                d_grad_out_value[lane] = grad_weight_grad[index_value_5 * D + d]
+                d_grad_out_value[lane] = grad_weight_grad[(sample * V + index_value_5) * D + d]
         else:
             for lane in range(lanes):
                 d = first_d + lane
                 best_now = best[lane]
-                grad_out_value_2 = grad_out[b * D + d]
+                grad_out_value_2 = grad_out[(sample * B + b) * D + d]
                 if not ((best_now >= 0) & (best_now < L)):
                     return 1
-                index_value_6 = index[best_now]
+                index_value_6 = index[sample * L + best_now]
                 if not ((index_value_6 >= 0) & (index_value_6 < V)):
                     return 2
-                grad_weight_grad_value_2 = grad_weight_grad[index_value_6 * D + d]
-                grad_factors_grad_value_2 = grad_factors_grad[best_now]
+                grad_weight_grad_value_2 = grad_weight_grad[(sample * V + index_value_6) * D + d]
+                grad_factors_grad_value_2 = grad_factors_grad[sample * L + best_now]
                 d_weight_value_2 = grad_factors_grad_value_2 * grad_out_value_2
-                d_grad_out_value_2 = grad_factors_grad_value_2 * weight[index_value_6 * D + d]
+                d_grad_out_value_2 = (
+                    grad_factors_grad_value_2 * weight[(sample * V + index_value_6) * D + d]
+                )
                 d_factors_value_2 = grad_weight_grad_value_2 * grad_out_value_2
                 d_grad_out_value_3 = (
-                    d_grad_out_value_2 + grad_weight_grad_value_2 * factors[best_now]
+                    d_grad_out_value_2 + grad_weight_grad_value_2 * factors[sample * L + best_now]
                 )
                 d_grad_out_value[lane] = d_grad_out_value_3
-                d_factors[best_now] += d_factors_value_2
-                d_weight[index_value_6 * D + d] += d_weight_value_2
+                d_factors[sample * L + best_now] += d_factors_value_2
+                d_weight[(sample * V + index_value_6) * D + d] += d_weight_value_2
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
-            d_grad_out[b * D + d] += d_grad_out_value[lane]
+            d_grad_out[(sample * B + b) * D + d] += d_grad_out_value[lane]
     else:
         value_as_float = real(vmath.maximum(count_now, 1))
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
             d_d_total_2 = d_d_total[lane]
-            grad_out_value = grad_out[b * D + d]
+            grad_out_value = grad_out[(sample * B + b) * D + d]
             chosen_4 = vmath.where(mode_term_3, grad_out_value / value_as_float, grad_out_value)
             chosen_5 = vmath.where(
                 (grad_out_value == real(0)) & (chosen_4 != chosen_4),
@@ -566,42 +586,42 @@ def _reduce_bags__loop_second(
             d_grad_out_value_4 = vmath.where(
                 (d_d_total_2 == real(0)) & (chosen_5 != chosen_5), real(0), chosen_5
             )
-            d_grad_out[b * D + d] += d_grad_out_value_4
+            d_grad_out[(sample * B + b) * D + d] += d_grad_out_value_4
     for i in range(edges_value_2 - 1, edges_value - 1, -1):
         holds = False
         is_below_3 = skipped < 0
         if vmath.invert(is_below_3):
             if not ((i >= 0) & (i < L)):
                 return 1
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds = holds_2
         if is_below_3 | holds:
             if vmath.invert(mode_term):
                 if vmath.invert(has_factors):
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     if not ((index_value >= 0) & (index_value < V)):
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        d_weight[index_value * D + d] += real(0)
+                        d_weight[(sample * V + index_value) * D + d] += real(0)
                 else:
                     if not ((i >= 0) & (i < L)):
                         return 1
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     if not ((index_value_2 >= 0) & (index_value_2 < V)):
                         return 2
-                    d_weight_value_3 = real(0) * factors[i]
+                    d_weight_value_3 = real(0) * factors[sample * L + i]
                     d_factors_total_2 = real(0)
                     for lane in range(lanes):
                         lanes_are_apart()
                         d = first_d + lane
-                        d_factors_value_3 = real(0) * weight[index_value_2 * D + d]
+                        d_factors_value_3 = real(0) * weight[(sample * V + index_value_2) * D + d]
                         d_factors_total_2 = vmath.running_sum(d_factors_total_2, d_factors_value_3)
-                        d_weight[index_value_2 * D + d] += d_weight_value_3
-                    d_factors[i] += d_factors_total_2
+                        d_weight[(sample * V + index_value_2) * D + d] += d_weight_value_3
+                    d_factors[sample * L + i] += d_factors_total_2
     return 0
 
 
@@ -632,6 +652,8 @@ class IndexingKernels(Backend[Array]):
         factors: Array | None,
     ) -> Array:
         work = Loops("reduce_bags", [index, weight, edges, factors], skipped=skipped)
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -640,29 +662,32 @@ class IndexingKernels(Backend[Array]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
-        out = work.zeros(float, B, D)
+        edges_size1 = B + 1
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
+        out = work.zeros(float, samples, B, D)
         _reduce_bags__loop.run(
             work,
-            (B, D),
+            (samples, B, D),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             index,
             weight,
             edges,
             factors,
             out,
         )
-        return work.result(out, B, D)
+        return work.result(out, *vmap_shape, B, D)
 
     def _reduce_bags__backward(
         self,
@@ -676,6 +701,8 @@ class IndexingKernels(Backend[Array]):
         factors: Array | None,
     ) -> Gradients[Array]:
         work = Loops("reduce_bags", [grad_out, index, weight, edges, factors], skipped=skipped)
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -684,24 +711,27 @@ class IndexingKernels(Backend[Array]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        grad_out = work.read(grad_out, float, B, D)
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
+        edges_size1 = B + 1
+        grad_out = work.read(grad_out, float, samples, B, D)
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
         weight_grad = work.gradient(wanted[0])
         factors_grad = work.gradient(wanted[1])
         _reduce_bags__loop_backward.run(
             work,
-            (B, D),
+            (samples, B, D),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             grad_out,
             index,
             weight,
@@ -730,6 +760,8 @@ class IndexingKernels(Backend[Array]):
             [grad_weight_grad, grad_factors_grad, grad_out, index, weight, edges, factors],
             skipped=skipped,
         )
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -738,27 +770,30 @@ class IndexingKernels(Backend[Array]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        grad_weight_grad = work.read(grad_weight_grad, float, V, D)
-        grad_factors_grad = work.read(grad_factors_grad, float, L)
-        grad_out = work.read(grad_out, float, B, D)
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
+        edges_size1 = B + 1
+        grad_weight_grad = work.read(grad_weight_grad, float, samples, V, D)
+        grad_factors_grad = work.read(grad_factors_grad, float, samples, L)
+        grad_out = work.read(grad_out, float, samples, B, D)
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
         d_grad_out = work.gradient(wanted[0])
         d_weight = work.gradient(wanted[1])
         d_factors = work.gradient(wanted[2])
         _reduce_bags__loop_second.run(
             work,
-            (B, D),
+            (samples, B, D),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             grad_weight_grad,
             grad_factors_grad,
             grad_out,

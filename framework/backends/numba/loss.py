@@ -21,7 +21,7 @@ from framework.trait.dtypes import Array
 
 
 @loop_kernel(
-    lanes=0,
+    lanes=1,
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in paths[way, n, t - 1, s - 1]"),
@@ -36,6 +36,7 @@ from framework.trait.dtypes import Array
 )
 def _ctc_gradient__loop_part1(
     real: Real,
+    sample: Place,
     first_way: Place,
     n: Place,
     lanes: Lanes,
@@ -44,15 +45,15 @@ def _ctc_gradient__loop_part1(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
     target_lengths: Read[int],
     paths: Update[float],
 ) -> int:
-    input_lengths_value = input_lengths[n]
-    states = 2 * target_lengths[n] + 1
+    input_lengths_value = input_lengths[sample * N + n]
+    states = 2 * target_lengths[sample * N + n] + 1
     for t in range(input_lengths_value):
         for s in range(states):
             before = lane_row(real)
@@ -82,7 +83,9 @@ def _ctc_gradient__loop_part1(
                                     & (vmath.floor_divide(s_2, 2) < S)
                                 ):
                                     return 1
-                                chosen_5 = targets[n * S + vmath.floor_divide(s_2, 2)]
+                                chosen_5 = targets[
+                                    (sample * N + n) * S + vmath.floor_divide(s_2, 2)
+                                ]
                             else:
                                 chosen_5 = blank
                             if vmath.remainder(own, 2) == 1:
@@ -91,7 +94,9 @@ def _ctc_gradient__loop_part1(
                                     & (vmath.floor_divide(own, 2) < S)
                                 ):
                                     return 1
-                                chosen_6 = targets[n * S + vmath.floor_divide(own, 2)]
+                                chosen_6 = targets[
+                                    (sample * N + n) * S + vmath.floor_divide(own, 2)
+                                ]
                             else:
                                 chosen_6 = blank
                             chosen_7 = chosen_5 != chosen_6
@@ -118,7 +123,7 @@ def _ctc_gradient__loop_part1(
                         lanes_are_apart()
                         way = first_way + lane
                         chosen_2[lane] = paths[
-                            ((way * N + n) * T + (t - 1)) * paths_size3 + (s - 1)
+                            (((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + (s - 1)
                         ]
                 else:
                     for lane in range(lanes):
@@ -132,7 +137,7 @@ def _ctc_gradient__loop_part1(
                         if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
                             return 3
                         chosen_3[lane] = paths[
-                            ((way * N + n) * T + (t - 1)) * paths_size3 + (s - 2)
+                            (((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + (s - 2)
                         ]
                     else:
                         chosen_3[lane] = real(-math.inf)
@@ -145,7 +150,9 @@ def _ctc_gradient__loop_part1(
                 for lane in range(lanes):
                     lanes_are_apart()
                     way = first_way + lane
-                    paths_value = paths[((way * N + n) * T + (t - 1)) * paths_size3 + s]
+                    paths_value = paths[
+                        (((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + s
+                    ]
                     greatest = vmath.maximum(
                         vmath.maximum(paths_value, chosen_2[lane]), chosen_3[lane]
                     )
@@ -178,7 +185,7 @@ def _ctc_gradient__loop_part1(
                 if vmath.remainder(own, 2) == 1:
                     if not ((vmath.floor_divide(own, 2) >= 0) & (vmath.floor_divide(own, 2) < S)):
                         return 1
-                    chosen_10 = targets[n * S + vmath.floor_divide(own, 2)]
+                    chosen_10 = targets[(sample * N + n) * S + vmath.floor_divide(own, 2)]
                 else:
                     chosen_10 = blank
                 chosen_7_now = chosen_10
@@ -188,7 +195,8 @@ def _ctc_gradient__loop_part1(
                 if not ((chosen_7_now >= 0) & (chosen_7_now < C)):
                     return 5
                 log_probs_value_row[lane] = log_probs[
-                    (vmath.where(is_equal, t, input_lengths_value - 1 - t) * N + n) * C
+                    ((sample * T + vmath.where(is_equal, t, input_lengths_value - 1 - t)) * N + n)
+                    * C
                     + chosen_7_now
                 ]
             if not ((t >= 0) & (t < T)):
@@ -198,14 +206,14 @@ def _ctc_gradient__loop_part1(
             for lane in range(lanes):
                 lanes_are_apart()
                 way = first_way + lane
-                paths[((way * N + n) * T + t) * paths_size3 + s] = (
+                paths[(((sample * 2 + way) * N + n) * T + t) * paths_size4 + s] = (
                     before[lane] + log_probs_value_row[lane]
                 )
     return 0
 
 
 @loop_kernel(
-    lanes=0,
+    lanes=1,
     errors=[
         (IndexError, "an index is out of range in paths[0, n, t, s]"),
         (IndexError, "an index is out of range in paths[1, n, length - 1 - t, states - 1 - s]"),
@@ -218,6 +226,7 @@ def _ctc_gradient__loop_part1(
 )
 def _ctc_gradient__loop_part2(
     real: Real,
+    sample: Place,
     first_t: Place,
     n: Place,
     lanes: Lanes,
@@ -226,7 +235,7 @@ def _ctc_gradient__loop_part2(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     slope: Read[float],
     log_probs: Read[float],
     targets: Read[int],
@@ -236,8 +245,8 @@ def _ctc_gradient__loop_part2(
     paths: Read[float],
     through: Own[float],
 ) -> int:
-    input_lengths_value = input_lengths[n]
-    target_lengths_value = target_lengths[n]
+    input_lengths_value = input_lengths[sample * N + n]
+    target_lengths_value = target_lengths[sample * N + n]
     states = 2 * target_lengths_value + 1
     for lane in range(lanes):
         t = first_t + lane
@@ -247,7 +256,7 @@ def _ctc_gradient__loop_part2(
             holds_2 = False
             both = (0 <= target_lengths_value) & (target_lengths_value <= S)
             if both:
-                holds_3 = slope[n] != real(0)
+                holds_3 = slope[sample * N + n] != real(0)
                 holds_2 = holds_3
             holds_4 = both & holds_2
             holds = holds_4
@@ -263,9 +272,10 @@ def _ctc_gradient__loop_part2(
                 if not ((states - 1 - s >= 0) & is_below_2):
                     return 2
                 both_2 = (
-                    paths[(n * T + t) * paths_size3 + s]
+                    paths[((sample * 2 * N + n) * T + t) * paths_size4 + s]
                     + paths[
-                        ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3
+                        (((sample * 2 + 1) * N + n) * T + (input_lengths_value - 1 - t))
+                        * paths_size4
                         + (states - 1 - s)
                     ]
                 )
@@ -277,13 +287,13 @@ def _ctc_gradient__loop_part2(
                     if vmath.remainder(s, 2) == 1:
                         if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
                             return 3
-                        chosen_2 = targets[n * S + vmath.floor_divide(s, 2)]
+                        chosen_2 = targets[(sample * N + n) * S + vmath.floor_divide(s, 2)]
                     else:
                         chosen_2 = blank
                     chosen_8_now = chosen_2
                     if not ((chosen_8_now >= 0) & (chosen_8_now < C)):
                         return 4
-                    chosen_3 = both_2 - log_probs[(t * N + n) * C + chosen_8_now]
+                    chosen_3 = both_2 - log_probs[((sample * T + t) * N + n) * C + chosen_8_now]
                     chosen = chosen_3
                 through[s] = chosen
             greatest = real(-math.inf)
@@ -304,7 +314,7 @@ def _ctc_gradient__loop_part2(
                     if not ((s_4 >= 0) & (s_4 < 2 * S + 1)):
                         return 5
                     total = vmath.running_sum(total, through[s_4])
-                scale = slope[n] / total
+                scale = slope[sample * N + n] / total
                 for s_5 in range(states):
                     chosen_4 = 0
                     if vmath.remainder(s_5, 2) == 1:
@@ -312,19 +322,19 @@ def _ctc_gradient__loop_part2(
                             (vmath.floor_divide(s_5, 2) >= 0) & (vmath.floor_divide(s_5, 2) < S)
                         ):
                             return 3
-                        chosen_4 = targets[n * S + vmath.floor_divide(s_5, 2)]
+                        chosen_4 = targets[(sample * N + n) * S + vmath.floor_divide(s_5, 2)]
                     else:
                         chosen_4 = blank
                     if not ((chosen_4 >= 0) & (chosen_4 < C)):
                         return 7
                     if not ((s_5 >= 0) & (s_5 < 2 * S + 1)):
                         return 5
-                    out[(t * N + n) * C + chosen_4] += -(scale * through[s_5])
+                    out[((sample * T + t) * N + n) * C + chosen_4] += -(scale * through[s_5])
     return 0
 
 
 @loop_kernel(
-    lanes=0,
+    lanes=1,
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
@@ -339,6 +349,7 @@ def _ctc_gradient__loop_part2(
 )
 def _ctc_losses__loop(
     real: Real,
+    sample: Place,
     first_n: Place,
     lanes: Lanes,
     blank: int,
@@ -358,7 +369,7 @@ def _ctc_losses__loop(
     for lane in range(lanes):
         lanes_are_apart()
         n = first_n + lane
-        states = 2 * target_lengths[n] + 1
+        states = 2 * target_lengths[sample * N + n] + 1
         states_row[lane] = states
     for place in range(2 * S + 1):
         for lane in range(lanes):
@@ -370,7 +381,7 @@ def _ctc_losses__loop(
             old_2[place_2 * lanes + lane] = real(0)
     for lane in range(lanes):
         n = first_n + lane
-        input_lengths_value = input_lengths[n]
+        input_lengths_value = input_lengths[sample * N + n]
         states = states_row[lane]
         for t in range(input_lengths_value):
             for s in range(states):
@@ -378,7 +389,7 @@ def _ctc_losses__loop(
                 if vmath.remainder(s, 2) == 1:
                     if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
                         return 1
-                    chosen = targets[n * S + vmath.floor_divide(s, 2)]
+                    chosen = targets[(sample * N + n) * S + vmath.floor_divide(s, 2)]
                 else:
                     chosen = blank
                 chosen_now = chosen
@@ -396,7 +407,10 @@ def _ctc_losses__loop(
                                 & (vmath.floor_divide(s, 2) - 1 < S)
                             ):
                                 return 2
-                            chosen_4 = targets[n * S + (vmath.floor_divide(s, 2) - 1)] != chosen_now
+                            chosen_4 = (
+                                targets[(sample * N + n) * S + (vmath.floor_divide(s, 2) - 1)]
+                                != chosen_now
+                            )
                             chosen_3 = chosen_4
                         else:
                             chosen_5 = s > 1
@@ -441,22 +455,26 @@ def _ctc_losses__loop(
                     return 5
                 if not ((s >= 0) & (s < 2 * S + 1)):
                     return 6
-                old_2[s * lanes + lane] = before + log_probs[(t * N + n) * C + chosen_now]
+                old_2[s * lanes + lane] = (
+                    before + log_probs[((sample * T + t) * N + n) * C + chosen_now]
+                )
             for s_2 in range(states):
                 if not ((s_2 >= 0) & (s_2 < 2 * S + 1)):
                     return 6
                 old[s_2 * lanes + lane] = old_2[s_2 * lanes + lane]
     for lane in range(lanes):
         n = first_n + lane
-        input_lengths_value = input_lengths[n]
+        input_lengths_value = input_lengths[sample * N + n]
         states = states_row[lane]
         if input_lengths_value == 0:
-            out[n] = vmath.where(states == 1, real(0.0), real(math.inf))
+            out[sample * N + n] = vmath.where(states == 1, real(0.0), real(math.inf))
         else:
             if input_lengths_value < 0:
                 if not ((input_lengths_value >= 0) & (input_lengths_value < T)):
                     return 7
-                out[n] = log_probs[(input_lengths_value * N + n) * C + blank]
+                out[sample * N + n] = log_probs[
+                    ((sample * T + input_lengths_value) * N + n) * C + blank
+                ]
             else:
                 if not ((states - 1 >= 0) & (states - 1 < 2 * S + 1)):
                     return 8
@@ -483,7 +501,7 @@ def _ctc_losses__loop(
                     )
                     result_4 = greatest_2 + vmath.log(total_2)
                     result_3 = result_4
-                out[n] = -result_3
+                out[sample * N + n] = -result_3
     return 0
 
 
@@ -663,27 +681,29 @@ class LossKernels(Backend[Array]):
         work = Loops(
             "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
+        vmap_shape = slope.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = slope.shape[-1]
         T = log_probs.shape[-3]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        paths_size3 = 2 * S + 1
-        slope = work.read(slope, float, N)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, T, N, C)
-        paths = work.zeros(float, 2, N, T, 2 * S + 1)
+        paths_size4 = 2 * S + 1
+        slope = work.read(slope, float, samples, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, T, N, C)
+        paths = work.zeros(float, samples, 2, N, T, 2 * S + 1)
         _ctc_gradient__loop_part1.run(
             work,
-            (2, N),
+            (samples, 2, N),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             log_probs,
             targets,
             input_lengths,
@@ -692,13 +712,13 @@ class LossKernels(Backend[Array]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (T, N),
+            (samples, T, N),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             slope,
             log_probs,
             targets,
@@ -708,7 +728,7 @@ class LossKernels(Backend[Array]):
             paths,
             2 * S + 1,
         )
-        return work.result(out, T, N, C)
+        return work.result(out, *vmap_shape, T, N, C)
 
     def _ctc_losses(
         self,
@@ -719,18 +739,20 @@ class LossKernels(Backend[Array]):
         blank: int,
     ) -> Array:
         work = Loops("ctc_losses", [log_probs, targets, input_lengths, target_lengths], blank=blank)
+        vmap_shape = log_probs.shape[:-3]
+        samples = math.prod(vmap_shape)
         T = log_probs.shape[-3]
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, N)
         _ctc_losses__loop.run(
             work,
-            (N,),
+            (samples, N),
             blank,
             T,
             N,
@@ -744,7 +766,7 @@ class LossKernels(Backend[Array]):
             2 * S + 1,
             2 * S + 1,
         )
-        return work.result(out, N)
+        return work.result(out, *vmap_shape, N)
 
     def _divergence(self, x: Array, target: Array, log_target: bool) -> Array:
         if log_target:

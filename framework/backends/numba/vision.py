@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from framework.backends.loops import Place, Read, Update, Write
 from framework.backends.numba import vmath
 from framework.backends.numba.grids.intrinsics import lane_row
@@ -14,25 +16,25 @@ from framework.trait.dtypes import Array
 
 @loop_kernel()
 def _kept_boxes__loop(
-    real: Real, iou_threshold: float, N: int, boxes: Read[float], out: Update[bool]
+    real: Real, sample: Place, iou_threshold: float, N: int, boxes: Read[float], out: Update[bool]
 ) -> int:
     for i in range(N):
         clashes = 0
         for j in range(i):
-            if out[j] != 0:
-                boxes_value = boxes[i * 4 + 2]
-                boxes_value_2 = boxes[j * 4 + 2]
-                boxes_value_3 = boxes[i * 4]
-                boxes_value_4 = boxes[j * 4]
+            if out[sample * N + j] != 0:
+                boxes_value = boxes[(sample * N + i) * 4 + 2]
+                boxes_value_2 = boxes[(sample * N + j) * 4 + 2]
+                boxes_value_3 = boxes[(sample * N + i) * 4]
+                boxes_value_4 = boxes[(sample * N + j) * 4]
                 result = vmath.maximum(
                     vmath.minimum(boxes_value, boxes_value_2)
                     - vmath.maximum(boxes_value_3, boxes_value_4),
                     real(0.0),
                 )
-                boxes_value_5 = boxes[i * 4 + 3]
-                boxes_value_6 = boxes[j * 4 + 3]
-                boxes_value_7 = boxes[i * 4 + 1]
-                boxes_value_8 = boxes[j * 4 + 1]
+                boxes_value_5 = boxes[(sample * N + i) * 4 + 3]
+                boxes_value_6 = boxes[(sample * N + j) * 4 + 3]
+                boxes_value_7 = boxes[(sample * N + i) * 4 + 1]
+                boxes_value_8 = boxes[(sample * N + j) * 4 + 1]
                 result_2 = vmath.maximum(
                     vmath.minimum(boxes_value_5, boxes_value_6)
                     - vmath.maximum(boxes_value_7, boxes_value_8),
@@ -44,12 +46,12 @@ def _kept_boxes__loop(
                 union = result_3 + result_4 - shared
                 if (union != real(0)) & (shared / union > iou_threshold):
                     clashes += 1
-        out[i] = clashes == 0
+        out[sample * N + i] = clashes == 0
     return 0
 
 
 @loop_kernel(
-    lanes=3,
+    lanes=4,
     errors=[
         (IndexError, "an index is out of range in x[n, c, top, left]"),
         (IndexError, "an index is out of range in x[n, c, top, right]"),
@@ -58,6 +60,7 @@ def _kept_boxes__loop(
 )
 def _pool_regions__loop(
     real: Real,
+    sample: Place,
     k: Place,
     c: Place,
     i: Place,
@@ -72,19 +75,20 @@ def _pool_regions__loop(
     C: int,
     H: int,
     W: int,
+    K: int,
     x: Read[float],
     boxes: Read[float],
     out: Write[float],
 ) -> int:
     total = lane_row(real)
     chosen = vmath.where(aligned, real(0.5), real(0.0))
-    result = boxes[k * 5 + 1] * spatial_scale - chosen
-    result_2 = boxes[k * 5 + 2] * spatial_scale - chosen
-    image = vmath.to_int(boxes[k * 5], vmath.int64)
-    result_3 = boxes[k * 5 + 3] * spatial_scale - chosen
+    result = boxes[(sample * K + k) * 5 + 1] * spatial_scale - chosen
+    result_2 = boxes[(sample * K + k) * 5 + 2] * spatial_scale - chosen
+    image = vmath.to_int(boxes[(sample * K + k) * 5], vmath.int64)
+    result_3 = boxes[(sample * K + k) * 5 + 3] * spatial_scale - chosen
     extent = result_3 - result
     result_4 = vmath.where(aligned, extent, vmath.maximum(extent, real(1.0))) / real(columns)
-    result_5 = boxes[k * 5 + 4] * spatial_scale - chosen
+    result_5 = boxes[(sample * K + k) * 5 + 4] * spatial_scale - chosen
     extent_2 = result_5 - result_2
     result_6 = vmath.where(aligned, extent_2, vmath.maximum(extent_2, real(1.0))) / real(rows)
     is_above = sampling_ratio > 0
@@ -137,14 +141,14 @@ def _pool_regions__loop(
                         return 2
                     product_slope = real(1) - across
                     upper = (
-                        product_slope * x[((image * C + c) * H + top) * W + left]
-                        + across * x[((image * C + c) * H + top) * W + right]
+                        product_slope * x[(((sample * N + image) * C + c) * H + top) * W + left]
+                        + across * x[(((sample * N + image) * C + c) * H + top) * W + right]
                     )
                     if not ((bottom >= 0) & (bottom < H)):
                         return 3
                     lower = (
-                        product_slope * x[((image * C + c) * H + bottom) * W + left]
-                        + across * x[((image * C + c) * H + bottom) * W + right]
+                        product_slope * x[(((sample * N + image) * C + c) * H + bottom) * W + left]
+                        + across * x[(((sample * N + image) * C + c) * H + bottom) * W + right]
                     )
                     result_10 = (real(1) - down) * upper + down * lower
                     result_9 = result_10
@@ -152,15 +156,15 @@ def _pool_regions__loop(
     for lane in range(lanes):
         lanes_are_apart()
         j = first_j + lane
-        out[((k * C + c) * rows + i) * columns + j] = total[lane] / real(
+        out[(((sample * K + k) * C + c) * rows + i) * columns + j] = total[lane] / real(
             vmath.maximum(result_7 * result_8, 1)
         )
     return 0
 
 
 @loop_kernel(
-    lanes=3,
-    sums={"x_grad": (0, 2, 3)},
+    lanes=4,
+    sums={"x_grad": (1, 3, 4)},
     errors=[
         (IndexError, "an index is out of range in x[n, c, top, left]"),
         (IndexError, "an index is out of range in x[n, c, top, right]"),
@@ -169,6 +173,7 @@ def _pool_regions__loop(
 )
 def _pool_regions__loop_backward(
     real: Real,
+    sample: Place,
     k: Place,
     c: Place,
     i: Place,
@@ -183,18 +188,19 @@ def _pool_regions__loop_backward(
     C: int,
     H: int,
     W: int,
+    K: int,
     grad_out: Read[float],
     boxes: Read[float],
     x_grad: Write[float],
 ) -> int:
     chosen = vmath.where(aligned, real(0.5), real(0.0))
-    result = boxes[k * 5 + 1] * spatial_scale - chosen
-    result_2 = boxes[k * 5 + 2] * spatial_scale - chosen
-    image = vmath.to_int(boxes[k * 5], vmath.int64)
-    result_3 = boxes[k * 5 + 3] * spatial_scale - chosen
+    result = boxes[(sample * K + k) * 5 + 1] * spatial_scale - chosen
+    result_2 = boxes[(sample * K + k) * 5 + 2] * spatial_scale - chosen
+    image = vmath.to_int(boxes[(sample * K + k) * 5], vmath.int64)
+    result_3 = boxes[(sample * K + k) * 5 + 3] * spatial_scale - chosen
     extent = result_3 - result
     result_4 = vmath.where(aligned, extent, vmath.maximum(extent, real(1.0))) / real(columns)
-    result_5 = boxes[k * 5 + 4] * spatial_scale - chosen
+    result_5 = boxes[(sample * K + k) * 5 + 4] * spatial_scale - chosen
     extent_2 = result_5 - result_2
     result_6 = vmath.where(aligned, extent_2, vmath.maximum(extent_2, real(1.0))) / real(rows)
     is_above = sampling_ratio > 0
@@ -212,7 +218,7 @@ def _pool_regions__loop_backward(
     for lane in range(lanes):
         lanes_are_apart()
         j = first_j + lane
-        grad_out_value = grad_out[((k * C + c) * rows + i) * columns + j]
+        grad_out_value = grad_out[(((sample * K + k) * C + c) * rows + i) * columns + j]
         ratio = grad_out_value / real(vmath.maximum(result_7 * result_8, 1))
         d_total = vmath.where((grad_out_value == real(0)) & (ratio != ratio), real(0), ratio)
         d_total_row[lane] = d_total
@@ -257,12 +263,12 @@ def _pool_regions__loop_backward(
                     product_slope = real(1) - across
                     d_x_value = d_lower * product_slope
                     d_x_value_2 = d_lower * across
-                    x_grad[((image * C + c) * H + bottom) * W + right] += d_x_value_2
-                    x_grad[((image * C + c) * H + bottom) * W + left] += d_x_value
+                    x_grad[(((sample * N + image) * C + c) * H + bottom) * W + right] += d_x_value_2
+                    x_grad[(((sample * N + image) * C + c) * H + bottom) * W + left] += d_x_value
                     d_x_value_3 = d_upper * product_slope
                     d_x_value_4 = d_upper * across
-                    x_grad[((image * C + c) * H + top) * W + right] += d_x_value_4
-                    x_grad[((image * C + c) * H + top) * W + left] += d_x_value_3
+                    x_grad[(((sample * N + image) * C + c) * H + top) * W + right] += d_x_value_4
+                    x_grad[(((sample * N + image) * C + c) * H + top) * W + left] += d_x_value_3
     return 0
 
 
@@ -271,11 +277,13 @@ class VisionKernels(Backend[Array]):
 
     def _kept_boxes(self, boxes: Array, iou_threshold: float) -> Array:
         work = Loops("kept_boxes", [boxes])
+        vmap_shape = boxes.shape[:-2]
+        samples = math.prod(vmap_shape)
         N = boxes.shape[-2]
-        boxes = work.read(boxes, float, N, 4)
-        out = work.zeros(bool, N)
-        _kept_boxes__loop.run(work, (), iou_threshold, N, boxes, out)
-        return work.result(out, N)
+        boxes = work.read(boxes, float, samples, N, 4)
+        out = work.zeros(bool, samples, N)
+        _kept_boxes__loop.run(work, (samples,), iou_threshold, N, boxes, out)
+        return work.result(out, *vmap_shape, N)
 
     def _pool_regions(
         self,
@@ -290,17 +298,19 @@ class VisionKernels(Backend[Array]):
         work = Loops(
             "pool_regions", [x, boxes], rows=rows, columns=columns, sampling_ratio=sampling_ratio
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
         W = x.shape[-1]
         K = boxes.shape[-2]
-        x = work.read(x, float, N, C, H, W)
-        boxes = work.read(boxes, float, K, 5)
-        out = work.empty(float, K, C, rows, columns)
+        x = work.read(x, float, samples, N, C, H, W)
+        boxes = work.read(boxes, float, samples, K, 5)
+        out = work.empty(float, samples, K, C, rows, columns)
         _pool_regions__loop.run(
             work,
-            (K, C, rows, columns),
+            (samples, K, C, rows, columns),
             rows,
             columns,
             spatial_scale,
@@ -310,11 +320,12 @@ class VisionKernels(Backend[Array]):
             C,
             H,
             W,
+            K,
             x,
             boxes,
             out,
         )
-        return work.result(out, K, C, rows, columns)
+        return work.result(out, *vmap_shape, K, C, rows, columns)
 
     def _pool_regions__backward(
         self,
@@ -335,17 +346,19 @@ class VisionKernels(Backend[Array]):
             columns=columns,
             sampling_ratio=sampling_ratio,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
         W = x.shape[-1]
         K = boxes.shape[-2]
-        grad_out = work.read(grad_out, float, K, C, rows, columns)
-        boxes = work.read(boxes, float, K, 5)
+        grad_out = work.read(grad_out, float, samples, K, C, rows, columns)
+        boxes = work.read(boxes, float, samples, K, 5)
         x_grad = work.gradient(wanted[0])
         _pool_regions__loop_backward.run(
             work,
-            (K, C, rows, columns),
+            (samples, K, C, rows, columns),
             rows,
             columns,
             spatial_scale,
@@ -355,6 +368,7 @@ class VisionKernels(Backend[Array]):
             C,
             H,
             W,
+            K,
             grad_out,
             boxes,
             x_grad,

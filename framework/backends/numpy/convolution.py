@@ -19,6 +19,7 @@ from framework.trait.windows import tap_slices
 @loop_kernel()
 def _deformed_patches__loop(
     lanes: Lanes,
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -31,6 +32,7 @@ def _deformed_patches__loop(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -45,11 +47,11 @@ def _deformed_patches__loop(
 ) -> None:
     at_row = (
         np.asarray(u * stride_h - pad_h + np.floor_divide(k, kernel_w) * dilation_h, lanes.real)
-        + offset[((n * K + k) * 2 * U + u) * V + v]
+        + offset[(((sample * N + n) * K + k) * 2 * U + u) * V + v]
     )
     at_column = (
         np.asarray(v * stride_w - pad_w + np.remainder(k, kernel_w) * dilation_w, lanes.real)
-        + offset[(((n * K + k) * 2 + 1) * U + u) * V + v]
+        + offset[((((sample * N + n) * K + k) * 2 + 1) * U + u) * V + v]
     )
     result = lanes.cell(np.asarray(0, lanes.real))
     both = (-1 <= at_row) & (at_row < np.asarray(H, lanes.real))
@@ -69,13 +71,13 @@ def _deformed_patches__loop(
         both_2 = (0 <= top) & (top < H)
         both_3 = (0 <= left) & (left < W)
         for _ in lanes.where(both_2 & both_3):
-            chosen.set(x[((n * C + c) * H + top) * W + left])
+            chosen.set(x[(((sample * N + n) * C + c) * H + top) * W + left])
         for _ in lanes.otherwise():
             chosen.set(np.asarray(0.0, lanes.real))
         j = left + 1
         chosen_2 = lanes.cell(np.asarray(0, lanes.real))
         for _ in lanes.where(both_2 & ((0 <= j) & (j < W))):
-            chosen_2.set(x[((n * C + c) * H + top) * W + j])
+            chosen_2.set(x[(((sample * N + n) * C + c) * H + top) * W + j])
         for _ in lanes.otherwise():
             chosen_2.set(np.asarray(0.0, lanes.real))
         product_slope = 1 - across
@@ -83,14 +85,14 @@ def _deformed_patches__loop(
         i = top + 1
         chosen_3 = lanes.cell(np.asarray(0, lanes.real))
         for _ in lanes.where(((0 <= i) & (i < H)) & both_3):
-            chosen_3.set(x[((n * C + c) * H + i) * W + left])
+            chosen_3.set(x[(((sample * N + n) * C + c) * H + i) * W + left])
         for _ in lanes.otherwise():
             chosen_3.set(np.asarray(0.0, lanes.real))
         i_2 = i
         j_2 = j
         chosen_4 = lanes.cell(np.asarray(0, lanes.real))
         for _ in lanes.where(((0 <= i_2) & (i_2 < H)) & ((0 <= j_2) & (j_2 < W))):
-            chosen_4.set(x[((n * C + c) * H + i_2) * W + j_2])
+            chosen_4.set(x[(((sample * N + n) * C + c) * H + i_2) * W + j_2])
         for _ in lanes.otherwise():
             chosen_4.set(np.asarray(0.0, lanes.real))
         lower = product_slope * chosen_3.value + across * chosen_4.value
@@ -101,14 +103,15 @@ def _deformed_patches__loop(
     for _ in lanes.where(np.invert(has_mask)):
         chosen_5.set(result_now)
     for _ in lanes.otherwise():
-        chosen_6 = result_now * mask[((n * K + k) * U + u) * V + v]
+        chosen_6 = result_now * mask[(((sample * N + n) * K + k) * U + u) * V + v]
         chosen_5.set(chosen_6)
-    out[(((n * C + c) * K + k) * U + u) * V + v] = chosen_5.value
+    out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v] = chosen_5.value
 
 
 @loop_kernel()
 def _deformed_patches__loop_backward(
     lanes: Lanes,
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -121,6 +124,7 @@ def _deformed_patches__loop_backward(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -138,11 +142,11 @@ def _deformed_patches__loop_backward(
 ) -> None:
     at_row = (
         np.asarray(u * stride_h - pad_h + np.floor_divide(k, kernel_w) * dilation_h, lanes.real)
-        + offset[((n * K + k) * 2 * U + u) * V + v]
+        + offset[(((sample * N + n) * K + k) * 2 * U + u) * V + v]
     )
     at_column = (
         np.asarray(v * stride_w - pad_w + np.remainder(k, kernel_w) * dilation_w, lanes.real)
-        + offset[(((n * K + k) * 2 + 1) * U + u) * V + v]
+        + offset[((((sample * N + n) * K + k) * 2 + 1) * U + u) * V + v]
     )
     result = lanes.cell(np.asarray(0, lanes.real))
     both = (-1 <= at_row) & (at_row < np.asarray(H, lanes.real))
@@ -161,13 +165,13 @@ def _deformed_patches__loop_backward(
         both_2 = (0 <= top) & (top < H)
         both_3 = (0 <= left) & (left < W)
         for _ in lanes.where(both_2 & both_3):
-            chosen.set(x[((n * C + c) * H + top) * W + left])
+            chosen.set(x[(((sample * N + n) * C + c) * H + top) * W + left])
         for _ in lanes.otherwise():
             chosen.set(np.asarray(0.0, lanes.real))
         j = left + 1
         chosen_2 = lanes.cell(np.asarray(0, lanes.real))
         for _ in lanes.where(both_2 & ((0 <= j) & (j < W))):
-            chosen_2.set(x[((n * C + c) * H + top) * W + j])
+            chosen_2.set(x[(((sample * N + n) * C + c) * H + top) * W + j])
         for _ in lanes.otherwise():
             chosen_2.set(np.asarray(0.0, lanes.real))
         product_slope = 1 - across
@@ -175,14 +179,14 @@ def _deformed_patches__loop_backward(
         i = top + 1
         chosen_3 = lanes.cell(np.asarray(0, lanes.real))
         for _ in lanes.where(((0 <= i) & (i < H)) & both_3):
-            chosen_3.set(x[((n * C + c) * H + i) * W + left])
+            chosen_3.set(x[(((sample * N + n) * C + c) * H + i) * W + left])
         for _ in lanes.otherwise():
             chosen_3.set(np.asarray(0.0, lanes.real))
         i_2 = i
         j_2 = j
         chosen_4 = lanes.cell(np.asarray(0, lanes.real))
         for _ in lanes.where(((0 <= i_2) & (i_2 < H)) & ((0 <= j_2) & (j_2 < W))):
-            chosen_4.set(x[((n * C + c) * H + i_2) * W + j_2])
+            chosen_4.set(x[(((sample * N + n) * C + c) * H + i_2) * W + j_2])
         for _ in lanes.otherwise():
             chosen_4.set(np.asarray(0.0, lanes.real))
         lower = product_slope * chosen_3.value + across * chosen_4.value
@@ -192,14 +196,14 @@ def _deformed_patches__loop_backward(
     d_at_row = lanes.cell(np.asarray(0, lanes.real))
     d_at_column = lanes.cell(np.asarray(0, lanes.real))
     d_result = lanes.cell(np.asarray(0, lanes.real))
-    grad_out_value = grad_out[(((n * C + c) * K + k) * U + u) * V + v]
+    grad_out_value = grad_out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v]
     for _ in lanes.where(np.invert(has_mask)):
         d_result.set(grad_out_value)
     for _ in lanes.otherwise():
-        d_result_2 = grad_out_value * mask[((n * K + k) * U + u) * V + v]
+        d_result_2 = grad_out_value * mask[(((sample * N + n) * K + k) * U + u) * V + v]
         d_result.set(d_result_2)
         d_mask_value = grad_out_value * result_now
-        mask_grad.combine("add", ((n * K + k) * U + u) * V + v, d_mask_value)
+        mask_grad.combine("add", (((sample * N + n) * K + k) * U + u) * V + v, d_mask_value)
     d_result_3 = d_result.value
     for _ in lanes.where(np.invert(is_not)):
         top = special.to_int(np.floor(at_row), lanes.integer)
@@ -211,14 +215,14 @@ def _deformed_patches__loop_backward(
         both_5 = (0 <= left) & (left < W)
         both_6 = both_4 & both_5
         for _ in lanes.where(both_6):
-            chosen.set(x[((n * C + c) * H + top) * W + left])
+            chosen.set(x[(((sample * N + n) * C + c) * H + top) * W + left])
         for _ in lanes.otherwise():
             chosen.set(np.asarray(0.0, lanes.real))
         j = left + 1
         chosen_2 = lanes.cell(np.asarray(0, lanes.real))
         both_7 = both_4 & ((0 <= j) & (j < W))
         for _ in lanes.where(both_7):
-            chosen_2.set(x[((n * C + c) * H + top) * W + j])
+            chosen_2.set(x[(((sample * N + n) * C + c) * H + top) * W + j])
         for _ in lanes.otherwise():
             chosen_2.set(np.asarray(0.0, lanes.real))
         product_slope_2 = 1 - across
@@ -227,7 +231,7 @@ def _deformed_patches__loop_backward(
         chosen_3 = lanes.cell(np.asarray(0, lanes.real))
         both_8 = ((0 <= i) & (i < H)) & both_5
         for _ in lanes.where(both_8):
-            chosen_3.set(x[((n * C + c) * H + i) * W + left])
+            chosen_3.set(x[(((sample * N + n) * C + c) * H + i) * W + left])
         for _ in lanes.otherwise():
             chosen_3.set(np.asarray(0.0, lanes.real))
         i_2 = i
@@ -235,7 +239,7 @@ def _deformed_patches__loop_backward(
         chosen_4 = lanes.cell(np.asarray(0, lanes.real))
         both_9 = ((0 <= i_2) & (i_2 < H)) & ((0 <= j_2) & (j_2 < W))
         for _ in lanes.where(both_9):
-            chosen_4.set(x[((n * C + c) * H + i_2) * W + j_2])
+            chosen_4.set(x[(((sample * N + n) * C + c) * H + i_2) * W + j_2])
         for _ in lanes.otherwise():
             chosen_4.set(np.asarray(0.0, lanes.real))
         lower = product_slope_2 * chosen_3.value + across * chosen_4.value
@@ -246,20 +250,22 @@ def _deformed_patches__loop_backward(
         d_chosen_3 = d_lower * product_slope_2
         d_chosen_4 = d_lower * across
         for _ in lanes.where(both_9):
-            x_grad.combine("add", ((n * C + c) * H + i_2) * W + j_2, d_chosen_4)
+            x_grad.combine("add", (((sample * N + n) * C + c) * H + i_2) * W + j_2, d_chosen_4)
         for _ in lanes.where(both_8):
-            x_grad.combine("add", ((n * C + c) * H + i) * W + left, d_chosen_3)
+            x_grad.combine("add", (((sample * N + n) * C + c) * H + i) * W + left, d_chosen_3)
         d_across_2 = d_across + d_upper * (-chosen.value + chosen_2.value)
         d_chosen = d_upper * product_slope_2
         d_chosen_2 = d_upper * across
         for _ in lanes.where(both_7):
-            x_grad.combine("add", ((n * C + c) * H + top) * W + j, d_chosen_2)
+            x_grad.combine("add", (((sample * N + n) * C + c) * H + top) * W + j, d_chosen_2)
         for _ in lanes.where(both_6):
-            x_grad.combine("add", ((n * C + c) * H + top) * W + left, d_chosen)
+            x_grad.combine("add", (((sample * N + n) * C + c) * H + top) * W + left, d_chosen)
         d_at_column.set(d_across_2)
         d_at_row.set(d_down)
-    offset_grad.combine("add", (((n * K + k) * 2 + 1) * U + u) * V + v, d_at_column.value)
-    offset_grad.combine("add", ((n * K + k) * 2 * U + u) * V + v, d_at_row.value)
+    offset_grad.combine(
+        "add", ((((sample * N + n) * K + k) * 2 + 1) * U + u) * V + v, d_at_column.value
+    )
+    offset_grad.combine("add", (((sample * N + n) * K + k) * 2 * U + u) * V + v, d_at_row.value)
 
 
 class ConvolutionKernels(Backend[Array]):
@@ -289,6 +295,8 @@ class ConvolutionKernels(Backend[Array]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -297,13 +305,13 @@ class ConvolutionKernels(Backend[Array]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
-        out = work.empty(float, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
+        out = work.empty(float, samples, N, C, K, U, V)
         _deformed_patches__loop.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -311,6 +319,7 @@ class ConvolutionKernels(Backend[Array]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -323,7 +332,7 @@ class ConvolutionKernels(Backend[Array]):
             mask,
             out,
         )
-        return work.result(out, N, C, K, U, V)
+        return work.result(out, *vmap_shape, N, C, K, U, V)
 
     def _deformed_patches__backward(
         self,
@@ -351,6 +360,8 @@ class ConvolutionKernels(Backend[Array]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -359,16 +370,16 @@ class ConvolutionKernels(Backend[Array]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        grad_out = work.read(grad_out, float, N, C, K, U, V)
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
+        grad_out = work.read(grad_out, float, samples, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
         x_grad = work.gradient(wanted[0])
         offset_grad = work.gradient(wanted[1])
         mask_grad = work.gradient(wanted[2])
         _deformed_patches__loop_backward.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -376,6 +387,7 @@ class ConvolutionKernels(Backend[Array]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,

@@ -28,6 +28,7 @@ from framework.trait.dtypes import Array
 )
 def _ctc_gradient__loop_part1(
     lanes: Lanes,
+    sample: Place,
     way: Place,
     n: Place,
     blank: int,
@@ -35,15 +36,15 @@ def _ctc_gradient__loop_part1(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
     target_lengths: Read[int],
     paths: Update[float],
 ) -> None:
-    input_lengths_value = input_lengths[n]
-    states = 2 * target_lengths[n] + 1
+    input_lengths_value = input_lengths[sample * N + n]
+    states = 2 * target_lengths[sample * N + n] + 1
     for t in lanes.along(0, input_lengths_value):
         for s in lanes.across(0, states):
             is_equal = way == 0
@@ -64,7 +65,7 @@ def _ctc_gradient__loop_part1(
                             lanes.require(
                                 (np.floor_divide(s_2, 2) >= 0) & (np.floor_divide(s_2, 2) < S), 1
                             )
-                            chosen_3.set(targets[n * S + np.floor_divide(s_2, 2)])
+                            chosen_3.set(targets[(sample * N + n) * S + np.floor_divide(s_2, 2)])
                         for _ in lanes.otherwise():
                             chosen_3.set(blank)
                         chosen_4 = lanes.cell(np.asarray(0, lanes.integer))
@@ -72,7 +73,7 @@ def _ctc_gradient__loop_part1(
                             lanes.require(
                                 (np.floor_divide(own, 2) >= 0) & (np.floor_divide(own, 2) < S), 1
                             )
-                            chosen_4.set(targets[n * S + np.floor_divide(own, 2)])
+                            chosen_4.set(targets[(sample * N + n) * S + np.floor_divide(own, 2)])
                         for _ in lanes.otherwise():
                             chosen_4.set(blank)
                         chosen_5 = chosen_3.value != chosen_4.value
@@ -88,7 +89,9 @@ def _ctc_gradient__loop_part1(
                 for _ in lanes.where(s > 0):
                     lanes.require((t - 1 >= 0) & (t - 1 < T), 2)
                     lanes.require((s - 1 >= 0) & (s - 1 < 2 * S + 1), 2)
-                    chosen_8.set(paths[((way * N + n) * T + (t - 1)) * paths_size3 + (s - 1)])
+                    chosen_8.set(
+                        paths[(((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + (s - 1)]
+                    )
                 for _ in lanes.otherwise():
                     chosen_8.set(np.asarray(-math.inf, lanes.real))
                 chosen_5_now = chosen_8.value
@@ -96,13 +99,15 @@ def _ctc_gradient__loop_part1(
                 for _ in lanes.where(chosen.value):
                     lanes.require((t - 1 >= 0) & (t - 1 < T), 3)
                     lanes.require((s - 2 >= 0) & (s - 2 < 2 * S + 1), 3)
-                    chosen_9.set(paths[((way * N + n) * T + (t - 1)) * paths_size3 + (s - 2)])
+                    chosen_9.set(
+                        paths[(((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + (s - 2)]
+                    )
                 for _ in lanes.otherwise():
                     chosen_9.set(np.asarray(-math.inf, lanes.real))
                 chosen_6_now = chosen_9.value
                 lanes.require((t - 1 >= 0) & (t - 1 < T), 4)
                 lanes.require((s >= 0) & (s < 2 * S + 1), 4)
-                paths_value = paths[((way * N + n) * T + (t - 1)) * paths_size3 + s]
+                paths_value = paths[(((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + s]
                 greatest = np.maximum(np.maximum(paths_value, chosen_5_now), chosen_6_now)
                 result = lanes.cell(np.asarray(0, lanes.real))
                 for _ in lanes.where(greatest == -math.inf):
@@ -119,7 +124,7 @@ def _ctc_gradient__loop_part1(
             chosen_10 = lanes.cell(np.asarray(0, lanes.integer))
             for _ in lanes.where(np.remainder(own, 2) == 1):
                 lanes.require((np.floor_divide(own, 2) >= 0) & (np.floor_divide(own, 2) < S), 1)
-                chosen_10.set(targets[n * S + np.floor_divide(own, 2)])
+                chosen_10.set(targets[(sample * N + n) * S + np.floor_divide(own, 2)])
             for _ in lanes.otherwise():
                 chosen_10.set(blank)
             chosen_7_now = chosen_10.value
@@ -128,10 +133,11 @@ def _ctc_gradient__loop_part1(
             lanes.require((chosen_7_now >= 0) & (chosen_7_now < C), 5)
             lanes.require((t >= 0) & (t < T), 6)
             lanes.require((s >= 0) & (s < 2 * S + 1), 6)
-            paths[((way * N + n) * T + t) * paths_size3 + s] = (
+            paths[(((sample * 2 + way) * N + n) * T + t) * paths_size4 + s] = (
                 before.value
                 + log_probs[
-                    (np.where(is_equal, t, input_lengths_value - 1 - t) * N + n) * C + chosen_7_now
+                    ((sample * T + np.where(is_equal, t, input_lengths_value - 1 - t)) * N + n) * C
+                    + chosen_7_now
                 ]
             )
 
@@ -149,6 +155,7 @@ def _ctc_gradient__loop_part1(
 )
 def _ctc_gradient__loop_part2(
     lanes: Lanes,
+    sample: Place,
     t: Place,
     n: Place,
     blank: int,
@@ -156,7 +163,7 @@ def _ctc_gradient__loop_part2(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     slope: Read[float],
     log_probs: Read[float],
     targets: Read[int],
@@ -166,8 +173,8 @@ def _ctc_gradient__loop_part2(
     paths: Read[float],
     through: Own[float],
 ) -> None:
-    input_lengths_value = input_lengths[n]
-    target_lengths_value = target_lengths[n]
+    input_lengths_value = input_lengths[sample * N + n]
+    target_lengths_value = target_lengths[sample * N + n]
     states = 2 * target_lengths_value + 1
     holds = lanes.cell(np.asarray(False, lanes.truth))
     is_below = t < input_lengths_value
@@ -175,7 +182,7 @@ def _ctc_gradient__loop_part2(
         holds_2 = lanes.cell(np.asarray(False, lanes.truth))
         both = (0 <= target_lengths_value) & (target_lengths_value <= S)
         for _ in lanes.where(both):
-            holds_3 = slope[n] != 0
+            holds_3 = slope[sample * N + n] != 0
             holds_2.set(holds_3)
         holds_4 = both & holds_2.value
         holds.set(holds_4)
@@ -187,9 +194,10 @@ def _ctc_gradient__loop_part2(
             is_below_2 = states - 1 - s < 2 * S + 1
             lanes.require((states - 1 - s >= 0) & is_below_2, 2)
             both_2 = (
-                paths[(n * T + t) * paths_size3 + s]
+                paths[((sample * 2 * N + n) * T + t) * paths_size4 + s]
                 + paths[
-                    ((N + n) * T + (input_lengths_value - 1 - t)) * paths_size3 + (states - 1 - s)
+                    (((sample * 2 + 1) * N + n) * T + (input_lengths_value - 1 - t)) * paths_size4
+                    + (states - 1 - s)
                 ]
             )
             chosen = lanes.cell(np.asarray(0, lanes.real))
@@ -199,12 +207,12 @@ def _ctc_gradient__loop_part2(
                 chosen_2 = lanes.cell(np.asarray(0, lanes.integer))
                 for _ in lanes.where(np.remainder(s, 2) == 1):
                     lanes.require((np.floor_divide(s, 2) >= 0) & (np.floor_divide(s, 2) < S), 3)
-                    chosen_2.set(targets[n * S + np.floor_divide(s, 2)])
+                    chosen_2.set(targets[(sample * N + n) * S + np.floor_divide(s, 2)])
                 for _ in lanes.otherwise():
                     chosen_2.set(blank)
                 chosen_8_now = chosen_2.value
                 lanes.require((chosen_8_now >= 0) & (chosen_8_now < C), 4)
-                chosen_3 = both_2 - log_probs[(t * N + n) * C + chosen_8_now]
+                chosen_3 = both_2 - log_probs[((sample * T + t) * N + n) * C + chosen_8_now]
                 chosen.set(chosen_3)
             through[s] = chosen.value
         greatest = lanes.cell(np.asarray(-math.inf, lanes.real))
@@ -221,17 +229,19 @@ def _ctc_gradient__loop_part2(
             for s_4 in lanes.across(0, states):
                 lanes.require((s_4 >= 0) & (s_4 < 2 * S + 1), 5)
                 total.combine("add", through[s_4])
-            scale = slope[n] / total.value
+            scale = slope[sample * N + n] / total.value
             for s_5 in lanes.across(0, states):
                 chosen_4 = lanes.cell(np.asarray(0, lanes.integer))
                 for _ in lanes.where(np.remainder(s_5, 2) == 1):
                     lanes.require((np.floor_divide(s_5, 2) >= 0) & (np.floor_divide(s_5, 2) < S), 3)
-                    chosen_4.set(targets[n * S + np.floor_divide(s_5, 2)])
+                    chosen_4.set(targets[(sample * N + n) * S + np.floor_divide(s_5, 2)])
                 for _ in lanes.otherwise():
                     chosen_4.set(blank)
                 lanes.require((chosen_4.value >= 0) & (chosen_4.value < C), 7)
                 lanes.require((s_5 >= 0) & (s_5 < 2 * S + 1), 5)
-                out.combine("add", (t * N + n) * C + chosen_4.value, -(scale * through[s_5]))
+                out.combine(
+                    "add", ((sample * T + t) * N + n) * C + chosen_4.value, -(scale * through[s_5])
+                )
 
 
 @loop_kernel(
@@ -249,6 +259,7 @@ def _ctc_gradient__loop_part2(
 )
 def _ctc_losses__loop(
     lanes: Lanes,
+    sample: Place,
     n: Place,
     blank: int,
     T: int,
@@ -263,8 +274,8 @@ def _ctc_losses__loop(
     old: Own[float],
     old_2: Own[float],
 ) -> None:
-    input_lengths_value = input_lengths[n]
-    states = 2 * target_lengths[n] + 1
+    input_lengths_value = input_lengths[sample * N + n]
+    states = 2 * target_lengths[sample * N + n] + 1
     old.clear()
     old_2.clear()
     for t in lanes.along(0, input_lengths_value):
@@ -272,7 +283,7 @@ def _ctc_losses__loop(
             chosen = lanes.cell(np.asarray(0, lanes.integer))
             for _ in lanes.where(np.remainder(s, 2) == 1):
                 lanes.require((np.floor_divide(s, 2) >= 0) & (np.floor_divide(s, 2) < S), 1)
-                chosen.set(targets[n * S + np.floor_divide(s, 2)])
+                chosen.set(targets[(sample * N + n) * S + np.floor_divide(s, 2)])
             for _ in lanes.otherwise():
                 chosen.set(blank)
             chosen_now = chosen.value
@@ -288,7 +299,10 @@ def _ctc_losses__loop(
                         lanes.require(
                             (np.floor_divide(s, 2) - 1 >= 0) & (np.floor_divide(s, 2) - 1 < S), 2
                         )
-                        chosen_4 = targets[n * S + (np.floor_divide(s, 2) - 1)] != chosen_now
+                        chosen_4 = (
+                            targets[(sample * N + n) * S + (np.floor_divide(s, 2) - 1)]
+                            != chosen_now
+                        )
                         chosen_3.set(chosen_4)
                     for _ in lanes.otherwise():
                         chosen_5 = s > 1
@@ -328,16 +342,18 @@ def _ctc_losses__loop(
             lanes.require((t >= 0) & (t < T), 5)
             lanes.require((chosen_now >= 0) & (chosen_now < C), 5)
             lanes.require((s >= 0) & (s < 2 * S + 1), 6)
-            old_2[s] = before.value + log_probs[(t * N + n) * C + chosen_now]
+            old_2[s] = before.value + log_probs[((sample * T + t) * N + n) * C + chosen_now]
         for s_2 in lanes.across(0, states):
             lanes.require((s_2 >= 0) & (s_2 < 2 * S + 1), 6)
             old[s_2] = old_2[s_2]
     for _ in lanes.where(input_lengths_value == 0):
-        out[n] = np.where(states == 1, np.asarray(0.0, lanes.real), math.inf)
+        out[sample * N + n] = np.where(states == 1, np.asarray(0.0, lanes.real), math.inf)
     for _ in lanes.otherwise():
         for _ in lanes.where(input_lengths_value < 0):
             lanes.require((input_lengths_value >= 0) & (input_lengths_value < T), 7)
-            out[n] = log_probs[(input_lengths_value * N + n) * C + blank]
+            out[sample * N + n] = log_probs[
+                ((sample * T + input_lengths_value) * N + n) * C + blank
+            ]
         for _ in lanes.otherwise():
             lanes.require((states - 1 >= 0) & (states - 1 < 2 * S + 1), 8)
             old_value_2 = old[states - 1]
@@ -360,7 +376,7 @@ def _ctc_losses__loop(
                 )
                 result_4 = greatest_2 + np.log(total_2)
                 result_3.set(result_4)
-            out[n] = -result_3.value
+            out[sample * N + n] = -result_3.value
 
 
 class LossKernels(Backend[Array]):
@@ -378,27 +394,29 @@ class LossKernels(Backend[Array]):
         work = Loops(
             "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
+        vmap_shape = slope.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = slope.shape[-1]
         T = log_probs.shape[-3]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        paths_size3 = 2 * S + 1
-        slope = work.read(slope, float, N)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, T, N, C)
-        paths = work.zeros(float, 2, N, T, 2 * S + 1)
+        paths_size4 = 2 * S + 1
+        slope = work.read(slope, float, samples, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, T, N, C)
+        paths = work.zeros(float, samples, 2, N, T, 2 * S + 1)
         _ctc_gradient__loop_part1.run(
             work,
-            (2, N),
+            (samples, 2, N),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             log_probs,
             targets,
             input_lengths,
@@ -407,13 +425,13 @@ class LossKernels(Backend[Array]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (T, N),
+            (samples, T, N),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             slope,
             log_probs,
             targets,
@@ -423,7 +441,7 @@ class LossKernels(Backend[Array]):
             paths,
             2 * S + 1,
         )
-        return work.result(out, T, N, C)
+        return work.result(out, *vmap_shape, T, N, C)
 
     def _ctc_losses(
         self,
@@ -434,18 +452,20 @@ class LossKernels(Backend[Array]):
         blank: int,
     ) -> Array:
         work = Loops("ctc_losses", [log_probs, targets, input_lengths, target_lengths], blank=blank)
+        vmap_shape = log_probs.shape[:-3]
+        samples = math.prod(vmap_shape)
         T = log_probs.shape[-3]
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, N)
         _ctc_losses__loop.run(
             work,
-            (N,),
+            (samples, N),
             blank,
             T,
             N,
@@ -459,7 +479,7 @@ class LossKernels(Backend[Array]):
             2 * S + 1,
             2 * S + 1,
         )
-        return work.result(out, N)
+        return work.result(out, *vmap_shape, N)
 
     @elementwise
     def _divergence(self, x: Array, target: Array, log_target: bool) -> Values:

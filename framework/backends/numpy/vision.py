@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from framework.backends.array_loops import Lanes, Place, Read, Update, Write
@@ -14,25 +16,25 @@ from framework.trait.dtypes import Array
 
 @loop_kernel()
 def _kept_boxes__loop(
-    lanes: Lanes, iou_threshold: float, N: int, boxes: Read[float], out: Update[bool]
+    lanes: Lanes, sample: Place, iou_threshold: float, N: int, boxes: Read[float], out: Update[bool]
 ) -> None:
     for i in lanes.along(0, N):
         clashes = lanes.cell(0)
         for j in lanes.across(0, i):
-            for _ in lanes.where(out[j]):
-                boxes_value = boxes[i * 4 + 2]
-                boxes_value_2 = boxes[j * 4 + 2]
-                boxes_value_3 = boxes[i * 4]
-                boxes_value_4 = boxes[j * 4]
+            for _ in lanes.where(out[sample * N + j]):
+                boxes_value = boxes[(sample * N + i) * 4 + 2]
+                boxes_value_2 = boxes[(sample * N + j) * 4 + 2]
+                boxes_value_3 = boxes[(sample * N + i) * 4]
+                boxes_value_4 = boxes[(sample * N + j) * 4]
                 result = np.maximum(
                     np.minimum(boxes_value, boxes_value_2)
                     - np.maximum(boxes_value_3, boxes_value_4),
                     0.0,
                 )
-                boxes_value_5 = boxes[i * 4 + 3]
-                boxes_value_6 = boxes[j * 4 + 3]
-                boxes_value_7 = boxes[i * 4 + 1]
-                boxes_value_8 = boxes[j * 4 + 1]
+                boxes_value_5 = boxes[(sample * N + i) * 4 + 3]
+                boxes_value_6 = boxes[(sample * N + j) * 4 + 3]
+                boxes_value_7 = boxes[(sample * N + i) * 4 + 1]
+                boxes_value_8 = boxes[(sample * N + j) * 4 + 1]
                 result_2 = np.maximum(
                     np.minimum(boxes_value_5, boxes_value_6)
                     - np.maximum(boxes_value_7, boxes_value_8),
@@ -44,7 +46,7 @@ def _kept_boxes__loop(
                 union = result_3 + result_4 - shared
                 for _ in lanes.where((union != 0) & (shared / union > iou_threshold)):
                     clashes.combine("add", 1)
-        out[i] = clashes.value == 0
+        out[sample * N + i] = clashes.value == 0
 
 
 @loop_kernel(
@@ -56,6 +58,7 @@ def _kept_boxes__loop(
 )
 def _pool_regions__loop(
     lanes: Lanes,
+    sample: Place,
     k: Place,
     c: Place,
     i: Place,
@@ -69,18 +72,19 @@ def _pool_regions__loop(
     C: int,
     H: int,
     W: int,
+    K: int,
     x: Read[float],
     boxes: Read[float],
     out: Write[float],
 ) -> None:
     chosen = np.where(aligned, np.asarray(0.5, lanes.real), 0.0)
-    result = boxes[k * 5 + 1] * spatial_scale - chosen
-    result_2 = boxes[k * 5 + 2] * spatial_scale - chosen
-    image = special.to_int(boxes[k * 5], lanes.integer)
-    result_3 = boxes[k * 5 + 3] * spatial_scale - chosen
+    result = boxes[(sample * K + k) * 5 + 1] * spatial_scale - chosen
+    result_2 = boxes[(sample * K + k) * 5 + 2] * spatial_scale - chosen
+    image = special.to_int(boxes[(sample * K + k) * 5], lanes.integer)
+    result_3 = boxes[(sample * K + k) * 5 + 3] * spatial_scale - chosen
     extent = result_3 - result
     result_4 = np.where(aligned, extent, np.maximum(extent, 1.0)) / np.asarray(columns, lanes.real)
-    result_5 = boxes[k * 5 + 4] * spatial_scale - chosen
+    result_5 = boxes[(sample * K + k) * 5 + 4] * spatial_scale - chosen
     extent_2 = result_5 - result_2
     result_6 = np.where(aligned, extent_2, np.maximum(extent_2, 1.0)) / np.asarray(rows, lanes.real)
     is_above = sampling_ratio > 0
@@ -136,18 +140,18 @@ def _pool_regions__loop(
                 lanes.require((right >= 0) & (right < W), 2)
                 product_slope = 1 - across
                 upper = (
-                    product_slope * x[((image * C + c) * H + top) * W + left]
-                    + across * x[((image * C + c) * H + top) * W + right]
+                    product_slope * x[(((sample * N + image) * C + c) * H + top) * W + left]
+                    + across * x[(((sample * N + image) * C + c) * H + top) * W + right]
                 )
                 lanes.require((bottom >= 0) & (bottom < H), 3)
                 lower = (
-                    product_slope * x[((image * C + c) * H + bottom) * W + left]
-                    + across * x[((image * C + c) * H + bottom) * W + right]
+                    product_slope * x[(((sample * N + image) * C + c) * H + bottom) * W + left]
+                    + across * x[(((sample * N + image) * C + c) * H + bottom) * W + right]
                 )
                 result_10 = (1 - down) * upper + down * lower
                 result_9.set(result_10)
             total.combine("add", result_9.value)
-    out[((k * C + c) * rows + i) * columns + j] = total.value / np.asarray(
+    out[(((sample * K + k) * C + c) * rows + i) * columns + j] = total.value / np.asarray(
         np.maximum(result_7 * result_8, 1), lanes.real
     )
 
@@ -161,6 +165,7 @@ def _pool_regions__loop(
 )
 def _pool_regions__loop_backward(
     lanes: Lanes,
+    sample: Place,
     k: Place,
     c: Place,
     i: Place,
@@ -174,18 +179,19 @@ def _pool_regions__loop_backward(
     C: int,
     H: int,
     W: int,
+    K: int,
     grad_out: Read[float],
     boxes: Read[float],
     x_grad: Write[float],
 ) -> None:
     chosen = np.where(aligned, np.asarray(0.5, lanes.real), 0.0)
-    result = boxes[k * 5 + 1] * spatial_scale - chosen
-    result_2 = boxes[k * 5 + 2] * spatial_scale - chosen
-    image = special.to_int(boxes[k * 5], lanes.integer)
-    result_3 = boxes[k * 5 + 3] * spatial_scale - chosen
+    result = boxes[(sample * K + k) * 5 + 1] * spatial_scale - chosen
+    result_2 = boxes[(sample * K + k) * 5 + 2] * spatial_scale - chosen
+    image = special.to_int(boxes[(sample * K + k) * 5], lanes.integer)
+    result_3 = boxes[(sample * K + k) * 5 + 3] * spatial_scale - chosen
     extent = result_3 - result
     result_4 = np.where(aligned, extent, np.maximum(extent, 1.0)) / np.asarray(columns, lanes.real)
-    result_5 = boxes[k * 5 + 4] * spatial_scale - chosen
+    result_5 = boxes[(sample * K + k) * 5 + 4] * spatial_scale - chosen
     extent_2 = result_5 - result_2
     result_6 = np.where(aligned, extent_2, np.maximum(extent_2, 1.0)) / np.asarray(rows, lanes.real)
     is_above = sampling_ratio > 0
@@ -199,7 +205,7 @@ def _pool_regions__loop_backward(
         sampling_ratio,
         np.minimum(special.to_int(np.ceil(result_4), lanes.integer), 4 * W + 64),
     )
-    grad_out_value = grad_out[((k * C + c) * rows + i) * columns + j]
+    grad_out_value = grad_out[(((sample * K + k) * C + c) * rows + i) * columns + j]
     ratio = grad_out_value / np.asarray(np.maximum(result_7 * result_8, 1), lanes.real)
     d_total = np.where((grad_out_value == 0) & (ratio != ratio), 0, ratio)
     for p in lanes.across(0, result_7):
@@ -246,12 +252,20 @@ def _pool_regions__loop_backward(
                 product_slope = 1 - across
                 d_x_value = d_lower * product_slope
                 d_x_value_2 = d_lower * across
-                x_grad.combine("add", ((image * C + c) * H + bottom) * W + right, d_x_value_2)
-                x_grad.combine("add", ((image * C + c) * H + bottom) * W + left, d_x_value)
+                x_grad.combine(
+                    "add", (((sample * N + image) * C + c) * H + bottom) * W + right, d_x_value_2
+                )
+                x_grad.combine(
+                    "add", (((sample * N + image) * C + c) * H + bottom) * W + left, d_x_value
+                )
                 d_x_value_3 = d_upper * product_slope
                 d_x_value_4 = d_upper * across
-                x_grad.combine("add", ((image * C + c) * H + top) * W + right, d_x_value_4)
-                x_grad.combine("add", ((image * C + c) * H + top) * W + left, d_x_value_3)
+                x_grad.combine(
+                    "add", (((sample * N + image) * C + c) * H + top) * W + right, d_x_value_4
+                )
+                x_grad.combine(
+                    "add", (((sample * N + image) * C + c) * H + top) * W + left, d_x_value_3
+                )
 
 
 class VisionKernels(Backend[Array]):
@@ -259,11 +273,13 @@ class VisionKernels(Backend[Array]):
 
     def _kept_boxes(self, boxes: Array, iou_threshold: float) -> Array:
         work = Loops("kept_boxes", [boxes])
+        vmap_shape = boxes.shape[:-2]
+        samples = math.prod(vmap_shape)
         N = boxes.shape[-2]
-        boxes = work.read(boxes, float, N, 4)
-        out = work.zeros(bool, N)
-        _kept_boxes__loop.run(work, (), iou_threshold, N, boxes, out)
-        return work.result(out, N)
+        boxes = work.read(boxes, float, samples, N, 4)
+        out = work.zeros(bool, samples, N)
+        _kept_boxes__loop.run(work, (samples,), iou_threshold, N, boxes, out)
+        return work.result(out, *vmap_shape, N)
 
     def _pool_regions(
         self,
@@ -278,17 +294,19 @@ class VisionKernels(Backend[Array]):
         work = Loops(
             "pool_regions", [x, boxes], rows=rows, columns=columns, sampling_ratio=sampling_ratio
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
         W = x.shape[-1]
         K = boxes.shape[-2]
-        x = work.read(x, float, N, C, H, W)
-        boxes = work.read(boxes, float, K, 5)
-        out = work.empty(float, K, C, rows, columns)
+        x = work.read(x, float, samples, N, C, H, W)
+        boxes = work.read(boxes, float, samples, K, 5)
+        out = work.empty(float, samples, K, C, rows, columns)
         _pool_regions__loop.run(
             work,
-            (K, C, rows, columns),
+            (samples, K, C, rows, columns),
             rows,
             columns,
             spatial_scale,
@@ -298,11 +316,12 @@ class VisionKernels(Backend[Array]):
             C,
             H,
             W,
+            K,
             x,
             boxes,
             out,
         )
-        return work.result(out, K, C, rows, columns)
+        return work.result(out, *vmap_shape, K, C, rows, columns)
 
     def _pool_regions__backward(
         self,
@@ -323,17 +342,19 @@ class VisionKernels(Backend[Array]):
             columns=columns,
             sampling_ratio=sampling_ratio,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
         W = x.shape[-1]
         K = boxes.shape[-2]
-        grad_out = work.read(grad_out, float, K, C, rows, columns)
-        boxes = work.read(boxes, float, K, 5)
+        grad_out = work.read(grad_out, float, samples, K, C, rows, columns)
+        boxes = work.read(boxes, float, samples, K, 5)
         x_grad = work.gradient(wanted[0])
         _pool_regions__loop_backward.run(
             work,
-            (K, C, rows, columns),
+            (samples, K, C, rows, columns),
             rows,
             columns,
             spatial_scale,
@@ -343,6 +364,7 @@ class VisionKernels(Backend[Array]):
             C,
             H,
             W,
+            K,
             grad_out,
             boxes,
             x_grad,

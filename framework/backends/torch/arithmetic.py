@@ -20,10 +20,10 @@ from framework.trait.kinds import Float
 
 @loop_kernel(errors=[(ZeroDivisionError, "an int is divided by 0")])
 def _common_divisors__loop(
-    lanes: Lanes, i: Place, x: Read[int], y: Read[int], out: Write[int]
+    lanes: Lanes, sample: Place, i: Place, N: int, x: Read[int], y: Read[int], out: Write[int]
 ) -> None:
-    a = lanes.cell(x[i])
-    b = lanes.cell(y[i])
+    a = lanes.cell(x[sample * N + i])
+    b = lanes.cell(y[sample * N + i])
     for _turn in lanes.along(lanes.integer(0), lanes.integer(93)):
         b_now = b.value
         for _ in lanes.where(b_now != lanes.integer(0)):
@@ -32,7 +32,7 @@ def _common_divisors__loop(
             a.set(b_now)
             b_2 = special.remainder(a_now, b_now)
             b.set(b_2)
-    out[i] = torch.abs(a.value)
+    out[sample * N + i] = torch.abs(a.value)
 
 
 class ArithmeticKernels(Backend[TorchTensor]):
@@ -44,12 +44,14 @@ class ArithmeticKernels(Backend[TorchTensor]):
 
     def _common_divisors(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:
         work = Loops("common_divisors", [x, y])
+        vmap_shape = x.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = x.shape[-1]
-        x = work.read(x, int, N)
-        y = work.read(y, int, N)
-        out = work.empty(int, N)
-        _common_divisors__loop.run(work, (N,), x, y, out)
-        return work.result(out, N)
+        x = work.read(x, int, samples, N)
+        y = work.read(y, int, samples, N)
+        out = work.empty(int, samples, N)
+        _common_divisors__loop.run(work, (samples, N), N, x, y, out)
+        return work.result(out, *vmap_shape, N)
 
     @elementwise
     def _div(self, x: TorchTensor, y: TorchTensor) -> TorchTensor:

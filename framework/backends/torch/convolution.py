@@ -19,6 +19,7 @@ from framework.trait.windows import tap_slices
 @loop_kernel()
 def _deformed_patches__loop(
     lanes: Lanes,
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -31,6 +32,7 @@ def _deformed_patches__loop(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -45,11 +47,13 @@ def _deformed_patches__loop(
 ) -> None:
     at_row = (
         lanes.real(u * stride_h - pad_h + special.floor_divide(k, kernel_w) * dilation_h)
-        + offset[((n * K + k) * lanes.integer(2) * U + u) * V + v]
+        + offset[(((sample * N + n) * K + k) * lanes.integer(2) * U + u) * V + v]
     )
     at_column = (
         lanes.real(v * stride_w - pad_w + special.remainder(k, kernel_w) * dilation_w)
-        + offset[(((n * K + k) * lanes.integer(2) + lanes.integer(1)) * U + u) * V + v]
+        + offset[
+            ((((sample * N + n) * K + k) * lanes.integer(2) + lanes.integer(1)) * U + u) * V + v
+        ]
     )
     result = lanes.cell(lanes.real(0))
     both = (lanes.real(-1) <= at_row) & (at_row < lanes.real(H))
@@ -69,13 +73,13 @@ def _deformed_patches__loop(
         both_2 = (lanes.integer(0) <= top) & (top < H)
         both_3 = (lanes.integer(0) <= left) & (left < W)
         for _ in lanes.where(both_2 & both_3):
-            chosen.set(x[((n * C + c) * H + top) * W + left])
+            chosen.set(x[(((sample * N + n) * C + c) * H + top) * W + left])
         for _ in lanes.otherwise():
             chosen.set(lanes.real(0.0))
         j = left + lanes.integer(1)
         chosen_2 = lanes.cell(lanes.real(0))
         for _ in lanes.where(both_2 & ((lanes.integer(0) <= j) & (j < W))):
-            chosen_2.set(x[((n * C + c) * H + top) * W + j])
+            chosen_2.set(x[(((sample * N + n) * C + c) * H + top) * W + j])
         for _ in lanes.otherwise():
             chosen_2.set(lanes.real(0.0))
         product_slope = lanes.real(1) - across
@@ -83,7 +87,7 @@ def _deformed_patches__loop(
         i = top + lanes.integer(1)
         chosen_3 = lanes.cell(lanes.real(0))
         for _ in lanes.where(((lanes.integer(0) <= i) & (i < H)) & both_3):
-            chosen_3.set(x[((n * C + c) * H + i) * W + left])
+            chosen_3.set(x[(((sample * N + n) * C + c) * H + i) * W + left])
         for _ in lanes.otherwise():
             chosen_3.set(lanes.real(0.0))
         i_2 = i
@@ -92,7 +96,7 @@ def _deformed_patches__loop(
         for _ in lanes.where(
             ((lanes.integer(0) <= i_2) & (i_2 < H)) & ((lanes.integer(0) <= j_2) & (j_2 < W))
         ):
-            chosen_4.set(x[((n * C + c) * H + i_2) * W + j_2])
+            chosen_4.set(x[(((sample * N + n) * C + c) * H + i_2) * W + j_2])
         for _ in lanes.otherwise():
             chosen_4.set(lanes.real(0.0))
         lower = product_slope * chosen_3.value + across * chosen_4.value
@@ -103,14 +107,15 @@ def _deformed_patches__loop(
     for _ in lanes.where(torch.bitwise_not(has_mask)):
         chosen_5.set(result_now)
     for _ in lanes.otherwise():
-        chosen_6 = result_now * mask[((n * K + k) * U + u) * V + v]
+        chosen_6 = result_now * mask[(((sample * N + n) * K + k) * U + u) * V + v]
         chosen_5.set(chosen_6)
-    out[(((n * C + c) * K + k) * U + u) * V + v] = chosen_5.value
+    out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v] = chosen_5.value
 
 
 @loop_kernel()
 def _deformed_patches__loop_backward(
     lanes: Lanes,
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -123,6 +128,7 @@ def _deformed_patches__loop_backward(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -140,11 +146,13 @@ def _deformed_patches__loop_backward(
 ) -> None:
     at_row = (
         lanes.real(u * stride_h - pad_h + special.floor_divide(k, kernel_w) * dilation_h)
-        + offset[((n * K + k) * lanes.integer(2) * U + u) * V + v]
+        + offset[(((sample * N + n) * K + k) * lanes.integer(2) * U + u) * V + v]
     )
     at_column = (
         lanes.real(v * stride_w - pad_w + special.remainder(k, kernel_w) * dilation_w)
-        + offset[(((n * K + k) * lanes.integer(2) + lanes.integer(1)) * U + u) * V + v]
+        + offset[
+            ((((sample * N + n) * K + k) * lanes.integer(2) + lanes.integer(1)) * U + u) * V + v
+        ]
     )
     result = lanes.cell(lanes.real(0))
     both = (lanes.real(-1) <= at_row) & (at_row < lanes.real(H))
@@ -163,13 +171,13 @@ def _deformed_patches__loop_backward(
         both_2 = (lanes.integer(0) <= top) & (top < H)
         both_3 = (lanes.integer(0) <= left) & (left < W)
         for _ in lanes.where(both_2 & both_3):
-            chosen.set(x[((n * C + c) * H + top) * W + left])
+            chosen.set(x[(((sample * N + n) * C + c) * H + top) * W + left])
         for _ in lanes.otherwise():
             chosen.set(lanes.real(0.0))
         j = left + lanes.integer(1)
         chosen_2 = lanes.cell(lanes.real(0))
         for _ in lanes.where(both_2 & ((lanes.integer(0) <= j) & (j < W))):
-            chosen_2.set(x[((n * C + c) * H + top) * W + j])
+            chosen_2.set(x[(((sample * N + n) * C + c) * H + top) * W + j])
         for _ in lanes.otherwise():
             chosen_2.set(lanes.real(0.0))
         product_slope = lanes.real(1) - across
@@ -177,7 +185,7 @@ def _deformed_patches__loop_backward(
         i = top + lanes.integer(1)
         chosen_3 = lanes.cell(lanes.real(0))
         for _ in lanes.where(((lanes.integer(0) <= i) & (i < H)) & both_3):
-            chosen_3.set(x[((n * C + c) * H + i) * W + left])
+            chosen_3.set(x[(((sample * N + n) * C + c) * H + i) * W + left])
         for _ in lanes.otherwise():
             chosen_3.set(lanes.real(0.0))
         i_2 = i
@@ -186,7 +194,7 @@ def _deformed_patches__loop_backward(
         for _ in lanes.where(
             ((lanes.integer(0) <= i_2) & (i_2 < H)) & ((lanes.integer(0) <= j_2) & (j_2 < W))
         ):
-            chosen_4.set(x[((n * C + c) * H + i_2) * W + j_2])
+            chosen_4.set(x[(((sample * N + n) * C + c) * H + i_2) * W + j_2])
         for _ in lanes.otherwise():
             chosen_4.set(lanes.real(0.0))
         lower = product_slope * chosen_3.value + across * chosen_4.value
@@ -196,14 +204,14 @@ def _deformed_patches__loop_backward(
     d_at_row = lanes.cell(lanes.real(0))
     d_at_column = lanes.cell(lanes.real(0))
     d_result = lanes.cell(lanes.real(0))
-    grad_out_value = grad_out[(((n * C + c) * K + k) * U + u) * V + v]
+    grad_out_value = grad_out[((((sample * N + n) * C + c) * K + k) * U + u) * V + v]
     for _ in lanes.where(torch.bitwise_not(has_mask)):
         d_result.set(grad_out_value)
     for _ in lanes.otherwise():
-        d_result_2 = grad_out_value * mask[((n * K + k) * U + u) * V + v]
+        d_result_2 = grad_out_value * mask[(((sample * N + n) * K + k) * U + u) * V + v]
         d_result.set(d_result_2)
         d_mask_value = grad_out_value * result_now
-        mask_grad.combine("add", ((n * K + k) * U + u) * V + v, d_mask_value)
+        mask_grad.combine("add", (((sample * N + n) * K + k) * U + u) * V + v, d_mask_value)
     d_result_3 = d_result.value
     for _ in lanes.where(torch.bitwise_not(is_not)):
         top = lanes.integer(torch.floor(at_row))
@@ -215,14 +223,14 @@ def _deformed_patches__loop_backward(
         both_5 = (lanes.integer(0) <= left) & (left < W)
         both_6 = both_4 & both_5
         for _ in lanes.where(both_6):
-            chosen.set(x[((n * C + c) * H + top) * W + left])
+            chosen.set(x[(((sample * N + n) * C + c) * H + top) * W + left])
         for _ in lanes.otherwise():
             chosen.set(lanes.real(0.0))
         j = left + lanes.integer(1)
         chosen_2 = lanes.cell(lanes.real(0))
         both_7 = both_4 & ((lanes.integer(0) <= j) & (j < W))
         for _ in lanes.where(both_7):
-            chosen_2.set(x[((n * C + c) * H + top) * W + j])
+            chosen_2.set(x[(((sample * N + n) * C + c) * H + top) * W + j])
         for _ in lanes.otherwise():
             chosen_2.set(lanes.real(0.0))
         product_slope_2 = lanes.real(1) - across
@@ -231,7 +239,7 @@ def _deformed_patches__loop_backward(
         chosen_3 = lanes.cell(lanes.real(0))
         both_8 = ((lanes.integer(0) <= i) & (i < H)) & both_5
         for _ in lanes.where(both_8):
-            chosen_3.set(x[((n * C + c) * H + i) * W + left])
+            chosen_3.set(x[(((sample * N + n) * C + c) * H + i) * W + left])
         for _ in lanes.otherwise():
             chosen_3.set(lanes.real(0.0))
         i_2 = i
@@ -239,7 +247,7 @@ def _deformed_patches__loop_backward(
         chosen_4 = lanes.cell(lanes.real(0))
         both_9 = ((lanes.integer(0) <= i_2) & (i_2 < H)) & ((lanes.integer(0) <= j_2) & (j_2 < W))
         for _ in lanes.where(both_9):
-            chosen_4.set(x[((n * C + c) * H + i_2) * W + j_2])
+            chosen_4.set(x[(((sample * N + n) * C + c) * H + i_2) * W + j_2])
         for _ in lanes.otherwise():
             chosen_4.set(lanes.real(0.0))
         lower = product_slope_2 * chosen_3.value + across * chosen_4.value
@@ -250,24 +258,26 @@ def _deformed_patches__loop_backward(
         d_chosen_3 = d_lower * product_slope_2
         d_chosen_4 = d_lower * across
         for _ in lanes.where(both_9):
-            x_grad.combine("add", ((n * C + c) * H + i_2) * W + j_2, d_chosen_4)
+            x_grad.combine("add", (((sample * N + n) * C + c) * H + i_2) * W + j_2, d_chosen_4)
         for _ in lanes.where(both_8):
-            x_grad.combine("add", ((n * C + c) * H + i) * W + left, d_chosen_3)
+            x_grad.combine("add", (((sample * N + n) * C + c) * H + i) * W + left, d_chosen_3)
         d_across_2 = d_across + d_upper * (-chosen.value + chosen_2.value)
         d_chosen = d_upper * product_slope_2
         d_chosen_2 = d_upper * across
         for _ in lanes.where(both_7):
-            x_grad.combine("add", ((n * C + c) * H + top) * W + j, d_chosen_2)
+            x_grad.combine("add", (((sample * N + n) * C + c) * H + top) * W + j, d_chosen_2)
         for _ in lanes.where(both_6):
-            x_grad.combine("add", ((n * C + c) * H + top) * W + left, d_chosen)
+            x_grad.combine("add", (((sample * N + n) * C + c) * H + top) * W + left, d_chosen)
         d_at_column.set(d_across_2)
         d_at_row.set(d_down)
     offset_grad.combine(
         "add",
-        (((n * K + k) * lanes.integer(2) + lanes.integer(1)) * U + u) * V + v,
+        ((((sample * N + n) * K + k) * lanes.integer(2) + lanes.integer(1)) * U + u) * V + v,
         d_at_column.value,
     )
-    offset_grad.combine("add", ((n * K + k) * lanes.integer(2) * U + u) * V + v, d_at_row.value)
+    offset_grad.combine(
+        "add", (((sample * N + n) * K + k) * lanes.integer(2) * U + u) * V + v, d_at_row.value
+    )
 
 
 class ConvolutionKernels(Backend[TorchTensor]):
@@ -366,6 +376,8 @@ class ConvolutionKernels(Backend[TorchTensor]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -374,13 +386,13 @@ class ConvolutionKernels(Backend[TorchTensor]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
-        out = work.empty(float, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
+        out = work.empty(float, samples, N, C, K, U, V)
         _deformed_patches__loop.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -388,6 +400,7 @@ class ConvolutionKernels(Backend[TorchTensor]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -400,7 +413,7 @@ class ConvolutionKernels(Backend[TorchTensor]):
             mask,
             out,
         )
-        return work.result(out, N, C, K, U, V)
+        return work.result(out, *vmap_shape, N, C, K, U, V)
 
     def _deformed_patches__backward(
         self,
@@ -428,6 +441,8 @@ class ConvolutionKernels(Backend[TorchTensor]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -436,16 +451,16 @@ class ConvolutionKernels(Backend[TorchTensor]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        grad_out = work.read(grad_out, float, N, C, K, U, V)
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
+        grad_out = work.read(grad_out, float, samples, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
         x_grad = work.gradient(wanted[0])
         offset_grad = work.gradient(wanted[1])
         mask_grad = work.gradient(wanted[2])
         _deformed_patches__loop_backward.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -453,6 +468,7 @@ class ConvolutionKernels(Backend[TorchTensor]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,

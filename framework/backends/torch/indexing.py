@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 import torch
@@ -28,16 +29,19 @@ def _clamped(index: TorchTensor, size: int) -> TorchTensor:
 )
 def _reduce_bags__loop(
     lanes: Lanes,
+    sample: Place,
     b: Place,
     d: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     index: Read[int],
     weight: Read[float],
     edges: Read[int],
@@ -48,42 +52,46 @@ def _reduce_bags__loop(
     best = lanes.cell(lanes.integer(0))
     peak = lanes.cell(lanes.real(0.0))
     count = lanes.cell(lanes.integer(0))
-    edges_value = edges[b]
-    edges_value_2 = edges[b + lanes.integer(1)]
+    edges_value = edges[sample * edges_size1 + b]
+    edges_value_2 = edges[sample * edges_size1 + (b + lanes.integer(1))]
     for i in lanes.along(edges_value, edges_value_2):
         holds = lanes.cell(lanes.truth(False))
         is_below = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below)):
             lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below | holds.value):
             for _ in lanes.where(mode_term):
                 chosen = lanes.cell(lanes.real(0))
                 for _ in lanes.where(torch.bitwise_not(has_factors)):
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                    chosen.set(weight[index_value * D + d])
+                    chosen.set(weight[(sample * V + index_value) * D + d])
                 for _ in lanes.otherwise():
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                    chosen_2 = weight[index_value_2 * D + d] * factors[i]
+                    chosen_2 = (
+                        weight[(sample * V + index_value_2) * D + d] * factors[sample * L + i]
+                    )
                     chosen.set(chosen_2)
                 total.combine("add", chosen.value)
             for _ in lanes.otherwise():
                 chosen_3 = lanes.cell(lanes.real(0))
                 for _ in lanes.where(torch.bitwise_not(has_factors)):
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_3 = index[i]
+                    index_value_3 = index[sample * L + i]
                     lanes.require((index_value_3 >= lanes.integer(0)) & (index_value_3 < V), 2)
-                    chosen_3.set(weight[index_value_3 * D + d])
+                    chosen_3.set(weight[(sample * V + index_value_3) * D + d])
                 for _ in lanes.otherwise():
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_4 = index[i]
+                    index_value_4 = index[sample * L + i]
                     lanes.require((index_value_4 >= lanes.integer(0)) & (index_value_4 < V), 2)
-                    chosen_4 = weight[index_value_4 * D + d] * factors[i]
+                    chosen_4 = (
+                        weight[(sample * V + index_value_4) * D + d] * factors[sample * L + i]
+                    )
                     chosen_3.set(chosen_4)
                 seen = chosen_3.value
                 holds_3 = lanes.cell(lanes.truth(False))
@@ -102,18 +110,18 @@ def _reduce_bags__loop(
         chosen_5 = lanes.cell(lanes.real(0))
         for _ in lanes.where(torch.bitwise_not(has_factors)):
             lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
-            index_value_5 = index[best_now]
+            index_value_5 = index[sample * L + best_now]
             lanes.require((index_value_5 >= lanes.integer(0)) & (index_value_5 < V), 2)
-            chosen_5.set(weight[index_value_5 * D + d])
+            chosen_5.set(weight[(sample * V + index_value_5) * D + d])
         for _ in lanes.otherwise():
             lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
-            index_value_6 = index[best_now]
+            index_value_6 = index[sample * L + best_now]
             lanes.require((index_value_6 >= lanes.integer(0)) & (index_value_6 < V), 2)
-            chosen_6 = weight[index_value_6 * D + d] * factors[best_now]
+            chosen_6 = weight[(sample * V + index_value_6) * D + d] * factors[sample * L + best_now]
             chosen_5.set(chosen_6)
-        out[b * D + d] = chosen_5.value
+        out[(sample * B + b) * D + d] = chosen_5.value
     for _ in lanes.otherwise():
-        out[b * D + d] = torch.where(
+        out[(sample * B + b) * D + d] = torch.where(
             mode_term_3,
             total_now / lanes.real(torch.maximum(count_now, lanes.integer(1))),
             total_now,
@@ -128,16 +136,19 @@ def _reduce_bags__loop(
 )
 def _reduce_bags__loop_backward(
     lanes: Lanes,
+    sample: Place,
     b: Place,
     d: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     grad_out: Read[float],
     index: Read[int],
     weight: Read[float],
@@ -149,28 +160,30 @@ def _reduce_bags__loop_backward(
     best = lanes.cell(lanes.integer(0))
     peak = lanes.cell(lanes.real(0.0))
     count = lanes.cell(lanes.integer(0))
-    edges_value = edges[b]
-    edges_value_2 = edges[b + lanes.integer(1)]
+    edges_value = edges[sample * edges_size1 + b]
+    edges_value_2 = edges[sample * edges_size1 + (b + lanes.integer(1))]
     for i in lanes.along(edges_value, edges_value_2):
         holds = lanes.cell(lanes.truth(False))
         is_below = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below)):
             lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below | holds.value):
             for _ in lanes.where(torch.bitwise_not(mode_term)):
                 chosen = lanes.cell(lanes.real(0))
                 for _ in lanes.where(torch.bitwise_not(has_factors)):
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                    chosen.set(weight[index_value * D + d])
+                    chosen.set(weight[(sample * V + index_value) * D + d])
                 for _ in lanes.otherwise():
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                    chosen_2 = weight[index_value_2 * D + d] * factors[i]
+                    chosen_2 = (
+                        weight[(sample * V + index_value_2) * D + d] * factors[sample * L + i]
+                    )
                     chosen.set(chosen_2)
                 seen = chosen.value
                 holds_3 = lanes.cell(lanes.truth(False))
@@ -186,22 +199,22 @@ def _reduce_bags__loop_backward(
     count_now = count.value
     d_total = lanes.cell(lanes.real(0))
     for _ in lanes.where(mode_term_2 & (count_now > lanes.integer(0))):
-        grad_out_value = grad_out[b * D + d]
+        grad_out_value = grad_out[(sample * B + b) * D + d]
         for _ in lanes.where(torch.bitwise_not(has_factors)):
             lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
-            index_value_3 = index[best_now]
+            index_value_3 = index[sample * L + best_now]
             lanes.require((index_value_3 >= lanes.integer(0)) & (index_value_3 < V), 2)
-            weight_grad.combine("add", index_value_3 * D + d, grad_out_value)
+            weight_grad.combine("add", (sample * V + index_value_3) * D + d, grad_out_value)
         for _ in lanes.otherwise():
             lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
-            index_value_4 = index[best_now]
+            index_value_4 = index[sample * L + best_now]
             lanes.require((index_value_4 >= lanes.integer(0)) & (index_value_4 < V), 2)
-            d_weight_value = grad_out_value * factors[best_now]
-            d_factors_value = grad_out_value * weight[index_value_4 * D + d]
-            factors_grad.combine("add", best_now, d_factors_value)
-            weight_grad.combine("add", index_value_4 * D + d, d_weight_value)
+            d_weight_value = grad_out_value * factors[sample * L + best_now]
+            d_factors_value = grad_out_value * weight[(sample * V + index_value_4) * D + d]
+            factors_grad.combine("add", sample * L + best_now, d_factors_value)
+            weight_grad.combine("add", (sample * V + index_value_4) * D + d, d_weight_value)
     for _ in lanes.otherwise():
-        grad_out_value_2 = grad_out[b * D + d]
+        grad_out_value_2 = grad_out[(sample * B + b) * D + d]
         chosen_3 = torch.where(
             mode_term_3,
             grad_out_value_2 / lanes.real(torch.maximum(count_now, lanes.integer(1))),
@@ -217,37 +230,41 @@ def _reduce_bags__loop_backward(
         is_below_2 = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below_2)):
             lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below_2 | holds.value):
             for _ in lanes.where(mode_term):
                 for _ in lanes.where(torch.bitwise_not(has_factors)):
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_5 = index[i]
+                    index_value_5 = index[sample * L + i]
                     lanes.require((index_value_5 >= lanes.integer(0)) & (index_value_5 < V), 2)
-                    weight_grad.combine("add", index_value_5 * D + d, d_total_3)
+                    weight_grad.combine("add", (sample * V + index_value_5) * D + d, d_total_3)
                 for _ in lanes.otherwise():
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_6 = index[i]
+                    index_value_6 = index[sample * L + i]
                     lanes.require((index_value_6 >= lanes.integer(0)) & (index_value_6 < V), 2)
-                    d_weight_value_2 = d_total_3 * factors[i]
-                    d_factors_value_2 = d_total_3 * weight[index_value_6 * D + d]
-                    factors_grad.combine("add", i, d_factors_value_2)
-                    weight_grad.combine("add", index_value_6 * D + d, d_weight_value_2)
+                    d_weight_value_2 = d_total_3 * factors[sample * L + i]
+                    d_factors_value_2 = d_total_3 * weight[(sample * V + index_value_6) * D + d]
+                    factors_grad.combine("add", sample * L + i, d_factors_value_2)
+                    weight_grad.combine(
+                        "add", (sample * V + index_value_6) * D + d, d_weight_value_2
+                    )
             for _ in lanes.otherwise():
                 for _ in lanes.where(torch.bitwise_not(has_factors)):
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                    weight_grad.combine("add", index_value * D + d, lanes.real(0))
+                    weight_grad.combine("add", (sample * V + index_value) * D + d, lanes.real(0))
                 for _ in lanes.otherwise():
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                    d_weight_value_3 = lanes.real(0) * factors[i]
-                    d_factors_value_3 = lanes.real(0) * weight[index_value_2 * D + d]
-                    factors_grad.combine("add", i, d_factors_value_3)
-                    weight_grad.combine("add", index_value_2 * D + d, d_weight_value_3)
+                    d_weight_value_3 = lanes.real(0) * factors[sample * L + i]
+                    d_factors_value_3 = lanes.real(0) * weight[(sample * V + index_value_2) * D + d]
+                    factors_grad.combine("add", sample * L + i, d_factors_value_3)
+                    weight_grad.combine(
+                        "add", (sample * V + index_value_2) * D + d, d_weight_value_3
+                    )
 
 
 @loop_kernel(
@@ -258,16 +275,19 @@ def _reduce_bags__loop_backward(
 )
 def _reduce_bags__loop_second(
     lanes: Lanes,
+    sample: Place,
     b: Place,
     d: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     grad_weight_grad: Read[float],
     grad_factors_grad: Read[float],
     grad_out: Read[float],
@@ -282,28 +302,30 @@ def _reduce_bags__loop_second(
     best = lanes.cell(lanes.integer(0))
     peak = lanes.cell(lanes.real(0.0))
     count = lanes.cell(lanes.integer(0))
-    edges_value = edges[b]
-    edges_value_2 = edges[b + lanes.integer(1)]
+    edges_value = edges[sample * edges_size1 + b]
+    edges_value_2 = edges[sample * edges_size1 + (b + lanes.integer(1))]
     for i in lanes.along(edges_value, edges_value_2):
         holds = lanes.cell(lanes.truth(False))
         is_below = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below)):
             lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below | holds.value):
             for _ in lanes.where(torch.bitwise_not(mode_term)):
                 chosen = lanes.cell(lanes.real(0))
                 for _ in lanes.where(torch.bitwise_not(has_factors)):
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                    chosen.set(weight[index_value * D + d])
+                    chosen.set(weight[(sample * V + index_value) * D + d])
                 for _ in lanes.otherwise():
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                    chosen_2 = weight[index_value_2 * D + d] * factors[i]
+                    chosen_2 = (
+                        weight[(sample * V + index_value_2) * D + d] * factors[sample * L + i]
+                    )
                     chosen.set(chosen_2)
                 seen = chosen.value
                 holds_3 = lanes.cell(lanes.truth(False))
@@ -320,7 +342,7 @@ def _reduce_bags__loop_second(
     d_total = lanes.cell(lanes.real(0))
     both = mode_term_2 & (count_now > lanes.integer(0))
     for _ in lanes.where(torch.bitwise_not(both)):
-        grad_out_value = grad_out[b * D + d]
+        grad_out_value = grad_out[(sample * B + b) * D + d]
         chosen_3 = torch.where(
             mode_term_3,
             grad_out_value / lanes.real(torch.maximum(count_now, lanes.integer(1))),
@@ -337,54 +359,59 @@ def _reduce_bags__loop_second(
         is_below_2 = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below_2)):
             lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below_2 | holds.value):
             for _ in lanes.where(mode_term):
                 for _ in lanes.where(torch.bitwise_not(has_factors)):
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_3 = index[i]
+                    index_value_3 = index[sample * L + i]
                     lanes.require((index_value_3 >= lanes.integer(0)) & (index_value_3 < V), 2)
-                    d_d_total.combine("add", grad_weight_grad[index_value_3 * D + d])
+                    d_d_total.combine("add", grad_weight_grad[(sample * V + index_value_3) * D + d])
                 for _ in lanes.otherwise():
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_4 = index[i]
+                    index_value_4 = index[sample * L + i]
                     lanes.require((index_value_4 >= lanes.integer(0)) & (index_value_4 < V), 2)
-                    grad_weight_grad_value = grad_weight_grad[index_value_4 * D + d]
-                    grad_factors_grad_value = grad_factors_grad[i]
+                    grad_weight_grad_value = grad_weight_grad[(sample * V + index_value_4) * D + d]
+                    grad_factors_grad_value = grad_factors_grad[sample * L + i]
                     d_weight_value = grad_factors_grad_value * d_total_3
                     d_d_total.combine(
-                        "add", grad_factors_grad_value * weight[index_value_4 * D + d]
+                        "add",
+                        grad_factors_grad_value * weight[(sample * V + index_value_4) * D + d],
                     )
                     d_factors_value = grad_weight_grad_value * d_total_3
-                    d_d_total.combine("add", grad_weight_grad_value * factors[i])
-                    d_factors.combine("add", i, d_factors_value)
-                    d_weight.combine("add", index_value_4 * D + d, d_weight_value)
+                    d_d_total.combine("add", grad_weight_grad_value * factors[sample * L + i])
+                    d_factors.combine("add", sample * L + i, d_factors_value)
+                    d_weight.combine("add", (sample * V + index_value_4) * D + d, d_weight_value)
     d_d_total_2 = d_d_total.value
     for _ in lanes.where(both):
-        grad_out_value_2 = grad_out[b * D + d]
+        grad_out_value_2 = grad_out[(sample * B + b) * D + d]
         d_grad_out_value = lanes.cell(lanes.real(0))
         for _ in lanes.where(torch.bitwise_not(has_factors)):
             lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
-            index_value_5 = index[best_now]
+            index_value_5 = index[sample * L + best_now]
             lanes.require((index_value_5 >= lanes.integer(0)) & (index_value_5 < V), 2)
-            d_grad_out_value.set(grad_weight_grad[index_value_5 * D + d])
+            d_grad_out_value.set(grad_weight_grad[(sample * V + index_value_5) * D + d])
         for _ in lanes.otherwise():
             lanes.require((best_now >= lanes.integer(0)) & (best_now < L), 1)
-            index_value_6 = index[best_now]
+            index_value_6 = index[sample * L + best_now]
             lanes.require((index_value_6 >= lanes.integer(0)) & (index_value_6 < V), 2)
-            grad_weight_grad_value_2 = grad_weight_grad[index_value_6 * D + d]
-            grad_factors_grad_value_2 = grad_factors_grad[best_now]
+            grad_weight_grad_value_2 = grad_weight_grad[(sample * V + index_value_6) * D + d]
+            grad_factors_grad_value_2 = grad_factors_grad[sample * L + best_now]
             d_weight_value_2 = grad_factors_grad_value_2 * grad_out_value_2
-            d_grad_out_value_2 = grad_factors_grad_value_2 * weight[index_value_6 * D + d]
+            d_grad_out_value_2 = (
+                grad_factors_grad_value_2 * weight[(sample * V + index_value_6) * D + d]
+            )
             d_factors_value_2 = grad_weight_grad_value_2 * grad_out_value_2
-            d_grad_out_value_3 = d_grad_out_value_2 + grad_weight_grad_value_2 * factors[best_now]
+            d_grad_out_value_3 = (
+                d_grad_out_value_2 + grad_weight_grad_value_2 * factors[sample * L + best_now]
+            )
             d_grad_out_value.set(d_grad_out_value_3)
-            d_factors.combine("add", best_now, d_factors_value_2)
-            d_weight.combine("add", index_value_6 * D + d, d_weight_value_2)
-        d_grad_out.combine("add", b * D + d, d_grad_out_value.value)
+            d_factors.combine("add", sample * L + best_now, d_factors_value_2)
+            d_weight.combine("add", (sample * V + index_value_6) * D + d, d_weight_value_2)
+        d_grad_out.combine("add", (sample * B + b) * D + d, d_grad_out_value.value)
     for _ in lanes.otherwise():
-        grad_out_value = grad_out[b * D + d]
+        grad_out_value = grad_out[(sample * B + b) * D + d]
         value_as_float = lanes.real(torch.maximum(count_now, lanes.integer(1)))
         chosen_4 = torch.where(mode_term_3, grad_out_value / value_as_float, grad_out_value)
         chosen_5 = torch.where(
@@ -395,29 +422,29 @@ def _reduce_bags__loop_second(
         d_grad_out_value_4 = torch.where(
             (d_d_total_2 == lanes.real(0)) & (chosen_5 != chosen_5), lanes.real(0), chosen_5
         )
-        d_grad_out.combine("add", b * D + d, d_grad_out_value_4)
+        d_grad_out.combine("add", (sample * B + b) * D + d, d_grad_out_value_4)
     for i in lanes.across(edges_value, edges_value_2):
         holds = lanes.cell(lanes.truth(False))
         is_below_3 = skipped < lanes.integer(0)
         for _ in lanes.where(torch.bitwise_not(is_below_3)):
             lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-            holds_2 = index[i] != skipped
+            holds_2 = index[sample * L + i] != skipped
             holds.set(holds_2)
         for _ in lanes.where(is_below_3 | holds.value):
             for _ in lanes.where(torch.bitwise_not(mode_term)):
                 for _ in lanes.where(torch.bitwise_not(has_factors)):
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value = index[i]
+                    index_value = index[sample * L + i]
                     lanes.require((index_value >= lanes.integer(0)) & (index_value < V), 2)
-                    d_weight.combine("add", index_value * D + d, lanes.real(0))
+                    d_weight.combine("add", (sample * V + index_value) * D + d, lanes.real(0))
                 for _ in lanes.otherwise():
                     lanes.require((i >= lanes.integer(0)) & (i < L), 1)
-                    index_value_2 = index[i]
+                    index_value_2 = index[sample * L + i]
                     lanes.require((index_value_2 >= lanes.integer(0)) & (index_value_2 < V), 2)
-                    d_weight_value_3 = lanes.real(0) * factors[i]
-                    d_factors_value_3 = lanes.real(0) * weight[index_value_2 * D + d]
-                    d_factors.combine("add", i, d_factors_value_3)
-                    d_weight.combine("add", index_value_2 * D + d, d_weight_value_3)
+                    d_weight_value_3 = lanes.real(0) * factors[sample * L + i]
+                    d_factors_value_3 = lanes.real(0) * weight[(sample * V + index_value_2) * D + d]
+                    d_factors.combine("add", sample * L + i, d_factors_value_3)
+                    d_weight.combine("add", (sample * V + index_value_2) * D + d, d_weight_value_3)
 
 
 class IndexingKernels(Backend[TorchTensor]):
@@ -449,6 +476,8 @@ class IndexingKernels(Backend[TorchTensor]):
         factors: TorchTensor | None,
     ) -> TorchTensor:
         work = Loops("reduce_bags", [index, weight, edges, factors], skipped=skipped)
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -457,29 +486,32 @@ class IndexingKernels(Backend[TorchTensor]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
-        out = work.zeros(float, B, D)
+        edges_size1 = B + 1
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
+        out = work.zeros(float, samples, B, D)
         _reduce_bags__loop.run(
             work,
-            (B, D),
+            (samples, B, D),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             index,
             weight,
             edges,
             factors,
             out,
         )
-        return work.result(out, B, D)
+        return work.result(out, *vmap_shape, B, D)
 
     def _reduce_bags__backward(
         self,
@@ -493,6 +525,8 @@ class IndexingKernels(Backend[TorchTensor]):
         factors: TorchTensor | None,
     ) -> Gradients[TorchTensor]:
         work = Loops("reduce_bags", [grad_out, index, weight, edges, factors], skipped=skipped)
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -501,24 +535,27 @@ class IndexingKernels(Backend[TorchTensor]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        grad_out = work.read(grad_out, float, B, D)
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
+        edges_size1 = B + 1
+        grad_out = work.read(grad_out, float, samples, B, D)
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
         weight_grad = work.gradient(wanted[0])
         factors_grad = work.gradient(wanted[1])
         _reduce_bags__loop_backward.run(
             work,
-            (B, D),
+            (samples, B, D),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             grad_out,
             index,
             weight,
@@ -547,6 +584,8 @@ class IndexingKernels(Backend[TorchTensor]):
             [grad_weight_grad, grad_factors_grad, grad_out, index, weight, edges, factors],
             skipped=skipped,
         )
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -555,27 +594,30 @@ class IndexingKernels(Backend[TorchTensor]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        grad_weight_grad = work.read(grad_weight_grad, float, V, D)
-        grad_factors_grad = work.read(grad_factors_grad, float, L)
-        grad_out = work.read(grad_out, float, B, D)
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
+        edges_size1 = B + 1
+        grad_weight_grad = work.read(grad_weight_grad, float, samples, V, D)
+        grad_factors_grad = work.read(grad_factors_grad, float, samples, L)
+        grad_out = work.read(grad_out, float, samples, B, D)
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
         d_grad_out = work.gradient(wanted[0])
         d_weight = work.gradient(wanted[1])
         d_factors = work.gradient(wanted[2])
         _reduce_bags__loop_second.run(
             work,
-            (B, D),
+            (samples, B, D),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             grad_weight_grad,
             grad_factors_grad,
             grad_out,

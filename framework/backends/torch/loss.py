@@ -30,6 +30,7 @@ from framework.trait.backend import Backend
 )
 def _ctc_gradient__loop_part1(
     lanes: Lanes,
+    sample: Place,
     way: Place,
     n: Place,
     blank: int,
@@ -37,15 +38,15 @@ def _ctc_gradient__loop_part1(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
     target_lengths: Read[int],
     paths: Update[float],
 ) -> None:
-    input_lengths_value = input_lengths[n]
-    states = lanes.integer(2) * target_lengths[n] + lanes.integer(1)
+    input_lengths_value = input_lengths[sample * N + n]
+    states = lanes.integer(2) * target_lengths[sample * N + n] + lanes.integer(1)
     for t in lanes.along(lanes.integer(0), input_lengths_value):
         for s in lanes.across(lanes.integer(0), states):
             is_equal = way == lanes.integer(0)
@@ -71,7 +72,10 @@ def _ctc_gradient__loop_part1(
                                 1,
                             )
                             chosen_3.set(
-                                targets[n * S + special.floor_divide(s_2, lanes.integer(2))]
+                                targets[
+                                    (sample * N + n) * S
+                                    + special.floor_divide(s_2, lanes.integer(2))
+                                ]
                             )
                         for _ in lanes.otherwise():
                             chosen_3.set(blank)
@@ -85,7 +89,10 @@ def _ctc_gradient__loop_part1(
                                 1,
                             )
                             chosen_4.set(
-                                targets[n * S + special.floor_divide(own, lanes.integer(2))]
+                                targets[
+                                    (sample * N + n) * S
+                                    + special.floor_divide(own, lanes.integer(2))
+                                ]
                             )
                         for _ in lanes.otherwise():
                             chosen_4.set(blank)
@@ -110,7 +117,11 @@ def _ctc_gradient__loop_part1(
                     )
                     chosen_8.set(
                         paths[
-                            ((way * N + n) * T + (t - lanes.integer(1))) * paths_size3
+                            (
+                                ((sample * lanes.integer(2) + way) * N + n) * T
+                                + (t - lanes.integer(1))
+                            )
+                            * paths_size4
                             + (s - lanes.integer(1))
                         ]
                     )
@@ -129,7 +140,11 @@ def _ctc_gradient__loop_part1(
                     )
                     chosen_9.set(
                         paths[
-                            ((way * N + n) * T + (t - lanes.integer(1))) * paths_size3
+                            (
+                                ((sample * lanes.integer(2) + way) * N + n) * T
+                                + (t - lanes.integer(1))
+                            )
+                            * paths_size4
                             + (s - lanes.integer(2))
                         ]
                     )
@@ -142,7 +157,11 @@ def _ctc_gradient__loop_part1(
                 lanes.require(
                     (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 4
                 )
-                paths_value = paths[((way * N + n) * T + (t - lanes.integer(1))) * paths_size3 + s]
+                paths_value = paths[
+                    (((sample * lanes.integer(2) + way) * N + n) * T + (t - lanes.integer(1)))
+                    * paths_size4
+                    + s
+                ]
                 greatest = torch.maximum(torch.maximum(paths_value, chosen_5_now), chosen_6_now)
                 result = lanes.cell(lanes.real(0))
                 for _ in lanes.where(greatest == lanes.real(-math.inf)):
@@ -163,7 +182,9 @@ def _ctc_gradient__loop_part1(
                     & (special.floor_divide(own, lanes.integer(2)) < S),
                     1,
                 )
-                chosen_10.set(targets[n * S + special.floor_divide(own, lanes.integer(2))])
+                chosen_10.set(
+                    targets[(sample * N + n) * S + special.floor_divide(own, lanes.integer(2))]
+                )
             for _ in lanes.otherwise():
                 chosen_10.set(blank)
             chosen_7_now = chosen_10.value
@@ -180,10 +201,17 @@ def _ctc_gradient__loop_part1(
             lanes.require(
                 (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 6
             )
-            paths[((way * N + n) * T + t) * paths_size3 + s] = (
+            paths[(((sample * lanes.integer(2) + way) * N + n) * T + t) * paths_size4 + s] = (
                 before.value
                 + log_probs[
-                    (torch.where(is_equal, t, input_lengths_value - lanes.integer(1) - t) * N + n)
+                    (
+                        (
+                            sample * T
+                            + torch.where(is_equal, t, input_lengths_value - lanes.integer(1) - t)
+                        )
+                        * N
+                        + n
+                    )
                     * C
                     + chosen_7_now
                 ]
@@ -203,6 +231,7 @@ def _ctc_gradient__loop_part1(
 )
 def _ctc_gradient__loop_part2(
     lanes: Lanes,
+    sample: Place,
     t: Place,
     n: Place,
     blank: int,
@@ -210,7 +239,7 @@ def _ctc_gradient__loop_part2(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     slope: Read[float],
     log_probs: Read[float],
     targets: Read[int],
@@ -220,8 +249,8 @@ def _ctc_gradient__loop_part2(
     paths: Read[float],
     through: Own[float],
 ) -> None:
-    input_lengths_value = input_lengths[n]
-    target_lengths_value = target_lengths[n]
+    input_lengths_value = input_lengths[sample * N + n]
+    target_lengths_value = target_lengths[sample * N + n]
     states = lanes.integer(2) * target_lengths_value + lanes.integer(1)
     holds = lanes.cell(lanes.truth(False))
     is_below = t < input_lengths_value
@@ -229,7 +258,7 @@ def _ctc_gradient__loop_part2(
         holds_2 = lanes.cell(lanes.truth(False))
         both = (lanes.integer(0) <= target_lengths_value) & (target_lengths_value <= S)
         for _ in lanes.where(both):
-            holds_3 = slope[n] != lanes.real(0)
+            holds_3 = slope[sample * N + n] != lanes.real(0)
             holds_2.set(holds_3)
         holds_4 = both & holds_2.value
         holds.set(holds_4)
@@ -247,9 +276,13 @@ def _ctc_gradient__loop_part2(
             is_below_2 = states - lanes.integer(1) - s < lanes.integer(2) * S + lanes.integer(1)
             lanes.require((states - lanes.integer(1) - s >= lanes.integer(0)) & is_below_2, 2)
             both_2 = (
-                paths[(n * T + t) * paths_size3 + s]
+                paths[((sample * lanes.integer(2) * N + n) * T + t) * paths_size4 + s]
                 + paths[
-                    ((N + n) * T + (input_lengths_value - lanes.integer(1) - t)) * paths_size3
+                    (
+                        ((sample * lanes.integer(2) + lanes.integer(1)) * N + n) * T
+                        + (input_lengths_value - lanes.integer(1) - t)
+                    )
+                    * paths_size4
                     + (states - lanes.integer(1) - s)
                 ]
             )
@@ -264,12 +297,14 @@ def _ctc_gradient__loop_part2(
                         & (special.floor_divide(s, lanes.integer(2)) < S),
                         3,
                     )
-                    chosen_2.set(targets[n * S + special.floor_divide(s, lanes.integer(2))])
+                    chosen_2.set(
+                        targets[(sample * N + n) * S + special.floor_divide(s, lanes.integer(2))]
+                    )
                 for _ in lanes.otherwise():
                     chosen_2.set(blank)
                 chosen_8_now = chosen_2.value
                 lanes.require((chosen_8_now >= lanes.integer(0)) & (chosen_8_now < C), 4)
-                chosen_3 = both_2 - log_probs[(t * N + n) * C + chosen_8_now]
+                chosen_3 = both_2 - log_probs[((sample * T + t) * N + n) * C + chosen_8_now]
                 chosen.set(chosen_3)
             through[s] = chosen.value
         greatest = lanes.cell(lanes.real(-math.inf))
@@ -292,7 +327,7 @@ def _ctc_gradient__loop_part2(
                     (s_4 >= lanes.integer(0)) & (s_4 < lanes.integer(2) * S + lanes.integer(1)), 5
                 )
                 total.combine("add", through[s_4])
-            scale = slope[n] / total.value
+            scale = slope[sample * N + n] / total.value
             for s_5 in lanes.across(lanes.integer(0), states):
                 chosen_4 = lanes.cell(lanes.integer(0))
                 for _ in lanes.where(special.remainder(s_5, lanes.integer(2)) == lanes.integer(1)):
@@ -301,14 +336,18 @@ def _ctc_gradient__loop_part2(
                         & (special.floor_divide(s_5, lanes.integer(2)) < S),
                         3,
                     )
-                    chosen_4.set(targets[n * S + special.floor_divide(s_5, lanes.integer(2))])
+                    chosen_4.set(
+                        targets[(sample * N + n) * S + special.floor_divide(s_5, lanes.integer(2))]
+                    )
                 for _ in lanes.otherwise():
                     chosen_4.set(blank)
                 lanes.require((chosen_4.value >= lanes.integer(0)) & (chosen_4.value < C), 7)
                 lanes.require(
                     (s_5 >= lanes.integer(0)) & (s_5 < lanes.integer(2) * S + lanes.integer(1)), 5
                 )
-                out.combine("add", (t * N + n) * C + chosen_4.value, -(scale * through[s_5]))
+                out.combine(
+                    "add", ((sample * T + t) * N + n) * C + chosen_4.value, -(scale * through[s_5])
+                )
 
 
 @loop_kernel(
@@ -326,6 +365,7 @@ def _ctc_gradient__loop_part2(
 )
 def _ctc_losses__loop(
     lanes: Lanes,
+    sample: Place,
     n: Place,
     blank: int,
     T: int,
@@ -340,8 +380,8 @@ def _ctc_losses__loop(
     old: Own[float],
     old_2: Own[float],
 ) -> None:
-    input_lengths_value = input_lengths[n]
-    states = lanes.integer(2) * target_lengths[n] + lanes.integer(1)
+    input_lengths_value = input_lengths[sample * N + n]
+    states = lanes.integer(2) * target_lengths[sample * N + n] + lanes.integer(1)
     old.clear()
     old_2.clear()
     for t in lanes.along(lanes.integer(0), input_lengths_value):
@@ -353,7 +393,9 @@ def _ctc_losses__loop(
                     & (special.floor_divide(s, lanes.integer(2)) < S),
                     1,
                 )
-                chosen.set(targets[n * S + special.floor_divide(s, lanes.integer(2))])
+                chosen.set(
+                    targets[(sample * N + n) * S + special.floor_divide(s, lanes.integer(2))]
+                )
             for _ in lanes.otherwise():
                 chosen.set(blank)
             chosen_now = chosen.value
@@ -376,7 +418,7 @@ def _ctc_losses__loop(
                         )
                         chosen_4 = (
                             targets[
-                                n * S
+                                (sample * N + n) * S
                                 + (special.floor_divide(s, lanes.integer(2)) - lanes.integer(1))
                             ]
                             != chosen_now
@@ -428,18 +470,22 @@ def _ctc_losses__loop(
             lanes.require(
                 (s >= lanes.integer(0)) & (s < lanes.integer(2) * S + lanes.integer(1)), 6
             )
-            old_2[s] = before.value + log_probs[(t * N + n) * C + chosen_now]
+            old_2[s] = before.value + log_probs[((sample * T + t) * N + n) * C + chosen_now]
         for s_2 in lanes.across(lanes.integer(0), states):
             lanes.require(
                 (s_2 >= lanes.integer(0)) & (s_2 < lanes.integer(2) * S + lanes.integer(1)), 6
             )
             old[s_2] = old_2[s_2]
     for _ in lanes.where(input_lengths_value == lanes.integer(0)):
-        out[n] = torch.where(states == lanes.integer(1), lanes.real(0.0), lanes.real(math.inf))
+        out[sample * N + n] = torch.where(
+            states == lanes.integer(1), lanes.real(0.0), lanes.real(math.inf)
+        )
     for _ in lanes.otherwise():
         for _ in lanes.where(input_lengths_value < lanes.integer(0)):
             lanes.require((input_lengths_value >= lanes.integer(0)) & (input_lengths_value < T), 7)
-            out[n] = log_probs[(input_lengths_value * N + n) * C + blank]
+            out[sample * N + n] = log_probs[
+                ((sample * T + input_lengths_value) * N + n) * C + blank
+            ]
         for _ in lanes.otherwise():
             lanes.require(
                 (states - lanes.integer(1) >= lanes.integer(0))
@@ -472,7 +518,7 @@ def _ctc_losses__loop(
                 )
                 result_4 = greatest_2 + torch.log(total_2)
                 result_3.set(result_4)
-            out[n] = -result_3.value
+            out[sample * N + n] = -result_3.value
 
 
 class LossKernels(Backend[TorchTensor]):
@@ -490,27 +536,29 @@ class LossKernels(Backend[TorchTensor]):
         work = Loops(
             "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
+        vmap_shape = slope.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = slope.shape[-1]
         T = log_probs.shape[-3]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        paths_size3 = 2 * S + 1
-        slope = work.read(slope, float, N)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, T, N, C)
-        paths = work.zeros(float, 2, N, T, 2 * S + 1)
+        paths_size4 = 2 * S + 1
+        slope = work.read(slope, float, samples, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, T, N, C)
+        paths = work.zeros(float, samples, 2, N, T, 2 * S + 1)
         _ctc_gradient__loop_part1.run(
             work,
-            (2, N),
+            (samples, 2, N),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             log_probs,
             targets,
             input_lengths,
@@ -519,13 +567,13 @@ class LossKernels(Backend[TorchTensor]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (T, N),
+            (samples, T, N),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             slope,
             log_probs,
             targets,
@@ -535,7 +583,7 @@ class LossKernels(Backend[TorchTensor]):
             paths,
             2 * S + 1,
         )
-        return work.result(out, T, N, C)
+        return work.result(out, *vmap_shape, T, N, C)
 
     def _ctc_losses(
         self,
@@ -546,18 +594,20 @@ class LossKernels(Backend[TorchTensor]):
         blank: int,
     ) -> TorchTensor:
         work = Loops("ctc_losses", [log_probs, targets, input_lengths, target_lengths], blank=blank)
+        vmap_shape = log_probs.shape[:-3]
+        samples = math.prod(vmap_shape)
         T = log_probs.shape[-3]
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, N)
         _ctc_losses__loop.run(
             work,
-            (N,),
+            (samples, N),
             blank,
             T,
             N,
@@ -571,7 +621,7 @@ class LossKernels(Backend[TorchTensor]):
             2 * S + 1,
             2 * S + 1,
         )
-        return work.result(out, N)
+        return work.result(out, *vmap_shape, N)
 
     @elementwise
     def _divergence(self, x: TorchTensor, target: TorchTensor, log_target: bool) -> TorchTensor:

@@ -16,23 +16,25 @@ from framework.trait.backend import Backend
 @loop_kernel()
 def _bisect_floats__loop(
     lanes: Lanes,
+    sample: Place,
     r: Place,
     m: Place,
     steps: int,
     right: bool,
+    R: int,
     N: int,
     M: int,
     rows: Read[float],
     values: Read[float],
     out: Write[int],
 ) -> None:
-    values_value = values[r * M + m]
+    values_value = values[(sample * R + r) * M + m]
     found = lanes.cell(lanes.integer(0))
     for bit in lanes.along(lanes.integer(0), steps, descending=True):
         found_now = found.value
         further = found_now + (lanes.integer(1) << bit)
         rows_value = rows[
-            r * N
+            (sample * R + r) * N
             + torch.minimum(
                 torch.maximum(further - lanes.integer(1), lanes.integer(0)), N - lanes.integer(1)
             )
@@ -50,29 +52,31 @@ def _bisect_floats__loop(
         for _ in lanes.otherwise():
             chosen_2.set(found_now)
         found.set(chosen_2.value)
-    out[r * M + m] = found.value
+    out[(sample * R + r) * M + m] = found.value
 
 
 @loop_kernel()
 def _bisect_ints__loop(
     lanes: Lanes,
+    sample: Place,
     r: Place,
     m: Place,
     steps: int,
     right: bool,
+    R: int,
     N: int,
     M: int,
     rows: Read[int],
     values: Read[int],
     out: Write[int],
 ) -> None:
-    values_value = values[r * M + m]
+    values_value = values[(sample * R + r) * M + m]
     found = lanes.cell(lanes.integer(0))
     for bit in lanes.along(lanes.integer(0), steps, descending=True):
         found_now = found.value
         further = found_now + (lanes.integer(1) << bit)
         rows_value = rows[
-            r * N
+            (sample * R + r) * N
             + torch.minimum(
                 torch.maximum(further - lanes.integer(1), lanes.integer(0)), N - lanes.integer(1)
             )
@@ -84,7 +88,7 @@ def _bisect_ints__loop(
         for _ in lanes.otherwise():
             chosen.set(found_now)
         found.set(chosen.value)
-    out[r * M + m] = found.value
+    out[(sample * R + r) * M + m] = found.value
 
 
 class SortingKernels(Backend[TorchTensor]):
@@ -112,24 +116,28 @@ class SortingKernels(Backend[TorchTensor]):
         self, rows: TorchTensor, values: TorchTensor, steps: int, right: bool
     ) -> TorchTensor:
         work = Loops("bisect_floats", [rows, values], steps=steps)
+        vmap_shape = rows.shape[:-2]
+        samples = math.prod(vmap_shape)
         R = rows.shape[-2]
         N = rows.shape[-1]
         M = values.shape[-1]
-        rows = work.read(rows, float, R, N)
-        values = work.read(values, float, R, M)
-        out = work.empty(int, R, M)
-        _bisect_floats__loop.run(work, (R, M), steps, right, N, M, rows, values, out)
-        return work.result(out, R, M)
+        rows = work.read(rows, float, samples, R, N)
+        values = work.read(values, float, samples, R, M)
+        out = work.empty(int, samples, R, M)
+        _bisect_floats__loop.run(work, (samples, R, M), steps, right, R, N, M, rows, values, out)
+        return work.result(out, *vmap_shape, R, M)
 
     def _bisect_ints(
         self, rows: TorchTensor, values: TorchTensor, steps: int, right: bool
     ) -> TorchTensor:
         work = Loops("bisect_ints", [rows, values], steps=steps)
+        vmap_shape = rows.shape[:-2]
+        samples = math.prod(vmap_shape)
         R = rows.shape[-2]
         N = rows.shape[-1]
         M = values.shape[-1]
-        rows = work.read(rows, int, R, N)
-        values = work.read(values, int, R, M)
-        out = work.empty(int, R, M)
-        _bisect_ints__loop.run(work, (R, M), steps, right, N, M, rows, values, out)
-        return work.result(out, R, M)
+        rows = work.read(rows, int, samples, R, N)
+        values = work.read(values, int, samples, R, M)
+        out = work.empty(int, samples, R, M)
+        _bisect_ints__loop.run(work, (samples, R, M), steps, right, R, N, M, rows, values, out)
+        return work.result(out, *vmap_shape, R, M)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from framework.backends.loops import Place, Read, Write
@@ -22,10 +23,12 @@ def _add_scalar() -> str:
 
 
 @loop_kernel(slots=3, errors=[(ZeroDivisionError, "an int is divided by 0")])
-def _common_divisors__loop(i: Place, x: Read[int], y: Read[int], out: Write[int]) -> str:
+def _common_divisors__loop(
+    sample: Place, i: Place, N: int, x: Read[int], y: Read[int], out: Write[int]
+) -> str:
     return """
-    var a = keep_int(1, load_x(i));
-    var b = keep_int(2, load_y(i));
+    var a = keep_int(1, load_x(sample * N + i));
+    var b = keep_int(2, load_y(sample * N + i));
     for (var turn = keep_int(3, Integer(0)); turn < Integer(93); turn = keep_int(3, turn + 1)) {
         if pauses(3) { return PAUSED; }
         let b_now = b;
@@ -37,7 +40,7 @@ def _common_divisors__loop(i: Place, x: Read[int], y: Read[int], out: Write[int]
             b = keep_int(2, b_2);
         }
     }
-    store_out(i, abs<Integer>(a));
+    store_out(sample * N + i, abs<Integer>(a));
     """
 
 
@@ -631,12 +634,14 @@ class ArithmeticKernels(Backend[WgpuArray]):
 
     def _common_divisors(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         work = Loops("common_divisors", [x, y])
+        vmap_shape = x.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = x.shape[-1]
-        x = work.read(x, int, N)
-        y = work.read(y, int, N)
-        out = work.empty(int, N)
-        _common_divisors__loop.run(work, (N,), x, y, out)
-        return work.result(out, N)
+        x = work.read(x, int, samples, N)
+        y = work.read(y, int, samples, N)
+        out = work.empty(int, samples, N)
+        _common_divisors__loop.run(work, (samples, N), N, x, y, out)
+        return work.result(out, *vmap_shape, N)
 
     def _div(self, x: WgpuArray, y: WgpuArray) -> WgpuArray:
         return _div_scalar(x, y)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from framework.backends.loops import Place, Read, Write
 from framework.backends.rows import Gradients, Wanted
 from framework.backends.wgpu.kernels import convolution, windows
@@ -14,6 +16,7 @@ from framework.trait.backend import Backend
 
 @loop_kernel()
 def _deformed_patches__loop(
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -26,6 +29,7 @@ def _deformed_patches__loop(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -39,8 +43,8 @@ def _deformed_patches__loop(
     out: Write[float],
 ) -> str:
     return """
-    let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset(((n * K + k) * Integer(2) * U + u) * V + v);
-    let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
+    let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset((((sample * N + n) * K + k) * Integer(2) * U + u) * V + v);
+    let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset(((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
     var result = Real(0.0);
     let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), lt<Real>(at_row, cast<Integer, Real>(H)));
     if bitwise_not<bool>(bitwise_and<bool>(both, bitwise_and<bool>(le<Real>(Real(-1.0), at_column), lt<Real>(at_column, cast<Integer, Real>(W))))) {
@@ -55,14 +59,14 @@ def _deformed_patches__loop(
         let both_2 = bitwise_and<bool>(le<Integer>(Integer(0), top), lt<Integer>(top, H));
         let both_3 = bitwise_and<bool>(le<Integer>(Integer(0), left), lt<Integer>(left, W));
         if bitwise_and<bool>(both_2, both_3) {
-            chosen = load_x(((n * C + c) * H + top) * W + left);
+            chosen = load_x((((sample * N + n) * C + c) * H + top) * W + left);
         } else {
             chosen = Real(0.0);
         }
         let j = left + Integer(1);
         var chosen_2 = Real(0.0);
         if bitwise_and<bool>(both_2, bitwise_and<bool>(le<Integer>(Integer(0), j), lt<Integer>(j, W))) {
-            chosen_2 = load_x(((n * C + c) * H + top) * W + j);
+            chosen_2 = load_x((((sample * N + n) * C + c) * H + top) * W + j);
         } else {
             chosen_2 = Real(0.0);
         }
@@ -71,7 +75,7 @@ def _deformed_patches__loop(
         let i = top + Integer(1);
         var chosen_3 = Real(0.0);
         if bitwise_and<bool>(bitwise_and<bool>(le<Integer>(Integer(0), i), lt<Integer>(i, H)), both_3) {
-            chosen_3 = load_x(((n * C + c) * H + i) * W + left);
+            chosen_3 = load_x((((sample * N + n) * C + c) * H + i) * W + left);
         } else {
             chosen_3 = Real(0.0);
         }
@@ -79,7 +83,7 @@ def _deformed_patches__loop(
         let j_2 = j;
         var chosen_4 = Real(0.0);
         if bitwise_and<bool>(bitwise_and<bool>(le<Integer>(Integer(0), i_2), lt<Integer>(i_2, H)), bitwise_and<bool>(le<Integer>(Integer(0), j_2), lt<Integer>(j_2, W))) {
-            chosen_4 = load_x(((n * C + c) * H + i_2) * W + j_2);
+            chosen_4 = load_x((((sample * N + n) * C + c) * H + i_2) * W + j_2);
         } else {
             chosen_4 = Real(0.0);
         }
@@ -92,15 +96,16 @@ def _deformed_patches__loop(
     if bitwise_not<bool>(has_mask) {
         chosen_5 = result_now;
     } else {
-        let chosen_6 = result_now * load_mask(((n * K + k) * U + u) * V + v);
+        let chosen_6 = result_now * load_mask((((sample * N + n) * K + k) * U + u) * V + v);
         chosen_5 = chosen_6;
     }
-    store_out((((n * C + c) * K + k) * U + u) * V + v, chosen_5);
+    store_out(((((sample * N + n) * C + c) * K + k) * U + u) * V + v, chosen_5);
     """
 
 
-@loop_kernel(sums={"x_grad": (2, 3, 4)})
+@loop_kernel(sums={"x_grad": (3, 4, 5)})
 def _deformed_patches__loop_backward_part1(
+    sample: Place,
     n: Place,
     c: Place,
     k: Place,
@@ -113,6 +118,7 @@ def _deformed_patches__loop_backward_part1(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -126,16 +132,16 @@ def _deformed_patches__loop_backward_part1(
     x_grad: Write[float],
 ) -> str:
     return """
-    let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset(((n * K + k) * Integer(2) * U + u) * V + v);
-    let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
+    let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset((((sample * N + n) * K + k) * Integer(2) * U + u) * V + v);
+    let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset(((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
     let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), lt<Real>(at_row, cast<Integer, Real>(H)));
     let is_not = bitwise_not<bool>(bitwise_and<bool>(both, bitwise_and<bool>(le<Real>(Real(-1.0), at_column), lt<Real>(at_column, cast<Integer, Real>(W)))));
     var d_result = Real(0.0);
-    let grad_out_value = load_grad_out((((n * C + c) * K + k) * U + u) * V + v);
+    let grad_out_value = load_grad_out(((((sample * N + n) * C + c) * K + k) * U + u) * V + v);
     if bitwise_not<bool>(has_mask) {
         d_result = grad_out_value;
     } else {
-        let d_result_2 = grad_out_value * load_mask(((n * K + k) * U + u) * V + v);
+        let d_result_2 = grad_out_value * load_mask((((sample * N + n) * K + k) * U + u) * V + v);
         d_result = d_result_2;
     }
     let d_result_3 = d_result;
@@ -160,18 +166,18 @@ def _deformed_patches__loop_backward_part1(
         let d_chosen_3 = d_lower * product_slope;
         let d_chosen_4 = d_lower * across;
         if both_7 {
-            add_x_grad(((n * C + c) * H + i_2) * W + j_2, d_chosen_4);
+            add_x_grad((((sample * N + n) * C + c) * H + i_2) * W + j_2, d_chosen_4);
         }
         if both_6 {
-            add_x_grad(((n * C + c) * H + i) * W + left, d_chosen_3);
+            add_x_grad((((sample * N + n) * C + c) * H + i) * W + left, d_chosen_3);
         }
         let d_chosen = d_upper * product_slope;
         let d_chosen_2 = d_upper * across;
         if both_5 {
-            add_x_grad(((n * C + c) * H + top) * W + j, d_chosen_2);
+            add_x_grad((((sample * N + n) * C + c) * H + top) * W + j, d_chosen_2);
         }
         if both_4 {
-            add_x_grad(((n * C + c) * H + top) * W + left, d_chosen);
+            add_x_grad((((sample * N + n) * C + c) * H + top) * W + left, d_chosen);
         }
     }
     """
@@ -179,6 +185,7 @@ def _deformed_patches__loop_backward_part1(
 
 @loop_kernel(slots=2)
 def _deformed_patches__loop_backward_part2(
+    sample: Place,
     n: Place,
     k: Place,
     u: Place,
@@ -190,6 +197,7 @@ def _deformed_patches__loop_backward_part2(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -206,8 +214,8 @@ def _deformed_patches__loop_backward_part2(
     var total = keep_float(1, Real(0.0));
     for (var c = keep_int(2, Integer(0)); c < C; c = keep_int(2, c + 1)) {
         if pauses(2) { return PAUSED; }
-        let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset(((n * K + k) * Integer(2) * U + u) * V + v);
-        let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
+        let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset((((sample * N + n) * K + k) * Integer(2) * U + u) * V + v);
+        let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset(((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
         var result = Real(0.0);
         let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), lt<Real>(at_row, cast<Integer, Real>(H)));
         let is_not = bitwise_not<bool>(bitwise_and<bool>(both, bitwise_and<bool>(le<Real>(Real(-1.0), at_column), lt<Real>(at_column, cast<Integer, Real>(W)))));
@@ -223,14 +231,14 @@ def _deformed_patches__loop_backward_part2(
             let both_2 = bitwise_and<bool>(le<Integer>(Integer(0), top), lt<Integer>(top, H));
             let both_3 = bitwise_and<bool>(le<Integer>(Integer(0), left), lt<Integer>(left, W));
             if bitwise_and<bool>(both_2, both_3) {
-                chosen = load_x(((n * C + c) * H + top) * W + left);
+                chosen = load_x((((sample * N + n) * C + c) * H + top) * W + left);
             } else {
                 chosen = Real(0.0);
             }
             let j = left + Integer(1);
             var chosen_2 = Real(0.0);
             if bitwise_and<bool>(both_2, bitwise_and<bool>(le<Integer>(Integer(0), j), lt<Integer>(j, W))) {
-                chosen_2 = load_x(((n * C + c) * H + top) * W + j);
+                chosen_2 = load_x((((sample * N + n) * C + c) * H + top) * W + j);
             } else {
                 chosen_2 = Real(0.0);
             }
@@ -239,7 +247,7 @@ def _deformed_patches__loop_backward_part2(
             let i = top + Integer(1);
             var chosen_3 = Real(0.0);
             if bitwise_and<bool>(bitwise_and<bool>(le<Integer>(Integer(0), i), lt<Integer>(i, H)), both_3) {
-                chosen_3 = load_x(((n * C + c) * H + i) * W + left);
+                chosen_3 = load_x((((sample * N + n) * C + c) * H + i) * W + left);
             } else {
                 chosen_3 = Real(0.0);
             }
@@ -247,7 +255,7 @@ def _deformed_patches__loop_backward_part2(
             let j_2 = j;
             var chosen_4 = Real(0.0);
             if bitwise_and<bool>(bitwise_and<bool>(le<Integer>(Integer(0), i_2), lt<Integer>(i_2, H)), bitwise_and<bool>(le<Integer>(Integer(0), j_2), lt<Integer>(j_2, W))) {
-                chosen_4 = load_x(((n * C + c) * H + i_2) * W + j_2);
+                chosen_4 = load_x((((sample * N + n) * C + c) * H + i_2) * W + j_2);
             } else {
                 chosen_4 = Real(0.0);
             }
@@ -256,18 +264,19 @@ def _deformed_patches__loop_backward_part2(
             result = result_3;
         }
         let result_now = result;
-        let grad_out_value = load_grad_out((((n * C + c) * K + k) * U + u) * V + v);
+        let grad_out_value = load_grad_out(((((sample * N + n) * C + c) * K + k) * U + u) * V + v);
         if bitwise_not<bool>(bitwise_not<bool>(has_mask)) {
             let d_mask_value = grad_out_value * result_now;
             total = keep_float(1, total + (d_mask_value));
         }
     }
-    store_mask_grad(((n * K + k) * U + u) * V + v, total);
+    store_mask_grad((((sample * N + n) * K + k) * U + u) * V + v, total);
     """
 
 
 @loop_kernel(slots=2)
 def _deformed_patches__loop_backward_part3(
+    sample: Place,
     n: Place,
     k: Place,
     u: Place,
@@ -279,6 +288,7 @@ def _deformed_patches__loop_backward_part3(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -296,17 +306,17 @@ def _deformed_patches__loop_backward_part3(
     var total = keep_float(1, Real(0.0));
     for (var c = keep_int(2, Integer(0)); c < C; c = keep_int(2, c + 1)) {
         if pauses(2) { return PAUSED; }
-        let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset(((n * K + k) * Integer(2) * U + u) * V + v);
-        let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
+        let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset((((sample * N + n) * K + k) * Integer(2) * U + u) * V + v);
+        let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset(((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
         let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), lt<Real>(at_row, cast<Integer, Real>(H)));
         let is_not = bitwise_not<bool>(bitwise_and<bool>(both, bitwise_and<bool>(le<Real>(Real(-1.0), at_column), lt<Real>(at_column, cast<Integer, Real>(W)))));
         var d_at_column = Real(0.0);
         var d_result = Real(0.0);
-        let grad_out_value = load_grad_out((((n * C + c) * K + k) * U + u) * V + v);
+        let grad_out_value = load_grad_out(((((sample * N + n) * C + c) * K + k) * U + u) * V + v);
         if bitwise_not<bool>(has_mask) {
             d_result = grad_out_value;
         } else {
-            let d_result_2 = grad_out_value * load_mask(((n * K + k) * U + u) * V + v);
+            let d_result_2 = grad_out_value * load_mask((((sample * N + n) * K + k) * U + u) * V + v);
             d_result = d_result_2;
         }
         let d_result_3 = d_result;
@@ -319,7 +329,7 @@ def _deformed_patches__loop_backward_part3(
             let both_3 = bitwise_and<bool>(le<Integer>(Integer(0), left), lt<Integer>(left, W));
             let both_4 = bitwise_and<bool>(both_2, both_3);
             if both_4 {
-                chosen = load_x(((n * C + c) * H + top) * W + left);
+                chosen = load_x((((sample * N + n) * C + c) * H + top) * W + left);
             } else {
                 chosen = Real(0.0);
             }
@@ -327,7 +337,7 @@ def _deformed_patches__loop_backward_part3(
             var chosen_2 = Real(0.0);
             let both_5 = bitwise_and<bool>(both_2, bitwise_and<bool>(le<Integer>(Integer(0), j), lt<Integer>(j, W)));
             if both_5 {
-                chosen_2 = load_x(((n * C + c) * H + top) * W + j);
+                chosen_2 = load_x((((sample * N + n) * C + c) * H + top) * W + j);
             } else {
                 chosen_2 = Real(0.0);
             }
@@ -335,7 +345,7 @@ def _deformed_patches__loop_backward_part3(
             var chosen_3 = Real(0.0);
             let both_6 = bitwise_and<bool>(bitwise_and<bool>(le<Integer>(Integer(0), i), lt<Integer>(i, H)), both_3);
             if both_6 {
-                chosen_3 = load_x(((n * C + c) * H + i) * W + left);
+                chosen_3 = load_x((((sample * N + n) * C + c) * H + i) * W + left);
             } else {
                 chosen_3 = Real(0.0);
             }
@@ -344,7 +354,7 @@ def _deformed_patches__loop_backward_part3(
             var chosen_4 = Real(0.0);
             let both_7 = bitwise_and<bool>(bitwise_and<bool>(le<Integer>(Integer(0), i_2), lt<Integer>(i_2, H)), bitwise_and<bool>(le<Integer>(Integer(0), j_2), lt<Integer>(j_2, W)));
             if both_7 {
-                chosen_4 = load_x(((n * C + c) * H + i_2) * W + j_2);
+                chosen_4 = load_x((((sample * N + n) * C + c) * H + i_2) * W + j_2);
             } else {
                 chosen_4 = Real(0.0);
             }
@@ -356,12 +366,13 @@ def _deformed_patches__loop_backward_part3(
         }
         total = keep_float(1, total + (d_at_column));
     }
-    add_offset_grad((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v, total);
+    add_offset_grad(((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v, total);
     """
 
 
 @loop_kernel(slots=2)
 def _deformed_patches__loop_backward_part4(
+    sample: Place,
     n: Place,
     k: Place,
     u: Place,
@@ -373,6 +384,7 @@ def _deformed_patches__loop_backward_part4(
     pad_w: int,
     dilation_h: int,
     dilation_w: int,
+    N: int,
     C: int,
     H: int,
     W: int,
@@ -390,17 +402,17 @@ def _deformed_patches__loop_backward_part4(
     var total = keep_float(1, Real(0.0));
     for (var c = keep_int(2, Integer(0)); c < C; c = keep_int(2, c + 1)) {
         if pauses(2) { return PAUSED; }
-        let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset(((n * K + k) * Integer(2) * U + u) * V + v);
-        let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset((((n * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
+        let at_row = cast<Integer, Real>(u * stride_h - pad_h + floor_divide<Integer>(k, kernel_w) * dilation_h) + load_offset((((sample * N + n) * K + k) * Integer(2) * U + u) * V + v);
+        let at_column = cast<Integer, Real>(v * stride_w - pad_w + remainder<Integer>(k, kernel_w) * dilation_w) + load_offset(((((sample * N + n) * K + k) * Integer(2) + Integer(1)) * U + u) * V + v);
         let both = bitwise_and<bool>(le<Real>(Real(-1.0), at_row), lt<Real>(at_row, cast<Integer, Real>(H)));
         let is_not = bitwise_not<bool>(bitwise_and<bool>(both, bitwise_and<bool>(le<Real>(Real(-1.0), at_column), lt<Real>(at_column, cast<Integer, Real>(W)))));
         var d_at_row = Real(0.0);
         var d_result = Real(0.0);
-        let grad_out_value = load_grad_out((((n * C + c) * K + k) * U + u) * V + v);
+        let grad_out_value = load_grad_out(((((sample * N + n) * C + c) * K + k) * U + u) * V + v);
         if bitwise_not<bool>(has_mask) {
             d_result = grad_out_value;
         } else {
-            let d_result_2 = grad_out_value * load_mask(((n * K + k) * U + u) * V + v);
+            let d_result_2 = grad_out_value * load_mask((((sample * N + n) * K + k) * U + u) * V + v);
             d_result = d_result_2;
         }
         let d_result_3 = d_result;
@@ -413,7 +425,7 @@ def _deformed_patches__loop_backward_part4(
             let both_3 = bitwise_and<bool>(le<Integer>(Integer(0), left), lt<Integer>(left, W));
             let both_4 = bitwise_and<bool>(both_2, both_3);
             if both_4 {
-                chosen = load_x(((n * C + c) * H + top) * W + left);
+                chosen = load_x((((sample * N + n) * C + c) * H + top) * W + left);
             } else {
                 chosen = Real(0.0);
             }
@@ -421,7 +433,7 @@ def _deformed_patches__loop_backward_part4(
             var chosen_2 = Real(0.0);
             let both_5 = bitwise_and<bool>(both_2, bitwise_and<bool>(le<Integer>(Integer(0), j), lt<Integer>(j, W)));
             if both_5 {
-                chosen_2 = load_x(((n * C + c) * H + top) * W + j);
+                chosen_2 = load_x((((sample * N + n) * C + c) * H + top) * W + j);
             } else {
                 chosen_2 = Real(0.0);
             }
@@ -431,7 +443,7 @@ def _deformed_patches__loop_backward_part4(
             var chosen_3 = Real(0.0);
             let both_6 = bitwise_and<bool>(bitwise_and<bool>(le<Integer>(Integer(0), i), lt<Integer>(i, H)), both_3);
             if both_6 {
-                chosen_3 = load_x(((n * C + c) * H + i) * W + left);
+                chosen_3 = load_x((((sample * N + n) * C + c) * H + i) * W + left);
             } else {
                 chosen_3 = Real(0.0);
             }
@@ -440,7 +452,7 @@ def _deformed_patches__loop_backward_part4(
             var chosen_4 = Real(0.0);
             let both_7 = bitwise_and<bool>(bitwise_and<bool>(le<Integer>(Integer(0), i_2), lt<Integer>(i_2, H)), bitwise_and<bool>(le<Integer>(Integer(0), j_2), lt<Integer>(j_2, W)));
             if both_7 {
-                chosen_4 = load_x(((n * C + c) * H + i_2) * W + j_2);
+                chosen_4 = load_x((((sample * N + n) * C + c) * H + i_2) * W + j_2);
             } else {
                 chosen_4 = Real(0.0);
             }
@@ -450,7 +462,7 @@ def _deformed_patches__loop_backward_part4(
         }
         total = keep_float(1, total + (d_at_row));
     }
-    add_offset_grad(((n * K + k) * Integer(2) * U + u) * V + v, total);
+    add_offset_grad((((sample * N + n) * K + k) * Integer(2) * U + u) * V + v, total);
     """
 
 
@@ -524,6 +536,8 @@ class ConvolutionKernels(Backend[WgpuArray]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -532,13 +546,13 @@ class ConvolutionKernels(Backend[WgpuArray]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
-        out = work.empty(float, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
+        out = work.empty(float, samples, N, C, K, U, V)
         _deformed_patches__loop.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -546,6 +560,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -558,7 +573,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
             mask,
             out,
         )
-        return work.result(out, N, C, K, U, V)
+        return work.result(out, *vmap_shape, N, C, K, U, V)
 
     def _deformed_patches__backward(
         self,
@@ -586,6 +601,8 @@ class ConvolutionKernels(Backend[WgpuArray]):
             dilation_h=dilation_h,
             dilation_w=dilation_w,
         )
+        vmap_shape = x.shape[:-4]
+        samples = math.prod(vmap_shape)
         N = x.shape[-4]
         C = x.shape[-3]
         H = x.shape[-2]
@@ -594,16 +611,16 @@ class ConvolutionKernels(Backend[WgpuArray]):
         U = offset.shape[-2]
         V = offset.shape[-1]
         has_mask = mask is not None
-        grad_out = work.read(grad_out, float, N, C, K, U, V)
-        x = work.read(x, float, N, C, H, W)
-        offset = work.read(offset, float, N, K, 2, U, V)
-        mask = work.read(mask, float, N, K, U, V)
+        grad_out = work.read(grad_out, float, samples, N, C, K, U, V)
+        x = work.read(x, float, samples, N, C, H, W)
+        offset = work.read(offset, float, samples, N, K, 2, U, V)
+        mask = work.read(mask, float, samples, N, K, U, V)
         x_grad = work.gradient(wanted[0])
         offset_grad = work.gradient(wanted[1])
         mask_grad = work.gradient(wanted[2], zeroed=False)
         _deformed_patches__loop_backward_part1.run(
             work,
-            (N, C, K, U, V),
+            (samples, N, C, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -611,6 +628,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -625,7 +643,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
         )
         _deformed_patches__loop_backward_part2.run(
             work,
-            (N, K, U, V),
+            (samples, N, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -633,6 +651,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -647,7 +666,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
         )
         _deformed_patches__loop_backward_part3.run(
             work,
-            (N, K, U, V),
+            (samples, N, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -655,6 +674,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,
@@ -670,7 +690,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
         )
         _deformed_patches__loop_backward_part4.run(
             work,
-            (N, K, U, V),
+            (samples, N, K, U, V),
             kernel_w,
             stride_h,
             stride_w,
@@ -678,6 +698,7 @@ class ConvolutionKernels(Backend[WgpuArray]):
             pad_w,
             dilation_h,
             dilation_w,
+            N,
             C,
             H,
             W,

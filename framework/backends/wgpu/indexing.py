@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from framework.backends.loops import Place, Read, Write
@@ -25,16 +26,19 @@ from framework.trait.ownership import claim
     ],
 )
 def _reduce_bags__loop(
+    sample: Place,
     d: Place,
     b: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     index: Read[int],
     weight: Read[float],
     edges: Read[int],
@@ -46,15 +50,15 @@ def _reduce_bags__loop(
     var best = keep_int(2, Integer(0));
     var peak = keep_float(3, Real(0.0));
     var count = keep_int(4, Integer(0));
-    let edges_value = keep_int(5, load_edges(b));
-    let edges_value_2 = keep_int(6, load_edges(b + Integer(1)));
+    let edges_value = keep_int(5, load_edges(sample * edges_size1 + b));
+    let edges_value_2 = keep_int(6, load_edges(sample * edges_size1 + (b + Integer(1))));
     for (var i = keep_int(7, edges_value); i < edges_value_2; i = keep_int(7, i + 1)) {
         if pauses(7) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
             if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-            let holds_2 = ne<Integer>(load_index(i), skipped);
+            let holds_2 = ne<Integer>(load_index(sample * L + i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
@@ -62,14 +66,14 @@ def _reduce_bags__loop(
                 var chosen = Real(0.0);
                 if bitwise_not<bool>(has_factors) {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value = load_index(i);
+                    let index_value = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                    chosen = load_weight(index_value * D + d);
+                    chosen = load_weight((sample * V + index_value) * D + d);
                 } else {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_2 = load_index(i);
+                    let index_value_2 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                    let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
+                    let chosen_2 = load_weight((sample * V + index_value_2) * D + d) * load_factors(sample * L + i);
                     chosen = chosen_2;
                 }
                 total = keep_float(1, total + (chosen));
@@ -77,14 +81,14 @@ def _reduce_bags__loop(
                 var chosen_3 = Real(0.0);
                 if bitwise_not<bool>(has_factors) {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_3 = load_index(i);
+                    let index_value_3 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_3, Integer(0)), lt<Integer>(index_value_3, V))) { return 2u; }
-                    chosen_3 = load_weight(index_value_3 * D + d);
+                    chosen_3 = load_weight((sample * V + index_value_3) * D + d);
                 } else {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_4 = load_index(i);
+                    let index_value_4 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_4, Integer(0)), lt<Integer>(index_value_4, V))) { return 2u; }
-                    let chosen_4 = load_weight(index_value_4 * D + d) * load_factors(i);
+                    let chosen_4 = load_weight((sample * V + index_value_4) * D + d) * load_factors(sample * L + i);
                     chosen_3 = chosen_4;
                 }
                 let seen = chosen_3;
@@ -109,42 +113,45 @@ def _reduce_bags__loop(
         var chosen_5 = Real(0.0);
         if bitwise_not<bool>(has_factors) {
             if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
-            let index_value_5 = load_index(best_now);
+            let index_value_5 = load_index(sample * L + best_now);
             if fails(bitwise_and<bool>(ge<Integer>(index_value_5, Integer(0)), lt<Integer>(index_value_5, V))) { return 2u; }
-            chosen_5 = load_weight(index_value_5 * D + d);
+            chosen_5 = load_weight((sample * V + index_value_5) * D + d);
         } else {
             if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
-            let index_value_6 = load_index(best_now);
+            let index_value_6 = load_index(sample * L + best_now);
             if fails(bitwise_and<bool>(ge<Integer>(index_value_6, Integer(0)), lt<Integer>(index_value_6, V))) { return 2u; }
-            let chosen_6 = load_weight(index_value_6 * D + d) * load_factors(best_now);
+            let chosen_6 = load_weight((sample * V + index_value_6) * D + d) * load_factors(sample * L + best_now);
             chosen_5 = chosen_6;
         }
-        store_out(b * D + d, chosen_5);
+        store_out((sample * B + b) * D + d, chosen_5);
     } else {
-        store_out(b * D + d, select(total_now, div<Real>(total_now, cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)))), mode_term_3));
+        store_out((sample * B + b) * D + d, select(total_now, div<Real>(total_now, cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)))), mode_term_3));
     }
     """
 
 
 @loop_kernel(
     slots=11,
-    sums={"weight_grad": (1,), "factors_grad": (0, 1)},
+    sums={"weight_grad": (2,), "factors_grad": (1, 2)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
 )
 def _reduce_bags__loop_backward(
+    sample: Place,
     d: Place,
     b: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     grad_out: Read[float],
     index: Read[int],
     weight: Read[float],
@@ -157,15 +164,15 @@ def _reduce_bags__loop_backward(
     var best = keep_int(1, Integer(0));
     var peak = keep_float(2, Real(0.0));
     var count = keep_int(3, Integer(0));
-    let edges_value = keep_int(4, load_edges(b));
-    let edges_value_2 = keep_int(5, load_edges(b + Integer(1)));
+    let edges_value = keep_int(4, load_edges(sample * edges_size1 + b));
+    let edges_value_2 = keep_int(5, load_edges(sample * edges_size1 + (b + Integer(1))));
     for (var i = keep_int(6, edges_value); i < edges_value_2; i = keep_int(6, i + 1)) {
         if pauses(6) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
             if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-            let holds_2 = ne<Integer>(load_index(i), skipped);
+            let holds_2 = ne<Integer>(load_index(sample * L + i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
@@ -173,14 +180,14 @@ def _reduce_bags__loop_backward(
                 var chosen = Real(0.0);
                 if bitwise_not<bool>(has_factors) {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value = load_index(i);
+                    let index_value = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                    chosen = load_weight(index_value * D + d);
+                    chosen = load_weight((sample * V + index_value) * D + d);
                 } else {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_2 = load_index(i);
+                    let index_value_2 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                    let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
+                    let chosen_2 = load_weight((sample * V + index_value_2) * D + d) * load_factors(sample * L + i);
                     chosen = chosen_2;
                 }
                 let seen = chosen;
@@ -202,23 +209,23 @@ def _reduce_bags__loop_backward(
     let count_now = keep_int(8, count);
     var d_total = keep_float(9, Real(0.0));
     if bitwise_and<bool>(mode_term_2, gt<Integer>(count_now, Integer(0))) {
-        let grad_out_value = load_grad_out(b * D + d);
+        let grad_out_value = load_grad_out((sample * B + b) * D + d);
         if bitwise_not<bool>(has_factors) {
             if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
-            let index_value_3 = load_index(best_now);
+            let index_value_3 = load_index(sample * L + best_now);
             if fails(bitwise_and<bool>(ge<Integer>(index_value_3, Integer(0)), lt<Integer>(index_value_3, V))) { return 2u; }
-            add_weight_grad(index_value_3 * D + d, grad_out_value);
+            add_weight_grad((sample * V + index_value_3) * D + d, grad_out_value);
         } else {
             if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
-            let index_value_4 = load_index(best_now);
+            let index_value_4 = load_index(sample * L + best_now);
             if fails(bitwise_and<bool>(ge<Integer>(index_value_4, Integer(0)), lt<Integer>(index_value_4, V))) { return 2u; }
-            let d_weight_value = grad_out_value * load_factors(best_now);
-            let d_factors_value = grad_out_value * load_weight(index_value_4 * D + d);
-            add_factors_grad(best_now, d_factors_value);
-            add_weight_grad(index_value_4 * D + d, d_weight_value);
+            let d_weight_value = grad_out_value * load_factors(sample * L + best_now);
+            let d_factors_value = grad_out_value * load_weight((sample * V + index_value_4) * D + d);
+            add_factors_grad(sample * L + best_now, d_factors_value);
+            add_weight_grad((sample * V + index_value_4) * D + d, d_weight_value);
         }
     } else {
-        let grad_out_value_2 = load_grad_out(b * D + d);
+        let grad_out_value_2 = load_grad_out((sample * B + b) * D + d);
         let chosen_3 = select(grad_out_value_2, div<Real>(grad_out_value_2, cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)))), mode_term_3);
         let d_total_2 = select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value_2, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
         d_total = keep_float(9, d_total_2);
@@ -230,39 +237,39 @@ def _reduce_bags__loop_backward(
         let is_below_2 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_2) {
             if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-            let holds_2 = ne<Integer>(load_index(i), skipped);
+            let holds_2 = ne<Integer>(load_index(sample * L + i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below_2, holds) {
             if mode_term {
                 if bitwise_not<bool>(has_factors) {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_5 = load_index(i);
+                    let index_value_5 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_5, Integer(0)), lt<Integer>(index_value_5, V))) { return 2u; }
-                    add_weight_grad(index_value_5 * D + d, d_total_3);
+                    add_weight_grad((sample * V + index_value_5) * D + d, d_total_3);
                 } else {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_6 = load_index(i);
+                    let index_value_6 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_6, Integer(0)), lt<Integer>(index_value_6, V))) { return 2u; }
-                    let d_weight_value_2 = d_total_3 * load_factors(i);
-                    let d_factors_value_2 = d_total_3 * load_weight(index_value_6 * D + d);
-                    add_factors_grad(i, d_factors_value_2);
-                    add_weight_grad(index_value_6 * D + d, d_weight_value_2);
+                    let d_weight_value_2 = d_total_3 * load_factors(sample * L + i);
+                    let d_factors_value_2 = d_total_3 * load_weight((sample * V + index_value_6) * D + d);
+                    add_factors_grad(sample * L + i, d_factors_value_2);
+                    add_weight_grad((sample * V + index_value_6) * D + d, d_weight_value_2);
                 }
             } else {
                 if bitwise_not<bool>(has_factors) {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value = load_index(i);
+                    let index_value = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                    add_weight_grad(index_value * D + d, Real(0.0));
+                    add_weight_grad((sample * V + index_value) * D + d, Real(0.0));
                 } else {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_2 = load_index(i);
+                    let index_value_2 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                    let d_weight_value_3 = Real(0.0) * load_factors(i);
-                    let d_factors_value_3 = Real(0.0) * load_weight(index_value_2 * D + d);
-                    add_factors_grad(i, d_factors_value_3);
-                    add_weight_grad(index_value_2 * D + d, d_weight_value_3);
+                    let d_weight_value_3 = Real(0.0) * load_factors(sample * L + i);
+                    let d_factors_value_3 = Real(0.0) * load_weight((sample * V + index_value_2) * D + d);
+                    add_factors_grad(sample * L + i, d_factors_value_3);
+                    add_weight_grad((sample * V + index_value_2) * D + d, d_weight_value_3);
                 }
             }
         }
@@ -272,23 +279,26 @@ def _reduce_bags__loop_backward(
 
 @loop_kernel(
     slots=15,
-    sums={"d_factors": (0, 1), "d_weight": (1,)},
+    sums={"d_factors": (1, 2), "d_weight": (2,)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
         (IndexError, "an index is out of range in weight[index[i], d]"),
     ],
 )
 def _reduce_bags__loop_second(
+    sample: Place,
     d: Place,
     b: Place,
     skipped: int,
     L: int,
     V: int,
     D: int,
+    B: int,
     has_factors: bool,
     mode_term: bool,
     mode_term_2: bool,
     mode_term_3: bool,
+    edges_size1: int,
     grad_weight_grad: Read[float],
     grad_factors_grad: Read[float],
     grad_out: Read[float],
@@ -304,15 +314,15 @@ def _reduce_bags__loop_second(
     var best = keep_int(1, Integer(0));
     var peak = keep_float(2, Real(0.0));
     var count = keep_int(3, Integer(0));
-    let edges_value = keep_int(4, load_edges(b));
-    let edges_value_2 = keep_int(5, load_edges(b + Integer(1)));
+    let edges_value = keep_int(4, load_edges(sample * edges_size1 + b));
+    let edges_value_2 = keep_int(5, load_edges(sample * edges_size1 + (b + Integer(1))));
     for (var i = keep_int(6, edges_value); i < edges_value_2; i = keep_int(6, i + 1)) {
         if pauses(6) { return PAUSED; }
         var holds = false;
         let is_below = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below) {
             if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-            let holds_2 = ne<Integer>(load_index(i), skipped);
+            let holds_2 = ne<Integer>(load_index(sample * L + i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below, holds) {
@@ -320,14 +330,14 @@ def _reduce_bags__loop_second(
                 var chosen = Real(0.0);
                 if bitwise_not<bool>(has_factors) {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value = load_index(i);
+                    let index_value = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                    chosen = load_weight(index_value * D + d);
+                    chosen = load_weight((sample * V + index_value) * D + d);
                 } else {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_2 = load_index(i);
+                    let index_value_2 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                    let chosen_2 = load_weight(index_value_2 * D + d) * load_factors(i);
+                    let chosen_2 = load_weight((sample * V + index_value_2) * D + d) * load_factors(sample * L + i);
                     chosen = chosen_2;
                 }
                 let seen = chosen;
@@ -350,7 +360,7 @@ def _reduce_bags__loop_second(
     var d_total = keep_float(9, Real(0.0));
     let both = keep_bool(10, bitwise_and<bool>(mode_term_2, gt<Integer>(count_now, Integer(0))));
     if bitwise_not<bool>(both) {
-        let grad_out_value = load_grad_out(b * D + d);
+        let grad_out_value = load_grad_out((sample * B + b) * D + d);
         let chosen_3 = select(grad_out_value, div<Real>(grad_out_value, cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)))), mode_term_3);
         let d_total_2 = select(chosen_3, Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_3, chosen_3)));
         d_total = keep_float(9, d_total_2);
@@ -363,63 +373,63 @@ def _reduce_bags__loop_second(
         let is_below_2 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_2) {
             if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-            let holds_2 = ne<Integer>(load_index(i), skipped);
+            let holds_2 = ne<Integer>(load_index(sample * L + i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below_2, holds) {
             if mode_term {
                 if bitwise_not<bool>(has_factors) {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_3 = load_index(i);
+                    let index_value_3 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_3, Integer(0)), lt<Integer>(index_value_3, V))) { return 2u; }
-                    d_d_total = keep_float(12, d_d_total + (load_grad_weight_grad(index_value_3 * D + d)));
+                    d_d_total = keep_float(12, d_d_total + (load_grad_weight_grad((sample * V + index_value_3) * D + d)));
                 } else {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_4 = load_index(i);
+                    let index_value_4 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_4, Integer(0)), lt<Integer>(index_value_4, V))) { return 2u; }
-                    let grad_weight_grad_value = load_grad_weight_grad(index_value_4 * D + d);
-                    let grad_factors_grad_value = load_grad_factors_grad(i);
+                    let grad_weight_grad_value = load_grad_weight_grad((sample * V + index_value_4) * D + d);
+                    let grad_factors_grad_value = load_grad_factors_grad(sample * L + i);
                     let d_weight_value = grad_factors_grad_value * d_total_3;
-                    d_d_total = keep_float(12, d_d_total + (grad_factors_grad_value * load_weight(index_value_4 * D + d)));
+                    d_d_total = keep_float(12, d_d_total + (grad_factors_grad_value * load_weight((sample * V + index_value_4) * D + d)));
                     let d_factors_value = grad_weight_grad_value * d_total_3;
-                    d_d_total = keep_float(12, d_d_total + (grad_weight_grad_value * load_factors(i)));
-                    add_d_factors(i, d_factors_value);
-                    add_d_weight(index_value_4 * D + d, d_weight_value);
+                    d_d_total = keep_float(12, d_d_total + (grad_weight_grad_value * load_factors(sample * L + i)));
+                    add_d_factors(sample * L + i, d_factors_value);
+                    add_d_weight((sample * V + index_value_4) * D + d, d_weight_value);
                 }
             }
         }
     }
     let d_d_total_2 = keep_float(14, d_d_total);
     if both {
-        let grad_out_value_2 = load_grad_out(b * D + d);
+        let grad_out_value_2 = load_grad_out((sample * B + b) * D + d);
         var d_grad_out_value = Real(0.0);
         if bitwise_not<bool>(has_factors) {
             if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
-            let index_value_5 = load_index(best_now);
+            let index_value_5 = load_index(sample * L + best_now);
             if fails(bitwise_and<bool>(ge<Integer>(index_value_5, Integer(0)), lt<Integer>(index_value_5, V))) { return 2u; }
-            d_grad_out_value = load_grad_weight_grad(index_value_5 * D + d);
+            d_grad_out_value = load_grad_weight_grad((sample * V + index_value_5) * D + d);
         } else {
             if fails(bitwise_and<bool>(ge<Integer>(best_now, Integer(0)), lt<Integer>(best_now, L))) { return 1u; }
-            let index_value_6 = load_index(best_now);
+            let index_value_6 = load_index(sample * L + best_now);
             if fails(bitwise_and<bool>(ge<Integer>(index_value_6, Integer(0)), lt<Integer>(index_value_6, V))) { return 2u; }
-            let grad_weight_grad_value_2 = load_grad_weight_grad(index_value_6 * D + d);
-            let grad_factors_grad_value_2 = load_grad_factors_grad(best_now);
+            let grad_weight_grad_value_2 = load_grad_weight_grad((sample * V + index_value_6) * D + d);
+            let grad_factors_grad_value_2 = load_grad_factors_grad(sample * L + best_now);
             let d_weight_value_2 = grad_factors_grad_value_2 * grad_out_value_2;
-            let d_grad_out_value_2 = grad_factors_grad_value_2 * load_weight(index_value_6 * D + d);
+            let d_grad_out_value_2 = grad_factors_grad_value_2 * load_weight((sample * V + index_value_6) * D + d);
             let d_factors_value_2 = grad_weight_grad_value_2 * grad_out_value_2;
-            let d_grad_out_value_3 = d_grad_out_value_2 + grad_weight_grad_value_2 * load_factors(best_now);
+            let d_grad_out_value_3 = d_grad_out_value_2 + grad_weight_grad_value_2 * load_factors(sample * L + best_now);
             d_grad_out_value = d_grad_out_value_3;
-            add_d_factors(best_now, d_factors_value_2);
-            add_d_weight(index_value_6 * D + d, d_weight_value_2);
+            add_d_factors(sample * L + best_now, d_factors_value_2);
+            add_d_weight((sample * V + index_value_6) * D + d, d_weight_value_2);
         }
-        add_d_grad_out(b * D + d, d_grad_out_value);
+        add_d_grad_out((sample * B + b) * D + d, d_grad_out_value);
     } else {
-        let grad_out_value = load_grad_out(b * D + d);
+        let grad_out_value = load_grad_out((sample * B + b) * D + d);
         let value_as_float = cast<Integer, Real>(maximum<Integer>(count_now, Integer(1)));
         let chosen_4 = select(grad_out_value, div<Real>(grad_out_value, value_as_float), mode_term_3);
         let chosen_5 = select(select(d_d_total_2, div<Real>(d_d_total_2, value_as_float), mode_term_3), Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_4, chosen_4)));
         let d_grad_out_value_4 = select(chosen_5, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_total_2, Real(0.0)), ne<Real>(chosen_5, chosen_5)));
-        add_d_grad_out(b * D + d, d_grad_out_value_4);
+        add_d_grad_out((sample * B + b) * D + d, d_grad_out_value_4);
     }
     for (var i = keep_int(15, edges_value_2 - 1); i >= edges_value; i = keep_int(15, i - 1)) {
         if pauses(15) { return PAUSED; }
@@ -427,24 +437,24 @@ def _reduce_bags__loop_second(
         let is_below_3 = lt<Integer>(skipped, Integer(0));
         if bitwise_not<bool>(is_below_3) {
             if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-            let holds_2 = ne<Integer>(load_index(i), skipped);
+            let holds_2 = ne<Integer>(load_index(sample * L + i), skipped);
             holds = holds_2;
         }
         if bitwise_or<bool>(is_below_3, holds) {
             if bitwise_not<bool>(mode_term) {
                 if bitwise_not<bool>(has_factors) {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value = load_index(i);
+                    let index_value = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                    add_d_weight(index_value * D + d, Real(0.0));
+                    add_d_weight((sample * V + index_value) * D + d, Real(0.0));
                 } else {
                     if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_2 = load_index(i);
+                    let index_value_2 = load_index(sample * L + i);
                     if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                    let d_weight_value_3 = Real(0.0) * load_factors(i);
-                    let d_factors_value_3 = Real(0.0) * load_weight(index_value_2 * D + d);
-                    add_d_factors(i, d_factors_value_3);
-                    add_d_weight(index_value_2 * D + d, d_weight_value_3);
+                    let d_weight_value_3 = Real(0.0) * load_factors(sample * L + i);
+                    let d_factors_value_3 = Real(0.0) * load_weight((sample * V + index_value_2) * D + d);
+                    add_d_factors(sample * L + i, d_factors_value_3);
+                    add_d_weight((sample * V + index_value_2) * D + d, d_weight_value_3);
                 }
             }
         }
@@ -474,6 +484,8 @@ class IndexingKernels(Backend[WgpuArray]):
         factors: WgpuArray | None,
     ) -> WgpuArray:
         work = Loops("reduce_bags", [index, weight, edges, factors], skipped=skipped)
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -482,29 +494,32 @@ class IndexingKernels(Backend[WgpuArray]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
-        out = work.zeros(float, B, D)
+        edges_size1 = B + 1
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
+        out = work.zeros(float, samples, B, D)
         _reduce_bags__loop.run(
             work,
-            (D, B),
+            (samples, D, B),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             index,
             weight,
             edges,
             factors,
             out,
         )
-        return work.result(out, B, D)
+        return work.result(out, *vmap_shape, B, D)
 
     def _reduce_bags__backward(
         self,
@@ -518,6 +533,8 @@ class IndexingKernels(Backend[WgpuArray]):
         factors: WgpuArray | None,
     ) -> Gradients[WgpuArray]:
         work = Loops("reduce_bags", [grad_out, index, weight, edges, factors], skipped=skipped)
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -526,24 +543,27 @@ class IndexingKernels(Backend[WgpuArray]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        grad_out = work.read(grad_out, float, B, D)
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
+        edges_size1 = B + 1
+        grad_out = work.read(grad_out, float, samples, B, D)
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
         weight_grad = work.gradient(wanted[0])
         factors_grad = work.gradient(wanted[1])
         _reduce_bags__loop_backward.run(
             work,
-            (D, B),
+            (samples, D, B),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             grad_out,
             index,
             weight,
@@ -572,6 +592,8 @@ class IndexingKernels(Backend[WgpuArray]):
             [grad_weight_grad, grad_factors_grad, grad_out, index, weight, edges, factors],
             skipped=skipped,
         )
+        vmap_shape = index.shape[:-1]
+        samples = math.prod(vmap_shape)
         L = index.shape[-1]
         V = weight.shape[-2]
         D = weight.shape[-1]
@@ -580,27 +602,30 @@ class IndexingKernels(Backend[WgpuArray]):
         mode_term = mode != "max"
         mode_term_2 = mode == "max"
         mode_term_3 = mode == "mean"
-        grad_weight_grad = work.read(grad_weight_grad, float, V, D)
-        grad_factors_grad = work.read(grad_factors_grad, float, L)
-        grad_out = work.read(grad_out, float, B, D)
-        index = work.read(index, int, L)
-        weight = work.read(weight, float, V, D)
-        edges = work.read(edges, int, B + 1)
-        factors = work.read(factors, float, L)
+        edges_size1 = B + 1
+        grad_weight_grad = work.read(grad_weight_grad, float, samples, V, D)
+        grad_factors_grad = work.read(grad_factors_grad, float, samples, L)
+        grad_out = work.read(grad_out, float, samples, B, D)
+        index = work.read(index, int, samples, L)
+        weight = work.read(weight, float, samples, V, D)
+        edges = work.read(edges, int, samples, B + 1)
+        factors = work.read(factors, float, samples, L)
         d_grad_out = work.gradient(wanted[0])
         d_weight = work.gradient(wanted[1])
         d_factors = work.gradient(wanted[2])
         _reduce_bags__loop_second.run(
             work,
-            (D, B),
+            (samples, D, B),
             skipped,
             L,
             V,
             D,
+            B,
             has_factors,
             mode_term,
             mode_term_2,
             mode_term_3,
+            edges_size1,
             grad_weight_grad,
             grad_factors_grad,
             grad_out,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Literal
 
 from framework.backends.loops import Own, Place, Read, Update, Write
@@ -29,6 +30,7 @@ from framework.trait.backend import Backend
     ],
 )
 def _ctc_gradient__loop_part1(
+    sample: Place,
     n: Place,
     way: Place,
     blank: int,
@@ -36,7 +38,7 @@ def _ctc_gradient__loop_part1(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     log_probs: Read[float],
     targets: Read[int],
     input_lengths: Read[int],
@@ -44,8 +46,8 @@ def _ctc_gradient__loop_part1(
     paths: Update[float],
 ) -> str:
     return """
-    let input_lengths_value = keep_int(1, load_input_lengths(n));
-    let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
+    let input_lengths_value = keep_int(1, load_input_lengths(sample * N + n));
+    let states = keep_int(2, Integer(2) * load_target_lengths(sample * N + n) + Integer(1));
     for (var t = keep_int(3, Integer(0)); t < input_lengths_value; t = keep_int(3, t + 1)) {
         if pauses(3) { return PAUSED; }
         for (var s = keep_int(4, Integer(0)); s < states; s = keep_int(4, s + 1)) {
@@ -66,14 +68,14 @@ def _ctc_gradient__loop_part1(
                         var chosen_3 = Integer(0);
                         if eq<Integer>(remainder<Integer>(s_2, Integer(2)), Integer(1)) {
                             if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_2, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_2, Integer(2)), S))) { return 1u; }
-                            chosen_3 = load_targets(n * S + floor_divide<Integer>(s_2, Integer(2)));
+                            chosen_3 = load_targets((sample * N + n) * S + floor_divide<Integer>(s_2, Integer(2)));
                         } else {
                             chosen_3 = blank;
                         }
                         var chosen_4 = Integer(0);
                         if eq<Integer>(remainder<Integer>(own, Integer(2)), Integer(1)) {
                             if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(own, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(own, Integer(2)), S))) { return 1u; }
-                            chosen_4 = load_targets(n * S + floor_divide<Integer>(own, Integer(2)));
+                            chosen_4 = load_targets((sample * N + n) * S + floor_divide<Integer>(own, Integer(2)));
                         } else {
                             chosen_4 = blank;
                         }
@@ -92,7 +94,7 @@ def _ctc_gradient__loop_part1(
                 if gt<Integer>(s, Integer(0)) {
                     if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 2u; }
                     if fails(bitwise_and<bool>(ge<Integer>(s - Integer(1), Integer(0)), lt<Integer>(s - Integer(1), Integer(2) * S + Integer(1)))) { return 2u; }
-                    chosen_8 = load_paths(((way * N + n) * T + (t - Integer(1))) * paths_size3 + (s - Integer(1)));
+                    chosen_8 = load_paths((((sample * Integer(2) + way) * N + n) * T + (t - Integer(1))) * paths_size4 + (s - Integer(1)));
                 } else {
                     chosen_8 = Real(-inf);
                 }
@@ -101,14 +103,14 @@ def _ctc_gradient__loop_part1(
                 if chosen {
                     if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 3u; }
                     if fails(bitwise_and<bool>(ge<Integer>(s - Integer(2), Integer(0)), lt<Integer>(s - Integer(2), Integer(2) * S + Integer(1)))) { return 3u; }
-                    chosen_9 = load_paths(((way * N + n) * T + (t - Integer(1))) * paths_size3 + (s - Integer(2)));
+                    chosen_9 = load_paths((((sample * Integer(2) + way) * N + n) * T + (t - Integer(1))) * paths_size4 + (s - Integer(2)));
                 } else {
                     chosen_9 = Real(-inf);
                 }
                 let chosen_6_now = chosen_9;
                 if fails(bitwise_and<bool>(ge<Integer>(t - Integer(1), Integer(0)), lt<Integer>(t - Integer(1), T))) { return 4u; }
                 if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 4u; }
-                let paths_value = load_paths(((way * N + n) * T + (t - Integer(1))) * paths_size3 + s);
+                let paths_value = load_paths((((sample * Integer(2) + way) * N + n) * T + (t - Integer(1))) * paths_size4 + s);
                 let greatest = maximum<Real>(maximum<Real>(paths_value, chosen_5_now), chosen_6_now);
                 var result = Real(0.0);
                 if eq<Real>(greatest, Real(-inf)) {
@@ -123,7 +125,7 @@ def _ctc_gradient__loop_part1(
             var chosen_10 = Integer(0);
             if eq<Integer>(remainder<Integer>(own, Integer(2)), Integer(1)) {
                 if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(own, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(own, Integer(2)), S))) { return 1u; }
-                chosen_10 = load_targets(n * S + floor_divide<Integer>(own, Integer(2)));
+                chosen_10 = load_targets((sample * N + n) * S + floor_divide<Integer>(own, Integer(2)));
             } else {
                 chosen_10 = blank;
             }
@@ -133,7 +135,7 @@ def _ctc_gradient__loop_part1(
             if fails(bitwise_and<bool>(ge<Integer>(chosen_7_now, Integer(0)), lt<Integer>(chosen_7_now, C))) { return 5u; }
             if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 6u; }
             if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 6u; }
-            store_paths(((way * N + n) * T + t) * paths_size3 + s, before + load_log_probs((select(input_lengths_value - Integer(1) - t, t, is_equal) * N + n) * C + chosen_7_now));
+            store_paths((((sample * Integer(2) + way) * N + n) * T + t) * paths_size4 + s, before + load_log_probs(((sample * T + select(input_lengths_value - Integer(1) - t, t, is_equal)) * N + n) * C + chosen_7_now));
         }
     }
     """
@@ -152,6 +154,7 @@ def _ctc_gradient__loop_part1(
     ],
 )
 def _ctc_gradient__loop_part2(
+    sample: Place,
     n: Place,
     t: Place,
     blank: int,
@@ -159,7 +162,7 @@ def _ctc_gradient__loop_part2(
     T: int,
     C: int,
     S: int,
-    paths_size3: int,
+    paths_size4: int,
     slope: Read[float],
     log_probs: Read[float],
     targets: Read[int],
@@ -170,8 +173,8 @@ def _ctc_gradient__loop_part2(
     through: Own[float],
 ) -> str:
     return """
-    let input_lengths_value = keep_int(1, load_input_lengths(n));
-    let target_lengths_value = keep_int(2, load_target_lengths(n));
+    let input_lengths_value = keep_int(1, load_input_lengths(sample * N + n));
+    let target_lengths_value = keep_int(2, load_target_lengths(sample * N + n));
     let states = keep_int(3, Integer(2) * target_lengths_value + Integer(1));
     var holds = keep_bool(4, false);
     let is_below = keep_bool(5, lt<Integer>(t, input_lengths_value));
@@ -179,7 +182,7 @@ def _ctc_gradient__loop_part2(
         var holds_2 = false;
         let both = bitwise_and<bool>(le<Integer>(Integer(0), target_lengths_value), le<Integer>(target_lengths_value, S));
         if both {
-            let holds_3 = ne<Real>(load_slope(n), Real(0.0));
+            let holds_3 = ne<Real>(load_slope(sample * N + n), Real(0.0));
             holds_2 = holds_3;
         }
         let holds_4 = bitwise_and<bool>(both, holds_2);
@@ -196,7 +199,7 @@ def _ctc_gradient__loop_part2(
             if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value - Integer(1) - t, Integer(0)), lt<Integer>(input_lengths_value - Integer(1) - t, T))) { return 2u; }
             let is_below_2 = lt<Integer>(states - Integer(1) - s, Integer(2) * S + Integer(1));
             if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1) - s, Integer(0)), is_below_2)) { return 2u; }
-            let both_2 = load_paths((n * T + t) * paths_size3 + s) + load_paths(((N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size3 + (states - Integer(1) - s));
+            let both_2 = load_paths(((sample * Integer(2) * N + n) * T + t) * paths_size4 + s) + load_paths((((sample * Integer(2) + Integer(1)) * N + n) * T + (input_lengths_value - Integer(1) - t)) * paths_size4 + (states - Integer(1) - s));
             var chosen = Real(0.0);
             if eq<Real>(both_2, Real(-inf)) {
                 chosen = Real(-inf);
@@ -204,13 +207,13 @@ def _ctc_gradient__loop_part2(
                 var chosen_2 = Integer(0);
                 if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
                     if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 3u; }
-                    chosen_2 = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
+                    chosen_2 = load_targets((sample * N + n) * S + floor_divide<Integer>(s, Integer(2)));
                 } else {
                     chosen_2 = blank;
                 }
                 let chosen_8_now = chosen_2;
                 if fails(bitwise_and<bool>(ge<Integer>(chosen_8_now, Integer(0)), lt<Integer>(chosen_8_now, C))) { return 4u; }
-                let chosen_3 = both_2 - load_log_probs((t * N + n) * C + chosen_8_now);
+                let chosen_3 = both_2 - load_log_probs(((sample * T + t) * N + n) * C + chosen_8_now);
                 chosen = chosen_3;
             }
             store_through(s, chosen);
@@ -235,19 +238,19 @@ def _ctc_gradient__loop_part2(
                 if fails(bitwise_and<bool>(ge<Integer>(s_4, Integer(0)), lt<Integer>(s_4, Integer(2) * S + Integer(1)))) { return 5u; }
                 total = keep_float(14, total + (load_through(s_4)));
             }
-            let scale = keep_float(16, div<Real>(load_slope(n), total));
+            let scale = keep_float(16, div<Real>(load_slope(sample * N + n), total));
             for (var s_5 = keep_int(17, Integer(0)); s_5 < states; s_5 = keep_int(17, s_5 + 1)) {
                 if pauses(17) { return PAUSED; }
                 var chosen_4 = Integer(0);
                 if eq<Integer>(remainder<Integer>(s_5, Integer(2)), Integer(1)) {
                     if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s_5, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s_5, Integer(2)), S))) { return 3u; }
-                    chosen_4 = load_targets(n * S + floor_divide<Integer>(s_5, Integer(2)));
+                    chosen_4 = load_targets((sample * N + n) * S + floor_divide<Integer>(s_5, Integer(2)));
                 } else {
                     chosen_4 = blank;
                 }
                 if fails(bitwise_and<bool>(ge<Integer>(chosen_4, Integer(0)), lt<Integer>(chosen_4, C))) { return 7u; }
                 if fails(bitwise_and<bool>(ge<Integer>(s_5, Integer(0)), lt<Integer>(s_5, Integer(2) * S + Integer(1)))) { return 5u; }
-                add_out((t * N + n) * C + chosen_4, neg<Real>(scale * load_through(s_5)));
+                add_out(((sample * T + t) * N + n) * C + chosen_4, neg<Real>(scale * load_through(s_5)));
             }
         }
     }
@@ -269,6 +272,7 @@ def _ctc_gradient__loop_part2(
     ],
 )
 def _ctc_losses__loop(
+    sample: Place,
     n: Place,
     blank: int,
     T: int,
@@ -284,8 +288,8 @@ def _ctc_losses__loop(
     old_2: Own[float],
 ) -> str:
     return """
-    let input_lengths_value = keep_int(1, load_input_lengths(n));
-    let states = keep_int(2, Integer(2) * load_target_lengths(n) + Integer(1));
+    let input_lengths_value = keep_int(1, load_input_lengths(sample * N + n));
+    let states = keep_int(2, Integer(2) * load_target_lengths(sample * N + n) + Integer(1));
     for (var place = keep_int(3, Integer(0)); place < Integer(2) * S + Integer(1); place = keep_int(3, place + 1)) {
         if pauses(3) { return PAUSED; }
         store_old(place, Real(0.0));
@@ -301,7 +305,7 @@ def _ctc_losses__loop(
             var chosen = Integer(0);
             if eq<Integer>(remainder<Integer>(s, Integer(2)), Integer(1)) {
                 if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)), S))) { return 1u; }
-                chosen = load_targets(n * S + floor_divide<Integer>(s, Integer(2)));
+                chosen = load_targets((sample * N + n) * S + floor_divide<Integer>(s, Integer(2)));
             } else {
                 chosen = blank;
             }
@@ -316,7 +320,7 @@ def _ctc_losses__loop(
                     var chosen_3 = false;
                     if gt<Integer>(s, Integer(1)) {
                         if fails(bitwise_and<bool>(ge<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), Integer(0)), lt<Integer>(floor_divide<Integer>(s, Integer(2)) - Integer(1), S))) { return 2u; }
-                        let chosen_4 = ne<Integer>(load_targets(n * S + (floor_divide<Integer>(s, Integer(2)) - Integer(1))), chosen_now);
+                        let chosen_4 = ne<Integer>(load_targets((sample * N + n) * S + (floor_divide<Integer>(s, Integer(2)) - Integer(1))), chosen_now);
                         chosen_3 = chosen_4;
                     } else {
                         let chosen_5 = gt<Integer>(s, Integer(1));
@@ -358,7 +362,7 @@ def _ctc_losses__loop(
             if fails(bitwise_and<bool>(ge<Integer>(t, Integer(0)), lt<Integer>(t, T))) { return 5u; }
             if fails(bitwise_and<bool>(ge<Integer>(chosen_now, Integer(0)), lt<Integer>(chosen_now, C))) { return 5u; }
             if fails(bitwise_and<bool>(ge<Integer>(s, Integer(0)), lt<Integer>(s, Integer(2) * S + Integer(1)))) { return 6u; }
-            store_old_2(s, before + load_log_probs((t * N + n) * C + chosen_now));
+            store_old_2(s, before + load_log_probs(((sample * T + t) * N + n) * C + chosen_now));
         }
         for (var s_2 = keep_int(7, Integer(0)); s_2 < states; s_2 = keep_int(7, s_2 + 1)) {
             if pauses(7) { return PAUSED; }
@@ -367,11 +371,11 @@ def _ctc_losses__loop(
         }
     }
     if eq<Integer>(input_lengths_value, Integer(0)) {
-        store_out(n, select(Real(inf), Real(0.0), eq<Integer>(states, Integer(1))));
+        store_out(sample * N + n, select(Real(inf), Real(0.0), eq<Integer>(states, Integer(1))));
     } else {
         if lt<Integer>(input_lengths_value, Integer(0)) {
             if fails(bitwise_and<bool>(ge<Integer>(input_lengths_value, Integer(0)), lt<Integer>(input_lengths_value, T))) { return 7u; }
-            store_out(n, load_log_probs((input_lengths_value * N + n) * C + blank));
+            store_out(sample * N + n, load_log_probs(((sample * T + input_lengths_value) * N + n) * C + blank));
         } else {
             if fails(bitwise_and<bool>(ge<Integer>(states - Integer(1), Integer(0)), lt<Integer>(states - Integer(1), Integer(2) * S + Integer(1)))) { return 8u; }
             let old_value_2 = load_old(states - Integer(1));
@@ -392,7 +396,7 @@ def _ctc_losses__loop(
                 let result_4 = greatest_2 + log<Real>(total_2);
                 result_3 = result_4;
             }
-            store_out(n, neg<Real>(result_3));
+            store_out(sample * N + n, neg<Real>(result_3));
         }
     }
     """
@@ -553,27 +557,29 @@ class LossKernels(Backend[WgpuArray]):
         work = Loops(
             "ctc_gradient", [slope, log_probs, targets, input_lengths, target_lengths], blank=blank
         )
+        vmap_shape = slope.shape[:-1]
+        samples = math.prod(vmap_shape)
         N = slope.shape[-1]
         T = log_probs.shape[-3]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        paths_size3 = 2 * S + 1
-        slope = work.read(slope, float, N)
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, T, N, C)
-        paths = work.zeros(float, 2, N, T, 2 * S + 1)
+        paths_size4 = 2 * S + 1
+        slope = work.read(slope, float, samples, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, T, N, C)
+        paths = work.zeros(float, samples, 2, N, T, 2 * S + 1)
         _ctc_gradient__loop_part1.run(
             work,
-            (N, 2),
+            (samples, N, 2),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             log_probs,
             targets,
             input_lengths,
@@ -582,13 +588,13 @@ class LossKernels(Backend[WgpuArray]):
         )
         _ctc_gradient__loop_part2.run(
             work,
-            (N, T),
+            (samples, N, T),
             blank,
             N,
             T,
             C,
             S,
-            paths_size3,
+            paths_size4,
             slope,
             log_probs,
             targets,
@@ -598,7 +604,7 @@ class LossKernels(Backend[WgpuArray]):
             paths,
             2 * S + 1,
         )
-        return work.result(out, T, N, C)
+        return work.result(out, *vmap_shape, T, N, C)
 
     def _ctc_losses(
         self,
@@ -609,18 +615,20 @@ class LossKernels(Backend[WgpuArray]):
         blank: int,
     ) -> WgpuArray:
         work = Loops("ctc_losses", [log_probs, targets, input_lengths, target_lengths], blank=blank)
+        vmap_shape = log_probs.shape[:-3]
+        samples = math.prod(vmap_shape)
         T = log_probs.shape[-3]
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        log_probs = work.read(log_probs, float, T, N, C)
-        targets = work.read(targets, int, N, S)
-        input_lengths = work.read(input_lengths, int, N)
-        target_lengths = work.read(target_lengths, int, N)
-        out = work.zeros(float, N)
+        log_probs = work.read(log_probs, float, samples, T, N, C)
+        targets = work.read(targets, int, samples, N, S)
+        input_lengths = work.read(input_lengths, int, samples, N)
+        target_lengths = work.read(target_lengths, int, samples, N)
+        out = work.zeros(float, samples, N)
         _ctc_losses__loop.run(
             work,
-            (N,),
+            (samples, N),
             blank,
             T,
             N,
@@ -634,7 +642,7 @@ class LossKernels(Backend[WgpuArray]):
             2 * S + 1,
             2 * S + 1,
         )
-        return work.result(out, N)
+        return work.result(out, *vmap_shape, N)
 
     def _divergence(self, x: WgpuArray, target: WgpuArray, log_target: bool) -> WgpuArray:
         if log_target:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from framework.backends.loops import Place, Read, Write
 from framework.backends.wgpu.kernels.sorting import sort
 from framework.backends.wgpu.runtime import views
@@ -14,10 +16,12 @@ from framework.trait.kinds import Int
 
 @loop_kernel(slots=3)
 def _bisect_floats__loop(
+    sample: Place,
     r: Place,
     m: Place,
     steps: int,
     right: bool,
+    R: int,
     N: int,
     M: int,
     rows: Read[float],
@@ -25,13 +29,13 @@ def _bisect_floats__loop(
     out: Write[int],
 ) -> str:
     return """
-    let values_value = keep_float(1, load_values(r * M + m));
+    let values_value = keep_float(1, load_values((sample * R + r) * M + m));
     var found = keep_int(2, Integer(0));
     for (var bit = keep_int(3, steps - 1); bit >= Integer(0); bit = keep_int(3, bit - 1)) {
         if pauses(3) { return PAUSED; }
         let found_now = found;
         let further = found_now + bitwise_left_shift<Integer>(Integer(1), bit);
-        let rows_value = load_rows(r * N + minimum<Integer>(maximum<Integer>(further - Integer(1), Integer(0)), N - Integer(1)));
+        let rows_value = load_rows((sample * R + r) * N + minimum<Integer>(maximum<Integer>(further - Integer(1), Integer(0)), N - Integer(1)));
         let is_at_most = le<Real>(rows_value, values_value);
         let chosen = select(ne<Real>(values_value, values_value), is_at_most, is_at_most);
         let is_before = select(bitwise_not<bool>(bitwise_or<bool>(ge<Real>(rows_value, values_value), ne<Real>(rows_value, rows_value))), chosen, right);
@@ -43,16 +47,18 @@ def _bisect_floats__loop(
         }
         found = keep_int(2, chosen_2);
     }
-    store_out(r * M + m, found);
+    store_out((sample * R + r) * M + m, found);
     """
 
 
 @loop_kernel(slots=3)
 def _bisect_ints__loop(
+    sample: Place,
     r: Place,
     m: Place,
     steps: int,
     right: bool,
+    R: int,
     N: int,
     M: int,
     rows: Read[int],
@@ -60,13 +66,13 @@ def _bisect_ints__loop(
     out: Write[int],
 ) -> str:
     return """
-    let values_value = keep_int(1, load_values(r * M + m));
+    let values_value = keep_int(1, load_values((sample * R + r) * M + m));
     var found = keep_int(2, Integer(0));
     for (var bit = keep_int(3, steps - 1); bit >= Integer(0); bit = keep_int(3, bit - 1)) {
         if pauses(3) { return PAUSED; }
         let found_now = found;
         let further = found_now + bitwise_left_shift<Integer>(Integer(1), bit);
-        let rows_value = load_rows(r * N + minimum<Integer>(maximum<Integer>(further - Integer(1), Integer(0)), N - Integer(1)));
+        let rows_value = load_rows((sample * R + r) * N + minimum<Integer>(maximum<Integer>(further - Integer(1), Integer(0)), N - Integer(1)));
         let is_before = select(lt<Integer>(rows_value, values_value), le<Integer>(rows_value, values_value), right);
         var chosen = Integer(0);
         if bitwise_and<bool>(is_before, le<Integer>(further, N)) {
@@ -76,7 +82,7 @@ def _bisect_ints__loop(
         }
         found = keep_int(2, chosen);
     }
-    store_out(r * M + m, found);
+    store_out((sample * R + r) * M + m, found);
     """
 
 
@@ -94,24 +100,28 @@ class SortingKernels(Backend[WgpuArray]):
         self, rows: WgpuArray, values: WgpuArray, steps: int, right: bool
     ) -> WgpuArray:
         work = Loops("bisect_floats", [rows, values], steps=steps)
+        vmap_shape = rows.shape[:-2]
+        samples = math.prod(vmap_shape)
         R = rows.shape[-2]
         N = rows.shape[-1]
         M = values.shape[-1]
-        rows = work.read(rows, float, R, N)
-        values = work.read(values, float, R, M)
-        out = work.empty(int, R, M)
-        _bisect_floats__loop.run(work, (R, M), steps, right, N, M, rows, values, out)
-        return work.result(out, R, M)
+        rows = work.read(rows, float, samples, R, N)
+        values = work.read(values, float, samples, R, M)
+        out = work.empty(int, samples, R, M)
+        _bisect_floats__loop.run(work, (samples, R, M), steps, right, R, N, M, rows, values, out)
+        return work.result(out, *vmap_shape, R, M)
 
     def _bisect_ints(
         self, rows: WgpuArray, values: WgpuArray, steps: int, right: bool
     ) -> WgpuArray:
         work = Loops("bisect_ints", [rows, values], steps=steps)
+        vmap_shape = rows.shape[:-2]
+        samples = math.prod(vmap_shape)
         R = rows.shape[-2]
         N = rows.shape[-1]
         M = values.shape[-1]
-        rows = work.read(rows, int, R, N)
-        values = work.read(values, int, R, M)
-        out = work.empty(int, R, M)
-        _bisect_ints__loop.run(work, (R, M), steps, right, N, M, rows, values, out)
-        return work.result(out, R, M)
+        rows = work.read(rows, int, samples, R, N)
+        values = work.read(values, int, samples, R, M)
+        out = work.empty(int, samples, R, M)
+        _bisect_ints__loop.run(work, (samples, R, M), steps, right, R, N, M, rows, values, out)
+        return work.result(out, *vmap_shape, R, M)

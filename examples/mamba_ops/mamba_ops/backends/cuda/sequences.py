@@ -11,10 +11,12 @@ from framework.backends.rows import Gradients, Wanted
 from framework.trait.backend import Backend
 
 
-@loop_kernel(near=(0,), apart=True)
+@loop_kernel(near=(1,), apart=True)
 def selective_scan__loop(
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -33,26 +35,28 @@ def selective_scan__loop(
     })) return false;
     for (Integer t = Integer(0); t < T; ++t) {
         if (!team.share(Integer(0), S, [&](Integer s) {
-            Real delta_value = delta[(batch * T + t) * D + d];
-            h.set(s, op::exp(delta_value * a[d * S + s]) * h[s] + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]);
+            Real delta_value = delta[((sample * items + batch) * T + t) * D + d];
+            h.set(s, op::exp(delta_value * a[(sample * D + d) * S + s]) * h[s] + delta_value * x[((sample * items + batch) * T + t) * D + d] * b[((sample * items + batch) * T + t) * S + s]);
             return true;
         })) return false;
         Real total = Real(0.0);
         total = team.split(total);
         if (!team.share(Integer(0), S, [&](Integer s_2) {
-            total += h[s_2] * c[(batch * T + t) * S + s_2];
+            total += h[s_2] * c[((sample * items + batch) * T + t) * S + s_2];
             return true;
         })) return false;
         total = team.add(total);
-        team.alone([&] { out.set((batch * T + t) * D + d, total); });
+        team.alone([&] { out.set(((sample * items + batch) * T + t) * D + d, total); });
     }
     """
 
 
-@loop_kernel(near=(0,), apart=True, sums={"a_grad_2": (0,), "c_grad_2": (1,), "b_grad_2": (1,)})
+@loop_kernel(near=(1,), apart=True, sums={"a_grad_2": (1,), "c_grad_2": (2,), "b_grad_2": (2,)})
 def selective_scan__loop_backward(
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -91,8 +95,8 @@ def selective_scan__loop_backward(
         for (Integer turn = Integer(0); turn < op::minimum(run_length, T - run * run_length); ++turn) {
             Integer t = run * run_length + turn;
             if (!team.share(Integer(0), S, [&](Integer s) {
-                Real delta_value = delta[(batch * T + t) * D + d];
-                run_h.set(s, op::exp(delta_value * a[d * S + s]) * run_h[s] + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]);
+                Real delta_value = delta[((sample * items + batch) * T + t) * D + d];
+                run_h.set(s, op::exp(delta_value * a[(sample * D + d) * S + s]) * run_h[s] + delta_value * x[((sample * items + batch) * T + t) * D + d] * b[((sample * items + batch) * T + t) * S + s]);
                 return true;
             })) return false;
         }
@@ -113,10 +117,10 @@ def selective_scan__loop_backward(
         for (Integer turn = Integer(0); turn < op::minimum(run_length, T - run * run_length); ++turn) {
             Integer t = run * run_length + turn;
             if (!team.share(Integer(0), S, [&](Integer s) {
-                Real delta_value = delta[(batch * T + t) * D + d];
+                Real delta_value = delta[((sample * items + batch) * T + t) * D + d];
                 Real h_value = run_h[s];
                 taped_run_h.set(turn * S + s, h_value);
-                run_h.set(s, op::exp(delta_value * a[d * S + s]) * h_value + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]);
+                run_h.set(s, op::exp(delta_value * a[(sample * D + d) * S + s]) * h_value + delta_value * x[((sample * items + batch) * T + t) * D + d] * b[((sample * items + batch) * T + t) * S + s]);
                 return true;
             })) return false;
             if (!team.share(Integer(0), S, [&](Integer s_2) {
@@ -136,11 +140,11 @@ def selective_scan__loop_backward(
         })) return false;
         for (Integer turn = op::minimum(run_length, T - run * run_length) - Integer(1); turn >= Integer(0); --turn) {
             Integer t = run * run_length + turn;
-            Real grad_out_value = grad_out_2[(batch * T + t) * D + d];
+            Real grad_out_value = grad_out_2[((sample * items + batch) * T + t) * D + d];
             if (!team.share(Integer(0), S, [&](Integer s_2) {
-                Real d_h_value_2 = grad_out_value * c[(batch * T + t) * S + s_2];
+                Real d_h_value_2 = grad_out_value * c[((sample * items + batch) * T + t) * S + s_2];
                 Real d_c_value = grad_out_value * taped_run_h_2[turn * S + s_2];
-                c_grad_2.add((batch * T + t) * S + s_2, d_c_value);
+                c_grad_2.add(((sample * items + batch) * T + t) * S + s_2, d_c_value);
                 d_run_h.add(s_2, d_h_value_2);
                 return true;
             })) return false;
@@ -149,11 +153,11 @@ def selective_scan__loop_backward(
             x_grad_total = team.split(x_grad_total);
             delta_grad_total = team.split(delta_grad_total);
             if (!team.share(Integer(0), S, [&](Integer s) {
-                Real delta_value = delta[(batch * T + t) * D + d];
-                Real a_value = a[d * S + s];
+                Real delta_value = delta[((sample * items + batch) * T + t) * D + d];
+                Real a_value = a[(sample * D + d) * S + s];
                 Real h_value = taped_run_h[turn * S + s];
-                Real x_value = x[(batch * T + t) * D + d];
-                Real b_value = b[(batch * T + t) * S + s];
+                Real x_value = x[((sample * items + batch) * T + t) * D + d];
+                Real b_value = b[((sample * items + batch) * T + t) * S + s];
                 Real d_run_h_value = d_run_h[s];
                 d_run_h.set(s, Real(0.0));
                 bool is_equal = d_run_h_value == Real(0.0);
@@ -167,17 +171,17 @@ def selective_scan__loop_backward(
                 Real d_h_value_3 = op::where(op::bit_and(is_equal, product_4 != product_4), Real(0.0), product_4);
                 Real d_x_value = product_2 * b_value;
                 Real d_b_value = product_2 * x_value;
-                b_grad_2.add((batch * T + t) * S + s, d_b_value);
+                b_grad_2.add(((sample * items + batch) * T + t) * S + s, d_b_value);
                 x_grad_total += d_x_value;
                 d_run_h.add(s, d_h_value_3);
-                a_grad_2.add(d * S + s, d_a_value);
+                a_grad_2.add((sample * D + d) * S + s, d_a_value);
                 delta_grad_total += d_delta_value;
                 return true;
             })) return false;
             x_grad_total = team.add(x_grad_total);
             delta_grad_total = team.add(delta_grad_total);
-            team.alone([&] { x_grad_2.add((batch * T + t) * D + d, x_grad_total); });
-            team.alone([&] { delta_grad_2.add((batch * T + t) * D + d, delta_grad_total); });
+            team.alone([&] { x_grad_2.add(((sample * items + batch) * T + t) * D + d, x_grad_total); });
+            team.alone([&] { delta_grad_2.add(((sample * items + batch) * T + t) * D + d, delta_grad_total); });
         }
         if (!team.share(Integer(0), S, [&](Integer place_2) {
             d_h.add(place_2, d_run_h[place_2]);
@@ -187,10 +191,12 @@ def selective_scan__loop_backward(
     """
 
 
-@loop_kernel(near=(0,), sums={"d_a": (0,), "d_b": (1,), "d_c": (1,)})
+@loop_kernel(near=(1,), sums={"d_a": (1,), "d_b": (2,), "d_c": (2,)})
 def selective_scan__loop_second(
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -230,11 +236,11 @@ def selective_scan__loop_second(
     if (!team.share(Integer(0), S, [&](Integer s) {
         #pragma unroll 32
         for (Integer t = Integer(0); t < T; ++t) {
-            Real delta_value = delta[(batch * T + t) * D + d];
+            Real delta_value = delta[((sample * items + batch) * T + t) * D + d];
             Real h_value = h[s];
             taped_h.set(t * S + s, h_value);
             taped_h_2.set(t * S + s, h_value);
-            h.set(s, op::exp(delta_value * a[d * S + s]) * h_value + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]);
+            h.set(s, op::exp(delta_value * a[(sample * D + d) * S + s]) * h_value + delta_value * x[((sample * items + batch) * T + t) * D + d] * b[((sample * items + batch) * T + t) * S + s]);
             taped_h_3.set(t * S + s, h[s]);
         }
         return true;
@@ -246,12 +252,12 @@ def selective_scan__loop_second(
     if (!team.share(Integer(0), S, [&](Integer s_2) {
         #pragma unroll 16
         for (Integer t = T - Integer(1); t >= Integer(0); --t) {
-            Real d_h_value = grad_out[(batch * T + t) * D + d] * c[(batch * T + t) * S + s_2];
+            Real d_h_value = grad_out[((sample * items + batch) * T + t) * D + d] * c[((sample * items + batch) * T + t) * S + s_2];
             d_h.add(s_2, d_h_value);
             Real d_h_value_2 = d_h[s_2];
             taped_d_h.set(t * S + s_2, d_h_value_2);
             d_h.set(s_2, Real(0.0));
-            Real product = d_h_value_2 * op::exp(delta[(batch * T + t) * D + d] * a[d * S + s_2]);
+            Real product = d_h_value_2 * op::exp(delta[((sample * items + batch) * T + t) * D + d] * a[(sample * D + d) * S + s_2]);
             Real d_h_value_3 = op::where(op::bit_and(d_h_value_2 == Real(0.0), product != product), Real(0.0), product);
             d_h.add(s_2, d_h_value_3);
         }
@@ -274,24 +280,24 @@ def selective_scan__loop_second(
         return true;
     })) return false;
     for (Integer t = Integer(0); t < T; ++t) {
-        Real grad_out_value = grad_out[(batch * T + t) * D + d];
+        Real grad_out_value = grad_out[((sample * items + batch) * T + t) * D + d];
         Real d_grad_out_value = Real(0.0);
         Real d_x_total = Real(0.0);
         Real d_delta_total = Real(0.0);
         d_x_total = team.split(d_x_total);
         d_delta_total = team.split(d_delta_total);
         if (!team.share(Integer(0), S, [&](Integer s) {
-            Real delta_value = delta[(batch * T + t) * D + d];
-            Real a_value = a[d * S + s];
+            Real delta_value = delta[((sample * items + batch) * T + t) * D + d];
+            Real a_value = a[(sample * D + d) * S + s];
             Real h_value = taped_h_2[t * S + s];
-            Real x_value = x[(batch * T + t) * D + d];
-            Real b_value = b[(batch * T + t) * S + s];
+            Real x_value = x[((sample * items + batch) * T + t) * D + d];
+            Real b_value = b[((sample * items + batch) * T + t) * S + s];
             Real d_h_value_2 = taped_d_h[t * S + s];
-            Real grad_delta_grad_value = grad_delta_grad[(batch * T + t) * D + d];
-            Real grad_a_grad_value = grad_a_grad[d * S + s];
+            Real grad_delta_grad_value = grad_delta_grad[((sample * items + batch) * T + t) * D + d];
+            Real grad_a_grad_value = grad_a_grad[(sample * D + d) * S + s];
             Real d_d_h_value = d_d_h[s];
-            Real grad_x_grad_value = grad_x_grad[(batch * T + t) * D + d];
-            Real grad_b_grad_value = grad_b_grad[(batch * T + t) * S + s];
+            Real grad_x_grad_value = grad_x_grad[((sample * items + batch) * T + t) * D + d];
+            Real grad_b_grad_value = grad_b_grad[((sample * items + batch) * T + t) * S + s];
             Real product_2 = grad_b_grad_value * d_h_value_2;
             Real d_delta_value = product_2 * x_value;
             Real d_x_value = product_2 * delta_value;
@@ -343,42 +349,42 @@ def selective_scan__loop_second(
             Real d_d_h_value_6 = d_d_h_value_5 + op::where(op::bit_and(is_equal_4, chosen_13 != chosen_13), Real(0.0), chosen_13);
             d_d_h.set(s, Real(0.0));
             d_d_h.add(s, d_d_h_value_6);
-            d_b.add((batch * T + t) * S + s, d_b_value_2);
+            d_b.add(((sample * items + batch) * T + t) * S + s, d_b_value_2);
             d_x_total += d_x_value_2;
             d_taped_h.add(t * S + s, d_h_value_5);
-            d_a.add(d * S + s, d_a_value_3);
+            d_a.add((sample * D + d) * S + s, d_a_value_3);
             d_delta_total += d_delta_value_5;
             return true;
         })) return false;
         d_x_total = team.add(d_x_total);
         d_delta_total = team.add(d_delta_total);
-        team.alone([&] { d_x.add((batch * T + t) * D + d, d_x_total); });
-        team.alone([&] { d_delta.add((batch * T + t) * D + d, d_delta_total); });
+        team.alone([&] { d_x.add(((sample * items + batch) * T + t) * D + d, d_x_total); });
+        team.alone([&] { d_delta.add(((sample * items + batch) * T + t) * D + d, d_delta_total); });
         d_grad_out_value = team.split(d_grad_out_value);
         if (!team.share(Integer(0), S, [&](Integer s_2) {
             Real d_d_h_value_7 = d_d_h[s_2];
-            Real grad_c_grad_value = grad_c_grad[(batch * T + t) * S + s_2];
+            Real grad_c_grad_value = grad_c_grad[((sample * items + batch) * T + t) * S + s_2];
             Real d_h_value_6 = grad_c_grad_value * grad_out_value;
             d_grad_out_value += grad_c_grad_value * taped_h_3[t * S + s_2];
             Real d_c_value = d_d_h_value_7 * grad_out_value;
-            d_grad_out_value += d_d_h_value_7 * c[(batch * T + t) * S + s_2];
-            d_c.add((batch * T + t) * S + s_2, d_c_value);
+            d_grad_out_value += d_d_h_value_7 * c[((sample * items + batch) * T + t) * S + s_2];
+            d_c.add(((sample * items + batch) * T + t) * S + s_2, d_c_value);
             d_taped_h_2.add(t * S + s_2, d_h_value_6);
             return true;
         })) return false;
         d_grad_out_value = team.add(d_grad_out_value);
-        team.alone([&] { d_grad_out.set((batch * T + t) * D + d, d_grad_out_value); });
+        team.alone([&] { d_grad_out.set(((sample * items + batch) * T + t) * D + d, d_grad_out_value); });
     }
     for (Integer s_2 = Integer(0); s_2 < S; ++s_2) {
         Real d_a_total = Real(0.0);
         #pragma unroll 16
         for (Integer t = T - Integer(1); t >= Integer(0); --t) {
             team.alone([&] { d_h_2.add(s_2, d_taped_h_2[t * S + s_2]); });
-            Real delta_value = delta[(batch * T + t) * D + d];
-            Real a_value = a[d * S + s_2];
+            Real delta_value = delta[((sample * items + batch) * T + t) * D + d];
+            Real a_value = a[(sample * D + d) * S + s_2];
             Real h_value = taped_h[t * S + s_2];
-            Real x_value = x[(batch * T + t) * D + d];
-            Real b_value = b[(batch * T + t) * S + s_2];
+            Real x_value = x[((sample * items + batch) * T + t) * D + d];
+            Real b_value = b[((sample * items + batch) * T + t) * S + s_2];
             Real d_h_value_7 = d_h_2[s_2];
             team.alone([&] { d_h_2.set(s_2, Real(0.0)); });
             bool is_equal_5 = d_h_value_7 == Real(0.0);
@@ -392,14 +398,14 @@ def selective_scan__loop_second(
             Real d_h_value_8 = op::where(op::bit_and(is_equal_5, product_12 != product_12), Real(0.0), product_12);
             Real d_x_value_3 = product_10 * b_value;
             Real d_b_value_3 = product_10 * x_value;
-            team.alone([&] { d_b.add((batch * T + t) * S + s_2, d_b_value_3); });
-            team.alone([&] { d_x.add((batch * T + t) * D + d, d_x_value_3); });
+            team.alone([&] { d_b.add(((sample * items + batch) * T + t) * S + s_2, d_b_value_3); });
+            team.alone([&] { d_x.add(((sample * items + batch) * T + t) * D + d, d_x_value_3); });
             Real d_h_value_9 = d_h_value_8 + d_taped_h[t * S + s_2];
             team.alone([&] { d_h_2.add(s_2, d_h_value_9); });
             d_a_total += d_a_value_4;
-            team.alone([&] { d_delta.add((batch * T + t) * D + d, d_delta_value_6); });
+            team.alone([&] { d_delta.add(((sample * items + batch) * T + t) * D + d, d_delta_value_6); });
         }
-        team.alone([&] { d_a.add(d * S + s_2, d_a_total); });
+        team.alone([&] { d_a.add((sample * D + d) * S + s_2, d_a_total); });
     }
     """
 
@@ -411,19 +417,23 @@ class SequencesKernels(Backend[DeviceArray]):
         self, x: DeviceArray, delta: DeviceArray, a: DeviceArray, b: DeviceArray, c: DeviceArray
     ) -> DeviceArray:
         work = Loops("selective_scan", [x, delta, a, b, c])
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
-        out = work.empty(float, items, T, D)
-        selective_scan__loop.run(work, (items, D), T, D, S, x, delta, a, b, c, out, S, width=S)
-        return work.result(out, *batch_shape, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
+        out = work.empty(float, samples, items, T, D)
+        selective_scan__loop.run(
+            work, (samples, items, D), items, T, D, S, x, delta, a, b, c, out, S, width=S
+        )
+        return work.result(out, *vmap_shape, *batch_shape, T, D)
 
     def selective_scan__backward(
         self,
@@ -436,18 +446,20 @@ class SequencesKernels(Backend[DeviceArray]):
         c: DeviceArray,
     ) -> Gradients[DeviceArray]:
         work = Loops("selective_scan", [grad_out_2, x, delta, a, b, c])
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
         run_length = max(int(math.sqrt(T)), 16)
-        grad_out_2 = work.read(grad_out_2, float, items, T, D)
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
+        grad_out_2 = work.read(grad_out_2, float, samples, items, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
         x_grad_2 = work.gradient(wanted[0])
         delta_grad_2 = work.gradient(wanted[1])
         a_grad_2 = work.gradient(wanted[2])
@@ -455,7 +467,8 @@ class SequencesKernels(Backend[DeviceArray]):
         c_grad_2 = work.gradient(wanted[4])
         selective_scan__loop_backward.run(
             work,
-            (items, D),
+            (samples, items, D),
+            items,
             T,
             D,
             S,
@@ -513,22 +526,24 @@ class SequencesKernels(Backend[DeviceArray]):
                 c,
             ],
         )
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
-        grad_x_grad = work.read(grad_x_grad, float, items, T, D)
-        grad_delta_grad = work.read(grad_delta_grad, float, items, T, D)
-        grad_a_grad = work.read(grad_a_grad, float, D, S)
-        grad_b_grad = work.read(grad_b_grad, float, items, T, S)
-        grad_c_grad = work.read(grad_c_grad, float, items, T, S)
-        grad_out = work.read(grad_out, float, items, T, D)
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
+        grad_x_grad = work.read(grad_x_grad, float, samples, items, T, D)
+        grad_delta_grad = work.read(grad_delta_grad, float, samples, items, T, D)
+        grad_a_grad = work.read(grad_a_grad, float, samples, D, S)
+        grad_b_grad = work.read(grad_b_grad, float, samples, items, T, S)
+        grad_c_grad = work.read(grad_c_grad, float, samples, items, T, S)
+        grad_out = work.read(grad_out, float, samples, items, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
         d_grad_out = work.gradient(wanted[0], zeroed=False)
         d_x = work.gradient(wanted[1])
         d_delta = work.gradient(wanted[2])
@@ -537,7 +552,8 @@ class SequencesKernels(Backend[DeviceArray]):
         d_c = work.gradient(wanted[5])
         selective_scan__loop_second.run(
             work,
-            (items, D),
+            (samples, items, D),
+            items,
             T,
             D,
             S,

@@ -19,8 +19,10 @@ from framework.trait.dtypes import Array
 @loop_kernel()
 def selective_scan__loop(
     real: Real,
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -36,23 +38,29 @@ def selective_scan__loop(
         h[place] = real(0)
     for t in range(T):
         for s in range(S):
-            delta_value = delta[(batch * T + t) * D + d]
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
             h[s] = (
-                vmath.exp(delta_value * a[d * S + s]) * h[s]
-                + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]
+                vmath.exp(delta_value * a[(sample * D + d) * S + s]) * h[s]
+                + delta_value
+                * x[((sample * items + batch) * T + t) * D + d]
+                * b[((sample * items + batch) * T + t) * S + s]
             )
         total = real(0)
         for s_2 in range(S):
-            total = vmath.running_sum(total, h[s_2] * c[(batch * T + t) * S + s_2])
-        out[(batch * T + t) * D + d] = total
+            total = vmath.running_sum(
+                total, h[s_2] * c[((sample * items + batch) * T + t) * S + s_2]
+            )
+        out[((sample * items + batch) * T + t) * D + d] = total
     return 0
 
 
-@loop_kernel(sums={"a_grad_2": (0,), "c_grad_2": (1,), "b_grad_2": (1,)})
+@loop_kernel(sums={"a_grad_2": (1,), "c_grad_2": (2,), "b_grad_2": (2,)})
 def selective_scan__loop_backward(
     real: Real,
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -86,10 +94,12 @@ def selective_scan__loop_backward(
         for turn in range(vmath.minimum(run_length, T - run * run_length)):
             t = run * run_length + turn
             for s in range(S):
-                delta_value = delta[(batch * T + t) * D + d]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
                 run_h[s] = (
-                    vmath.exp(delta_value * a[d * S + s]) * run_h[s]
-                    + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]
+                    vmath.exp(delta_value * a[(sample * D + d) * S + s]) * run_h[s]
+                    + delta_value
+                    * x[((sample * items + batch) * T + t) * D + d]
+                    * b[((sample * items + batch) * T + t) * S + s]
                 )
         for place_3 in range(S):
             h[place_3] = run_h[place_3]
@@ -101,12 +111,14 @@ def selective_scan__loop_backward(
         for turn in range(vmath.minimum(run_length, T - run * run_length)):
             t = run * run_length + turn
             for s in range(S):
-                delta_value = delta[(batch * T + t) * D + d]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
                 h_value = run_h[s]
                 taped_run_h[turn * S + s] = h_value
                 run_h[s] = (
-                    vmath.exp(delta_value * a[d * S + s]) * h_value
-                    + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]
+                    vmath.exp(delta_value * a[(sample * D + d) * S + s]) * h_value
+                    + delta_value
+                    * x[((sample * items + batch) * T + t) * D + d]
+                    * b[((sample * items + batch) * T + t) * S + s]
                 )
             for s_2 in range(S):
                 taped_run_h_2[turn * S + s_2] = run_h[s_2]
@@ -118,20 +130,20 @@ def selective_scan__loop_backward(
             d_run_h[place_3] += d_h_value
         for turn in range(vmath.minimum(run_length, T - run * run_length) - 1, -1, -1):
             t = run * run_length + turn
-            grad_out_value = grad_out_2[(batch * T + t) * D + d]
+            grad_out_value = grad_out_2[((sample * items + batch) * T + t) * D + d]
             for s_2 in range(S):
-                d_h_value_2 = grad_out_value * c[(batch * T + t) * S + s_2]
+                d_h_value_2 = grad_out_value * c[((sample * items + batch) * T + t) * S + s_2]
                 d_c_value = grad_out_value * taped_run_h_2[turn * S + s_2]
-                c_grad_2[(batch * T + t) * S + s_2] += d_c_value
+                c_grad_2[((sample * items + batch) * T + t) * S + s_2] += d_c_value
                 d_run_h[s_2] += d_h_value_2
             x_grad_total = real(0)
             delta_grad_total = real(0)
             for s in range(S):
-                delta_value = delta[(batch * T + t) * D + d]
-                a_value = a[d * S + s]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
+                a_value = a[(sample * D + d) * S + s]
                 h_value = taped_run_h[turn * S + s]
-                x_value = x[(batch * T + t) * D + d]
-                b_value = b[(batch * T + t) * S + s]
+                x_value = x[((sample * items + batch) * T + t) * D + d]
+                b_value = b[((sample * items + batch) * T + t) * S + s]
                 d_run_h_value = d_run_h[s]
                 d_run_h[s] = real(0)
                 is_equal = d_run_h_value == real(0)
@@ -145,24 +157,26 @@ def selective_scan__loop_backward(
                 d_h_value_3 = vmath.where(is_equal & (product_4 != product_4), real(0), product_4)
                 d_x_value = product_2 * b_value
                 d_b_value = product_2 * x_value
-                b_grad_2[(batch * T + t) * S + s] += d_b_value
+                b_grad_2[((sample * items + batch) * T + t) * S + s] += d_b_value
                 x_grad_total = vmath.running_sum(x_grad_total, d_x_value)
                 d_run_h[s] += d_h_value_3
-                a_grad_2[d * S + s] += d_a_value
+                a_grad_2[(sample * D + d) * S + s] += d_a_value
                 delta_grad_total = vmath.running_sum(delta_grad_total, d_delta_value)
-            x_grad_2[(batch * T + t) * D + d] += x_grad_total
-            delta_grad_2[(batch * T + t) * D + d] += delta_grad_total
+            x_grad_2[((sample * items + batch) * T + t) * D + d] += x_grad_total
+            delta_grad_2[((sample * items + batch) * T + t) * D + d] += delta_grad_total
         for place_2 in range(S):
             d_h[place_2] += d_run_h[place_2]
     return 0
 
 
-@loop_kernel(lanes=1, sums={"d_a": (0,), "d_b": (1,), "d_c": (1,)})
+@loop_kernel(lanes=2, sums={"d_a": (1,), "d_b": (2,), "d_c": (2,)})
 def selective_scan__loop_second(
     real: Real,
+    sample: Place,
     batch: Place,
     first_d: Place,
     lanes: Lanes,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -200,7 +214,7 @@ def selective_scan__loop_second(
             h[place * lanes + lane] = real(0)
     for s in range(S):
         for t in range(T):
-            b_value = b[(batch * T + t) * S + s]
+            b_value = b[((sample * items + batch) * T + t) * S + s]
             a_value_row = lane_row(real)
             h_value_row = lane_row(real)
             for lane in range(lanes):
@@ -209,15 +223,15 @@ def selective_scan__loop_second(
                 h_value = h[s * lanes + lane]
                 taped_h[(t * S + s) * lanes + lane] = h_value
                 taped_h_2[(t * S + s) * lanes + lane] = h_value
-                a_value_row[lane] = a[d * S + s]
+                a_value_row[lane] = a[(sample * D + d) * S + s]
                 h_value_row[lane] = h_value
             for lane in range(lanes):
                 lanes_are_apart()
                 d = first_d + lane
-                delta_value = delta[(batch * T + t) * D + d]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
                 h[s * lanes + lane] = (
                     vmath.exp(delta_value * a_value_row[lane]) * h_value_row[lane]
-                    + delta_value * x[(batch * T + t) * D + d] * b_value
+                    + delta_value * x[((sample * items + batch) * T + t) * D + d] * b_value
                 )
                 taped_h_3[(t * S + s) * lanes + lane] = h[s * lanes + lane]
     for place_2 in range(S):
@@ -226,25 +240,25 @@ def selective_scan__loop_second(
             d_h[place_2 * lanes + lane] = real(0)
     for s_2 in range(S):
         for t in range(T - 1, -1, -1):
-            c_value = c[(batch * T + t) * S + s_2]
+            c_value = c[((sample * items + batch) * T + t) * S + s_2]
             a_value_row_2 = lane_row(real)
             d_h_value_row = lane_row(real)
             for lane in range(lanes):
                 lanes_are_apart()
                 d = first_d + lane
-                d_h_value = grad_out[(batch * T + t) * D + d] * c_value
+                d_h_value = grad_out[((sample * items + batch) * T + t) * D + d] * c_value
                 d_h[s_2 * lanes + lane] += d_h_value
                 d_h_value_2 = d_h[s_2 * lanes + lane]
                 taped_d_h[(t * S + s_2) * lanes + lane] = d_h_value_2
                 d_h[s_2 * lanes + lane] = real(0)
-                a_value_row_2[lane] = a[d * S + s_2]
+                a_value_row_2[lane] = a[(sample * D + d) * S + s_2]
                 d_h_value_row[lane] = d_h_value_2
             for lane in range(lanes):
                 lanes_are_apart()
                 d = first_d + lane
                 d_h_value_2 = d_h_value_row[lane]
                 product = d_h_value_2 * vmath.exp(
-                    delta[(batch * T + t) * D + d] * a_value_row_2[lane]
+                    delta[((sample * items + batch) * T + t) * D + d] * a_value_row_2[lane]
                 )
                 d_h_value_3 = vmath.where(
                     (d_h_value_2 == real(0)) & (product != product), real(0), product
@@ -276,8 +290,8 @@ def selective_scan__loop_second(
             d_x_total[lane] = real(0)
             d_delta_total[lane] = real(0)
         for s in range(S):
-            b_value = b[(batch * T + t) * S + s]
-            grad_b_grad_value = grad_b_grad[(batch * T + t) * S + s]
+            b_value = b[((sample * items + batch) * T + t) * S + s]
+            grad_b_grad_value = grad_b_grad[((sample * items + batch) * T + t) * S + s]
             a_value_row_3 = lane_row(real)
             grad_a_grad_value_row = lane_row(real)
             d_d_h_value_row = lane_row(real)
@@ -290,11 +304,11 @@ def selective_scan__loop_second(
             for lane in range(lanes):
                 lanes_are_apart()
                 d = first_d + lane
-                delta_value = delta[(batch * T + t) * D + d]
-                x_value = x[(batch * T + t) * D + d]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
+                x_value = x[((sample * items + batch) * T + t) * D + d]
                 d_h_value_2 = taped_d_h[(t * S + s) * lanes + lane]
                 d_d_h_value = d_d_h[s * lanes + lane]
-                grad_x_grad_value = grad_x_grad[(batch * T + t) * D + d]
+                grad_x_grad_value = grad_x_grad[((sample * items + batch) * T + t) * D + d]
                 product_2 = grad_b_grad_value * d_h_value_2
                 d_delta_value = product_2 * x_value
                 d_x_value = product_2 * delta_value
@@ -305,8 +319,8 @@ def selective_scan__loop_second(
                 d_d_h_value_3 = d_d_h_value_2 + grad_x_grad_value * delta_value * b_value
                 is_equal = d_d_h_value == real(0)
                 is_equal_2 = d_h_value_2 == real(0)
-                a_value_row_3[lane] = a[d * S + s]
-                grad_a_grad_value_row[lane] = grad_a_grad[d * S + s]
+                a_value_row_3[lane] = a[(sample * D + d) * S + s]
+                grad_a_grad_value_row[lane] = grad_a_grad[(sample * D + d) * S + s]
                 d_d_h_value_row[lane] = d_d_h_value
                 d_x_value_row[lane] = d_x_value
                 d_delta_value_row[lane] = d_delta_value_2
@@ -320,12 +334,12 @@ def selective_scan__loop_second(
             for lane in range(lanes):
                 lanes_are_apart()
                 d = first_d + lane
-                delta_value = delta[(batch * T + t) * D + d]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
                 a_value = a_value_row_3[lane]
                 h_value = taped_h_2[(t * S + s) * lanes + lane]
-                x_value = x[(batch * T + t) * D + d]
+                x_value = x[((sample * items + batch) * T + t) * D + d]
                 d_h_value_2 = taped_d_h[(t * S + s) * lanes + lane]
-                grad_delta_grad_value = grad_delta_grad[(batch * T + t) * D + d]
+                grad_delta_grad_value = grad_delta_grad[((sample * items + batch) * T + t) * D + d]
                 grad_a_grad_value = grad_a_grad_value_row[lane]
                 d_d_h_value = d_d_h_value_row[lane]
                 is_equal = is_equal_row[lane] != 0
@@ -423,25 +437,25 @@ def selective_scan__loop_second(
                 d_taped_h[(t * S + s) * lanes + lane] += d_h_value_5
                 d_delta_value_row_2[lane] = d_delta_value_5
                 d_a_value_row[lane] = d_a_value_3
-            d_b[(batch * T + t) * S + s] += d_b_total
+            d_b[((sample * items + batch) * T + t) * S + s] += d_b_total
             for lane in range(lanes):
                 lanes_are_apart()
                 d = first_d + lane
-                d_a[d * S + s] += d_a_value_row[lane]
+                d_a[(sample * D + d) * S + s] += d_a_value_row[lane]
                 d_delta_total[lane] += d_delta_value_row_2[lane]
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
-            d_x[(batch * T + t) * D + d] += d_x_total[lane]
-            d_delta[(batch * T + t) * D + d] += d_delta_total[lane]
+            d_x[((sample * items + batch) * T + t) * D + d] += d_x_total[lane]
+            d_delta[((sample * items + batch) * T + t) * D + d] += d_delta_total[lane]
         for s_2 in range(S):
-            c_value = c[(batch * T + t) * S + s_2]
-            grad_c_grad_value = grad_c_grad[(batch * T + t) * S + s_2]
+            c_value = c[((sample * items + batch) * T + t) * S + s_2]
+            grad_c_grad_value = grad_c_grad[((sample * items + batch) * T + t) * S + s_2]
             d_c_total = real(0)
             for lane in range(lanes):
                 lanes_are_apart()
                 d = first_d + lane
-                grad_out_value = grad_out[(batch * T + t) * D + d]
+                grad_out_value = grad_out[((sample * items + batch) * T + t) * D + d]
                 d_d_h_value_7 = d_d_h[s_2 * lanes + lane]
                 d_h_value_6 = grad_c_grad_value * grad_out_value
                 d_grad_out_value[lane] += (
@@ -451,18 +465,18 @@ def selective_scan__loop_second(
                 d_grad_out_value[lane] += d_d_h_value_7 * c_value
                 d_c_total = vmath.running_sum(d_c_total, d_c_value)
                 d_taped_h_2[(t * S + s_2) * lanes + lane] += d_h_value_6
-            d_c[(batch * T + t) * S + s_2] += d_c_total
+            d_c[((sample * items + batch) * T + t) * S + s_2] += d_c_total
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
-            d_grad_out[(batch * T + t) * D + d] = d_grad_out_value[lane]
+            d_grad_out[((sample * items + batch) * T + t) * D + d] = d_grad_out_value[lane]
     for s_2 in range(S):
         d_a_total = lane_row(real)
         for lane in range(lanes):
             lanes_are_apart()
             d_a_total[lane] = real(0)
         for t in range(T - 1, -1, -1):
-            b_value = b[(batch * T + t) * S + s_2]
+            b_value = b[((sample * items + batch) * T + t) * S + s_2]
             a_value_row_4 = lane_row(real)
             d_h_value_row_2 = lane_row(real)
             is_equal_row_3 = lane_row(np.uint8)
@@ -473,17 +487,17 @@ def selective_scan__loop_second(
                 d_h_value_7 = d_h_2[s_2 * lanes + lane]
                 d_h_2[s_2 * lanes + lane] = real(0)
                 is_equal_5 = d_h_value_7 == real(0)
-                a_value_row_4[lane] = a[d * S + s_2]
+                a_value_row_4[lane] = a[(sample * D + d) * S + s_2]
                 d_h_value_row_2[lane] = d_h_value_7
                 is_equal_row_3[lane] = is_equal_5
             d_b_total_2 = real(0)
             for lane in range(lanes):
                 lanes_are_apart()
                 d = first_d + lane
-                delta_value = delta[(batch * T + t) * D + d]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
                 a_value = a_value_row_4[lane]
                 h_value = taped_h[(t * S + s_2) * lanes + lane]
-                x_value = x[(batch * T + t) * D + d]
+                x_value = x[((sample * items + batch) * T + t) * D + d]
                 d_h_value_7 = d_h_value_row_2[lane]
                 is_equal_5 = is_equal_row_3[lane] != 0
                 product_slope_2 = vmath.exp(delta_value * a_value)
@@ -503,16 +517,16 @@ def selective_scan__loop_second(
                 d_x_value_3 = product_10 * b_value
                 d_b_value_3 = product_10 * x_value
                 d_b_total_2 = vmath.running_sum(d_b_total_2, d_b_value_3)
-                d_x[(batch * T + t) * D + d] += d_x_value_3
+                d_x[((sample * items + batch) * T + t) * D + d] += d_x_value_3
                 d_h_value_9 = d_h_value_8 + d_taped_h[(t * S + s_2) * lanes + lane]
                 d_h_2[s_2 * lanes + lane] += d_h_value_9
                 d_a_total[lane] += d_a_value_4
-                d_delta[(batch * T + t) * D + d] += d_delta_value_6
-            d_b[(batch * T + t) * S + s_2] += d_b_total_2
+                d_delta[((sample * items + batch) * T + t) * D + d] += d_delta_value_6
+            d_b[((sample * items + batch) * T + t) * S + s_2] += d_b_total_2
         for lane in range(lanes):
             lanes_are_apart()
             d = first_d + lane
-            d_a[d * S + s_2] += d_a_total[lane]
+            d_a[(sample * D + d) * S + s_2] += d_a_total[lane]
     return 0
 
 
@@ -521,19 +535,23 @@ class SequencesKernels(Backend[Array]):
 
     def selective_scan(self, x: Array, delta: Array, a: Array, b: Array, c: Array) -> Array:
         work = Loops("selective_scan", [x, delta, a, b, c])
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
-        out = work.empty(float, items, T, D)
-        selective_scan__loop.run(work, (items, D), T, D, S, x, delta, a, b, c, out, S)
-        return work.result(out, *batch_shape, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
+        out = work.empty(float, samples, items, T, D)
+        selective_scan__loop.run(
+            work, (samples, items, D), items, T, D, S, x, delta, a, b, c, out, S
+        )
+        return work.result(out, *vmap_shape, *batch_shape, T, D)
 
     def selective_scan__backward(
         self,
@@ -546,18 +564,20 @@ class SequencesKernels(Backend[Array]):
         c: Array,
     ) -> Gradients[Array]:
         work = Loops("selective_scan", [grad_out_2, x, delta, a, b, c])
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
         run_length = max(int(math.sqrt(T)), 16)
-        grad_out_2 = work.read(grad_out_2, float, items, T, D)
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
+        grad_out_2 = work.read(grad_out_2, float, samples, items, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
         x_grad_2 = work.gradient(wanted[0])
         delta_grad_2 = work.gradient(wanted[1])
         a_grad_2 = work.gradient(wanted[2])
@@ -565,7 +585,8 @@ class SequencesKernels(Backend[Array]):
         c_grad_2 = work.gradient(wanted[4])
         selective_scan__loop_backward.run(
             work,
-            (items, D),
+            (samples, items, D),
+            items,
             T,
             D,
             S,
@@ -622,22 +643,24 @@ class SequencesKernels(Backend[Array]):
                 c,
             ],
         )
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
-        grad_x_grad = work.read(grad_x_grad, float, items, T, D)
-        grad_delta_grad = work.read(grad_delta_grad, float, items, T, D)
-        grad_a_grad = work.read(grad_a_grad, float, D, S)
-        grad_b_grad = work.read(grad_b_grad, float, items, T, S)
-        grad_c_grad = work.read(grad_c_grad, float, items, T, S)
-        grad_out = work.read(grad_out, float, items, T, D)
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
+        grad_x_grad = work.read(grad_x_grad, float, samples, items, T, D)
+        grad_delta_grad = work.read(grad_delta_grad, float, samples, items, T, D)
+        grad_a_grad = work.read(grad_a_grad, float, samples, D, S)
+        grad_b_grad = work.read(grad_b_grad, float, samples, items, T, S)
+        grad_c_grad = work.read(grad_c_grad, float, samples, items, T, S)
+        grad_out = work.read(grad_out, float, samples, items, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
         d_grad_out = work.gradient(wanted[0], zeroed=False)
         d_x = work.gradient(wanted[1])
         d_delta = work.gradient(wanted[2])
@@ -646,7 +669,8 @@ class SequencesKernels(Backend[Array]):
         d_c = work.gradient(wanted[5])
         selective_scan__loop_second.run(
             work,
-            (items, D),
+            (samples, items, D),
+            items,
             T,
             D,
             S,

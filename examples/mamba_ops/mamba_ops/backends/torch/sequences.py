@@ -17,8 +17,10 @@ from framework.trait.backend import Backend
 @loop_kernel()
 def selective_scan__loop(
     lanes: Lanes,
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -33,22 +35,26 @@ def selective_scan__loop(
     h.clear()
     for t in lanes.along(lanes.integer(0), T):
         for s in lanes.across(lanes.integer(0), S):
-            delta_value = delta[(batch * T + t) * D + d]
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
             h[s] = (
-                torch.exp(delta_value * a[d * S + s]) * h[s]
-                + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]
+                torch.exp(delta_value * a[(sample * D + d) * S + s]) * h[s]
+                + delta_value
+                * x[((sample * items + batch) * T + t) * D + d]
+                * b[((sample * items + batch) * T + t) * S + s]
             )
         total = lanes.cell(lanes.real(0))
         for s_2 in lanes.across(lanes.integer(0), S):
-            total.combine("add", h[s_2] * c[(batch * T + t) * S + s_2])
-        out[(batch * T + t) * D + d] = total.value
+            total.combine("add", h[s_2] * c[((sample * items + batch) * T + t) * S + s_2])
+        out[((sample * items + batch) * T + t) * D + d] = total.value
 
 
 @loop_kernel()
 def selective_scan__loop_backward(
     lanes: Lanes,
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -85,10 +91,12 @@ def selective_scan__loop_backward(
         for turn in lanes.along(lanes.integer(0), torch.minimum(run_length, T - run * run_length)):
             t = run * run_length + turn
             for s in lanes.across(lanes.integer(0), S):
-                delta_value = delta[(batch * T + t) * D + d]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
                 run_h[s] = (
-                    torch.exp(delta_value * a[d * S + s]) * run_h[s]
-                    + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]
+                    torch.exp(delta_value * a[(sample * D + d) * S + s]) * run_h[s]
+                    + delta_value
+                    * x[((sample * items + batch) * T + t) * D + d]
+                    * b[((sample * items + batch) * T + t) * S + s]
                 )
         for place_2 in lanes.across(lanes.integer(0), S):
             h[place_2] = run_h[place_2]
@@ -106,12 +114,14 @@ def selective_scan__loop_backward(
         for turn in lanes.along(lanes.integer(0), torch.minimum(run_length, T - run * run_length)):
             t = run * run_length + turn
             for s in lanes.across(lanes.integer(0), S):
-                delta_value = delta[(batch * T + t) * D + d]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
                 h_value = run_h[s]
                 taped_run_h[turn * S + s] = h_value
                 run_h[s] = (
-                    torch.exp(delta_value * a[d * S + s]) * h_value
-                    + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]
+                    torch.exp(delta_value * a[(sample * D + d) * S + s]) * h_value
+                    + delta_value
+                    * x[((sample * items + batch) * T + t) * D + d]
+                    * b[((sample * items + batch) * T + t) * S + s]
                 )
             for s_2 in lanes.across(lanes.integer(0), S):
                 taped_run_h_2[turn * S + s_2] = run_h[s_2]
@@ -124,20 +134,20 @@ def selective_scan__loop_backward(
             lanes.integer(0), torch.minimum(run_length, T - run * run_length), descending=True
         ):
             t = run * run_length + turn
-            grad_out_value = grad_out_2[(batch * T + t) * D + d]
+            grad_out_value = grad_out_2[((sample * items + batch) * T + t) * D + d]
             for s_2 in lanes.across(lanes.integer(0), S):
-                d_h_value_2 = grad_out_value * c[(batch * T + t) * S + s_2]
+                d_h_value_2 = grad_out_value * c[((sample * items + batch) * T + t) * S + s_2]
                 d_c_value = grad_out_value * taped_run_h_2[turn * S + s_2]
-                c_grad_2.combine("add", (batch * T + t) * S + s_2, d_c_value)
+                c_grad_2.combine("add", ((sample * items + batch) * T + t) * S + s_2, d_c_value)
                 d_run_h.combine("add", s_2, d_h_value_2)
             x_grad_total = lanes.cell(lanes.real(0))
             delta_grad_total = lanes.cell(lanes.real(0))
             for s in lanes.across(lanes.integer(0), S):
-                delta_value = delta[(batch * T + t) * D + d]
-                a_value = a[d * S + s]
+                delta_value = delta[((sample * items + batch) * T + t) * D + d]
+                a_value = a[(sample * D + d) * S + s]
                 h_value = taped_run_h[turn * S + s]
-                x_value = x[(batch * T + t) * D + d]
-                b_value = b[(batch * T + t) * S + s]
+                x_value = x[((sample * items + batch) * T + t) * D + d]
+                b_value = b[((sample * items + batch) * T + t) * S + s]
                 d_run_h_value = d_run_h[s]
                 d_run_h[s] = lanes.real(0)
                 is_equal = d_run_h_value == lanes.real(0)
@@ -155,13 +165,15 @@ def selective_scan__loop_backward(
                 )
                 d_x_value = product_2 * b_value
                 d_b_value = product_2 * x_value
-                b_grad_2.combine("add", (batch * T + t) * S + s, d_b_value)
+                b_grad_2.combine("add", ((sample * items + batch) * T + t) * S + s, d_b_value)
                 x_grad_total.combine("add", d_x_value)
                 d_run_h.combine("add", s, d_h_value_3)
-                a_grad_2.combine("add", d * S + s, d_a_value)
+                a_grad_2.combine("add", (sample * D + d) * S + s, d_a_value)
                 delta_grad_total.combine("add", d_delta_value)
-            x_grad_2.combine("add", (batch * T + t) * D + d, x_grad_total.value)
-            delta_grad_2.combine("add", (batch * T + t) * D + d, delta_grad_total.value)
+            x_grad_2.combine("add", ((sample * items + batch) * T + t) * D + d, x_grad_total.value)
+            delta_grad_2.combine(
+                "add", ((sample * items + batch) * T + t) * D + d, delta_grad_total.value
+            )
         for place in lanes.across(lanes.integer(0), S):
             d_h.combine("add", place, d_run_h[place])
 
@@ -169,8 +181,10 @@ def selective_scan__loop_backward(
 @loop_kernel()
 def selective_scan__loop_second(
     lanes: Lanes,
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -209,24 +223,31 @@ def selective_scan__loop_second(
     h.clear()
     for s in lanes.across(lanes.integer(0), S):
         for t in lanes.along(lanes.integer(0), T):
-            delta_value = delta[(batch * T + t) * D + d]
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
             h_value = h[s]
             taped_h[t * S + s] = h_value
             taped_h_2[t * S + s] = h_value
             h[s] = (
-                torch.exp(delta_value * a[d * S + s]) * h_value
-                + delta_value * x[(batch * T + t) * D + d] * b[(batch * T + t) * S + s]
+                torch.exp(delta_value * a[(sample * D + d) * S + s]) * h_value
+                + delta_value
+                * x[((sample * items + batch) * T + t) * D + d]
+                * b[((sample * items + batch) * T + t) * S + s]
             )
             taped_h_3[t * S + s] = h[s]
     d_h.clear()
     for s_2 in lanes.across(lanes.integer(0), S):
         for t in lanes.along(lanes.integer(0), T, descending=True):
-            d_h_value = grad_out[(batch * T + t) * D + d] * c[(batch * T + t) * S + s_2]
+            d_h_value = (
+                grad_out[((sample * items + batch) * T + t) * D + d]
+                * c[((sample * items + batch) * T + t) * S + s_2]
+            )
             d_h.combine("add", s_2, d_h_value)
             d_h_value_2 = d_h[s_2]
             taped_d_h[t * S + s_2] = d_h_value_2
             d_h[s_2] = lanes.real(0)
-            product = d_h_value_2 * torch.exp(delta[(batch * T + t) * D + d] * a[d * S + s_2])
+            product = d_h_value_2 * torch.exp(
+                delta[((sample * items + batch) * T + t) * D + d] * a[(sample * D + d) * S + s_2]
+            )
             d_h_value_3 = torch.where(
                 (d_h_value_2 == lanes.real(0)) & (product != product), lanes.real(0), product
             )
@@ -236,22 +257,22 @@ def selective_scan__loop_second(
     d_h_2.clear()
     d_d_h.clear()
     for t in lanes.along(lanes.integer(0), T):
-        grad_out_value = grad_out[(batch * T + t) * D + d]
+        grad_out_value = grad_out[((sample * items + batch) * T + t) * D + d]
         d_grad_out_value = lanes.cell(lanes.real(0))
         d_x_total = lanes.cell(lanes.real(0))
         d_delta_total = lanes.cell(lanes.real(0))
         for s in lanes.across(lanes.integer(0), S):
-            delta_value = delta[(batch * T + t) * D + d]
-            a_value = a[d * S + s]
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
+            a_value = a[(sample * D + d) * S + s]
             h_value = taped_h_2[t * S + s]
-            x_value = x[(batch * T + t) * D + d]
-            b_value = b[(batch * T + t) * S + s]
+            x_value = x[((sample * items + batch) * T + t) * D + d]
+            b_value = b[((sample * items + batch) * T + t) * S + s]
             d_h_value_2 = taped_d_h[t * S + s]
-            grad_delta_grad_value = grad_delta_grad[(batch * T + t) * D + d]
-            grad_a_grad_value = grad_a_grad[d * S + s]
+            grad_delta_grad_value = grad_delta_grad[((sample * items + batch) * T + t) * D + d]
+            grad_a_grad_value = grad_a_grad[(sample * D + d) * S + s]
             d_d_h_value = d_d_h[s]
-            grad_x_grad_value = grad_x_grad[(batch * T + t) * D + d]
-            grad_b_grad_value = grad_b_grad[(batch * T + t) * S + s]
+            grad_x_grad_value = grad_x_grad[((sample * items + batch) * T + t) * D + d]
+            grad_b_grad_value = grad_b_grad[((sample * items + batch) * T + t) * S + s]
             product_2 = grad_b_grad_value * d_h_value_2
             d_delta_value = product_2 * x_value
             d_x_value = product_2 * delta_value
@@ -350,32 +371,34 @@ def selective_scan__loop_second(
             )
             d_d_h[s] = lanes.real(0)
             d_d_h.combine("add", s, d_d_h_value_6)
-            d_b.combine("add", (batch * T + t) * S + s, d_b_value_2)
+            d_b.combine("add", ((sample * items + batch) * T + t) * S + s, d_b_value_2)
             d_x_total.combine("add", d_x_value_2)
             d_taped_h.combine("add", t * S + s, d_h_value_5)
-            d_a.combine("add", d * S + s, d_a_value_3)
+            d_a.combine("add", (sample * D + d) * S + s, d_a_value_3)
             d_delta_total.combine("add", d_delta_value_5)
-        d_x.combine("add", (batch * T + t) * D + d, d_x_total.value)
-        d_delta.combine("add", (batch * T + t) * D + d, d_delta_total.value)
+        d_x.combine("add", ((sample * items + batch) * T + t) * D + d, d_x_total.value)
+        d_delta.combine("add", ((sample * items + batch) * T + t) * D + d, d_delta_total.value)
         for s_2 in lanes.across(lanes.integer(0), S):
             d_d_h_value_7 = d_d_h[s_2]
-            grad_c_grad_value = grad_c_grad[(batch * T + t) * S + s_2]
+            grad_c_grad_value = grad_c_grad[((sample * items + batch) * T + t) * S + s_2]
             d_h_value_6 = grad_c_grad_value * grad_out_value
             d_grad_out_value.combine("add", grad_c_grad_value * taped_h_3[t * S + s_2])
             d_c_value = d_d_h_value_7 * grad_out_value
-            d_grad_out_value.combine("add", d_d_h_value_7 * c[(batch * T + t) * S + s_2])
-            d_c.combine("add", (batch * T + t) * S + s_2, d_c_value)
+            d_grad_out_value.combine(
+                "add", d_d_h_value_7 * c[((sample * items + batch) * T + t) * S + s_2]
+            )
+            d_c.combine("add", ((sample * items + batch) * T + t) * S + s_2, d_c_value)
             d_taped_h_2.combine("add", t * S + s_2, d_h_value_6)
-        d_grad_out[(batch * T + t) * D + d] = d_grad_out_value.value
+        d_grad_out[((sample * items + batch) * T + t) * D + d] = d_grad_out_value.value
     for s_2 in lanes.across(lanes.integer(0), S):
         d_a_total = lanes.cell(lanes.real(0))
         for t in lanes.along(lanes.integer(0), T, descending=True):
             d_h_2.combine("add", s_2, d_taped_h_2[t * S + s_2])
-            delta_value = delta[(batch * T + t) * D + d]
-            a_value = a[d * S + s_2]
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
+            a_value = a[(sample * D + d) * S + s_2]
             h_value = taped_h[t * S + s_2]
-            x_value = x[(batch * T + t) * D + d]
-            b_value = b[(batch * T + t) * S + s_2]
+            x_value = x[((sample * items + batch) * T + t) * D + d]
+            b_value = b[((sample * items + batch) * T + t) * S + s_2]
             d_h_value_7 = d_h_2[s_2]
             d_h_2[s_2] = lanes.real(0)
             is_equal_5 = d_h_value_7 == lanes.real(0)
@@ -395,13 +418,13 @@ def selective_scan__loop_second(
             )
             d_x_value_3 = product_10 * b_value
             d_b_value_3 = product_10 * x_value
-            d_b.combine("add", (batch * T + t) * S + s_2, d_b_value_3)
-            d_x.combine("add", (batch * T + t) * D + d, d_x_value_3)
+            d_b.combine("add", ((sample * items + batch) * T + t) * S + s_2, d_b_value_3)
+            d_x.combine("add", ((sample * items + batch) * T + t) * D + d, d_x_value_3)
             d_h_value_9 = d_h_value_8 + d_taped_h[t * S + s_2]
             d_h_2.combine("add", s_2, d_h_value_9)
             d_a_total.combine("add", d_a_value_4)
-            d_delta.combine("add", (batch * T + t) * D + d, d_delta_value_6)
-        d_a.combine("add", d * S + s_2, d_a_total.value)
+            d_delta.combine("add", ((sample * items + batch) * T + t) * D + d, d_delta_value_6)
+        d_a.combine("add", (sample * D + d) * S + s_2, d_a_total.value)
 
 
 class SequencesKernels(Backend[TorchTensor]):
@@ -411,19 +434,23 @@ class SequencesKernels(Backend[TorchTensor]):
         self, x: TorchTensor, delta: TorchTensor, a: TorchTensor, b: TorchTensor, c: TorchTensor
     ) -> TorchTensor:
         work = Loops("selective_scan", [x, delta, a, b, c])
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
-        out = work.empty(float, items, T, D)
-        selective_scan__loop.run(work, (items, D), T, D, S, x, delta, a, b, c, out, S)
-        return work.result(out, *batch_shape, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
+        out = work.empty(float, samples, items, T, D)
+        selective_scan__loop.run(
+            work, (samples, items, D), items, T, D, S, x, delta, a, b, c, out, S
+        )
+        return work.result(out, *vmap_shape, *batch_shape, T, D)
 
     def selective_scan__backward(
         self,
@@ -436,18 +463,20 @@ class SequencesKernels(Backend[TorchTensor]):
         c: TorchTensor,
     ) -> Gradients[TorchTensor]:
         work = Loops("selective_scan", [grad_out_2, x, delta, a, b, c])
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
         run_length = max(int(math.sqrt(T)), 16)
-        grad_out_2 = work.read(grad_out_2, float, items, T, D)
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
+        grad_out_2 = work.read(grad_out_2, float, samples, items, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
         x_grad_2 = work.gradient(wanted[0])
         delta_grad_2 = work.gradient(wanted[1])
         a_grad_2 = work.gradient(wanted[2])
@@ -455,7 +484,8 @@ class SequencesKernels(Backend[TorchTensor]):
         c_grad_2 = work.gradient(wanted[4])
         selective_scan__loop_backward.run(
             work,
-            (items, D),
+            (samples, items, D),
+            items,
             T,
             D,
             S,
@@ -512,22 +542,24 @@ class SequencesKernels(Backend[TorchTensor]):
                 c,
             ],
         )
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
-        grad_x_grad = work.read(grad_x_grad, float, items, T, D)
-        grad_delta_grad = work.read(grad_delta_grad, float, items, T, D)
-        grad_a_grad = work.read(grad_a_grad, float, D, S)
-        grad_b_grad = work.read(grad_b_grad, float, items, T, S)
-        grad_c_grad = work.read(grad_c_grad, float, items, T, S)
-        grad_out = work.read(grad_out, float, items, T, D)
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
+        grad_x_grad = work.read(grad_x_grad, float, samples, items, T, D)
+        grad_delta_grad = work.read(grad_delta_grad, float, samples, items, T, D)
+        grad_a_grad = work.read(grad_a_grad, float, samples, D, S)
+        grad_b_grad = work.read(grad_b_grad, float, samples, items, T, S)
+        grad_c_grad = work.read(grad_c_grad, float, samples, items, T, S)
+        grad_out = work.read(grad_out, float, samples, items, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
         d_grad_out = work.gradient(wanted[0], zeroed=False)
         d_x = work.gradient(wanted[1])
         d_delta = work.gradient(wanted[2])
@@ -536,7 +568,8 @@ class SequencesKernels(Backend[TorchTensor]):
         d_c = work.gradient(wanted[5])
         selective_scan__loop_second.run(
             work,
-            (items, D),
+            (samples, items, D),
+            items,
             T,
             D,
             S,

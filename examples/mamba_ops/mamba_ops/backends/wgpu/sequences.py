@@ -13,8 +13,10 @@ from framework.trait.backend import Backend
 
 @loop_kernel(slots=5)
 def selective_scan__loop(
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -35,23 +37,25 @@ def selective_scan__loop(
         if pauses(2) { return PAUSED; }
         for (var s = keep_int(3, Integer(0)); s < S; s = keep_int(3, s + 1)) {
             if pauses(3) { return PAUSED; }
-            let delta_value = load_delta((batch * T + t) * D + d);
-            store_h(s, exp<Real>(delta_value * load_a(d * S + s)) * load_h(s) + delta_value * load_x((batch * T + t) * D + d) * load_b((batch * T + t) * S + s));
+            let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
+            store_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * load_h(s) + delta_value * load_x(((sample * items + batch) * T + t) * D + d) * load_b(((sample * items + batch) * T + t) * S + s));
         }
         var total = keep_float(4, Real(0.0));
         for (var s_2 = keep_int(5, Integer(0)); s_2 < S; s_2 = keep_int(5, s_2 + 1)) {
             if pauses(5) { return PAUSED; }
-            total = keep_float(4, total + (load_h(s_2) * load_c((batch * T + t) * S + s_2)));
+            total = keep_float(4, total + (load_h(s_2) * load_c(((sample * items + batch) * T + t) * S + s_2)));
         }
-        store_out((batch * T + t) * D + d, total);
+        store_out(((sample * items + batch) * T + t) * D + d, total);
     }
     """
 
 
-@loop_kernel(slots=24, sums={"a_grad_2": (0,), "c_grad_2": (1,), "b_grad_2": (1,)})
+@loop_kernel(slots=24, sums={"a_grad_2": (1,), "c_grad_2": (2,), "b_grad_2": (2,)})
 def selective_scan__loop_backward(
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -93,8 +97,8 @@ def selective_scan__loop_backward(
             let t = keep_int(5, run * run_length + turn);
             for (var s = keep_int(6, Integer(0)); s < S; s = keep_int(6, s + 1)) {
                 if pauses(6) { return PAUSED; }
-                let delta_value = load_delta((batch * T + t) * D + d);
-                store_run_h(s, exp<Real>(delta_value * load_a(d * S + s)) * load_run_h(s) + delta_value * load_x((batch * T + t) * D + d) * load_b((batch * T + t) * S + s));
+                let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
+                store_run_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * load_run_h(s) + delta_value * load_x(((sample * items + batch) * T + t) * D + d) * load_b(((sample * items + batch) * T + t) * S + s));
             }
         }
         for (var place_3 = keep_int(7, Integer(0)); place_3 < S; place_3 = keep_int(7, place_3 + 1)) {
@@ -117,10 +121,10 @@ def selective_scan__loop_backward(
             let t = keep_int(12, run * run_length + turn);
             for (var s = keep_int(13, Integer(0)); s < S; s = keep_int(13, s + 1)) {
                 if pauses(13) { return PAUSED; }
-                let delta_value = load_delta((batch * T + t) * D + d);
+                let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
                 let h_value = load_run_h(s);
                 store_taped_run_h(turn * S + s, h_value);
-                store_run_h(s, exp<Real>(delta_value * load_a(d * S + s)) * h_value + delta_value * load_x((batch * T + t) * D + d) * load_b((batch * T + t) * S + s));
+                store_run_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * h_value + delta_value * load_x(((sample * items + batch) * T + t) * D + d) * load_b(((sample * items + batch) * T + t) * S + s));
             }
             for (var s_2 = keep_int(14, Integer(0)); s_2 < S; s_2 = keep_int(14, s_2 + 1)) {
                 if pauses(14) { return PAUSED; }
@@ -140,23 +144,23 @@ def selective_scan__loop_backward(
         for (var turn = keep_int(17, minimum<Integer>(run_length, T - run * run_length) - 1); turn >= Integer(0); turn = keep_int(17, turn - 1)) {
             if pauses(17) { return PAUSED; }
             let t = keep_int(18, run * run_length + turn);
-            let grad_out_value = keep_float(19, load_grad_out_2((batch * T + t) * D + d));
+            let grad_out_value = keep_float(19, load_grad_out_2(((sample * items + batch) * T + t) * D + d));
             for (var s_2 = keep_int(20, Integer(0)); s_2 < S; s_2 = keep_int(20, s_2 + 1)) {
                 if pauses(20) { return PAUSED; }
-                let d_h_value_2 = grad_out_value * load_c((batch * T + t) * S + s_2);
+                let d_h_value_2 = grad_out_value * load_c(((sample * items + batch) * T + t) * S + s_2);
                 let d_c_value = grad_out_value * load_taped_run_h_2(turn * S + s_2);
-                add_c_grad_2((batch * T + t) * S + s_2, d_c_value);
+                add_c_grad_2(((sample * items + batch) * T + t) * S + s_2, d_c_value);
                 add_d_run_h(s_2, d_h_value_2);
             }
             var x_grad_total = keep_float(21, Real(0.0));
             var delta_grad_total = keep_float(22, Real(0.0));
             for (var s = keep_int(23, Integer(0)); s < S; s = keep_int(23, s + 1)) {
                 if pauses(23) { return PAUSED; }
-                let delta_value = load_delta((batch * T + t) * D + d);
-                let a_value = load_a(d * S + s);
+                let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
+                let a_value = load_a((sample * D + d) * S + s);
                 let h_value = load_taped_run_h(turn * S + s);
-                let x_value = load_x((batch * T + t) * D + d);
-                let b_value = load_b((batch * T + t) * S + s);
+                let x_value = load_x(((sample * items + batch) * T + t) * D + d);
+                let b_value = load_b(((sample * items + batch) * T + t) * S + s);
                 let d_run_h_value = load_d_run_h(s);
                 store_d_run_h(s, Real(0.0));
                 let is_equal = eq<Real>(d_run_h_value, Real(0.0));
@@ -170,14 +174,14 @@ def selective_scan__loop_backward(
                 let d_h_value_3 = select(product_4, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(product_4, product_4)));
                 let d_x_value = product_2 * b_value;
                 let d_b_value = product_2 * x_value;
-                add_b_grad_2((batch * T + t) * S + s, d_b_value);
+                add_b_grad_2(((sample * items + batch) * T + t) * S + s, d_b_value);
                 x_grad_total = keep_float(21, x_grad_total + (d_x_value));
                 add_d_run_h(s, d_h_value_3);
-                add_a_grad_2(d * S + s, d_a_value);
+                add_a_grad_2((sample * D + d) * S + s, d_a_value);
                 delta_grad_total = keep_float(22, delta_grad_total + (d_delta_value));
             }
-            add_x_grad_2((batch * T + t) * D + d, x_grad_total);
-            add_delta_grad_2((batch * T + t) * D + d, delta_grad_total);
+            add_x_grad_2(((sample * items + batch) * T + t) * D + d, x_grad_total);
+            add_delta_grad_2(((sample * items + batch) * T + t) * D + d, delta_grad_total);
         }
         for (var place_2 = keep_int(24, Integer(0)); place_2 < S; place_2 = keep_int(24, place_2 + 1)) {
             if pauses(24) { return PAUSED; }
@@ -187,10 +191,12 @@ def selective_scan__loop_backward(
     """
 
 
-@loop_kernel(slots=20, sums={"d_a": (0,), "d_b": (1,), "d_c": (1,)})
+@loop_kernel(slots=20, sums={"d_a": (1,), "d_b": (2,), "d_c": (2,)})
 def selective_scan__loop_second(
+    sample: Place,
     batch: Place,
     d: Place,
+    items: int,
     T: int,
     D: int,
     S: int,
@@ -231,11 +237,11 @@ def selective_scan__loop_second(
         if pauses(2) { return PAUSED; }
         for (var t = keep_int(3, Integer(0)); t < T; t = keep_int(3, t + 1)) {
             if pauses(3) { return PAUSED; }
-            let delta_value = load_delta((batch * T + t) * D + d);
+            let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
             let h_value = load_h(s);
             store_taped_h(t * S + s, h_value);
             store_taped_h_2(t * S + s, h_value);
-            store_h(s, exp<Real>(delta_value * load_a(d * S + s)) * h_value + delta_value * load_x((batch * T + t) * D + d) * load_b((batch * T + t) * S + s));
+            store_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * h_value + delta_value * load_x(((sample * items + batch) * T + t) * D + d) * load_b(((sample * items + batch) * T + t) * S + s));
             store_taped_h_3(t * S + s, load_h(s));
         }
     }
@@ -247,12 +253,12 @@ def selective_scan__loop_second(
         if pauses(5) { return PAUSED; }
         for (var t = keep_int(6, T - 1); t >= Integer(0); t = keep_int(6, t - 1)) {
             if pauses(6) { return PAUSED; }
-            let d_h_value = load_grad_out((batch * T + t) * D + d) * load_c((batch * T + t) * S + s_2);
+            let d_h_value = load_grad_out(((sample * items + batch) * T + t) * D + d) * load_c(((sample * items + batch) * T + t) * S + s_2);
             add_d_h(s_2, d_h_value);
             let d_h_value_2 = load_d_h(s_2);
             store_taped_d_h(t * S + s_2, d_h_value_2);
             store_d_h(s_2, Real(0.0));
-            let product = d_h_value_2 * exp<Real>(load_delta((batch * T + t) * D + d) * load_a(d * S + s_2));
+            let product = d_h_value_2 * exp<Real>(load_delta(((sample * items + batch) * T + t) * D + d) * load_a((sample * D + d) * S + s_2));
             let d_h_value_3 = select(product, Real(0.0), bitwise_and<bool>(eq<Real>(d_h_value_2, Real(0.0)), ne<Real>(product, product)));
             add_d_h(s_2, d_h_value_3);
         }
@@ -275,23 +281,23 @@ def selective_scan__loop_second(
     }
     for (var t = keep_int(11, Integer(0)); t < T; t = keep_int(11, t + 1)) {
         if pauses(11) { return PAUSED; }
-        let grad_out_value = keep_float(12, load_grad_out((batch * T + t) * D + d));
+        let grad_out_value = keep_float(12, load_grad_out(((sample * items + batch) * T + t) * D + d));
         var d_grad_out_value = keep_float(13, Real(0.0));
         var d_x_total = keep_float(14, Real(0.0));
         var d_delta_total = keep_float(15, Real(0.0));
         for (var s = keep_int(16, Integer(0)); s < S; s = keep_int(16, s + 1)) {
             if pauses(16) { return PAUSED; }
-            let delta_value = load_delta((batch * T + t) * D + d);
-            let a_value = load_a(d * S + s);
+            let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
+            let a_value = load_a((sample * D + d) * S + s);
             let h_value = load_taped_h_2(t * S + s);
-            let x_value = load_x((batch * T + t) * D + d);
-            let b_value = load_b((batch * T + t) * S + s);
+            let x_value = load_x(((sample * items + batch) * T + t) * D + d);
+            let b_value = load_b(((sample * items + batch) * T + t) * S + s);
             let d_h_value_2 = load_taped_d_h(t * S + s);
-            let grad_delta_grad_value = load_grad_delta_grad((batch * T + t) * D + d);
-            let grad_a_grad_value = load_grad_a_grad(d * S + s);
+            let grad_delta_grad_value = load_grad_delta_grad(((sample * items + batch) * T + t) * D + d);
+            let grad_a_grad_value = load_grad_a_grad((sample * D + d) * S + s);
             let d_d_h_value = load_d_d_h(s);
-            let grad_x_grad_value = load_grad_x_grad((batch * T + t) * D + d);
-            let grad_b_grad_value = load_grad_b_grad((batch * T + t) * S + s);
+            let grad_x_grad_value = load_grad_x_grad(((sample * items + batch) * T + t) * D + d);
+            let grad_b_grad_value = load_grad_b_grad(((sample * items + batch) * T + t) * S + s);
             let product_2 = grad_b_grad_value * d_h_value_2;
             let d_delta_value = product_2 * x_value;
             let d_x_value = product_2 * delta_value;
@@ -343,26 +349,26 @@ def selective_scan__loop_second(
             let d_d_h_value_6 = d_d_h_value_5 + select(chosen_13, Real(0.0), bitwise_and<bool>(is_equal_4, ne<Real>(chosen_13, chosen_13)));
             store_d_d_h(s, Real(0.0));
             add_d_d_h(s, d_d_h_value_6);
-            add_d_b((batch * T + t) * S + s, d_b_value_2);
+            add_d_b(((sample * items + batch) * T + t) * S + s, d_b_value_2);
             d_x_total = keep_float(14, d_x_total + (d_x_value_2));
             add_d_taped_h(t * S + s, d_h_value_5);
-            add_d_a(d * S + s, d_a_value_3);
+            add_d_a((sample * D + d) * S + s, d_a_value_3);
             d_delta_total = keep_float(15, d_delta_total + (d_delta_value_5));
         }
-        add_d_x((batch * T + t) * D + d, d_x_total);
-        add_d_delta((batch * T + t) * D + d, d_delta_total);
+        add_d_x(((sample * items + batch) * T + t) * D + d, d_x_total);
+        add_d_delta(((sample * items + batch) * T + t) * D + d, d_delta_total);
         for (var s_2 = keep_int(17, Integer(0)); s_2 < S; s_2 = keep_int(17, s_2 + 1)) {
             if pauses(17) { return PAUSED; }
             let d_d_h_value_7 = load_d_d_h(s_2);
-            let grad_c_grad_value = load_grad_c_grad((batch * T + t) * S + s_2);
+            let grad_c_grad_value = load_grad_c_grad(((sample * items + batch) * T + t) * S + s_2);
             let d_h_value_6 = grad_c_grad_value * grad_out_value;
             d_grad_out_value = keep_float(13, d_grad_out_value + (grad_c_grad_value * load_taped_h_3(t * S + s_2)));
             let d_c_value = d_d_h_value_7 * grad_out_value;
-            d_grad_out_value = keep_float(13, d_grad_out_value + (d_d_h_value_7 * load_c((batch * T + t) * S + s_2)));
-            add_d_c((batch * T + t) * S + s_2, d_c_value);
+            d_grad_out_value = keep_float(13, d_grad_out_value + (d_d_h_value_7 * load_c(((sample * items + batch) * T + t) * S + s_2)));
+            add_d_c(((sample * items + batch) * T + t) * S + s_2, d_c_value);
             add_d_taped_h_2(t * S + s_2, d_h_value_6);
         }
-        store_d_grad_out((batch * T + t) * D + d, d_grad_out_value);
+        store_d_grad_out(((sample * items + batch) * T + t) * D + d, d_grad_out_value);
     }
     for (var s_2 = keep_int(18, Integer(0)); s_2 < S; s_2 = keep_int(18, s_2 + 1)) {
         if pauses(18) { return PAUSED; }
@@ -370,11 +376,11 @@ def selective_scan__loop_second(
         for (var t = keep_int(20, T - 1); t >= Integer(0); t = keep_int(20, t - 1)) {
             if pauses(20) { return PAUSED; }
             add_d_h_2(s_2, load_d_taped_h_2(t * S + s_2));
-            let delta_value = load_delta((batch * T + t) * D + d);
-            let a_value = load_a(d * S + s_2);
+            let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
+            let a_value = load_a((sample * D + d) * S + s_2);
             let h_value = load_taped_h(t * S + s_2);
-            let x_value = load_x((batch * T + t) * D + d);
-            let b_value = load_b((batch * T + t) * S + s_2);
+            let x_value = load_x(((sample * items + batch) * T + t) * D + d);
+            let b_value = load_b(((sample * items + batch) * T + t) * S + s_2);
             let d_h_value_7 = load_d_h_2(s_2);
             store_d_h_2(s_2, Real(0.0));
             let is_equal_5 = eq<Real>(d_h_value_7, Real(0.0));
@@ -388,14 +394,14 @@ def selective_scan__loop_second(
             let d_h_value_8 = select(product_12, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(product_12, product_12)));
             let d_x_value_3 = product_10 * b_value;
             let d_b_value_3 = product_10 * x_value;
-            add_d_b((batch * T + t) * S + s_2, d_b_value_3);
-            add_d_x((batch * T + t) * D + d, d_x_value_3);
+            add_d_b(((sample * items + batch) * T + t) * S + s_2, d_b_value_3);
+            add_d_x(((sample * items + batch) * T + t) * D + d, d_x_value_3);
             let d_h_value_9 = d_h_value_8 + load_d_taped_h(t * S + s_2);
             add_d_h_2(s_2, d_h_value_9);
             d_a_total = keep_float(19, d_a_total + (d_a_value_4));
-            add_d_delta((batch * T + t) * D + d, d_delta_value_6);
+            add_d_delta(((sample * items + batch) * T + t) * D + d, d_delta_value_6);
         }
-        add_d_a(d * S + s_2, d_a_total);
+        add_d_a((sample * D + d) * S + s_2, d_a_total);
     }
     """
 
@@ -407,19 +413,23 @@ class SequencesKernels(Backend[WgpuArray]):
         self, x: WgpuArray, delta: WgpuArray, a: WgpuArray, b: WgpuArray, c: WgpuArray
     ) -> WgpuArray:
         work = Loops("selective_scan", [x, delta, a, b, c])
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
-        out = work.empty(float, items, T, D)
-        selective_scan__loop.run(work, (items, D), T, D, S, x, delta, a, b, c, out, S)
-        return work.result(out, *batch_shape, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
+        out = work.empty(float, samples, items, T, D)
+        selective_scan__loop.run(
+            work, (samples, items, D), items, T, D, S, x, delta, a, b, c, out, S
+        )
+        return work.result(out, *vmap_shape, *batch_shape, T, D)
 
     def selective_scan__backward(
         self,
@@ -432,18 +442,20 @@ class SequencesKernels(Backend[WgpuArray]):
         c: WgpuArray,
     ) -> Gradients[WgpuArray]:
         work = Loops("selective_scan", [grad_out_2, x, delta, a, b, c])
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
         run_length = max(int(math.sqrt(T)), 16)
-        grad_out_2 = work.read(grad_out_2, float, items, T, D)
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
+        grad_out_2 = work.read(grad_out_2, float, samples, items, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
         x_grad_2 = work.gradient(wanted[0])
         delta_grad_2 = work.gradient(wanted[1])
         a_grad_2 = work.gradient(wanted[2])
@@ -451,7 +463,8 @@ class SequencesKernels(Backend[WgpuArray]):
         c_grad_2 = work.gradient(wanted[4])
         selective_scan__loop_backward.run(
             work,
-            (items, D),
+            (samples, items, D),
+            items,
             T,
             D,
             S,
@@ -508,22 +521,24 @@ class SequencesKernels(Backend[WgpuArray]):
                 c,
             ],
         )
-        batch_shape = x.shape[:-2]
+        vmap_shape = a.shape[:-2]
+        samples = math.prod(vmap_shape)
+        batch_shape = x.shape[len(vmap_shape) : -2]
         items = math.prod(batch_shape)
         T = x.shape[-2]
         D = x.shape[-1]
         S = a.shape[-1]
-        grad_x_grad = work.read(grad_x_grad, float, items, T, D)
-        grad_delta_grad = work.read(grad_delta_grad, float, items, T, D)
-        grad_a_grad = work.read(grad_a_grad, float, D, S)
-        grad_b_grad = work.read(grad_b_grad, float, items, T, S)
-        grad_c_grad = work.read(grad_c_grad, float, items, T, S)
-        grad_out = work.read(grad_out, float, items, T, D)
-        x = work.read(x, float, items, T, D)
-        delta = work.read(delta, float, items, T, D)
-        a = work.read(a, float, D, S)
-        b = work.read(b, float, items, T, S)
-        c = work.read(c, float, items, T, S)
+        grad_x_grad = work.read(grad_x_grad, float, samples, items, T, D)
+        grad_delta_grad = work.read(grad_delta_grad, float, samples, items, T, D)
+        grad_a_grad = work.read(grad_a_grad, float, samples, D, S)
+        grad_b_grad = work.read(grad_b_grad, float, samples, items, T, S)
+        grad_c_grad = work.read(grad_c_grad, float, samples, items, T, S)
+        grad_out = work.read(grad_out, float, samples, items, T, D)
+        x = work.read(x, float, samples, items, T, D)
+        delta = work.read(delta, float, samples, items, T, D)
+        a = work.read(a, float, samples, D, S)
+        b = work.read(b, float, samples, items, T, S)
+        c = work.read(c, float, samples, items, T, S)
         d_grad_out = work.gradient(wanted[0], zeroed=False)
         d_x = work.gradient(wanted[1])
         d_delta = work.gradient(wanted[2])
@@ -532,7 +547,8 @@ class SequencesKernels(Backend[WgpuArray]):
         d_c = work.gradient(wanted[5])
         selective_scan__loop_second.run(
             work,
-            (items, D),
+            (samples, items, D),
+            items,
             T,
             D,
             S,
