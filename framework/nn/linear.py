@@ -6,6 +6,7 @@ import math
 
 from framework.api import check
 from framework.api import functional as F
+from framework.api.autocasting import autocast
 from framework.api.kinds import Float
 from framework.api.tensor import Tensor
 from framework.nn import arguments, init
@@ -76,4 +77,5 @@ class Bilinear(Module):
         # In float16 a product of two inputs may overflow, though the result fits.
         dtype = promoted(x1.dtype, x2.dtype, self.weight.dtype)
         products = (x1.cast(working_dtype(dtype)).unsqueeze(-1) * x2.unsqueeze(-2)).flatten(-2)
-        return F.linear(products, self.weight.flatten(1), self.bias).cast(dtype)
+        with autocast(None):
+            return F.linear(products, self.weight.flatten(1), self.bias).cast(dtype)

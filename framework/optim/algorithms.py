@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from framework.api import check
 from framework.api import functional as F
+from framework.api.autocasting import autocast
 from framework.optim.optimizer import Group, Optimizer, Parameters, State
 
 
@@ -111,6 +112,10 @@ class AdamW(Adam):
     ) -> None:
         shared = (params, lr, betas, eps, weight_decay, amsgrad)
         super().__init__(*shared, maximize=maximize, decoupled_weight_decay=True)
+
+    def _read_group(self, saved: Any) -> Group:
+        """Adam's state must not turn this into Adam."""
+        return super()._read_group(saved) | {"decoupled_weight_decay": True}
 
 
 class RMSprop(Optimizer):
@@ -246,7 +251,7 @@ class Muon(Optimizer):
         adjust_lr_fn: With "match_rms_adamw", a step is as large as AdamW's at the same rate.
     """
 
-    rule = F._muon_update
+    rule = autocast(None)(F._muon_update)
     _needs_step = False
 
     def __init__(

@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
-from framework.api import check
+from framework.api import autocasting, check
 from framework.api import functional as F
 from framework.api.interop import tensor
 from framework.api.kinds import Float
 from framework.api.nesting import map_tensors
 from framework.api.tensor import Tensor
+from framework.autodiff.gradients import Gradients
 from framework.autodiff.levels import enable_grad
 from framework.nn.parameter import assign
 from framework.optim.line_search import Point, strong_wolfe
-from framework.optim.optimizer import Group, Optimizer, Parameters, State
+from framework.optim.optimizer import UNROUNDED, Group, Optimizer, Parameters, State, unrounded
 from framework.storage import fields
-from framework.trait.dtypes import working_dtype
+from framework.trait.dtypes import is_narrow, working_dtype
 
 Vector = Tensor[Float]
 Closure = Callable[[], Tensor[Float]]
@@ -79,16 +80,32 @@ class LBFGS(Optimizer):
         """Move the parameters, and give the loss as it was before. `closure()` computes it anew."""
         if not callable(closure):
             raise TypeError("LBFGS.step: takes a function that computes the loss, and no gradients")
+        # Only the closure follows the caller's autocast: slopes and curvatures need their digits.
+        closure = autocasting.autocast(autocasting.current.get())(closure)
+        with autocasting.autocast(None):
+            return self._descend(closure)
+
+    def _descend(self, closure: Closure) -> Tensor[Float]:
         (group,), calls = self.param_groups, 1
         least = group["tolerance_change"]
-        first, gradient = self._evaluated(closure)
-        loss, place = first.item(), _joined(self._parameters())
+        first, grads = _evaluated(closure)
+        parameters = self._parameters()
+        if not any(x in grads for x in parameters):
+            self._refuse_unless_frozen()
+        loss, gradient = first.item(), self._as_vector(grads)
+        place = _joined([self._value_of(x) for x in parameters])
+        # The history would go on moving a parameter that is now frozen or unused.
+        is_free = None
+        if not all(x in grads for x in parameters):
+            is_free = _joined([F.full_like(x, x in grads) for x in parameters])
+        del grads
 
         def at(step: float) -> Point:
             nonlocal calls
             calls += 1
             self._move_to(place + step * direction)
-            found, there = self._evaluated(closure)
+            found, grads = _evaluated(closure)
+            there = self._as_vector(grads)
             return Point(step, found.item(), there.dot(direction).item(), there)
 
         for move in range(1, group["max_iter"] + 1):
@@ -96,6 +113,7 @@ class LBFGS(Optimizer):
                 break
             step = group["lr"] * (1 if self._last else min(1, 1 / gradient.abs().sum().item()))
             direction = self._direction(gradient, group["history_size"])
+            direction = direction if is_free is None else direction * is_free
             start = point = Point(step, loss, gradient.dot(direction).item(), gradient)
             if is_downhill := start.slope <= -least:
                 if group["line_search_fn"]:
@@ -111,18 +129,18 @@ class LBFGS(Optimizer):
             loss, gradient = point.loss, point.gradient
         return first
 
-    def _evaluated(self, closure: Closure) -> tuple[Tensor[Float], Vector]:
-        with enable_grad():
-            loss = closure()
-        check.kind("LBFGS.step: the closure", loss, Float)
-        grads = loss.backward()
-        parts = [grads[x] if x in grads else F.zeros_like(x) for x in self._parameters()]
-        return loss.detach(), _joined(parts)
+    def _as_vector(self, grads: Gradients) -> Vector:
+        return _joined([grads[x] if x in grads else F.zeros_like(x) for x in self._parameters()])
+
+    def _value_of(self, parameter: Tensor[Float]) -> Tensor[Float]:
+        return unrounded(parameter.detach(), self.state.get(parameter, {}).get(UNROUNDED))
 
     def _move_to(self, place: Vector) -> None:
         parameters = self._parameters()
         for x, part in zip(parameters, place.split([x.numel() for x in parameters]), strict=True):
             assign(x, part.reshape(x.shape).cast(x.dtype))
+            if is_narrow(x.dtype):
+                self.state[x] = {"step": 0, UNROUNDED: part.reshape(x.shape)}
 
     def _direction(self, gradient: Vector, most: int) -> Vector:
         """Minus the gradient, times the inverse Hessian that the pairs imply: Nocedal's two loops."""
@@ -151,6 +169,9 @@ class LBFGS(Optimizer):
         return super().state_dict() | history
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        self._needs("the state", state_dict, ("state",))
+        if state_dict.keys().isdisjoint(["pairs", "last"]):
+            state_dict = _from_pytorch(state_dict)
         self._needs("the state", state_dict, ("pairs", "last"))
         size = sum(x.numel() for x in self._parameters())
 
@@ -164,6 +185,25 @@ class LBFGS(Optimizer):
         last = pair(state_dict["last"]) if state_dict["last"] else []
         super().load_state_dict(state_dict)
         self._pairs, self._last = pairs, last
+
+
+def _evaluated(closure: Closure) -> tuple[Tensor[Float], Gradients]:
+    with enable_grad():
+        loss = closure()
+    check.kind("LBFGS.step: the closure", loss, Float)
+    return loss.detach(), loss.backward()
+
+
+def _from_pytorch(state_dict: Mapping[str, Any]) -> dict[str, Any]:
+    """It keeps the history as the first parameter's state, once it has moved."""
+    what = "LBFGS: the state of parameter 0"
+    saved = fields.mapping(what, fields.mapping("LBFGS: 'state'", state_dict["state"]).get(0, {}))
+    pairs, last = [], []
+    if saved.get("n_iter"):
+        fields.mapping(what, saved, "old_stps", "old_dirs", "d", "t", "prev_flat_grad")
+        pairs = list(zip(saved["old_stps"], saved["old_dirs"], strict=True))
+        last = [tensor(saved["d"]) * float(saved["t"]), saved["prev_flat_grad"]]
+    return {**state_dict, "state": {}, "pairs": pairs, "last": last}
 
 
 def _joined(tensors: list[Tensor[Float]]) -> Vector:

@@ -135,13 +135,18 @@ class Optimizer(ABC):
             for p in group["params"]
             if p in grads
         ]
-        if not work and any(parameter.requires_grad for parameter in self._parameters()):
+        if not work:
+            self._refuse_unless_frozen()
+        for parameter, group, own in work:
+            self._update(parameter, grads[parameter], group, own)
+
+    def _refuse_unless_frozen(self) -> None:
+        """For a loss that gave none of the parameters a gradient."""
+        if any(parameter.requires_grad for parameter in self._parameters()):
             raise ValueError(
                 f"{self._name}.step: none of its parameters has a gradient. The loss is another "
                 "model's, or was computed before this one moved or had its layers replaced"
             )
-        for parameter, group, own in work:
-            self._update(parameter, grads[parameter], group, own)
 
     def _update(
         self,
@@ -158,7 +163,7 @@ class Optimizer(ABC):
                 used.append(name)
         old = start = own_values(parameter)
         if is_narrow := (dtype := working_dtype(old.dtype)) != old.dtype:
-            start, gradient = _unrounded(old, state.get(UNROUNDED)), gradient.cast(dtype)
+            start, gradient = unrounded(old, state.get(UNROUNDED)), gradient.cast(dtype)
         inputs = [state[name] if name in used else None for name in slots]
         values, *new = apply_rule(type(self).rule, start, gradient, inputs, attributes)
         state.update(zip(used, new, strict=True), step=state["step"] + 1)
@@ -268,7 +273,7 @@ def _beside(parameter: Tensor[Float], held: Tensor[Float] | None, first: float) 
     return held.cast(dtype).to_backend(backend)
 
 
-def _unrounded(values: Tensor[Float], held: Tensor[Float] | None) -> Tensor[Float]:
+def unrounded(values: Tensor[Float], held: Tensor[Float] | None) -> Tensor[Float]:
     """A narrow parameter in float32, so that steps below half its spacing add up.
 
     An element that no longer matches was given a new value since the last step, and takes that.

@@ -20,6 +20,7 @@ from framework.distributed.world import World
 from framework.nn.containers import ParameterList
 from framework.nn.module import Module
 from framework.optim.clipping import clip_grad_norm
+from framework.optim.lbfgs import LBFGS
 from framework.optim.lr_scheduler import LRScheduler
 from framework.optim.optimizer import Optimizer
 from framework.optim.scaling import LossScaler, are_finite
@@ -69,6 +70,10 @@ class Trainer:
     ) -> None:
         _expect("model", model, Module, "an nn.Module")
         _expect("optimizer", optimizer, Optimizer, "an Optimizer")
+        if isinstance(optimizer, LBFGS):
+            raise TypeError(
+                "Trainer: LBFGS computes the loss itself; call its step(closure) in a loop"
+            )
         _expect("metrics", metrics, Mapping | None, "a dict of functions by name")
         if isinstance(loss, type) or not callable(loss):
             raise TypeError(f"Trainer: loss must be a function or a layer, got {loss!r}")

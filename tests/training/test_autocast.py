@@ -8,7 +8,7 @@ import pytest
 import framework as fw
 from framework import nn
 from framework.data import DataLoader, TensorDataset
-from framework.optim import SGD, AdamW, LossScaler
+from framework.optim import LBFGS, SGD, AdamW, LossScaler, Muon
 from framework.train import Trainer
 
 NARROW = ["bfloat16", "float16"]
@@ -142,3 +142,27 @@ def test_200_steps_of_a_transformer_end_at_the_loss_of_float32():
     assert true < 1.2  # from 3.5, and 1.1 is the least
     for dtype in NARROW:
         assert 0 < abs(loss(dtype) / true - 1) < 0.02
+
+
+@pytest.mark.parametrize("kind", [Muon, LBFGS])
+def test_an_optimizers_own_products_keep_their_digits(kind):
+    def stepped(dtype):
+        w, seen = nn.Parameter(fw.arange(6).float().reshape(2, 3) / 7), set()
+
+        def loss():
+            seen.add((w @ w.T).dtype.name)
+            return (w**4 + w).sum()
+
+        with fw.autocast(dtype):
+            kind([w], 0.1).step(loss if kind is LBFGS else loss().backward())
+        assert seen == {dtype or "float32"}
+        return w.tolist()
+
+    assert stepped("bfloat16") == stepped(None)
+
+
+def test_bilinear_does_not_overflow_in_the_product_of_its_inputs():
+    layer, x = nn.Bilinear(1, 1, 1, bias=False), fw.tensor([512.0])
+    nn.init.constant_(layer.weight, 2.0**-10)
+    with fw.autocast("float16"):
+        assert layer(x, x).item() == 256

@@ -222,3 +222,61 @@ def test_clipping_float16_does_not_overflow():
     w = weight(1.0, 1.0, 1.0, 1.0, dtype="float16")
     clipped = optim.clip_grad_norm(fw.Gradients.from_dict({w: fw.full((4,), 6e4)}), 1.0)[w]
     assert (clipped.dtype, clipped.tolist()) == ("float16", [0.5] * 4)
+
+
+def test_adamw_stays_decoupled_after_loading_adams_state():
+    w = weight(1.0)
+    optimizer = optim.AdamW([w])
+    optimizer.load_state_dict(optim.Adam([w], 0.5, weight_decay=0.5).state_dict())
+    optimizer.step((w * 0).backward())
+    assert w.item() == 0.75
+
+
+def valley(x, y):
+    return ((x * y - 1) ** 2).sum() + (x**4).sum()
+
+
+def test_lbfgs_leaves_alone_a_parameter_that_was_frozen_or_is_no_longer_used():
+    x, frozen, unused = weight(1.0, 2.0), weight(3.0, -1.0), weight(2.0, 1.0)
+    optimizer = optim.LBFGS([x, frozen, unused], 0.3, max_iter=3)
+    optimizer.step(lambda: valley(x, frozen * unused))
+    nn.set_requires_grad(frozen, False)
+    before = x.tolist(), frozen.tolist(), unused.tolist()
+    optimizer.step(lambda: valley(x, frozen))
+    assert x.tolist() != before[0] and (frozen.tolist(), unused.tolist()) == before[1:]
+
+
+def test_lbfgs_refuses_another_models_loss():
+    with pytest.raises(ValueError, match="none of its parameters has a gradient"):
+        optim.LBFGS([weight(1.0)]).step(weight(1.0).sum)
+
+
+def test_small_steps_of_lbfgs_add_up_in_bfloat16_and_are_saved():
+    w = weight(1.0, dtype="bfloat16")
+    optimizer = optim.LBFGS([w], 2.0**-10, max_iter=1)
+    for _ in range(64):
+        optimizer.step(w.sum)
+        state, optimizer = optimizer.state_dict(), optim.LBFGS([w])
+        optimizer.load_state_dict(state)
+    assert w.item() == 1 - 2.0**-4
+
+
+@pytest.mark.parametrize("steps", [0, 2])
+def test_lbfgs_goes_on_from_pytorchs_state(steps):
+    torch = pytest.importorskip("torch", reason="needs PyTorch")
+    theirs = [torch.tensor(x).double().requires_grad_() for x in ([1.0, 2.0], [3.0, -1.0])]
+    peer = torch.optim.LBFGS(theirs, 0.3, max_iter=3)
+
+    def closure():
+        peer.zero_grad()
+        (loss := valley(*theirs)).backward()
+        return loss
+
+    for _ in range(steps):
+        peer.step(closure)
+    ours = [weight(*x.tolist(), dtype="float64") for x in theirs]
+    optimizer = optim.LBFGS(ours)
+    optimizer.load_state_dict(peer.state_dict())
+    optimizer.step(lambda: valley(*ours))
+    peer.step(closure)
+    assert_close(tuple(ours), [x.tolist() for x in theirs])

@@ -192,3 +192,9 @@ def test_no_kind_of_step_leaves_a_cycle(no_collector):
     gc.collect()
     work()
     assert gc.collect() == 0
+
+
+def test_lbfgs_is_refused_before_any_step():
+    model = toy.plain_model()
+    with pytest.raises(TypeError, match="Trainer: LBFGS computes the loss itself"):
+        Trainer(model, fw.optim.LBFGS(model), fw.cross_entropy)
