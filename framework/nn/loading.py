@@ -89,7 +89,9 @@ def _fitted(entry: Any, target: Tensor[Any]) -> Tensor[Any]:
         raise TypeError(f"holds {found.dtype}, but the model has {target.dtype}")
     if found.shape != target.shape:
         raise ValueError(f"has shape {found.shape}, but the model has {target.shape}")
-    if is_parameter(target) and found.dtype.itemsize > target.dtype.itemsize:
+    # bfloat16 is as wide as float16, and reaches further.
+    may_not_fit = found.dtype != target.dtype and found.dtype.itemsize >= target.dtype.itemsize
+    if may_not_fit and is_parameter(target):
         _check_range(np.asarray(found), target)
     if isinstance(found, Tensor) and found.backend is target.backend.base:
         return found.cast(target.dtype)
@@ -100,4 +102,6 @@ def _check_range(values: Array, target: Tensor[Any]) -> None:
     largest = np.max(np.abs(values), initial=0, where=np.isfinite(values))
     with np.errstate(over="ignore"):
         if np.isinf(largest.astype(target.dtype)):
-            raise OverflowError(f"reaches {largest:g}, which is too large for {target.dtype}")
+            raise OverflowError(
+                f"reaches {float(largest):g}, which is too large for {target.dtype}"
+            )

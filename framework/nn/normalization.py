@@ -150,8 +150,9 @@ class _RunningNorm(_Affine):
             self.register_buffer(name, start if track_running_stats else None)
 
     def reset_running_stats(self) -> None:
-        for name, buffer in self.named_buffers():
-            init.constant_(buffer, 1 if name == "running_var" else 0)
+        for name, start in (("running_mean", 0), ("running_var", 1), ("num_batches_tracked", 0)):
+            if (buffer := getattr(self, name)) is not None:
+                init.constant_(buffer, start)
 
     def reset_parameters(self) -> None:
         self.reset_running_stats()
@@ -265,7 +266,10 @@ class _InstanceNorm(_RunningNorm):
         unbatched_rank = self._ranks[0]
         self._check(x, -unbatched_rank)
         if x.ndim == unbatched_rank:
-            return self.forward(x.unsqueeze(0)).squeeze(0)
+            return self._of_batch(x.unsqueeze(0)).squeeze(0)
+        return self._of_batch(x)
+
+    def _of_batch(self, x: Tensor) -> Tensor:
         mean, var = self.running_mean, self.running_var
         tracks = self.track_running_stats
         if tracks and not self.training:

@@ -122,3 +122,42 @@ def test_bilinear_stored_does_not_overflow_on_the_way():
     layer, x = nn.Bilinear(1, 1, 1, bias=False).half(), fw.tensor([512], "float16")
     nn.init.constant_(layer.weight, 1 / 256)
     assert layer(x, x).tolist() == [1024]
+
+
+def test_a_bfloat16_weight_that_is_too_large_for_float16_is_refused():
+    layer = nn.Linear(2, 1, bias=False).half()
+    layer.load_state_dict({"weight": fw.tensor([[1.0, -np.inf]], "bfloat16")})
+    with pytest.raises(ValueError, match="reaches 131072, which is too large for float16"):
+        layer.load_state_dict({"weight": fw.tensor([[1.0, -(2.0**17)]], "bfloat16")})
+
+
+def test_resetting_the_statistics_keeps_other_buffers():
+    layer = nn.BatchNorm1d(1)
+    layer.register_buffer("mask", fw.ones(1))
+    layer(fw.tensor([[1.0], [5.0]]))
+    layer.reset_running_stats()
+    assert [x.item() for x in layer.buffers()] == [0, 1, 0, 1]
+
+
+def test_a_subclass_of_instance_norm_runs_once_for_an_input_without_a_batch():
+    class Shifted(nn.InstanceNorm1d):
+        def forward(self, x):
+            return super().forward(x) + 1
+
+    assert_close(Shifted(1, eps=0.0)(fw.tensor([[1.0, 3.0]])), [[0.0, 2.0]])
+
+
+def test_a_buffer_that_functional_call_replaces_goes_to_the_state():
+    class Cache(nn.Module):
+        def __init__(self):
+            self.register_buffer("seen", fw.zeros(1))
+
+        def forward(self, x):
+            self.seen = fw.cat([self.seen, x])
+            return self.seen.sum(0, True)
+
+    cache = Cache()
+    own, state = cache.seen, dict.fromkeys(["0.seen", "1.seen"], fw.tensor([5.0]))
+    assert nn.functional_call(nn.Sequential(cache, cache), state, fw.ones(1)).item() == 12
+    assert [x.tolist() for x in state.values()] == [[5, 1, 6], [5, 1, 6]]
+    assert cache.seen is own and own.tolist() == [0]
