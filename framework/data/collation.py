@@ -32,7 +32,9 @@ def default_collate(samples: Sequence[Any], backend: BackendLike | None = None) 
     if isinstance(first, Tensor | np.ndarray):
         _same("shapes", [np.shape(s) if not isinstance(s, Tensor) else s.shape for s in samples])
         return on_backend(F.stack(samples) if isinstance(first, Tensor) else samples, backend)
-    if isinstance(first, int | float | np.number | np.bool):
+    # A bfloat16 is no `np.number`.
+    is_float = isinstance(first, np.generic) and code_of(first.dtype) == "f"
+    if is_float or isinstance(first, int | float | np.number | np.bool):
         return tensor(list(samples), backend=backend)
     return list(samples)
 

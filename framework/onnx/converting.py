@@ -42,7 +42,7 @@ class Model(ImportedModel):
     def __init__(self, backend=None):
         # The Float weights that are not trained.
         buffers = [{buffers}]
-        super().__init__(fw.load_weights(WEIGHTS, backend), buffers, backend)
+        super().__init__(fw.load_weights(WEIGHTS, backend{keep}), buffers, backend)
 
 {method}
 '''
@@ -68,10 +68,12 @@ def write(translation: Translation, folder: Path, force: bool) -> Path:
 
 def _code(translation: Translation) -> str:
     source = translation.source
+    has_bfloat16 = any(x.dtype.name == "bfloat16" for x in translation.weights.values())
     return _TEMPLATE.format(
         imports="\n".join(_import(name, function) for name, function in source.functions.items()),
         version=FORMAT_VERSION,
         weights=_WEIGHTS,
+        keep=", keep_bfloat16=True" if has_bfloat16 else "",
         inputs="".join(f"{_input(each)}, " for each in translation.inputs),
         outputs="".join(f"{literal(name)}, " for name in translation.outputs),
         buffers=", ".join(map(literal, translation.buffers)),

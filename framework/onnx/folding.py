@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from framework.api.autocasting import autocast
 from framework.api.interop import tensor
 from framework.onnx import printing
 from framework.onnx.limits import Budget
@@ -80,7 +81,8 @@ def fold(lower: Callable[[], list[Value | None]]) -> list[Value | None] | None:
     backend = get_backend("numpy")
     stored = {name: tensor(x.constant, backend=backend) for x, name in source.stored.items()}
     try:
-        computed = source.method(SimpleNamespace(backend=backend, **stored))
+        with autocast(None):
+            computed = source.method(SimpleNamespace(backend=backend, **stored))
     except (ArithmeticError, IndexError, MemoryError, TypeError, ValueError):
         return None
     folded = {x: constant(y.numpy()) for x, y in zip(block.results, computed, strict=True)}

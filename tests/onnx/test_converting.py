@@ -163,3 +163,10 @@ def test_no_text_of_a_model_becomes_code(own_processors, tmp_path, role):
     for module in (runpy.run_path(code)["Model"]("numpy"), fw.onnx.load(proto, "numpy")):
         (y,) = module({each.name: one for each in inputs})
         assert y.item() == len(AWKWARD) + sum(map(len, AWKWARD))
+
+
+def test_weights_in_bfloat16_keep_their_dtype(tmp_path):
+    x = fw.tensor([1.0, 2.5], "bfloat16", "numpy")
+    proto = model("g (bfloat16[2] x) => (bfloat16[2] y) { y = Mul(x, w) }", w=x.numpy())
+    (y,) = runpy.run_path(fw.onnx.convert(proto, tmp_path))["Model"]("numpy")(x)
+    assert (y.dtype, y.tolist()) == ("bfloat16", [1, 6.25])

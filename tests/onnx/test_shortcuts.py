@@ -147,3 +147,12 @@ def test_large_and_random_results_are_not_folded():
     module = fw.onnx.load(model(text, size=np.array([100_000])), "numpy")
     assert not module.state_dict()
     assert module()[1].tolist() != module()[1].tolist()
+
+
+def test_constants_are_folded_in_their_own_dtype_under_autocast():
+    proto = model("""g (float[1] x) => (float[1,1] y) {
+        a = Constant<value = float[1,1] {257}>()  b = MatMul(a, a)  y = Mul(x, b)
+    }""")
+    with fw.autocast("bfloat16"):
+        loaded = fw.onnx.load(proto, "numpy")
+    assert loaded([1.0])[0].item() == 257**2

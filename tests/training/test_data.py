@@ -160,3 +160,8 @@ def test_idx_is_read_whole_or_named(tmp_path, pack):
         path.write_bytes(broken)
         with pytest.raises(ValueError, match="numbers.gz is (cut short|not an IDX file)"):
             read_idx(path)
+
+
+def test_numbers_in_bfloat16_are_stacked():
+    batch = default_collate(list(fw.tensor([1.0, 2.5], "bfloat16").numpy()))
+    assert (batch.dtype, batch.tolist()) == ("bfloat16", [1, 2.5])
