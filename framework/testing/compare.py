@@ -75,7 +75,9 @@ def assert_close(
         raise AssertionError(f"got shape {got.shape}, expected {wanted.shape}")
     default = tolerance_of(got.dtype, wanted.dtype) if code_of(got.dtype) == "f" else 0.0
     rtol, atol = (default if given is None else given for given in (rtol, atol))
-    wrong = mismatches(got, wanted, rtol, atol)
+    # Two Int arrays would be compared exactly, whatever the tolerance.
+    is_loose_int = (rtol or atol) and code_of(got.dtype) in "iu"
+    wrong = mismatches(got, wanted.astype(float) if is_loose_int else wanted, rtol, atol)
     if wrong.any():
         index = first_index(wrong)
         raise AssertionError(

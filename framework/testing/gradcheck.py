@@ -38,7 +38,10 @@ def gradcheck(
     def flat(*given: Tensor[Any]) -> list[Tensor[Any]]:
         rest = iter(given)
         placed = [next(rest) if x.kind is Float else x for x in tensors_in(args)]
-        return [y for y in tensors_in(function(*with_tensors(args, placed))) if y.kind is Float]
+        found = [y for y in tensors_in(function(*with_tensors(args, placed))) if y.kind is Float]
+        if not found:
+            raise TypeError("gradcheck: the function returns no Float tensor")
+        return found
 
     def like(x: Tensor[Any], values: Array) -> Tensor[Any]:
         return tensor(values.reshape(x.shape), x.dtype, x.backend)

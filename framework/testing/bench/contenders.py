@@ -15,6 +15,7 @@ from framework.testing.description import Description
 from framework.testing.subject import Subject
 from framework.testing.trials import Trial, as_list
 from framework.trait.dtypes import Shape, code_of
+from framework.trait.registry import get_backend
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def compiled(op: Description, trial: Trial, device: str) -> Contender:
 
     from framework.testing.plain_pytorch import plain_pytorch
 
-    examples = trial.mapped(lambda x: torch.tensor(x, device=device)).arrays
+    examples = _pytorch_inputs(trial, device)
     given = {k: x for k, x in examples.items() if x is not None or k not in op.defaults}
     torch.compiler.reset()  # or it would stop compiling after a few ops
     formula = plain_pytorch(op.function, **given, **trial.attrs)
@@ -116,6 +117,11 @@ def compiled(op: Description, trial: Trial, device: str) -> Contender:
         return lambda: function(*flat)
 
     return _with_autograd(op, trial, bind, device)
+
+
+def _pytorch_inputs(trial: Trial, device: str) -> Mapping[str, Any]:
+    """Through the backend, as `torch.tensor` does not know NumPy's bfloat16."""
+    return trial.mapped(lambda x: get_backend("torch:cpu").from_host(x.copy()).to(device)).arrays
 
 
 def _pytorch_contender(op: Description, trial: Trial, function: Any, device: str) -> Contender:
@@ -145,7 +151,7 @@ def _with_autograd(
     import torch
 
     def caller(tracked: list[str]) -> tuple[Work, list[Any]]:
-        tensors = trial.mapped(lambda x: torch.tensor(x, device=device)).arrays
+        tensors = _pytorch_inputs(trial, device)
         leaves = [leaf.requires_grad_() for name in tracked for leaf in as_list(tensors[name])]
         return bind(tensors), leaves
 
