@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from framework.api import check
+from framework.api import check, dlpack
 from framework.trait.casting import to_int
 from framework.trait.dtypes import (
     DTYPES,
@@ -29,10 +29,16 @@ _NESTING = (list, tuple, range, deque)
 _PYTHON_KINDS: dict[type, type[Kind]] = {float: Float, int: Int, bool: Bool}  # the widest first
 
 
+def as_array(data: Any) -> Array:
+    """As `np.asarray`, which another library's bfloat16 refuses."""
+    is_foreign = str(getattr(data, "dtype", "")).endswith(".bfloat16")
+    return dlpack.imported(data) if is_foreign else np.asarray(data)
+
+
 def read_array(data: Any, dtype: DTypeLike | None, backend: Backend[Any]) -> Array:
     """A new array in C order, of a dtype that `backend` has."""
     try:
-        array = np.asarray(data)
+        array = as_array(data)
     except ValueError as error:
         raise ValueError(f"tensor: the data is not rectangular: {error}") from None
     nested = isinstance(data, _NESTING) or type(data) in _PYTHON_KINDS

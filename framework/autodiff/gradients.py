@@ -10,6 +10,7 @@ from framework.api.operands import alias
 from framework.api.tensor import Tensor
 from framework.api.views import as_view_of
 from framework.autodiff.graph import Node, zeros
+from framework.trait.dtypes import working_dtype
 
 
 class Gradients:
@@ -75,6 +76,10 @@ class Gradients:
                 raise ValueError(f"Gradients.map: shape {gradient.shape} became {new.shape}")
             mapped[node] = new.cast(gradient.dtype)
         return Gradients(mapped)
+
+    def widened(self) -> Gradients:
+        """With those of 16-bit leaves in float32, which the optimizers take too."""
+        return Gradients({at: x.cast(working_dtype(x.dtype)) for at, x in self._by_leaf.items()})
 
     def __add__(self, other: Gradients) -> Gradients:
         if not isinstance(other, Gradients):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from framework.api.interop import tensor
+from framework.api.reading import as_array
 from framework.api.tensor import Tensor
 from framework.nn.parameter import assign, is_parameter
 from framework.trait.dtypes import Array, code_of
@@ -76,7 +77,7 @@ def _is_count(name: str, target: Tensor[Any]) -> bool:
 
 def _count(entry: Any) -> Any:
     """Converters give it an axis, or the Float dtype of the rest."""
-    found = np.asarray(entry)
+    found = as_array(entry)
     if found.shape not in ((), (1,)) or code_of(found.dtype) not in "iuf":
         return entry
     return np.asarray(int(np.nan_to_num(found).item()))
@@ -84,7 +85,7 @@ def _count(entry: Any) -> Any:
 
 def _fitted(entry: Any, target: Tensor[Any]) -> Tensor[Any]:
     """An entry on the backend of its target, and in its dtype."""
-    found = entry.detach() if isinstance(entry, Tensor) else np.asarray(entry)
+    found = entry.detach() if isinstance(entry, Tensor) else as_array(entry)
     if code_of(found.dtype).replace("u", "i") != code_of(target.dtype).replace("u", "i"):
         raise TypeError(f"holds {found.dtype}, but the model has {target.dtype}")
     if found.shape != target.shape:

@@ -50,10 +50,10 @@ class LossScaler:
         self._good_steps = 0
 
     def backward(self, loss: Tensor[Float]) -> Gradients:
-        """As `loss.backward()`. The factor has been taken out again."""
+        """As `loss.backward()`. The factor has been taken out again, in float32 or wider."""
         check.kind("LossScaler.backward", loss, Float)
         scaled = F.cast(loss, working_dtype(loss.dtype)) * self.scale
-        return scaled.backward() * (1 / self.scale)
+        return scaled.backward().widened() * (1 / self.scale)
 
     def update(self, grads: Gradients) -> bool:
         """Whether to take a step with these gradients. Call it once for each step."""

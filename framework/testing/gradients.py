@@ -116,7 +116,7 @@ def pointwise_slack(subject: Subject, trial: Trial, name: str) -> Array:
     """An elementwise gradient may be off by as much as the result's own rounding hides.
 
     The chain rule's terms have the size of the result over the input, and may cancel. Near 0 that
-    would excuse anything, so the error stays below a hundredth of the result too.
+    would excuse anything, so the error stays below a fiftieth of the result too.
     """
     results = subject.oracle.result(trial.widened())
     with np.errstate(all="ignore"):

@@ -67,9 +67,9 @@ def test_the_source_uses_only_public_names_and_a_newer_one_is_refused(tmp_path):
     text = code.read_text()
     assert "runtime.squeeze(" in text and "framework.onnx." not in text
     assert runpy.run_path(code)["Model"]("numpy")([[1], [2]])[0].tolist() == [1, 2]
-    newer = text.replace("require_version(1)", "require_version(2)").replace("Input(", "Input(0, ")
+    newer = text.replace("require_version(2)", "require_version(3)").replace("Input(", "Input(0, ")
     code.write_text(newer)
-    with pytest.raises(ImportError, match="format version 2, but this release reads up to 1"):
+    with pytest.raises(ImportError, match="format version 3, but this release reads up to 2"):
         runpy.run_path(code)
 
 

@@ -286,3 +286,10 @@ def test_twenty_steps_of_lbfgs(options, backend, tmp_path):
             fw.train.save_checkpoint(path := tmp_path / "run.safetensors", optimizer=mine)
             fw.train.load_checkpoint(path, optimizer=(mine := optim.LBFGS(ours)))
     assert_same(ours, theirs)
+
+
+def test_pytorchs_bfloat16_tensors_load_as_they_are():
+    theirs, ours = torch.nn.Linear(3, 2).bfloat16(), nn.Linear(3, 2).bfloat16()
+    ours.load_state_dict(theirs.state_dict())
+    assert ours.weight.tolist() == theirs.weight.tolist()
+    assert fw.tensor(theirs.bias.detach()).dtype == "bfloat16"

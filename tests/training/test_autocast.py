@@ -74,6 +74,14 @@ def test_scaling_keeps_gradients_that_float16_would_lose(backend):
     assert LossScaler().backward(loss())[w].tolist() == [2.0**-30] * 4
 
 
+def test_scaling_keeps_them_for_a_float16_parameter(backend):
+    w = nn.Parameter(fw.ones(4, dtype="float16"))
+    grads = LossScaler().backward(w.float().sum() * 2.0**-30)
+    assert grads[w].tolist() == [2.0**-30] * 4
+    SGD([w], lr=2.0**29).step(grads)
+    assert (w.dtype, w.tolist()) == ("float16", [0.5] * 4)
+
+
 def test_the_scale_falls_at_an_overflow_and_grows_back(backend):
     w, scaler = fw.ones(1, dtype="float16").require_grad(), LossScaler(2.0**17, growth_interval=2)
     steps = [(scaler.update(scaler.backward(w.sum())), scaler.scale) for _ in range(4)]

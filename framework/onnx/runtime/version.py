@@ -1,7 +1,7 @@
 """The version of converted source."""
 
 # Goes up when `convert` starts to write something that an earlier release could not run.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def require_version(version: int) -> None:
