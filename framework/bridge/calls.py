@@ -13,6 +13,7 @@ import torch
 from framework.api import check
 from framework.api.kinds import Bool, Float, Int
 from framework.api.tensor import Tensor
+from framework.autodiff.mapping import vmap
 
 Flags = tuple[bool, ...]
 
@@ -44,17 +45,28 @@ class Call(NamedTuple):
     sizes: Sequence[Any] = ()
     # What a random op draws from. With `Slot.TENSOR`, that is in an extra first input.
     seed: int | Slot | None = None
+    # For each `vmap` round the op, from the innermost: which tensors have its axis in front.
+    maps: tuple[Flags, ...] = ()
     derivatives: tuple[Derivative, ...] = ()
 
     @property
     def name(self) -> str:
         return self.op.__name__
 
+    @property
+    def input_count(self) -> int | None:
+        """How many of a derivative's tensors are the op's own, and not gradients."""
+        return len(self.derivatives[0].wanted) if self.derivatives else None
+
     def derived(self, wanted: Flags, used: tuple[int, ...]) -> Call:
         return Call(*self[:-1], (*self.derivatives, Derivative(wanted, used)))
 
     def invoke(self, tensors: Sequence[Any]) -> Any:
         """The op's own result, for our tensors."""
+        if self.maps:
+            inner = self._replace(maps=self.maps[:-1])
+            axes = tuple([0 if is_mapped else None for is_mapped in self.maps[-1]])
+            return vmap(lambda *items: inner.invoke(items), axes)(*tensors)
         given = iter(tensors[1:] if self.seed is _TENSOR else tensors), iter(self.sizes)
         args = _filled(self.args, *given)
         if not self.kwargs:
@@ -70,14 +82,14 @@ class Call(NamedTuple):
                 return {"slot": value.value}
             raise TypeError(f"{self.name}: cannot take a {check.type_name(value)} as an argument")
 
-        parts = self.args, [*self.kwargs.items()], self.seed, self.derivatives
+        parts = self.args, [*self.kwargs.items()], self.seed, self.maps, self.derivatives
         return json.dumps(parts, default=encoded)
 
 
 def parsed(op: Callable[..., Any], text: str, sizes: Sequence[Any]) -> Call:
-    args, kwargs, seed, derivatives = json.loads(text, object_hook=_decoded)
+    args, kwargs, seed, maps, derivatives = json.loads(text, object_hook=_decoded)
     chain = tuple([Derivative(tuple(wanted), tuple(used)) for wanted, used in derivatives])
-    return Call(op, args, dict(kwargs), sizes, seed, chain)
+    return Call(op, args, dict(kwargs), sizes, seed, tuple(map(tuple, maps)), chain)
 
 
 def _decoded(entry: dict[str, Any]) -> object:

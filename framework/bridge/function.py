@@ -18,6 +18,7 @@ from framework.bridge.running import Outline, Run, Tape
 
 _C = torch._C
 _WORTH_FREEING = 1 << 12
+_LARGE_ITEM = (1 << 15, 1 << 22)  # elements, on a CPU and on a GPU
 _requires_grad = operator.attrgetter("requires_grad")
 
 
@@ -124,6 +125,19 @@ class Step:
             self.tape, self.watched = run.tape, [*map(_watch, run.results)]
         return run.results
 
+    def by_parts(self, call: Call, parts: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
+        """Under vmap: the results of a step for each list of tensors."""
+        sources = self.source.items if self.source else ()
+        self.items = [
+            Step(call, sources[index] if len(sources) == len(parts) else self.source, self.wanted)
+            for index in range(len(parts))
+        ]
+        results = [
+            x.apply(part, are_plain(part)) for x, part in zip(self.items, parts, strict=True)
+        ]
+        self.outline, self.source = self.items[0].outline, None
+        return results
+
     def sound_tape(self) -> Tape | None:
         """None if a result has been written to, as the tape may read it."""
         for x, version in self.watched:
@@ -226,19 +240,44 @@ class Bridged(torch.autograd.Function):  # type: ignore[misc]
 
     @staticmethod
     def vmap(info: Any, axes: Sequence[Any], step: Step, *tensors: Any) -> tuple[Any, Any]:
-        """An item at a time, which is right for any op. An empty batch runs one, for its shapes."""
-        count = max(info.batch_size, 1)
+        if _is_best_whole(step.call, tensors, axes[1:], info.batch_size):
+            call, inputs = _whole_batch(step.call, tensors, axes[1:], info.batch_size)
+            (results,) = step.by_parts(call, [inputs])
+            return tuple(results), (0,) * len(results)
+        count = max(info.batch_size, 1)  # an empty batch runs one item, for its shapes
         columns = [_items(x, axis, count) for x, axis in zip(tensors, axes[1:], strict=True)]
-        sources = step.source.items if step.source else ()
-        step.items = [
-            Step(step.call, sources[index] if len(sources) == count else step.source, step.wanted)
-            for index in range(count)
-        ]
-        rows = zip(step.items, zip(*columns, strict=True), strict=True)
-        results = [item.apply(inputs, are_plain(inputs)) for item, inputs in rows]
-        step.outline, step.source = step.items[0].outline, None
-        stacks = [torch.stack(each) for each in zip(*results, strict=True)]
+        found = step.by_parts(step.call, [*zip(*columns, strict=True)])
+        stacks = [torch.stack(each) for each in zip(*found, strict=True)]
         return tuple([x if info.batch_size else x[:0] for x in stacks]), (0,) * len(stacks)
+
+
+def _is_best_whole(call: Call, tensors: Sequence[Any], axes: Sequence[Any], size: int) -> bool:
+    """Our `vmap` runs a composite's body, so large items gain more from their kernels.
+
+    Each item of a random op has a seed of its own, from which its gradient must draw again. If only
+    gradients are mapped, as in a Jacobian, the items share what one forward pass kept.
+    """
+    own = zip(tensors[: call.input_count], axes, strict=False)
+    sizes = [x.numel() for x, axis in own if axis is not None]
+    if call.seed is not None or not sizes:
+        return False
+    return bool(max(sizes) <= size * _LARGE_ITEM[tensors[0].is_cuda])
+
+
+def _whole_batch(
+    call: Call, tensors: Sequence[Any], axes: Sequence[Any], size: int
+) -> tuple[Call, list[Any]]:
+    """The items' own gradients are the batch's, once each has its own view of what is differentiated."""
+    count = call.input_count or len(tensors)
+    flags = [
+        axis is not None or place >= count or any(x.wanted[place] for x in call.derivatives)
+        for place, axis in enumerate(axes)
+    ]
+    inputs = [
+        x.movedim(axis, 0) if axis is not None else x.expand(size, *x.shape) if is_mapped else x
+        for x, axis, is_mapped in zip(tensors, axes, flags, strict=True)
+    ]
+    return call._replace(maps=(*call.maps, tuple(flags[:count]))), inputs
 
 
 def _items(x: Any, axis: int | None, count: int) -> Sequence[Any]:

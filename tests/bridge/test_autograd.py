@@ -196,6 +196,29 @@ def test_a_random_op_follows_pytorchs_seed_and_its_gradient_has_the_same_draws(w
     assert_close(torch.autograd.grad(first.sum(), x)[0], first / x)
 
 
+def test_vmap_takes_small_items_at_once_and_large_ones_in_turn(counted):
+    exp, runs = counted
+    for width, calls in ((3, 1), (1 << 16, 4)):
+        x = torch.rand(4, width)
+        torch.vmap(exp)(x)
+        runs.clear()
+        assert_close(torch.vmap(exp)(x), x.exp())
+        assert len(runs) == calls
+
+
+@pytest.mark.parametrize("dims", [(0, None), (None, 0), (0, 0)])
+def test_each_items_gradient_of_what_they_share(dims):
+    def each(op):
+        slope = torch.func.grad(lambda x, w: op(x, (3,), w, 0.1).sin().sum(), (0, 1))
+        curvature = torch.func.hessian(lambda x, w: slope(x, w)[1].square().sum(), 1)
+        inner = torch.vmap(lambda x, w: (slope(x, w), curvature(x, w)), dims)
+        return torch.vmap(inner, dims[::-1])(x, w)
+
+    shapes = [(4,) * (dims[1 - i] == 0) + (5,) * (dims[i] == 0) for i in range(2)]
+    x, w = torch.randn(*shapes[0], 2, 3).double(), torch.randn(*shapes[1], 3).double()
+    assert_close(each(fw.to_torch(fw.rms_norm)), each(torch.nn.functional.rms_norm))
+
+
 def test_a_random_op_follows_vmaps_randomness():
     dropout, x = fw.to_torch(fw.dropout), torch.ones(2, 64)
     assert torch.equal(*torch.vmap(dropout, randomness="same")(x))
