@@ -52,6 +52,7 @@ class Buffer:
     data: Any
     shape: Shape
     kind: str
+    is_blank: bool = False  # whether nothing has been put in it yet
 
 
 class LoopWork(ABC, Generic[P]):
@@ -96,9 +97,9 @@ class LoopWork(ABC, Generic[P]):
             0 if values is None or not values.size else max(int(values.max()), -int(values.min()))
         )
 
-    def _held(self, data: Any, kind: type, shape: Shape) -> Buffer:
+    def _held(self, data: Any, kind: type, shape: Shape, is_blank: bool = False) -> Buffer:
         self.nbytes += math.prod(shape) * self.types[kind.__name__].itemsize
-        return Buffer(data, shape, kind.__name__)
+        return Buffer(data, shape, kind.__name__, is_blank)
 
     def read(self, x: Any, kind: type, *shape: int) -> Any:
         """An input that is None reads as zeros."""
@@ -112,9 +113,8 @@ class LoopWork(ABC, Generic[P]):
 
     def zeros(self, kind: type, *shape: int, zeroed: bool = True) -> Buffer:
         shape = tuple([max(size, 0) for size in shape])
-        return self._held(
-            self._new(math.prod(shape), self.types[kind.__name__], zeroed), kind, shape
-        )
+        data = self._new(math.prod(shape), self.types[kind.__name__], zeroed)
+        return self._held(data, kind, shape, not zeroed)
 
     def empty(self, kind: type, *shape: int) -> Buffer:
         return self.zeros(kind, *shape, zeroed=False)
@@ -162,6 +162,8 @@ class LoopKernel(ABC):
         if min(grid, default=1) > 0 and (any(written) or not written):
             if number := self._run(work, grid, arguments, **options):
                 raise self.error(work, number)
+            for x in filter(None, written):
+                x.is_blank = False
 
     @abstractmethod
     def _run(self, work: Any, grid: Shape, arguments: Sequence[Any]) -> int:

@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+import ast
+from collections.abc import Container, Sequence
 
 from opgen.formula import graph as g
-from opgen.formula.elaborate import Elaborator
-from opgen.formula.graph import Call, Convert, Detach, Inlined, Plain, Reduce, Spread, Tensor
+from opgen.formula.elaborate import Elaborator, operate_on_plain
+from opgen.formula.graph import (
+    Call,
+    Constant,
+    Convert,
+    Detach,
+    Inlined,
+    Node,
+    Plain,
+    Reduce,
+    Spread,
+    Tensor,
+)
 from opgen.kernel import extents
 from opgen.kernel.guards import COLUMNS
 from opgen.kernel.inlining import Inliner
@@ -62,12 +74,25 @@ class Lowerer:
         op = self.builder.find(node.op)
         if op.forward is None:
             args = [arg if isinstance(arg, Plain) else self._done[arg] for arg in node.args]
-            return g.as_tensor(self._primitives.apply(op, args))
+            return self._of_numbers(node, args) or g.as_tensor(self._primitives.apply(op, args))
         # From the arguments as they were, which still tell their dtypes.
         low = self.lower(self.inliner.opened(node))
         if op.name in self.builder.language.nouns and node not in self.builder.hints:
             self.builder.name(low, self.builder.noun(node))
         return low
+
+    def _of_numbers(self, node: Call, args: Sequence[Node]) -> Tensor | None:
+        """The gradient of `x ** 3` must show its exponent of 2, to become a product."""
+        symbol, numbers = self.builder.operator_of.get(node.op), [*map(g.number_in, args)]
+        if symbol == "Pow" and numbers[1] == 0:
+            return self.builder.number(1, node.type)
+        if symbol not in ("Add", "Sub", "Eq") or not all(
+            x is not None and x % 0.5 == 0 for x in numbers
+        ):
+            return None
+        plains = [x.plain for x in args if isinstance(x, Constant)]
+        (value,) = operate_on_plain(getattr(ast, symbol)(), plains).known
+        return self.builder.number(value, node.type)
 
     def _converted(self, value: Tensor, node: Convert) -> Tensor:
         """A flag or a count that has gone through Int is the same without."""

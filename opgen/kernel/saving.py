@@ -29,6 +29,8 @@ def with_saved_values(rows: Rows) -> Rows:
         x: g.tensor_input(names.fresh(*names_for(builder, x, {})), x.type, per_row=True)
         for x in values
     }
+    for value, x in saved.items():  # so that both kernels call it the same
+        builder.name(value, x.name, preferred=True)
     stores = [Output(f"saved_{x.name}", value, True, True) for value, x in saved.items()]
     return replace(
         rows,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from opgen.formula import graph as g
-from opgen.formula.graph import Dropped, Node, Plain, Tensor
+from opgen.formula.graph import Dropped, Input, Node, Plain, Tensor
 from opgen.formula.plain import expression
 from opgen.formula.values import MisuseError
 from opgen.kernel import extents
@@ -93,4 +93,8 @@ def indexed(builder: RowBuilder, value: Tensor, entries: Sequence[Entry]) -> Ten
     pattern = f"{{0}}[{', '.join(map(str, entries))}]"
     counted = sum(entry not in (None, "...") for entry in entries)
     axes = f"[-{counted}:]" if counted and entries[0] == "..." else ""
-    return _view(builder, value, pattern, "_".join(numbers) or "view", axes)
+    suffix = "_".join(numbers) or "view"
+    if isinstance(value, Input) and (declared := builder.op.signature.shapes.get(value.name)):
+        if not declared.batched and len(declared.entries) == len(numbers) == len(entries):
+            return builder.view(value, pattern, suffix, True)  # one number, such as a coefficient
+    return _view(builder, value, pattern, suffix, axes)

@@ -16,6 +16,7 @@ from opgen.loops.dependence import Dependence
 from opgen.loops.launches import Launch, with_totals
 from opgen.loops.strides import Variation, work_of
 from opgen.loops.tidying import without_unused
+from opgen.loops.transposing import transposed
 from opgen.spec.signature import FLOAT, INT
 
 _TURNS, _WIDTH = 16, 10  # guesses: of any loop, and at what a vector gains
@@ -27,6 +28,7 @@ _DISTANCES = {"none": 0, "unit": 0, "near": 2, "data": 2, "far": 5}  # what an a
 class Lanes:
     axis: int
     count: Input
+    transposed: Mapping[ir.Array, tuple[int, ...]]
 
 
 def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | None]:
@@ -34,24 +36,27 @@ def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | 
     builder = dependence.builder
     body = dependence.classified(launch.body, launch.facts(dependence))
     costs: dict[int | None, float] = {}
+    count = builder.variable("lanes", INT)
     for axis, (variable, _) in reversed(list(enumerate(launch.grid))):
         if variable is not builder.sample:
-            cost = _cost(builder, body, Variation(builder, body, variable))
+            block, copied = transposed(launch, body, variable, count)
+            cost = _cost(builder, block, Variation(builder, block, variable))
+            cost += len(copied) * _TURNS * _DISTANCES["near"]
             costs[axis] = cost * (1.5 if variable is builder.item else 1)  # it may have one item
     costs[None] = _cost(builder, body, None)
     if (best := min(costs, key=costs.__getitem__)) is None:
         return launch, None
     variable, size = launch.grid[best]
     shared = {array for array, axes in launch.sums.items() if best in axes}
-    sinker = _Sinker(builder, Variation(builder, body, variable), shared)
+    body, copied = transposed(launch, body, variable, count)
+    sinker = _Sinker(builder, Variation(builder, body, variable), count, shared, {*copied})
     grid = (*launch.grid[:best], (sinker.first, size), *launch.grid[best + 1 :])
     sunk = sinker.block(
         body, {variable: ir.Let(variable, builder.make("Add", sinker.first, sinker.lane))}
     )
     launch = replace(launch, grid=grid)
-    return replace(launch, body=with_totals(builder, sunk, launch.facts(dependence))), Lanes(
-        best, sinker.count
-    )
+    body = with_totals(builder, sunk, launch.facts(dependence))
+    return replace(launch, body=body), Lanes(best, count, copied)
 
 
 def _cost(builder: LoopBuilder, block: ir.Block, lanes: Variation | None) -> float:
@@ -81,10 +86,17 @@ def _cost(builder: LoopBuilder, block: ir.Block, lanes: Variation | None) -> flo
 
 
 class _Sinker:
-    def __init__(self, builder: LoopBuilder, lanes: Variation, shared: set[ir.Array]) -> None:
-        self.builder, self.lanes, self.shared = builder, lanes, shared
+    def __init__(
+        self,
+        builder: LoopBuilder,
+        lanes: Variation,
+        count: Input,
+        shared: set[ir.Array],
+        copied: set[ir.Array],
+    ) -> None:
+        self.builder, self.lanes, self.shared, self.copied = builder, lanes, shared, copied
         self.first = builder.variable(f"first_{builder.stem(lanes.variable.name)}", INT)
-        self.lane, self.count = builder.variable("lane", INT), builder.variable("lanes", INT)
+        self.lane, self.count = builder.variable("lane", INT), count
 
     def block(self, block: ir.Block, homes: Mapping[Input, ir.Statement]) -> ir.Block:
         """`homes` has, for each varying variable from outside, the statement that gives it in a lane."""
@@ -134,7 +146,10 @@ class _Sinker:
                 rows.append(ir.Declare(row, zeroed=False))
                 kept.append(ir.Store(row, (self.lane,), each.variable))
                 homes[each.variable] = ir.Load(each.variable, row, (self.lane,))
-        needed = without_unused([*body, *kept])
+        block = (*body, *kept)
+        for array in self.copied:
+            block = ir.moved(block, array, array, lambda index: (*index[:-1], self.lane))
+        needed = without_unused([*block])
         loop = ir.For(
             self.lane,
             self.builder.literal(0),

@@ -16,6 +16,7 @@ from opgen.loops.gathers import gathered
 from opgen.loops.launches import Schedule, schedule_of
 from opgen.loops.lowering import Lowerer
 from opgen.loops.nesting import Nester
+from opgen.loops.privatizing import privatized
 from opgen.loops.reverse import Reverser, Tape
 from opgen.loops.statements import read
 from opgen.loops.tidying import pruned, tidied, without_derivatives
@@ -49,7 +50,7 @@ class Programs:
         program = tidied(self.builder, program, keeps_checks=True)
         body = self.dependence.classified(program.body)
         body = Nester(self.dependence, may_fail=True).nested(body, self.dependence.prover.start())
-        self.forward = replace(program, body=body)
+        self.forward = replace(program, body=privatized(self.builder, body, program.results))
         in_a_method = ("work", "wanted", "batch_shape", "vmap_shape")
         self.locals = [*map(self.builder.fresh, in_a_method)]
         self._lowerer = Lowerer(self.builder)

@@ -9,13 +9,13 @@ from typing import Any
 from opgen.backends import BackendConfig
 from opgen.edit.slots import LOOP_MARK
 from opgen.formula.expressions import Expressions
-from opgen.formula.graph import Input, Plain, Tensor
+from opgen.formula.graph import Plain, Tensor
 from opgen.formula.plain import expression
 from opgen.formula.setting import Setting
 from opgen.formula.values import INTEGER, NUMBER, arguments_of
 from opgen.loops import ir
 from opgen.loops.channels import channels_of, most_terms
-from opgen.loops.lanes import with_lanes
+from opgen.loops.lanes import Lanes, with_lanes
 from opgen.loops.launches import Launch, Schedule
 from opgen.loops.lowering import with_zeros_stored
 from opgen.loops.mapping import mapped
@@ -188,8 +188,8 @@ class _Method:
 
     def _scheduled(
         self, launch: Launch, function: Function
-    ) -> tuple[Launch, Input | None, Tensor | None]:
-        """With the count of its lanes, and the width of its teams."""
+    ) -> tuple[Launch, Lanes | None, Tensor | None]:
+        """With its lanes, and the width of its teams."""
         dependence, style = self.programs.dependence, self.words.schedule
         lanes = width = None
         if style != "arrays":
@@ -210,7 +210,7 @@ class _Method:
             )
         else:
             launch = replace(launch, body=ir.rewritten(launch.body, _in_order))
-        return launch, lanes.count if lanes else None, width
+        return launch, lanes, width
 
     def _launch(self, launch: Launch, place: int) -> str:
         builder, schedule = self.builder, self.schedule
@@ -218,8 +218,10 @@ class _Method:
         function = Function(
             self.op.name + LOOP_MARK + "".join(f"_{x}" for x in words if x), [], [], ()
         )
-        launch, lanes, width = self._scheduled(launch, function)
+        launch, run, width = self._scheduled(launch, function)
+        lanes, copies = (run.count, run.transposed) if run else (None, {})
         arrays = [*schedule.inputs, *(x.array for x in (*schedule.results, *schedule.scratch))]
+        arrays = [next((copy for copy in copies if copy.name == x.name), x) for x in arrays]
         outer = [*(x.name for x in builder.parameters), *(x.name for x in arrays)]
         speller = LoopSpeller(
             self.config, builder, self._number, outer, set(self.tree.reserved) - {"out"}
@@ -273,6 +275,9 @@ class _Method:
                     if x in ir.stored(stores)
                 }
             )
+        if copies:
+            axes = {speller.name(x.name): copies[x] for x in arrays if x in copies}
+            function.options["transposed"] = python_literal(axes)
         options = {"width": width}
         if self.words.schedule == "teams" and (channels := channels_of(builder, launch)):
             function.options["channels"] = python_literal(

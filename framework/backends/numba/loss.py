@@ -22,6 +22,7 @@ from framework.trait.dtypes import Array
 
 @loop_kernel(
     lanes=1,
+    transposed={"paths": (0, 1, 2)},
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in paths[way, n, t - 1, s - 1]"),
@@ -121,50 +122,31 @@ def _ctc_gradient__loop_part1(
                         return 2
                     for lane in range(lanes):
                         lanes_are_apart()
-                        way = first_way + lane
-                        chosen_2[lane] = paths[
-                            (((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + (s - 1)
-                        ]
+                        chosen_2[lane] = paths[((t - 1) * paths_size4 + (s - 1)) * lanes + lane]
                 else:
                     for lane in range(lanes):
                         lanes_are_apart()
                         chosen_2[lane] = real(-math.inf)
                 for lane in range(lanes):
-                    way = first_way + lane
                     if chosen[lane] != 0:
                         if not ((t - 1 >= 0) & (t - 1 < T)):
                             return 3
                         if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
                             return 3
-                        chosen_3[lane] = paths[
-                            (((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + (s - 2)
-                        ]
+                        chosen_3[lane] = paths[((t - 1) * paths_size4 + (s - 2)) * lanes + lane]
                     else:
                         chosen_3[lane] = real(-math.inf)
                 if not ((t - 1 >= 0) & (t - 1 < T)):
                     return 4
                 if not ((s >= 0) & (s < 2 * S + 1)):
                     return 4
-                paths_value_row = lane_row(real)
-                greatest_row = lane_row(real)
-                for lane in range(lanes):
-                    lanes_are_apart()
-                    way = first_way + lane
-                    paths_value = paths[
-                        (((sample * 2 + way) * N + n) * T + (t - 1)) * paths_size4 + s
-                    ]
-                    greatest = vmath.maximum(
-                        vmath.maximum(paths_value, chosen_2[lane]), chosen_3[lane]
-                    )
-                    paths_value_row[lane] = paths_value
-                    greatest_row[lane] = greatest
                 for lane in range(lanes):
                     lanes_are_apart()
                     result = real(0)
                     chosen_5_now = chosen_2[lane]
                     chosen_6_now = chosen_3[lane]
-                    paths_value = paths_value_row[lane]
-                    greatest = greatest_row[lane]
+                    paths_value = paths[((t - 1) * paths_size4 + s) * lanes + lane]
+                    greatest = vmath.maximum(vmath.maximum(paths_value, chosen_5_now), chosen_6_now)
                     if greatest == real(-math.inf):
                         result = real(-math.inf)
                     else:
@@ -205,8 +187,7 @@ def _ctc_gradient__loop_part1(
                 return 6
             for lane in range(lanes):
                 lanes_are_apart()
-                way = first_way + lane
-                paths[(((sample * 2 + way) * N + n) * T + t) * paths_size4 + s] = (
+                paths[(t * paths_size4 + s) * lanes + lane] = (
                     before[lane] + log_probs_value_row[lane]
                 )
     return 0
@@ -334,7 +315,6 @@ def _ctc_gradient__loop_part2(
 
 
 @loop_kernel(
-    lanes=1,
     errors=[
         (IndexError, "an index is out of range in targets[n, s // 2]"),
         (IndexError, "an index is out of range in targets[n, s // 2 - 1]"),
@@ -345,13 +325,12 @@ def _ctc_gradient__loop_part2(
         (IndexError, "an index is out of range in log_probs[length, n, blank]"),
         (IndexError, "an index is out of range in old[states - 1]"),
         (IndexError, "an index is out of range in old[states - 2]"),
-    ],
+    ]
 )
 def _ctc_losses__loop(
     real: Real,
     sample: Place,
-    first_n: Place,
-    lanes: Lanes,
+    n: Place,
     blank: int,
     T: int,
     N: int,
@@ -365,143 +344,122 @@ def _ctc_losses__loop(
     old: Own[float],
     old_2: Own[float],
 ) -> int:
-    states_row = lane_row(np.int64)
-    for lane in range(lanes):
-        lanes_are_apart()
-        n = first_n + lane
-        states = 2 * target_lengths[sample * N + n] + 1
-        states_row[lane] = states
+    input_lengths_value = input_lengths[sample * N + n]
+    states = 2 * target_lengths[sample * N + n] + 1
     for place in range(2 * S + 1):
-        for lane in range(lanes):
-            lanes_are_apart()
-            old[place * lanes + lane] = real(0)
+        old[place] = real(0)
     for place_2 in range(2 * S + 1):
-        for lane in range(lanes):
-            lanes_are_apart()
-            old_2[place_2 * lanes + lane] = real(0)
-    for lane in range(lanes):
-        n = first_n + lane
-        input_lengths_value = input_lengths[sample * N + n]
-        states = states_row[lane]
-        for t in range(input_lengths_value):
-            for s in range(states):
-                chosen = 0
-                if vmath.remainder(s, 2) == 1:
-                    if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
-                        return 1
-                    chosen = targets[(sample * N + n) * S + vmath.floor_divide(s, 2)]
-                else:
-                    chosen = blank
-                chosen_now = chosen
-                before = real(0)
-                if t == 0:
-                    before_2 = vmath.where(s < 2, real(0.0), real(-math.inf))
-                    before = before_2
-                else:
-                    chosen_2 = False
-                    if vmath.remainder(s, 2) == 1:
-                        chosen_3 = False
-                        if s > 1:
-                            if not (
-                                (vmath.floor_divide(s, 2) - 1 >= 0)
-                                & (vmath.floor_divide(s, 2) - 1 < S)
-                            ):
-                                return 2
-                            chosen_4 = (
-                                targets[(sample * N + n) * S + (vmath.floor_divide(s, 2) - 1)]
-                                != chosen_now
-                            )
-                            chosen_3 = chosen_4
-                        else:
-                            chosen_5 = s > 1
-                            chosen_3 = chosen_5
-                        chosen_2 = chosen_3
-                    else:
-                        chosen_6 = vmath.remainder(s, 2) == 1
-                        chosen_2 = chosen_6
-                    if not ((s >= 0) & (s < 2 * S + 1)):
-                        return 3
-                    old_value = old[s * lanes + lane]
-                    chosen_7 = real(0)
-                    if s > 0:
-                        chosen_7 = old[(s - 1) * lanes + lane]
-                    else:
-                        chosen_7 = real(-math.inf)
-                    chosen_4_now = chosen_7
-                    chosen_8 = real(0)
-                    if chosen_2:
-                        if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
-                            return 4
-                        chosen_8 = old[(s - 2) * lanes + lane]
-                    else:
-                        chosen_8 = real(-math.inf)
-                    chosen_5_now = chosen_8
-                    greatest = vmath.maximum(vmath.maximum(old_value, chosen_4_now), chosen_5_now)
-                    result = real(0)
-                    if greatest == real(-math.inf):
-                        result = real(-math.inf)
-                    else:
-                        total = (
-                            vmath.exp(old_value - greatest)
-                            + vmath.exp(chosen_4_now - greatest)
-                            + vmath.exp(chosen_5_now - greatest)
-                        )
-                        result_2 = greatest + vmath.log(total)
-                        result = result_2
-                    before = result
-                if not ((t >= 0) & (t < T)):
-                    return 5
-                if not ((chosen_now >= 0) & (chosen_now < C)):
-                    return 5
-                if not ((s >= 0) & (s < 2 * S + 1)):
-                    return 6
-                old_2[s * lanes + lane] = (
-                    before + log_probs[((sample * T + t) * N + n) * C + chosen_now]
-                )
-            for s_2 in range(states):
-                if not ((s_2 >= 0) & (s_2 < 2 * S + 1)):
-                    return 6
-                old[s_2 * lanes + lane] = old_2[s_2 * lanes + lane]
-    for lane in range(lanes):
-        n = first_n + lane
-        input_lengths_value = input_lengths[sample * N + n]
-        states = states_row[lane]
-        if input_lengths_value == 0:
-            out[sample * N + n] = vmath.where(states == 1, real(0.0), real(math.inf))
-        else:
-            if input_lengths_value < 0:
-                if not ((input_lengths_value >= 0) & (input_lengths_value < T)):
-                    return 7
-                out[sample * N + n] = log_probs[
-                    ((sample * T + input_lengths_value) * N + n) * C + blank
-                ]
+        old_2[place_2] = real(0)
+    for t in range(input_lengths_value):
+        for s in range(states):
+            chosen = 0
+            if vmath.remainder(s, 2) == 1:
+                if not ((vmath.floor_divide(s, 2) >= 0) & (vmath.floor_divide(s, 2) < S)):
+                    return 1
+                chosen = targets[(sample * N + n) * S + vmath.floor_divide(s, 2)]
             else:
-                if not ((states - 1 >= 0) & (states - 1 < 2 * S + 1)):
-                    return 8
-                old_value_2 = old[(states - 1) * lanes + lane]
-                chosen_9 = real(0)
-                if states > 1:
-                    if not ((states - 2 >= 0) & (states - 2 < 2 * S + 1)):
-                        return 9
-                    chosen_9 = old[(states - 2) * lanes + lane]
+                chosen = blank
+            chosen_now = chosen
+            before = real(0)
+            if t == 0:
+                before_2 = vmath.where(s < 2, real(0.0), real(-math.inf))
+                before = before_2
+            else:
+                chosen_2 = False
+                if vmath.remainder(s, 2) == 1:
+                    chosen_3 = False
+                    if s > 1:
+                        if not (
+                            (vmath.floor_divide(s, 2) - 1 >= 0) & (vmath.floor_divide(s, 2) - 1 < S)
+                        ):
+                            return 2
+                        chosen_4 = (
+                            targets[(sample * N + n) * S + (vmath.floor_divide(s, 2) - 1)]
+                            != chosen_now
+                        )
+                        chosen_3 = chosen_4
+                    else:
+                        chosen_5 = s > 1
+                        chosen_3 = chosen_5
+                    chosen_2 = chosen_3
                 else:
-                    chosen_9 = real(-math.inf)
-                chosen_6_now = chosen_9
-                greatest_2 = vmath.maximum(
-                    vmath.maximum(old_value_2, chosen_6_now), real(-math.inf)
-                )
-                result_3 = real(0)
-                if greatest_2 == real(-math.inf):
-                    result_3 = real(-math.inf)
+                    chosen_6 = vmath.remainder(s, 2) == 1
+                    chosen_2 = chosen_6
+                if not ((s >= 0) & (s < 2 * S + 1)):
+                    return 3
+                old_value = old[s]
+                chosen_7 = real(0)
+                if s > 0:
+                    chosen_7 = old[s - 1]
                 else:
-                    total_2 = (
-                        vmath.exp(old_value_2 - greatest_2)
-                        + vmath.exp(chosen_6_now - greatest_2)
-                        + vmath.exp(real(-math.inf) - greatest_2)
+                    chosen_7 = real(-math.inf)
+                chosen_4_now = chosen_7
+                chosen_8 = real(0)
+                if chosen_2:
+                    if not ((s - 2 >= 0) & (s - 2 < 2 * S + 1)):
+                        return 4
+                    chosen_8 = old[s - 2]
+                else:
+                    chosen_8 = real(-math.inf)
+                chosen_5_now = chosen_8
+                greatest = vmath.maximum(vmath.maximum(old_value, chosen_4_now), chosen_5_now)
+                result = real(0)
+                if greatest == real(-math.inf):
+                    result = real(-math.inf)
+                else:
+                    total = (
+                        vmath.exp(old_value - greatest)
+                        + vmath.exp(chosen_4_now - greatest)
+                        + vmath.exp(chosen_5_now - greatest)
                     )
-                    result_4 = greatest_2 + vmath.log(total_2)
-                    result_3 = result_4
-                out[sample * N + n] = -result_3
+                    result_2 = greatest + vmath.log(total)
+                    result = result_2
+                before = result
+            if not ((t >= 0) & (t < T)):
+                return 5
+            if not ((chosen_now >= 0) & (chosen_now < C)):
+                return 5
+            if not ((s >= 0) & (s < 2 * S + 1)):
+                return 6
+            old_2[s] = before + log_probs[((sample * T + t) * N + n) * C + chosen_now]
+        for s_2 in range(states):
+            if not ((s_2 >= 0) & (s_2 < 2 * S + 1)):
+                return 6
+            old[s_2] = old_2[s_2]
+    if input_lengths_value == 0:
+        out[sample * N + n] = vmath.where(states == 1, real(0.0), real(math.inf))
+    else:
+        if input_lengths_value < 0:
+            if not ((input_lengths_value >= 0) & (input_lengths_value < T)):
+                return 7
+            out[sample * N + n] = log_probs[
+                ((sample * T + input_lengths_value) * N + n) * C + blank
+            ]
+        else:
+            if not ((states - 1 >= 0) & (states - 1 < 2 * S + 1)):
+                return 8
+            old_value_2 = old[states - 1]
+            chosen_9 = real(0)
+            if states > 1:
+                if not ((states - 2 >= 0) & (states - 2 < 2 * S + 1)):
+                    return 9
+                chosen_9 = old[states - 2]
+            else:
+                chosen_9 = real(-math.inf)
+            chosen_6_now = chosen_9
+            greatest_2 = vmath.maximum(vmath.maximum(old_value_2, chosen_6_now), real(-math.inf))
+            result_3 = real(0)
+            if greatest_2 == real(-math.inf):
+                result_3 = real(-math.inf)
+            else:
+                total_2 = (
+                    vmath.exp(old_value_2 - greatest_2)
+                    + vmath.exp(chosen_6_now - greatest_2)
+                    + vmath.exp(real(-math.inf) - greatest_2)
+                )
+                result_4 = greatest_2 + vmath.log(total_2)
+                result_3 = result_4
+            out[sample * N + n] = -result_3
     return 0
 
 

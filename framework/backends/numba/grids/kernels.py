@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numba
 import numpy as np
 
 from framework.backends.loops import LoopKernel, LoopWork
-from framework.backends.numba.grids import boxes
+from framework.backends.numba.grids import boxes, lane_copies
 from framework.backends.numba.grids.intrinsics import Dropped, arrays_are_apart
-from framework.backends.numba.grids.vectorising import with_lanes
+from framework.backends.numba.grids.vectorising import WIDTH, mask_last_vector, with_lanes
 from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime.elementwise import contiguous, store_as
 from framework.backends.numba.runtime.native import call, pointer, prefer_wide_vectors
@@ -28,18 +28,20 @@ _FAULT, _LANES, _SPANS = range(3)
 _SMALL_ATTRIBUTE, _LEAST_TUNED = 4, 1 << 20  # the latter in bytes
 
 _SOURCE = """
-def points(box, {names}):
+def points(box, space, {names}):
     arrays_are_apart()
+    {mask}
 {loops}
 {indent}fault = function({arguments})
 {indent}if fault:
 {indent}    return fault
+{indent}{copies}
     return 0
 
 def run(address, space):
     prefer_wide_vectors()
     box = pointer(address, intp)
-    box[0] = compiled_points(box, {values})
+    box[0] = compiled_points(box, space, {values})
 """
 
 
@@ -75,6 +77,17 @@ def _drive(function: int, table: int, box_bytes: int, scratch: int, start: int, 
     memory[0] = 0  # Numba frees an array after its last use
 
 
+def _padded(size: int) -> int:
+    """To an odd number of cache lines, so that arrays do not evict each other."""
+    return 64 * (-(-size // 64) | 1)
+
+
+def _is_ragged(size: int, lanes: int) -> bool:
+    """Whether masks, which cost every vector a third more, save more on the lanes that fill none."""
+    runs, last = divmod(size, lanes)
+    return 25 * (runs * (lanes % WIDTH) + last % WIDTH) > size
+
+
 def _constant(work: Loops, p: Parameter, x: Any) -> str:
     """What is compiled in for an argument, if anything. With a stride unknown, LLVM has vectors only for 1."""
     if x is None:
@@ -84,13 +97,21 @@ def _constant(work: Loops, p: Parameter, x: Any) -> str:
 
 
 class _Kernel(LoopKernel):
-    """With `lanes`, the function does a run of that axis of the grid."""
+    """With `lanes`, the function does a run of that axis of the grid.
+
+    `transposed` has the arrays whose first axes are the grid's, in the order given. The function gets
+    only its own part of each, with the lanes as the last axis.
+    """
 
     def __init__(
-        self, function: Callable[..., int], lanes: int | None = None, **options: Any
+        self,
+        function: Callable[..., int],
+        lanes: int | None = None,
+        transposed: Mapping[str, Shape] = {},
+        **options: Any,
     ) -> None:
         super().__init__(function, **options)
-        self._function, self._axis = jit.merged(function), lanes
+        self._function, self._axis, self._transposed = jit.merged(function), lanes, transposed
         self._compiled: dict[object, Any] = {}
         self._cut = functools.lru_cache(256)(self._cut_anew)
 
@@ -107,15 +128,19 @@ class _Kernel(LoopKernel):
         sums = tuple(
             [(self.sums[p.name], x.data.nbytes) for p, x in given if x and p.name in self.sums]
         )
-        lanes, parts, spans = self._cut(
-            grid, self.scratch_bytes(work, arguments), work.nbytes, sums
-        )
-        words, space, partial = [], 0, []
+        points = math.prod(grid)
+        copied = {p: x.data.nbytes // points for p, x in given if x and p.name in self._transposed}
+        scratch = self.scratch_bytes(work, arguments) + sum(copied.values())
+        lanes, parts, spans = self._cut(grid, scratch, work.nbytes, sums)
+        words, space, partial, records = [], 0, [], []
         for p, x in given:
             if p.role == "Own":
                 words.append(space)
-                # An odd number of cache lines apart, so that they do not evict each other.
-                space += 64 * (-(-max(x, 0) * lanes * work.types[p.type].itemsize // 64) | 1)
+                space += _padded(max(x, 0) * lanes * work.types[p.type].itemsize)
+            elif p in copied:
+                records.append(lane_copies.record_of(x, grid, self._transposed[p.name], space))
+                words.append(records[-1].ctypes.data)
+                space += _padded(copied[p] * lanes * (lanes > 1))
             elif p.role:
                 words.append(x.data.ctypes.data if x else 0)
             else:
@@ -138,7 +163,11 @@ class _Kernel(LoopKernel):
                 table[which > 0, column] = (
                     others.ctypes.data + (which[which > 0] - 1) * x.data.nbytes
                 )
-        function = self._compile(work.types, tuple([_constant(work, *each) for each in given]))
+        is_masked = (
+            work.nbytes >= _LEAST_TUNED and lanes > 2 and _is_ragged(grid[self._axis or 0], lanes)
+        )
+        constants = tuple([_constant(work, *each) for each in given])
+        function = self._compile(work.types, constants, is_masked)
         parallel_for(
             _drive,
             len(table),
@@ -153,35 +182,41 @@ class _Kernel(LoopKernel):
                 total += others.sum(0) if len(others) > 1 else others[0]
         return next(filter(None, table[:, _FAULT].tolist()), 0)
 
-    def _compile(self, types: dict[str, DType], constants: tuple[str, ...]) -> Any:
-        key = types["float"], constants
+    def _compile(self, types: dict[str, DType], constants: tuple[str, ...], is_masked: bool) -> Any:
+        key = types["float"], constants, is_masked
         if key not in self._compiled:
             names: dict[str, Any] = {
                 "__name__": __name__,
                 "arrays_are_apart": arrays_are_apart,
                 "bool_": np.uint8,  # Numba cannot read or write a bool through a pointer
+                "copied_in": lane_copies.copied_in,
+                "copy_out": lane_copies.copy_out,
                 "double": np.float64,
                 "dropped": Dropped(),
                 "float_": types["float"].type,
                 "function": self._function,
                 "int_": np.int64,
                 "intp": np.intp,
+                "mask_last_vector": mask_last_vector,
                 "pointer": pointer,
                 "prefer_wide_vectors": prefer_wide_vectors,
             }
-            exec(self._source(constants), names)
+            exec(self._source(constants, is_masked), names)
             names["compiled_points"] = with_lanes(names["points"])
             compiled = jit.callback(names["run"], numba.intp, numba.intp)
             self._compiled.setdefault(key, compiled)  # another thread may be running its own
         return self._compiled[key]
 
-    def _source(self, constants: tuple[str, ...]) -> str:
-        loops, spelled, values = [], {}, []
+    def _source(self, constants: tuple[str, ...], is_masked: bool) -> str:
+        loops, spelled, values, copies = [], {}, [], []
         for axis, p in enumerate(self.places):
             start, stop = (f"box[{_SPANS + 2 * axis + end}]" for end in (0, 1))
             step = f", box[{_LANES}]" * (axis == self._axis)
             loops.append(f"{'    ' * (axis + 1)}for place{axis} in range({start}, {stop}{step}):")
             spelled[p.name] = f"place{axis}"
+        stop = f"box[{_SPANS + 2 * (self._axis or 0) + 1}]"
+        ours = {"Real": "float_", "Lanes": f"min(box[{_LANES}], {stop} - place{self._axis})"}
+        run = f"space, ({', '.join(spelled.values())},), {self._axis}, {ours['Lanes']}"
         for place, (p, constant) in enumerate(zip(self.passed, constants, strict=True)):
             column = _SPANS + 2 * len(self.places) + place
             numbers = {
@@ -191,18 +226,21 @@ class _Kernel(LoopKernel):
             array = f"pointer({'space + ' * (p.role == 'Own')}box[{column}], {p.type}_)"
             values.append(array if p.role else numbers.get(p.type, f"box[{column}]"))
             spelled[p.name] = constant or f"given{place}"
-        stop = f"box[{_SPANS + 2 * (self._axis or 0) + 1}]"
-        ours = {"Real": "float_", "Lanes": f"min(box[{_LANES}], {stop} - place{self._axis})"}
+            if p.name in self._transposed and not constant:
+                spelled[p.name] = f"pointer(copied_in(box[{column}], {run}), {p.type}_)"
+                copies += [f"copy_out(box[{column}], {run})"] * (p.role != "Read")
         arguments = [spelled.get(p.name) or ours[p.type] for p in self.parameters]
         # Python packs over 30 arguments into a tuple. Numba unpacks it only if one has a keyword.
         arguments[-1] = f"{self.parameters[-1].name}={arguments[-1]}"
         values[-1] = f"given{len(values) - 1}={values[-1]}"
         return _SOURCE.format(
             names=", ".join(f"given{place}" for place in range(len(values))),
+            mask="mask_last_vector()" * is_masked,
             loops="\n".join(loops),
             indent="    " * (len(loops) + 1),
             arguments=", ".join(arguments),
             values=", ".join(values),
+            copies="; ".join(copies),
         )
 
 

@@ -12,6 +12,8 @@ from numba.core import compiler, compiler_machinery, lowering, typed_passes
 from framework.backends.numba.runtime import jit
 from framework.backends.numba.runtime.native import has_feature, intrinsic, mark_independent
 
+WIDTH = 16 if has_feature("avx512f") else 8
+
 
 @intrinsic
 def lanes_are_apart(typing: Any) -> Any:
@@ -19,6 +21,17 @@ def lanes_are_apart(typing: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vars(builder.function).setdefault("promises", []).append(builder.block)
+        return context.get_dummy_value()
+
+    return types.void(), generate
+
+
+@intrinsic
+def mask_last_vector(typing: Any) -> Any:
+    """In this function's loops over lanes, a masked vector takes the lanes that fill no whole one."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vars(builder.function)["is_masked"] = True
         return context.get_dummy_value()
 
     return types.void(), generate
@@ -70,7 +83,9 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             first = min((x for x in loops if block in loops[x]), key=lambda x: len(loops[x]))
             ends = [x.terminator for x in loops[first] if first in _successors(x)]
             # Runs of lanes are short, and a second vector at a time would leave more to scalar code.
-            wishes = {"vectorize.width": 16 if has_feature("avx512f") else 8, "interleave.count": 1}
+            wishes = {"vectorize.width": WIDTH, "interleave.count": 1}
+            if "is_masked" in vars(self.function):
+                wishes["vectorize.predicate.enable"] = 1
             mark_independent(self.function.module, loops[first], ends, wishes)
 
 
