@@ -92,6 +92,11 @@ def test_only_some_inputs_are_tracked(any_backend, tracked):
     agrees(any_backend, fw.lerp, [(40, 900), (900,), ()], tracked=tracked)
 
 
+@pytest.mark.parametrize("weight", [(), (300, 1)], ids=str)
+def test_a_large_call_with_one_value_for_each_row(any_backend, weight):
+    agrees(any_backend, fw.lerp, [(300, 1001), (1,), weight])
+
+
 def test_an_empty_result_gives_a_broadcast_input_zeros(any_backend):
     x, y = fw.ones(0, 3).require_grad(), fw.ones(3).require_grad()
     grads = fw.atan2(x, y).sum().backward()

@@ -182,7 +182,7 @@ def test_mixed_arguments_take_their_common_type():
 def vector_body(function, *operands):
     """The LLVM of the vectorised body of an elementwise kernel's loop, which the cache keeps."""
     function(*operands)
-    loop = function._loops[(operands[0].dtype,) * (len(operands) + 1)]
+    loop = function._loops[(), *(operands[0].dtype,) * (len(operands) + 1)]
     code = str(loop._compiled._library._get_module_for_linking())
     body = re.search(r"^vector\.body:.*?\n\n", code, re.S | re.M)
     return body[0] if body else ""

@@ -35,6 +35,7 @@ from framework.trait.shapes import broadcast_pair
 from framework.trait.stand_ins import Call, StandIn
 
 DEFAULTS = {"float": DTYPES["float32"], "int": DTYPES["int64"], "bool": DTYPES["bool"]}
+LEAST_TUNED = 1 << 18  # elements from which a call is worth a kernel for its own broadcasting
 _MAX_LAUNCHES = 256
 _RUN = 128  # elements between two prefetches, which cannot be part of a vectorised loop
 # Python does not cache look-ups in a module that has `__getattr__`, as NumPy does.
@@ -45,6 +46,7 @@ def loop(count, addresses, streams):
     prefer_wide_vectors()
     table = pointer(addresses, intp)
     {arrays}, = {pointers},
+    {hoisted}
     run = {run} if streams else count
     for first in range(0, count, run):
         if streams:
@@ -65,24 +67,31 @@ _LOOP_NAMES = {
 
 
 class _Loop:
-    """The scalar function compiled for one set of dtypes."""
+    """The scalar function compiled for one set of dtypes.
 
-    def __init__(self, scalar: Any, dtypes: list[DType], result: DType) -> None:
+    The operands that are `single` are loaded once, so that the work on them leaves the loop.
+    """
+
+    def __init__(self, scalar: Any, dtypes: list[DType], result: DType, single: Shape) -> None:
         self.result = result
         slots = [result, *dtypes]
         # Numba cannot read or write a bool through a pointer, so one is stored as a byte.
         loads = [
             f"array{i}[index]{' != 0' * (code_of(dtype) == 'b')}" for i, dtype in enumerate(slots)
         ]
+        hoisted = [f"value{i} = {loads[i].replace('index', '0')}" for i in single]
         source = _LOOP.format(
             arrays=", ".join(f"array{slot}" for slot in range(len(slots))),
             pointers=", ".join(f"pointer(table[{i}], type{i})" for i in range(len(slots))),
+            hoisted="; ".join(hoisted),
             run=_RUN,
             fetches="; ".join(
                 f"prefetch(table[{i}] + first * {x.itemsize} + {AHEAD}, {_RUN * x.itemsize})"
                 for i, x in enumerate(slots)
             ),
-            elements=", ".join(loads[1:]),
+            elements=", ".join(
+                [f"value{i}" if i in single else x for i, x in enumerate(loads)][1:]
+            ),
         )
         names: dict[str, Any] = {
             f"type{slot}": np.uint8 if code_of(dtype) == "b" else dtype.type
@@ -111,7 +120,7 @@ class Elementwise:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.scalar = jit.inline(function)
         *self._groups, self._result_group = map(_group_name, function.__annotations__.values())
-        self._loops: dict[tuple[DType, ...], _Loop] = {}
+        self._loops: dict[tuple[Any, ...], _Loop] = {}
         self._launches: dict[tuple[Any, ...], _Launch] = {}
         # The loops whose operands all have one dtype and need no converting, by that dtype.
         self._uniform: dict[DType, _Loop] = {}
@@ -158,10 +167,12 @@ class Elementwise:
 
     def _plan(self, key: tuple[Any, ...], operands: tuple[Any, ...]) -> _Launch:
         dtypes, stored = self.dtypes_for(*operands)
-        signature = (*dtypes, working_dtype(stored))
-        if signature not in self._loops:
-            self._loops[signature] = _Loop(self.scalar, dtypes, signature[-1])
         shape = functools.reduce(_broadcast, map(np.shape, operands))
+        single = [i for i, x in enumerate(operands, 1) if type(x) is _ndarray and x.size == 1]
+        single *= math.prod(shape) >= LEAST_TUNED
+        signature = (tuple(single), *dtypes, working_dtype(stored))
+        if signature not in self._loops:
+            self._loops[signature] = _Loop(self.scalar, dtypes, signature[-1], signature[0])
         changes = [
             (position, dtype)
             for position, (operand, dtype) in enumerate(zip(operands, dtypes, strict=True))
@@ -170,7 +181,7 @@ class Elementwise:
         if len(self._launches) > _MAX_LAUNCHES:
             self._launches.clear()
         rounded = stored if stored != signature[-1] else None
-        if not changes and rounded is None and len(set(dtypes)) == 1:
+        if not (changes or single) and rounded is None and len(set(dtypes)) == 1:
             self._uniform[dtypes[0]] = self._loops[signature]
         self._launches[key] = self._loops[signature], shape, math.prod(shape), changes, rounded
         return self._launches[key]

@@ -13,7 +13,7 @@ from numba import extending
 
 from framework.backends.numba.runtime import jit, pool
 from framework.backends.numba.runtime import row_driver as driver
-from framework.backends.numba.runtime.elementwise import DEFAULTS, copy_of, store_as
+from framework.backends.numba.runtime.elementwise import DEFAULTS, LEAST_TUNED, copy_of, store_as
 from framework.backends.numba.runtime.native import (
     independent_loops_above,
     pointer,
@@ -53,6 +53,19 @@ class _Nowhere(NamedTuple):
 def _store_nowhere(target, index, value):  # type: ignore[no-untyped-def]
     if getattr(target, "instance_class", None) is _Nowhere:
         return lambda target, index, value: None
+    return None
+
+
+class _Same(NamedTuple):
+    """In place of a row that has one value, so that the compiler takes its work out of the loop."""
+
+    value: Any
+
+
+@extending.overload(operator.getitem, jit_options={"forceinline": True})
+def _load_the_same(source, index):  # type: ignore[no-untyped-def]
+    if getattr(source, "instance_class", None) is _Same:
+        return lambda source, index: source.value
     return None
 
 
@@ -156,8 +169,10 @@ class Rows(RowKernel[Array]):
                 made.append(_Made(extent, dtype, False, rounded, alike))
         slots += [_Slot(driver.KEPT, types["float"], (0,) * len(shape))] * len(self.kept)
 
-        function = self._compile(types, tuple(floats), tuple(x is not None for x in targets))
-        table = _table(function.address, shape, slots, chunks, self.joins_axes(shape))
+        table, modes = _table(shape, slots, chunks, self.joins_axes(shape))
+        same = [i for i, x in enumerate(modes) if x == driver.REPEATED and size >= LEAST_TUNED]
+        wanted = tuple(x is not None for x in targets)
+        table[driver.FUNCTION] = self._compile(types, (*floats,), wanted, (*same,)).address
         chunks = int(table[driver.CHUNKS]) if size else 0
         made = [x._replace(shape=(chunks, *x.shape)) if x and x.is_partial else x for x in made]
         if len(self._plans) > _MAX_PLANS:
@@ -167,8 +182,10 @@ class Rows(RowKernel[Array]):
         plan = self._plans[key] = _Plan(table, floats, arrays, made, chunks, cost)
         return plan
 
-    def _compile(self, types: dict[str, DType], floats: Shape, wanted: tuple[bool, ...]) -> Any:
-        key = (*types.values(), floats, wanted)
+    def _compile(
+        self, types: dict[str, DType], floats: Shape, wanted: tuple[bool, ...], same: Shape
+    ) -> Any:
+        key = (*types.values(), floats, wanted, same)
         if key not in self._compiled:
             arguments, slot = [], 1
             uses = [*[True] * len(self.inputs), *wanted, *[True] * len(self.kept)]
@@ -179,15 +196,16 @@ class Rows(RowKernel[Array]):
                     continue
                 # Numba cannot read or write a bool through a pointer, so one is stored as a byte.
                 load = "" if p.role else "[0] != 0" if p.type == "bool" else "[0]"
-                arguments.append(
-                    f"pointer(table[{slot}], {p.type}_){load}" if is_used else "nowhere"
-                )
+                given = f"pointer(table[{slot}], {p.type}_){load}"
+                given = f"Same({given}[0])" if slot in same else given
+                arguments.append(given if is_used else "nowhere")
                 slot += is_used
             # Python packs over 30 arguments into a tuple. Numba unpacks it only if one has a keyword.
             arguments[-1] = f"{p.name}={arguments[-1]}"
             names = {
                 "__name__": __name__,
                 **{f"{name}_": dtype.type for name, dtype in types.items()},
+                "Same": _Same,
                 "bool_": np.uint8,
                 "double": np.float64,
                 "function": self._function,
@@ -220,7 +238,8 @@ def _chunks_for(target: Shape, size: int) -> int:
     return 1 << (most.bit_length() - 1) if most > 1 else 0
 
 
-def _table(function: int, shape: Shape, slots: list[_Slot], chunks: int, joins: bool) -> Array:
+def _table(shape: Shape, slots: list[_Slot], chunks: int, joins: bool) -> tuple[Array, list[int]]:
+    """Without its function, and with each slot's mode."""
     batch, (columns, along) = split_rows(shape, [slot.steps for slot in slots], joins)
     modes = [_mode(slot.mode, step, columns) for slot, step in zip(slots, along, strict=True)]
     length, group = max(min(columns, _TILE) if joins else columns, 1), 1
@@ -242,8 +261,10 @@ def _table(function: int, shape: Shape, slots: list[_Slot], chunks: int, joins: 
         words += [mode, itemsize, space, slot.chunk_bytes, ahead, row_step, *path]
         # An odd number of cache lines apart, so that the rows do not evict each other.
         space += (mode != driver.DIRECT) * 64 * (-(-rows * length * itemsize // 64) | 1)
-    head = [function, len(slots), len(batch), size, tile, length * (group > 1), tiles]
-    return np.array([*head, min(chunks, tiles), space, *[n for n, _ in batch], *words], np.intp)
+    head = [0, len(slots), len(batch), size, tile, length * (group > 1), tiles]
+    return np.array(
+        [*head, min(chunks, tiles), space, *[n for n, _ in batch], *words], np.intp
+    ), modes
 
 
 def _mode(mode: int, step: int, columns: int) -> int:
