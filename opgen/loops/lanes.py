@@ -2,18 +2,21 @@
 
 A function then does a short run of that axis, its lanes. Loops and branches that all lanes take alike
 stay outside the loops over the lanes, and a value that crosses from one of those to another is a row.
+Where no axis of the grid pays, an inner loop may go innermost in the same way, whole.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from opgen.formula.graph import Input
+from opgen.formula.graph import Input, Tensor, number_in
 from opgen.loops import ir
 from opgen.loops.building import LoopBuilder
 from opgen.loops.dependence import Dependence
 from opgen.loops.launches import Launch, with_totals
+from opgen.loops.nesting import can_be_axis
 from opgen.loops.strides import Variation, work_of
 from opgen.loops.tidying import without_unused
 from opgen.loops.transposing import transposed
@@ -45,35 +48,58 @@ def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | 
             costs[axis] = cost * (1.5 if variable is builder.item else 1)  # it may have one item
     costs[None] = _cost(builder, body, None)
     if (best := min(costs, key=costs.__getitem__)) is None:
-        return launch, None
+        body = with_totals(builder, _with_inner_lanes(builder, body), launch.facts(dependence))
+        return replace(launch, body=body), None
     variable, size = launch.grid[best]
     shared = {array for array, axes in launch.sums.items() if best in axes}
     body, copied = transposed(launch, body, variable, count)
     sinker = _Sinker(builder, Variation(builder, body, variable), count, shared, {*copied})
-    grid = (*launch.grid[:best], (sinker.first, size), *launch.grid[best + 1 :])
-    sunk = sinker.block(
-        body, {variable: ir.Let(variable, builder.make("Add", sinker.first, sinker.lane))}
-    )
+    first = builder.variable(f"first_{builder.stem(variable.name)}", INT)
+    grid = (*launch.grid[:best], (first, size), *launch.grid[best + 1 :])
     launch = replace(launch, grid=grid)
-    body = with_totals(builder, sunk, launch.facts(dependence))
+    body = with_totals(builder, sinker.sunk(body, first), launch.facts(dependence))
     return replace(launch, body=body), Lanes(best, count, copied)
 
 
+def _with_inner_lanes(builder: LoopBuilder, block: ir.Block) -> ir.Block:
+    done: list[ir.Statement] = []
+    for each in block:
+        if isinstance(each, ir.For) and _cost_sunk(builder, each) < _cost_as_it_is(builder, each):
+            along = Variation(builder, each.body, each.variable)
+            sinker = _Sinker(builder, along, each.stop, {*each.verdict.shared}, set())
+            # What all the lanes share would otherwise run even where there are none.
+            done.append(ir.If(builder.make("Gt", each.stop, 0), sinker.sunk(each.body, each.start)))
+        else:
+            done.append(ir.with_blocks(each, lambda inner: _with_inner_lanes(builder, inner)))
+    return tuple(done)
+
+
+def _cost_sunk(builder: LoopBuilder, loop: ir.For) -> float:
+    """Of a loop round other loops, with its turns as the lanes."""
+    is_plain = number_in(loop.start) == 0 and all(x.is_cell for x in ir.declared(loop.body))
+    if not (is_plain and ir.has_loop(loop.body) and can_be_axis(builder, loop)):
+        return math.inf
+    along = Variation(builder, loop.body, loop.variable)
+    return _TURNS * (_TURNS + _cost(builder, loop.body, along))
+
+
+def _cost_as_it_is(builder: LoopBuilder, loop: ir.For) -> float:
+    if loop.is_sequential or ir.has_loop(loop.body):
+        return _TURNS * _cost(builder, loop.body, None)
+    return _TURNS * (1 + _cost(builder, loop.body, Variation(builder, loop.body, loop.variable)))
+
+
 def _cost(builder: LoopBuilder, block: ir.Block, lanes: Variation | None) -> float:
-    """For each point, with these lanes; or with none, and vectors only in the innermost loops."""
+    """For each point, with these lanes; or with none, and vectors only in the inner loops."""
     total = 0.0
     for each in block:
         inner, turns = lanes, _TURNS if isinstance(each, ir.For) else 1
         if lanes and lanes.varies(each) and ir.has_loop([each]):
             inner = None
-        if (
-            not lanes
-            and isinstance(each, ir.For)
-            and not each.is_sequential
-            and not ir.has_loop(each.body)
-        ):
-            inner, total = Variation(builder, each.body, each.variable), total + _TURNS
-        total += turns * sum(_cost(builder, x, inner) for x in ir.blocks_of(each))
+        if not lanes and isinstance(each, ir.For):
+            total += min(_cost_as_it_is(builder, each), _cost_sunk(builder, each))
+        else:
+            total += turns * sum(_cost(builder, x, inner) for x in ir.blocks_of(each))
         work = work_of(builder, each)
         if lanes and not lanes.varies(each):
             total += work / _WIDTH / _WIDTH
@@ -90,13 +116,16 @@ class _Sinker:
         self,
         builder: LoopBuilder,
         lanes: Variation,
-        count: Input,
+        count: Tensor,
         shared: set[ir.Array],
         copied: set[ir.Array],
     ) -> None:
         self.builder, self.lanes, self.shared, self.copied = builder, lanes, shared, copied
-        self.first = builder.variable(f"first_{builder.stem(lanes.variable.name)}", INT)
         self.lane, self.count = builder.variable("lane", INT), count
+
+    def sunk(self, body: ir.Block, first: Tensor) -> ir.Block:
+        place = ir.Let(self.lanes.variable, self.builder.make("Add", first, self.lane))
+        return self.block(body, {place.variable: place})
 
     def block(self, block: ir.Block, homes: Mapping[Input, ir.Statement]) -> ir.Block:
         """`homes` has, for each varying variable from outside, the statement that gives it in a lane."""

@@ -7,61 +7,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from opgen.formula.graph import Constant, Input, Tensor
+from opgen.formula.graph import Constant, Tensor
 from opgen.loops import ir
 from opgen.loops.building import LoopBuilder
+from opgen.loops.coalescing import Streams
 from opgen.loops.dependence import Dependence, inner_facts
 from opgen.loops.facts import Facts
 from opgen.loops.launches import Launch
 from opgen.loops.phases import in_phases
-from opgen.loops.strides import Variation, work_of
 from opgen.loops.wavefronts import by_diagonals
 from opgen.spec.signature import INT
 
 _UNKNOWN_WIDTH = 32
 _AHEAD = 16
-_DISTANCES = {"none": 0, "unit": 0, "near": 0.25, "data": 1, "far": 1}
-
-
-def coalesced(builder: LoopBuilder, launch: Launch) -> Launch:
-    """With the axis last, and so given to neighbouring threads, along which most accesses are neighbours."""
-
-    def distance(block: ir.Block, lanes: Variation) -> float:
-        inner = (
-            distance(x, lanes) * (8 if isinstance(each, ir.For) else 1)
-            for each in block
-            for x in ir.blocks_of(each)
-        )
-        steps = (lanes.step(x) for x in block if isinstance(x, ir.Load | ir.Store))
-        return sum(inner) + sum(_DISTANCES[step] for step in steps)
-
-    def cost(axis: int) -> float:
-        variable: Input = launch.grid[axis][0]
-        lanes = Variation(builder, launch.body, variable, in_step=True)
-        is_short = (variable is builder.item) + 2 * (variable is builder.sample)
-        return distance(launch.body, lanes) + 1e9 * is_short
-
-    order = list(range(len(launch.grid)))
-    order += [order.pop(min(reversed(order), key=cost))] if order else []
-    sums = {array: tuple(sorted(map(order.index, axes))) for array, axes in launch.sums.items()}
-    return Launch(tuple(launch.grid[axis] for axis in order), launch.body, sums)
-
-
-def reuse(builder: LoopBuilder, launch: Launch) -> dict[str, object]:
-    """The axis along which points repeat most work outside loops, or those along which they repeat loads in them."""
-    *others, lanes = (Variation(builder, launch.body, x, in_step=True) for x, _ in launch.grid)
-    if not ir.has_loop(launch.body):
-        work = [
-            sum(work_of(builder, x) for x in ir.walk(launch.body) if not along.varies(x))
-            for along in (*others, lanes)
-        ]
-        axes = [k for k, (x, _) in enumerate(launch.grid) if x is not builder.sample]
-        return {"run": max(reversed(axes), key=work.__getitem__)} if axes else {}
-    loops = (x for x in ir.walk(launch.body) if isinstance(x, ir.For))
-    loads = {x for x in ir.walk(loops) if isinstance(x, ir.Load) and x.array.role == "input"}
-    shared = [sum(lanes.varies(x) and not along.varies(x) for x in loads) for along in others]
-    near = tuple(axis for axis in reversed(range(len(others))) if shared[axis])
-    return {"near": near} if near else {}
 
 
 def with_teams(dependence: Dependence, launch: Launch) -> tuple[Launch, Tensor | None]:
@@ -157,7 +115,7 @@ def _may_spread(loop: ir.For) -> bool:
 class _Spreader:
     def __init__(self, dependence: Dependence, launch: Launch) -> None:
         self.dependence, self.builder = dependence, dependence.builder
-        self.sums = dict(launch.sums)
+        self.sums, self._streams = dict(launch.sums), Streams(self.builder, launch)
         self.widths: dict[tuple[Tensor, bool], None] = {}
         self._team = len(launch.grid)  # as an axis of a sum
         replaced = {
@@ -192,8 +150,10 @@ class _Spreader:
         if any(verdict.shared[x] != "add" for x in clashing):
             return None
         clashing += verdict.neighbours
-        # Only the steps of a long chain are worth what a clash costs.
-        if not _may_spread(loop) or (clashing and not is_carried):
+        if not _may_spread(loop) or (not is_carried and self._streams.go_along_an_inner(loop)):
+            return None
+        # Only the steps of a long chain, or neighbouring reads, are worth what a clash costs.
+        if clashing and not (is_carried or self._streams.go_along(loop)):
             return None
         most = builder.ceiling(builder.make("Sub", loop.stop, loop.start))
         for array in sorted((x for x in ir.declared(loop.body) if x.shape), key=lambda x: x.name):

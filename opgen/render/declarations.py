@@ -199,7 +199,7 @@ def trait_context(op: Op) -> dict[str, object]:
         "axes": tuple(map(names.index, batching.axes)),
         "shared": {names.index(name): rank for name, rank in batching.shared.items()},
     }
-    usual = (1, "none", (), {})
+    usual: tuple[object, ...] = (1, "none", (), {})
     return {
         "header": method_header(op, "P"),
         "record": {key: value for key, value in record.items() if value not in usual},

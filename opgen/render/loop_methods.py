@@ -15,12 +15,13 @@ from opgen.formula.setting import Setting
 from opgen.formula.values import INTEGER, NUMBER, arguments_of
 from opgen.loops import ir
 from opgen.loops.channels import channels_of, most_terms
+from opgen.loops.coalescing import Streams, coalesced, reuse
 from opgen.loops.lanes import Lanes, with_lanes
 from opgen.loops.launches import Launch, Schedule
 from opgen.loops.lowering import with_zeros_stored
 from opgen.loops.mapping import mapped
 from opgen.loops.programs import programs_of
-from opgen.loops.teams import coalesced, is_apart, reuse, with_teams
+from opgen.loops.teams import is_apart, with_teams
 from opgen.render import declarations
 from opgen.render.compiled import Method, dtypes_in_method
 from opgen.render.loop_pauses import with_slots
@@ -144,7 +145,10 @@ class _Method:
         if self.ending:
             return f"{self.work}.gradients({', '.join(x.name for x in arrays)})"
         results = []
-        spread = {self.builder.items: f"*{self.batch}", self.builder.samples: f"*{self.vmap}"}
+        spread: dict[Tensor, str] = {
+            self.builder.items: f"*{self.batch}",
+            self.builder.samples: f"*{self.vmap}",
+        }
         for array in arrays:
             sizes = [spread.get(x) or self.size(x) for x in array.shape]
             results.append(f"{self.work}.result({', '.join([array.name, *sizes])})")
@@ -204,6 +208,8 @@ class _Method:
             function.options |= {key: python_literal(x) for key, x in hints.items()}
             launch, width = with_teams(dependence, launch)
             function.options |= {"apart": "True"} if width and is_apart(launch) else {}
+            if width and Streams(self.builder, launch).want_teams():
+                function.options["in_teams"] = "True"
         elif style == "arrays":
             launch = replace(
                 launch, body=dependence.classified(launch.body, launch.facts(dependence))

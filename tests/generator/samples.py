@@ -3,6 +3,9 @@
 import re
 from pathlib import Path
 
+import pytest
+
+import framework as fw
 from tests.generator import edits
 from tests.scratch import EXAMPLES
 
@@ -67,3 +70,10 @@ def write_kernel(tree, path, op, module="statistics"):
     tree.edit(path, future, f"{future}\nimport {module}\n")
     helper = f"# Helps {op}.\ndef _{op}_step(x):\n    return x\n"
     tree.edit(path, "\nclass ", f"\n{helper}\n\nclass ")
+
+
+def skip_without(backend):
+    try:
+        fw.get_backend(backend)
+    except fw.BackendUnavailableError as error:
+        pytest.skip(str(error))

@@ -45,6 +45,7 @@ def grown(grow):
         *USERS,
         STATISTICS,
         probe("wave", "sin(x) * x"),
+        probe("cubic_norm", "x**3 / (1 + (x**2).sum(-1, keepdim=True))", "x", COMPOSITE),
         probe(
             "partly",
             "y = x.flip(0) if turned else x\ny - y.amax(-1, keepdim=True)",
@@ -93,6 +94,12 @@ def test_add_rms_norm_is_finished_with_one_kernel_each_way(grown):
 )
 def test_show_says_which_kernels_there_are(grown, op, expected):
     assert expected in grown.ok("show", op)
+
+
+def test_the_gradient_of_a_whole_power_is_a_product(grown):
+    text = grown.read(NUMBA)
+    kernel = text[text.index("def cubic_norm__row_backward") :].partition("\n\n\n")[0]
+    assert "x_grad[i] =" in kernel and "pow" not in kernel
 
 
 def test_a_detached_result_is_not_tracked_and_an_unused_one_spoils_no_gradient(grown):

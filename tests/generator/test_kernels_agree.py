@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-import framework as fw
 from tests import seeds
 from tests.generator.random_rows import FIXED, composite_spec, fixed_spec, formula_spec
-from tests.generator.samples import name_in
+from tests.generator.samples import name_in, skip_without
 
 PROGRAM = (Path(__file__).parent / "against_bodies.py").read_text(encoding="utf-8")
 THOROUGH = [composite_spec(3), composite_spec(8), formula_spec(0)]
@@ -33,10 +32,7 @@ def grown(grow):
 @pytest.mark.parametrize("backend", ["numba", "cuda", "torch", "wgpu"])
 @pytest.mark.parametrize("is_thorough", [True, False], ids=["thorough", "many"])
 def test_values_and_derivatives(grown, backend, is_thorough):
-    try:
-        fw.get_backend(backend)
-    except fw.BackendUnavailableError as error:
-        pytest.skip(str(error))
+    skip_without(backend)
     compare(grown, backend, *((THOROUGH, "--thorough") if is_thorough else (OTHERS,)))
 
 

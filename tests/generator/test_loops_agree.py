@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pytest
 
-import framework as fw
 from tests import seeds
 from tests.generator.random_loops import fixed_spec, loops_spec
-from tests.generator.samples import name_in
+from tests.generator.samples import name_in, skip_without
 from tests.generator.tricky_loops import TRICKY
 
 PROGRAM = Path(__file__).parent / "against_serial.py"
@@ -78,10 +77,7 @@ def test_on_numba(usual):
     ],
 )
 def test_on_each_backend(whole, backend, step):
-    try:
-        fw.get_backend(backend.partition(":")[0])
-    except fw.BackendUnavailableError as error:
-        pytest.skip(str(error))
+    skip_without(backend.partition(":")[0])
     tree, ops = whole
     compare(tree, backend, ops[::step])
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-import framework as fw
 from tests import seeds
 from tests.generator.random_loops import spec_of
+from tests.generator.samples import skip_without
 from tests.generator.test_loops_agree import compare
 
 # What each point adds. `j` is the channel.
@@ -52,8 +52,5 @@ def test_only_multiples_of_one_element_are_sorted(tree):
 
 @pytest.mark.parametrize("backend", ["numpy", "cuda", "cuda:sorted"])
 def test_they_agree_with_serial_python(tree, backend):
-    try:
-        fw.get_backend(backend.partition(":")[0])
-    except fw.BackendUnavailableError as error:
-        pytest.skip(str(error))
+    skip_without(backend.partition(":")[0])
     compare(tree, backend, [f"scatter_{name}" for name in SORTED])

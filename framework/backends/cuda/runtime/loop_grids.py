@@ -10,6 +10,7 @@ from framework.trait.dtypes import Shape
 
 WARP = 32
 _LARGEST_TEAM = 512
+_LEAST_WIDTH = 8  # fewer elements share their cache lines with the next point's anyway
 _RUN = 4
 _NEAR_BLOCK = 512
 
@@ -43,13 +44,18 @@ class Division(NamedTuple):
         return max(self.team, self.full_block if self.is_full else WARP)
 
 
-def divided(grid: Shape, width: int, summed: set[int], run: int | None, near: Shape) -> Division:
+def divided(
+    grid: Shape, width: int, summed: set[int], run: int | None, near: Shape, in_teams: bool
+) -> Division:
     """`width` is the most turns that a team could share out, and `summed` has axes to add up along.
 
-    Points along `run` have work in common, and those along `near` have loads.
+    Points along the axis `run` have work in common, and those along `near` have loads. With `in_teams`
+    it is a team's turns that read neighbouring elements, so a point has one however many there are.
     """
     points, last = math.prod(grid), len(grid) - 1
     team = 1 << max(min(width - 1, FULL_LOAD // points - 1, _LARGEST_TEAM - 1), 0).bit_length()
+    if in_teams and width >= _LEAST_WIDTH:
+        team = max(team, min(1 << (width - 1).bit_length(), WARP))
     sizes, spare = dict(enumerate(grid)), points // (2 * FULL_LOAD)
     if spare < 2:
         axis = None

@@ -59,7 +59,7 @@ class _Plan(NamedTuple):
 
 
 class _Kernel(LoopKernel):
-    """`run` and `near` are axes of the grid, as `divided` takes them.
+    """`run`, `near` and `in_teams` are as `divided` takes them.
 
     The members of a team that is `apart` never touch each other's elements. `channels` has the
     fields of `Channels` for each sum that may be sorted. Nobody waits for the errors of one that
@@ -71,6 +71,7 @@ class _Kernel(LoopKernel):
         function: Callable[..., str],
         run: int | None = None,
         near: Shape = (),
+        in_teams: bool = False,
         apart: bool = False,
         channels: Mapping[str, tuple[int, int, str, int]] = {},
         repeats_checks: bool = False,
@@ -79,7 +80,7 @@ class _Kernel(LoopKernel):
         super().__init__(function, **options)
         self._waits = bool(self.errors) and not repeats_checks
         self._body = textwrap.dedent(function(*[None] * function.__code__.co_argcount)).strip()
-        self._reuse, self._apart = (run, near), str(apart).lower()
+        self._reuse, self._apart = (run, near, in_teams), str(apart).lower()
         self._positions = {p.name: position for position, p in enumerate(self.passed)}
         self._channels = {self._positions[name]: Channels(*x) for name, x in channels.items()}
         self._plans: dict[object, Any] = {}

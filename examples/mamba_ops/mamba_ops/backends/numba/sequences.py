@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 from framework.backends.loops import Own, Place, Read, Write
 from framework.backends.numba import vmath
-from framework.backends.numba.grids.intrinsics import lane_row
-from framework.backends.numba.grids.kernels import Lanes, Loops, Real, loop_kernel
+from framework.backends.numba.grids.kernels import Loops, Real, loop_kernel
 from framework.backends.numba.grids.vectorising import lanes_are_apart
 from framework.backends.rows import Gradients, Wanted
 from framework.trait.backend import Backend
@@ -169,13 +166,12 @@ def selective_scan__loop_backward(
     return 0
 
 
-@loop_kernel(lanes=2, sums={"d_a": (1,), "d_b": (2,), "d_c": (2,)})
+@loop_kernel(sums={"d_a": (1,), "d_b": (2,), "d_c": (2,)})
 def selective_scan__loop_second(
     real: Real,
     sample: Place,
     batch: Place,
-    first_d: Place,
-    lanes: Lanes,
+    d: Place,
     items: int,
     T: int,
     D: int,
@@ -207,299 +203,197 @@ def selective_scan__loop_second(
     d_taped_h_2: Own[float],
     d_h_2: Own[float],
     d_d_h: Own[float],
+    d_a_total: Own[float],
 ) -> int:
     for place in range(S):
-        for lane in range(lanes):
-            lanes_are_apart()
-            h[place * lanes + lane] = real(0)
-    for s in range(S):
+        h[place] = real(0)
+    if S > 0:
         for t in range(T):
-            b_value = b[((sample * items + batch) * T + t) * S + s]
-            a_value_row = lane_row(real)
-            h_value_row = lane_row(real)
-            for lane in range(lanes):
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
+            x_value = x[((sample * items + batch) * T + t) * D + d]
+            for lane in range(S):
                 lanes_are_apart()
-                d = first_d + lane
-                h_value = h[s * lanes + lane]
-                taped_h[(t * S + s) * lanes + lane] = h_value
-                taped_h_2[(t * S + s) * lanes + lane] = h_value
-                a_value_row[lane] = a[(sample * D + d) * S + s]
-                h_value_row[lane] = h_value
-            for lane in range(lanes):
-                lanes_are_apart()
-                d = first_d + lane
-                delta_value = delta[((sample * items + batch) * T + t) * D + d]
-                h[s * lanes + lane] = (
-                    vmath.exp(delta_value * a_value_row[lane]) * h_value_row[lane]
-                    + delta_value * x[((sample * items + batch) * T + t) * D + d] * b_value
+                s = lane
+                h_value = h[s]
+                taped_h[t * S + s] = h_value
+                taped_h_2[t * S + s] = h_value
+                h[s] = (
+                    vmath.exp(delta_value * a[(sample * D + d) * S + s]) * h_value
+                    + delta_value * x_value * b[((sample * items + batch) * T + t) * S + s]
                 )
-                taped_h_3[(t * S + s) * lanes + lane] = h[s * lanes + lane]
+                taped_h_3[t * S + s] = h[s]
     for place_2 in range(S):
-        for lane in range(lanes):
-            lanes_are_apart()
-            d_h[place_2 * lanes + lane] = real(0)
-    for s_2 in range(S):
+        d_h[place_2] = real(0)
+    if S > 0:
         for t in range(T - 1, -1, -1):
-            c_value = c[((sample * items + batch) * T + t) * S + s_2]
-            a_value_row_2 = lane_row(real)
-            d_h_value_row = lane_row(real)
-            for lane in range(lanes):
+            grad_out_value = grad_out[((sample * items + batch) * T + t) * D + d]
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
+            for lane_2 in range(S):
                 lanes_are_apart()
-                d = first_d + lane
-                d_h_value = grad_out[((sample * items + batch) * T + t) * D + d] * c_value
-                d_h[s_2 * lanes + lane] += d_h_value
-                d_h_value_2 = d_h[s_2 * lanes + lane]
-                taped_d_h[(t * S + s_2) * lanes + lane] = d_h_value_2
-                d_h[s_2 * lanes + lane] = real(0)
-                a_value_row_2[lane] = a[(sample * D + d) * S + s_2]
-                d_h_value_row[lane] = d_h_value_2
-            for lane in range(lanes):
-                lanes_are_apart()
-                d = first_d + lane
-                d_h_value_2 = d_h_value_row[lane]
-                product = d_h_value_2 * vmath.exp(
-                    delta[((sample * items + batch) * T + t) * D + d] * a_value_row_2[lane]
-                )
+                s_2 = lane_2
+                d_h_value = grad_out_value * c[((sample * items + batch) * T + t) * S + s_2]
+                d_h[s_2] += d_h_value
+                d_h_value_2 = d_h[s_2]
+                taped_d_h[t * S + s_2] = d_h_value_2
+                d_h[s_2] = real(0)
+                product = d_h_value_2 * vmath.exp(delta_value * a[(sample * D + d) * S + s_2])
                 d_h_value_3 = vmath.where(
                     (d_h_value_2 == real(0)) & (product != product), real(0), product
                 )
-                d_h[s_2 * lanes + lane] += d_h_value_3
+                d_h[s_2] += d_h_value_3
     for place_3 in range(T * S):
-        for lane in range(lanes):
-            lanes_are_apart()
-            d_taped_h[place_3 * lanes + lane] = real(0)
+        d_taped_h[place_3] = real(0)
     for place_4 in range(T * S):
-        for lane in range(lanes):
-            lanes_are_apart()
-            d_taped_h_2[place_4 * lanes + lane] = real(0)
+        d_taped_h_2[place_4] = real(0)
     for place_5 in range(S):
-        for lane in range(lanes):
-            lanes_are_apart()
-            d_h_2[place_5 * lanes + lane] = real(0)
+        d_h_2[place_5] = real(0)
     for place_6 in range(S):
-        for lane in range(lanes):
-            lanes_are_apart()
-            d_d_h[place_6 * lanes + lane] = real(0)
+        d_d_h[place_6] = real(0)
     for t in range(T):
-        d_grad_out_value = lane_row(real)
-        d_x_total = lane_row(real)
-        d_delta_total = lane_row(real)
-        for lane in range(lanes):
-            lanes_are_apart()
-            d_grad_out_value[lane] = real(0)
-            d_x_total[lane] = real(0)
-            d_delta_total[lane] = real(0)
+        grad_out_value = grad_out[((sample * items + batch) * T + t) * D + d]
+        d_grad_out_value = real(0)
+        d_x_total = real(0)
+        d_delta_total = real(0)
         for s in range(S):
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
+            a_value = a[(sample * D + d) * S + s]
+            h_value = taped_h_2[t * S + s]
+            x_value = x[((sample * items + batch) * T + t) * D + d]
             b_value = b[((sample * items + batch) * T + t) * S + s]
+            d_h_value_2 = taped_d_h[t * S + s]
+            grad_delta_grad_value = grad_delta_grad[((sample * items + batch) * T + t) * D + d]
+            grad_a_grad_value = grad_a_grad[(sample * D + d) * S + s]
+            d_d_h_value = d_d_h[s]
+            grad_x_grad_value = grad_x_grad[((sample * items + batch) * T + t) * D + d]
             grad_b_grad_value = grad_b_grad[((sample * items + batch) * T + t) * S + s]
-            a_value_row_3 = lane_row(real)
-            grad_a_grad_value_row = lane_row(real)
-            d_d_h_value_row = lane_row(real)
-            d_x_value_row = lane_row(real)
-            d_delta_value_row = lane_row(real)
-            d_b_value_row = lane_row(real)
-            d_d_h_value_row_2 = lane_row(real)
-            is_equal_row = lane_row(np.uint8)
-            is_equal_row_2 = lane_row(np.uint8)
-            for lane in range(lanes):
-                lanes_are_apart()
-                d = first_d + lane
-                delta_value = delta[((sample * items + batch) * T + t) * D + d]
-                x_value = x[((sample * items + batch) * T + t) * D + d]
-                d_h_value_2 = taped_d_h[(t * S + s) * lanes + lane]
-                d_d_h_value = d_d_h[s * lanes + lane]
-                grad_x_grad_value = grad_x_grad[((sample * items + batch) * T + t) * D + d]
-                product_2 = grad_b_grad_value * d_h_value_2
-                d_delta_value = product_2 * x_value
-                d_x_value = product_2 * delta_value
-                d_d_h_value_2 = grad_b_grad_value * delta_value * x_value
-                product_3 = grad_x_grad_value * d_h_value_2
-                d_delta_value_2 = d_delta_value + product_3 * b_value
-                d_b_value = product_3 * delta_value
-                d_d_h_value_3 = d_d_h_value_2 + grad_x_grad_value * delta_value * b_value
-                is_equal = d_d_h_value == real(0)
-                is_equal_2 = d_h_value_2 == real(0)
-                a_value_row_3[lane] = a[(sample * D + d) * S + s]
-                grad_a_grad_value_row[lane] = grad_a_grad[(sample * D + d) * S + s]
-                d_d_h_value_row[lane] = d_d_h_value
-                d_x_value_row[lane] = d_x_value
-                d_delta_value_row[lane] = d_delta_value_2
-                d_b_value_row[lane] = d_b_value
-                d_d_h_value_row_2[lane] = d_d_h_value_3
-                is_equal_row[lane] = is_equal
-                is_equal_row_2[lane] = is_equal_2
-            d_delta_value_row_2 = lane_row(real)
-            d_a_value_row = lane_row(real)
-            d_b_total = real(0)
-            for lane in range(lanes):
-                lanes_are_apart()
-                d = first_d + lane
-                delta_value = delta[((sample * items + batch) * T + t) * D + d]
-                a_value = a_value_row_3[lane]
-                h_value = taped_h_2[(t * S + s) * lanes + lane]
-                x_value = x[((sample * items + batch) * T + t) * D + d]
-                d_h_value_2 = taped_d_h[(t * S + s) * lanes + lane]
-                grad_delta_grad_value = grad_delta_grad[((sample * items + batch) * T + t) * D + d]
-                grad_a_grad_value = grad_a_grad_value_row[lane]
-                d_d_h_value = d_d_h_value_row[lane]
-                is_equal = is_equal_row[lane] != 0
-                is_equal_2 = is_equal_row_2[lane] != 0
-                product_slope = vmath.exp(delta_value * a_value)
-                product_4 = d_h_value_2 * product_slope
-                both = is_equal_2 & (product_4 != product_4)
-                chosen = vmath.where(
-                    both, real(0), d_d_h_value * a_value * product_slope * d_h_value_2
-                )
-                d_delta_value_3 = d_delta_value_row[lane] + vmath.where(
-                    is_equal & (chosen != chosen), real(0), chosen
-                )
-                chosen_2 = vmath.where(
-                    both, real(0), d_d_h_value * delta_value * product_slope * d_h_value_2
-                )
-                d_a_value = vmath.where(is_equal & (chosen_2 != chosen_2), real(0), chosen_2)
-                chosen_3 = vmath.where(both, real(0), d_d_h_value * product_slope)
-                d_d_h_value_4 = d_d_h_value_row_2[lane] + vmath.where(
-                    is_equal & (chosen_3 != chosen_3), real(0), chosen_3
-                )
-                is_equal_3 = grad_a_grad_value == real(0)
-                product_5 = d_h_value_2 * delta_value * product_slope * h_value
-                both_2 = is_equal_2 & (product_5 != product_5)
-                exp_slope = a_value * product_slope
-                chosen_4 = vmath.where(
-                    both_2,
-                    real(0),
-                    grad_a_grad_value
-                    * (product_4 + exp_slope * d_h_value_2 * delta_value)
-                    * h_value,
-                )
-                d_delta_value_4 = d_delta_value_3 + vmath.where(
-                    is_equal_3 & (chosen_4 != chosen_4), real(0), chosen_4
-                )
-                product_6 = grad_a_grad_value * delta_value * product_slope
-                chosen_5 = vmath.where(
-                    both_2, real(0), product_6 * d_h_value_2 * delta_value * h_value
-                )
-                d_a_value_2 = d_a_value + vmath.where(
-                    is_equal_3 & (chosen_5 != chosen_5), real(0), chosen_5
-                )
-                chosen_6 = vmath.where(
-                    both_2, real(0), grad_a_grad_value * d_h_value_2 * delta_value * product_slope
-                )
-                d_h_value_4 = vmath.where(is_equal_3 & (chosen_6 != chosen_6), real(0), chosen_6)
-                chosen_7 = vmath.where(both_2, real(0), product_6 * h_value)
-                d_d_h_value_5 = d_d_h_value_4 + vmath.where(
-                    is_equal_3 & (chosen_7 != chosen_7), real(0), chosen_7
-                )
-                is_equal_4 = grad_delta_grad_value == real(0)
-                total_slope = exp_slope * h_value + x_value * b_value
-                product_7 = d_h_value_2 * total_slope
-                both_3 = is_equal_2 & (product_7 != product_7)
-                product_8 = grad_delta_grad_value * a_value * product_slope
-                chosen_8 = vmath.where(both_3, real(0), product_8 * a_value * h_value * d_h_value_2)
-                d_delta_value_5 = d_delta_value_4 + vmath.where(
-                    is_equal_4 & (chosen_8 != chosen_8), real(0), chosen_8
-                )
-                chosen_9 = vmath.where(
-                    both_3,
-                    real(0),
-                    grad_delta_grad_value
-                    * (product_slope + delta_value * product_slope * a_value)
-                    * h_value
-                    * d_h_value_2,
-                )
-                d_a_value_3 = d_a_value_2 + vmath.where(
-                    is_equal_4 & (chosen_9 != chosen_9), real(0), chosen_9
-                )
-                chosen_10 = vmath.where(both_3, real(0), product_8 * d_h_value_2)
-                d_h_value_5 = d_h_value_4 + vmath.where(
-                    is_equal_4 & (chosen_10 != chosen_10), real(0), chosen_10
-                )
-                chosen_11 = vmath.where(
-                    both_3, real(0), grad_delta_grad_value * b_value * d_h_value_2
-                )
-                d_x_value_2 = d_x_value_row[lane] + vmath.where(
-                    is_equal_4 & (chosen_11 != chosen_11), real(0), chosen_11
-                )
-                chosen_12 = vmath.where(
-                    both_3, real(0), grad_delta_grad_value * x_value * d_h_value_2
-                )
-                d_b_value_2 = d_b_value_row[lane] + vmath.where(
-                    is_equal_4 & (chosen_12 != chosen_12), real(0), chosen_12
-                )
-                chosen_13 = vmath.where(both_3, real(0), grad_delta_grad_value * total_slope)
-                d_d_h_value_6 = d_d_h_value_5 + vmath.where(
-                    is_equal_4 & (chosen_13 != chosen_13), real(0), chosen_13
-                )
-                d_d_h[s * lanes + lane] = real(0)
-                d_d_h[s * lanes + lane] += d_d_h_value_6
-                d_b_total = vmath.running_sum(d_b_total, d_b_value_2)
-                d_x_total[lane] += d_x_value_2
-                d_taped_h[(t * S + s) * lanes + lane] += d_h_value_5
-                d_delta_value_row_2[lane] = d_delta_value_5
-                d_a_value_row[lane] = d_a_value_3
-            d_b[((sample * items + batch) * T + t) * S + s] += d_b_total
-            for lane in range(lanes):
-                lanes_are_apart()
-                d = first_d + lane
-                d_a[(sample * D + d) * S + s] += d_a_value_row[lane]
-                d_delta_total[lane] += d_delta_value_row_2[lane]
-        for lane in range(lanes):
-            lanes_are_apart()
-            d = first_d + lane
-            d_x[((sample * items + batch) * T + t) * D + d] += d_x_total[lane]
-            d_delta[((sample * items + batch) * T + t) * D + d] += d_delta_total[lane]
+            product_2 = grad_b_grad_value * d_h_value_2
+            d_delta_value = product_2 * x_value
+            d_x_value = product_2 * delta_value
+            d_d_h_value_2 = grad_b_grad_value * delta_value * x_value
+            product_3 = grad_x_grad_value * d_h_value_2
+            d_delta_value_2 = d_delta_value + product_3 * b_value
+            d_b_value = product_3 * delta_value
+            d_d_h_value_3 = d_d_h_value_2 + grad_x_grad_value * delta_value * b_value
+            is_equal = d_d_h_value == real(0)
+            is_equal_2 = d_h_value_2 == real(0)
+            product_slope = vmath.exp(delta_value * a_value)
+            product_4 = d_h_value_2 * product_slope
+            both = is_equal_2 & (product_4 != product_4)
+            chosen = vmath.where(both, real(0), d_d_h_value * a_value * product_slope * d_h_value_2)
+            d_delta_value_3 = d_delta_value_2 + vmath.where(
+                is_equal & (chosen != chosen), real(0), chosen
+            )
+            chosen_2 = vmath.where(
+                both, real(0), d_d_h_value * delta_value * product_slope * d_h_value_2
+            )
+            d_a_value = vmath.where(is_equal & (chosen_2 != chosen_2), real(0), chosen_2)
+            chosen_3 = vmath.where(both, real(0), d_d_h_value * product_slope)
+            d_d_h_value_4 = d_d_h_value_3 + vmath.where(
+                is_equal & (chosen_3 != chosen_3), real(0), chosen_3
+            )
+            is_equal_3 = grad_a_grad_value == real(0)
+            product_5 = d_h_value_2 * delta_value * product_slope * h_value
+            both_2 = is_equal_2 & (product_5 != product_5)
+            exp_slope = a_value * product_slope
+            chosen_4 = vmath.where(
+                both_2,
+                real(0),
+                grad_a_grad_value * (product_4 + exp_slope * d_h_value_2 * delta_value) * h_value,
+            )
+            d_delta_value_4 = d_delta_value_3 + vmath.where(
+                is_equal_3 & (chosen_4 != chosen_4), real(0), chosen_4
+            )
+            product_6 = grad_a_grad_value * delta_value * product_slope
+            chosen_5 = vmath.where(both_2, real(0), product_6 * d_h_value_2 * delta_value * h_value)
+            d_a_value_2 = d_a_value + vmath.where(
+                is_equal_3 & (chosen_5 != chosen_5), real(0), chosen_5
+            )
+            chosen_6 = vmath.where(
+                both_2, real(0), grad_a_grad_value * d_h_value_2 * delta_value * product_slope
+            )
+            d_h_value_4 = vmath.where(is_equal_3 & (chosen_6 != chosen_6), real(0), chosen_6)
+            chosen_7 = vmath.where(both_2, real(0), product_6 * h_value)
+            d_d_h_value_5 = d_d_h_value_4 + vmath.where(
+                is_equal_3 & (chosen_7 != chosen_7), real(0), chosen_7
+            )
+            is_equal_4 = grad_delta_grad_value == real(0)
+            total_slope = exp_slope * h_value + x_value * b_value
+            product_7 = d_h_value_2 * total_slope
+            both_3 = is_equal_2 & (product_7 != product_7)
+            product_8 = grad_delta_grad_value * a_value * product_slope
+            chosen_8 = vmath.where(both_3, real(0), product_8 * a_value * h_value * d_h_value_2)
+            d_delta_value_5 = d_delta_value_4 + vmath.where(
+                is_equal_4 & (chosen_8 != chosen_8), real(0), chosen_8
+            )
+            chosen_9 = vmath.where(
+                both_3,
+                real(0),
+                grad_delta_grad_value
+                * (product_slope + delta_value * product_slope * a_value)
+                * h_value
+                * d_h_value_2,
+            )
+            d_a_value_3 = d_a_value_2 + vmath.where(
+                is_equal_4 & (chosen_9 != chosen_9), real(0), chosen_9
+            )
+            chosen_10 = vmath.where(both_3, real(0), product_8 * d_h_value_2)
+            d_h_value_5 = d_h_value_4 + vmath.where(
+                is_equal_4 & (chosen_10 != chosen_10), real(0), chosen_10
+            )
+            chosen_11 = vmath.where(both_3, real(0), grad_delta_grad_value * b_value * d_h_value_2)
+            d_x_value_2 = d_x_value + vmath.where(
+                is_equal_4 & (chosen_11 != chosen_11), real(0), chosen_11
+            )
+            chosen_12 = vmath.where(both_3, real(0), grad_delta_grad_value * x_value * d_h_value_2)
+            d_b_value_2 = d_b_value + vmath.where(
+                is_equal_4 & (chosen_12 != chosen_12), real(0), chosen_12
+            )
+            chosen_13 = vmath.where(both_3, real(0), grad_delta_grad_value * total_slope)
+            d_d_h_value_6 = d_d_h_value_5 + vmath.where(
+                is_equal_4 & (chosen_13 != chosen_13), real(0), chosen_13
+            )
+            d_d_h[s] = real(0)
+            d_d_h[s] += d_d_h_value_6
+            d_b[((sample * items + batch) * T + t) * S + s] += d_b_value_2
+            d_x_total = vmath.running_sum(d_x_total, d_x_value_2)
+            d_taped_h[t * S + s] += d_h_value_5
+            d_a[(sample * D + d) * S + s] += d_a_value_3
+            d_delta_total = vmath.running_sum(d_delta_total, d_delta_value_5)
+        d_x[((sample * items + batch) * T + t) * D + d] += d_x_total
+        d_delta[((sample * items + batch) * T + t) * D + d] += d_delta_total
         for s_2 in range(S):
-            c_value = c[((sample * items + batch) * T + t) * S + s_2]
+            d_d_h_value_7 = d_d_h[s_2]
             grad_c_grad_value = grad_c_grad[((sample * items + batch) * T + t) * S + s_2]
-            d_c_total = real(0)
-            for lane in range(lanes):
-                lanes_are_apart()
-                d = first_d + lane
-                grad_out_value = grad_out[((sample * items + batch) * T + t) * D + d]
-                d_d_h_value_7 = d_d_h[s_2 * lanes + lane]
-                d_h_value_6 = grad_c_grad_value * grad_out_value
-                d_grad_out_value[lane] += (
-                    grad_c_grad_value * taped_h_3[(t * S + s_2) * lanes + lane]
-                )
-                d_c_value = d_d_h_value_7 * grad_out_value
-                d_grad_out_value[lane] += d_d_h_value_7 * c_value
-                d_c_total = vmath.running_sum(d_c_total, d_c_value)
-                d_taped_h_2[(t * S + s_2) * lanes + lane] += d_h_value_6
-            d_c[((sample * items + batch) * T + t) * S + s_2] += d_c_total
-        for lane in range(lanes):
+            d_h_value_6 = grad_c_grad_value * grad_out_value
+            d_grad_out_value = vmath.running_sum(
+                d_grad_out_value, grad_c_grad_value * taped_h_3[t * S + s_2]
+            )
+            d_c_value = d_d_h_value_7 * grad_out_value
+            d_grad_out_value = vmath.running_sum(
+                d_grad_out_value, d_d_h_value_7 * c[((sample * items + batch) * T + t) * S + s_2]
+            )
+            d_c[((sample * items + batch) * T + t) * S + s_2] += d_c_value
+            d_taped_h_2[t * S + s_2] += d_h_value_6
+        d_grad_out[((sample * items + batch) * T + t) * D + d] = d_grad_out_value
+    if S > 0:
+        for lane_3 in range(S):
             lanes_are_apart()
-            d = first_d + lane
-            d_grad_out[((sample * items + batch) * T + t) * D + d] = d_grad_out_value[lane]
-    for s_2 in range(S):
-        d_a_total = lane_row(real)
-        for lane in range(lanes):
-            lanes_are_apart()
-            d_a_total[lane] = real(0)
+            d_a_total[lane_3] = real(0)
         for t in range(T - 1, -1, -1):
-            b_value = b[((sample * items + batch) * T + t) * S + s_2]
-            a_value_row_4 = lane_row(real)
-            d_h_value_row_2 = lane_row(real)
-            is_equal_row_3 = lane_row(np.uint8)
-            for lane in range(lanes):
+            delta_value = delta[((sample * items + batch) * T + t) * D + d]
+            x_value = x[((sample * items + batch) * T + t) * D + d]
+            d_x_total_2 = real(0)
+            d_delta_total_2 = real(0)
+            for lane_3 in range(S):
                 lanes_are_apart()
-                d = first_d + lane
-                d_h_2[s_2 * lanes + lane] += d_taped_h_2[(t * S + s_2) * lanes + lane]
-                d_h_value_7 = d_h_2[s_2 * lanes + lane]
-                d_h_2[s_2 * lanes + lane] = real(0)
+                s_2 = lane_3
+                d_h_2[s_2] += d_taped_h_2[t * S + s_2]
+                a_value = a[(sample * D + d) * S + s_2]
+                h_value = taped_h[t * S + s_2]
+                b_value = b[((sample * items + batch) * T + t) * S + s_2]
+                d_h_value_7 = d_h_2[s_2]
+                d_h_2[s_2] = real(0)
                 is_equal_5 = d_h_value_7 == real(0)
-                a_value_row_4[lane] = a[(sample * D + d) * S + s_2]
-                d_h_value_row_2[lane] = d_h_value_7
-                is_equal_row_3[lane] = is_equal_5
-            d_b_total_2 = real(0)
-            for lane in range(lanes):
-                lanes_are_apart()
-                d = first_d + lane
-                delta_value = delta[((sample * items + batch) * T + t) * D + d]
-                a_value = a_value_row_4[lane]
-                h_value = taped_h[(t * S + s_2) * lanes + lane]
-                x_value = x[((sample * items + batch) * T + t) * D + d]
-                d_h_value_7 = d_h_value_row_2[lane]
-                is_equal_5 = is_equal_row_3[lane] != 0
                 product_slope_2 = vmath.exp(delta_value * a_value)
                 product_9 = d_h_value_7 * (a_value * product_slope_2 * h_value + x_value * b_value)
                 d_delta_value_6 = vmath.where(
@@ -516,17 +410,18 @@ def selective_scan__loop_second(
                 )
                 d_x_value_3 = product_10 * b_value
                 d_b_value_3 = product_10 * x_value
-                d_b_total_2 = vmath.running_sum(d_b_total_2, d_b_value_3)
-                d_x[((sample * items + batch) * T + t) * D + d] += d_x_value_3
-                d_h_value_9 = d_h_value_8 + d_taped_h[(t * S + s_2) * lanes + lane]
-                d_h_2[s_2 * lanes + lane] += d_h_value_9
-                d_a_total[lane] += d_a_value_4
-                d_delta[((sample * items + batch) * T + t) * D + d] += d_delta_value_6
-            d_b[((sample * items + batch) * T + t) * S + s_2] += d_b_total_2
-        for lane in range(lanes):
+                d_b[((sample * items + batch) * T + t) * S + s_2] += d_b_value_3
+                d_x_total_2 = vmath.running_sum(d_x_total_2, d_x_value_3)
+                d_h_value_9 = d_h_value_8 + d_taped_h[t * S + s_2]
+                d_h_2[s_2] += d_h_value_9
+                d_a_total[lane_3] += d_a_value_4
+                d_delta_total_2 = vmath.running_sum(d_delta_total_2, d_delta_value_6)
+            d_x[((sample * items + batch) * T + t) * D + d] += d_x_total_2
+            d_delta[((sample * items + batch) * T + t) * D + d] += d_delta_total_2
+        for lane_3 in range(S):
             lanes_are_apart()
-            d = first_d + lane
-            d_a[(sample * D + d) * S + s_2] += d_a_total[lane]
+            s_2 = lane_3
+            d_a[(sample * D + d) * S + s_2] += d_a_total[lane_3]
     return 0
 
 
@@ -699,6 +594,7 @@ class SequencesKernels(Backend[Array]):
             S,
             T * S,
             T * S,
+            S,
             S,
             S,
         )

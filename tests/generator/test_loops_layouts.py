@@ -1,0 +1,97 @@
+"""The schedules that change how a loop op's arrays lie, or which loop neighbours take."""
+
+import re
+
+import pytest
+
+from tests import seeds
+from tests.generator.samples import skip_without
+from tests.generator.test_loops_agree import compare
+
+BODIES = {
+    "last_axis(x: Float[..., T], g: Float[..., T]) -> Float[..., T]": """
+h = 0.0
+for t in range(T):
+    h = g[t] * h / 2 + sin(x[t])
+    out[t] = h
+""",
+    "last_state(x: Float[..., T, D], g: Float[..., T, K]) -> Float[..., K, D]": """
+for d in range(D):
+    for t in range(T):
+        known = sum(g[t, k] * out[k, d] for k in range(K))
+        for k in range(K):
+            out[k, d] += g[t, k] * sin(x[t, d] - known) / 8
+""",
+    "window(x: Float[..., T, D], g: Float[..., T, D]) -> Float[..., T, D]": """
+for t in range(T):
+    score = zeros(3)
+    for j in range(3):
+        if t >= j:
+            score[j] = sin(sum(x[t, d] * g[t - j, d] for d in range(D)))
+    for j in range(3):
+        if t >= j:
+            for d in range(D):
+                out[t, d] += score[j] * g[t - j, d]
+""",
+}
+SPECS = [
+    f'signature = "{signature}"\ndoc = "A probe."\ncategory = "probes"\nfamily = "loops"\nforward = """{body}"""\n'
+    for signature, body in BODIES.items()
+]
+# Over a megabyte, with lanes that fill no whole vector, and points enough for a GPU to have no teams.
+LARGE = {
+    "last_axis": [(301, 501), (301, 501)],
+    "last_state": [(150, 100, 13), (150, 100, 5)],
+    "window": [(3, 100_003, 11), (3, 100_003, 11)],
+}
+AGAINST_NUMPY = """
+import ast, sys
+import numpy as np
+import framework as fw
+
+def outcome(backend):
+    random = np.random.default_rng(0)
+    inputs = [fw.tensor(random.uniform(-1, 1, x), backend=backend).require_grad() for x in shapes]
+    result = getattr(fw, name)(*inputs)
+    grads = result.sin().sum().backward()
+    return [x.detach().numpy() for x in (result, *(grads[x] for x in inputs))]
+
+for name, shapes in ast.literal_eval(sys.argv[2]).items():
+    for got, true in zip(outcome(sys.argv[1]), outcome("numpy")):
+        np.testing.assert_allclose(got, true, rtol=0, atol=1e-9, err_msg=name)
+"""
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def tree(grow):
+    return grow(*SPECS, seed=seeds.whole)
+
+
+@pytest.mark.parametrize(
+    ("backend", "sign", "name"),
+    [
+        ("numba", "transposed=", "last_axis"),
+        ("numba", "own_out", "last_state"),
+        ("numba", r"for lane in range\(D\)", "window"),
+        ("cuda", "in_teams=True", "window"),
+    ],
+)
+def test_each_takes_its_schedule(tree, backend, sign, name):
+    kernels = tree.read(f"framework/backends/{backend}/probes.py").split("@loop_kernel")
+    (forward,) = [x for x in kernels if f"def {name}__loop(" in x]
+    assert re.search(sign, forward)
+
+
+@pytest.mark.parametrize("backend", ["numpy", "cuda"])
+def test_they_agree_with_serial_python(tree, backend):
+    skip_without(backend)
+    compare(tree, backend, LARGE)
+
+
+@pytest.mark.parametrize("backend", ["numba", "cuda"])
+def test_large_calls_agree_with_numpy(tree, backend):
+    skip_without(backend)
+    result = tree.python("-c", AGAINST_NUMPY, backend, LARGE)
+    assert result.status == 0, result.output
