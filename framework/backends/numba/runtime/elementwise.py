@@ -170,9 +170,10 @@ class Elementwise:
         shape = functools.reduce(_broadcast, map(np.shape, operands))
         single = [i for i, x in enumerate(operands, 1) if type(x) is _ndarray and x.size == 1]
         single *= math.prod(shape) >= LEAST_TUNED
-        signature = (tuple(single), *dtypes, working_dtype(stored))
+        result = working_dtype(stored)
+        signature = (tuple(single), *dtypes, result)
         if signature not in self._loops:
-            self._loops[signature] = _Loop(self.scalar, dtypes, signature[-1], signature[0])
+            self._loops[signature] = _Loop(self.scalar, dtypes, result, tuple(single))
         changes = [
             (position, dtype)
             for position, (operand, dtype) in enumerate(zip(operands, dtypes, strict=True))
@@ -180,7 +181,7 @@ class Elementwise:
         ]
         if len(self._launches) > _MAX_LAUNCHES:
             self._launches.clear()
-        rounded = stored if stored != signature[-1] else None
+        rounded = stored if stored != result else None
         if not (changes or single) and rounded is None and len(set(dtypes)) == 1:
             self._uniform[dtypes[0]] = self._loops[signature]
         self._launches[key] = self._loops[signature], shape, math.prod(shape), changes, rounded
