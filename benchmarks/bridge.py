@@ -85,11 +85,11 @@ def _checked(case: Case) -> Case:
     return case
 
 
-def _on_the_cpu(cases: Sequence[Case]) -> Iterator[Timing]:
+def _on_the_cpu(cases: Sequence[Case]) -> Iterator[list[Timing]]:
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         chosen = pool.map(_checked, cases)
     with Pair(ours, theirs) as pair:
-        yield from map(pair.time, chosen)
+        yield from ([pair.time(case)] for case in chosen)
 
 
 def _compile(case: Case) -> None:
@@ -102,7 +102,8 @@ def _compile(case: Case) -> None:
             loops.theirs(form)()
 
 
-def _on_the_gpu(cases: Sequence[Case]) -> Iterator[Timing]:
+def _on_the_gpu(cases: Sequence[Case]) -> Iterator[list[Timing]]:
+    """Also without waking the thread of PyTorch's engine, which a model does only once a step."""
     from benchmarks.gpu import compare
 
     with multiprocessing.get_context("spawn").Pool(min(len(cases), 12)) as pool:
@@ -113,7 +114,10 @@ def _on_the_gpu(cases: Sequence[Case]) -> Iterator[Timing]:
         else:
             forms = [compiled.theirs(case, mode) for mode in (False, True)]
         own = ours(case)
-        yield min((compare(own, form) for form in forms), key=lambda timing: timing.theirs)
+        timing, best = min(((compare(own, x), x) for x in forms), key=lambda each: each[0].theirs)
+        with torch.autograd.set_multithreading_enabled(False):
+            alone = compare(own, best, rounds=3)
+        yield [timing, alone]
         torch.cuda.empty_cache()
 
 
@@ -165,7 +169,7 @@ def report_threads() -> None:
         # The first of each pair lets the other way's threads fall asleep.
         rounds.append([timeit.repeat(work, number=50, repeat=2)[1] / 50 for work in works])
     timing = Timing.of(rounds)
-    print_head("in turns with an op of PyTorch's", "its threads, ms", "our threads, ms", "ratio")
+    print_head("alternating with an op of PyTorch's", "its threads, ms", "our threads, ms", "ratio")
     times = map(_milliseconds, (timing.ours, timing.theirs))
     print_row(f"`gelu` of {values.size:,} elements", *times, f"{timing.ratio:.2f}")
 
@@ -173,17 +177,18 @@ def report_threads() -> None:
 def report(device: str, groups: dict[str, list[Case]]) -> None:
     cases = [case for group in groups.values() for case in group]
     timed = (_on_the_cpu if device == "cpu" else _on_the_gpu)(cases)
-    print_head("op", "bridged, ms", "PyTorch, ms", "ratio")
+    more = ["with backward on the calling thread"] * (device == "cuda")
+    print_head("op", "bridged, ms", "PyTorch, ms", "ratio", *more)
     for title, group in groups.items():
-        ratios = []
+        ratios = list[tuple[float, ...]]()
         for name, shapes in itertools.groupby(group, lambda case: case.op.name):
-            timings = [next(timed) for _ in shapes]
-            ratios += [timing.ratio for timing in timings]
-            print_op(name, timings)
+            timings, *others = columns = [*zip(*[next(timed) for _ in shapes], strict=True)]
+            ratios += zip(*[[x.ratio for x in column] for column in columns], strict=True)
+            print_op(name, timings, *(", ".join(f"{x.ratio:.2f}" for x in each) for each in others))
         if ratios:
-            mean = against(statistics.geometric_mean(ratios), TARGETS[title])
-            place = "GPU" if device == "cuda" else "CPU"
-            print_row(f"{place} {title} from PyTorch, geometric mean", "", "", mean)
+            mean, *means = map(statistics.geometric_mean, zip(*ratios, strict=True))
+            label = f"{'GPU' if device == 'cuda' else 'CPU'} {title} from PyTorch, geometric mean"
+            print_row(label, "", "", against(mean, TARGETS[title]), *(f"{x:.2f}" for x in means))
 
 
 def main() -> None:

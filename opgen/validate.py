@@ -55,7 +55,7 @@ def _refuse_hiding(tree: Tree, op: Op) -> None:
     for name, user in sorted(meant.items()):
         raise op.source.error(
             "signature",
-            f"{user} needs the catalogue's {name}, and this package has an op of that name. Give it "
+            f"{user} needs the built-in {name}, and this package has an op of that name. Give it "
             f"another; if it is stored, with `opgen rename-op {name} NEW`.",
         )
 

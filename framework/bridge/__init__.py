@@ -17,7 +17,7 @@ def to_torch(op: Callable[..., Any]) -> Callable[..., Any]:
     CPU tensors run the numba kernels, and CUDA tensors the cuda ones.
 
     Args:
-        op: Of the catalogue, such as `fw.gelu`, or of an op package.
+        op: A built-in op, such as `fw.gelu`, or one from a package.
     """
     _attach(op)
     bridged: Callable[..., Any] = op.in_torch  # type: ignore[attr-defined]

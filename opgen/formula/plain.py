@@ -41,7 +41,7 @@ _MAX_TURNS = 1_000
 def _range(*bounds: int) -> tuple[int, ...]:
     turns = range(*bounds)
     if turns[_MAX_TURNS:]:
-        raise ValueError(f"it has more than {_MAX_TURNS:,} turns")
+        raise ValueError(f"it has more than {_MAX_TURNS:,} iterations")
     return tuple(turns)
 
 

@@ -140,6 +140,6 @@ class Programs:
         )
         return self.op.forward.error(
             node,
-            f"the {what} must keep {self.builder.stem(tape.of.name)} from each turn of this loop, and no "
-            f"bound on its turns is known. Write its end as min(end, N), for a size N{other}.",
+            f"the {what} must keep {self.builder.stem(tape.of.name)} from each iteration of this loop, and no "
+            f"bound on its iterations is known. Write its end as min(end, N), for a size N{other}.",
         )

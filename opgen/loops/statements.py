@@ -191,7 +191,7 @@ class _Reader(LoopFunctions):
             or self._calling
             or any(isinstance(x, Whole) and x.array in arrays for x in others)
         ):
-            raise MisuseError("an array would have two names from turn to turn. Copy its elements.")
+            raise MisuseError("an array would have two names from one iteration to the next. Copy its elements.")
         if not isinstance(value, list):
             return value
         for place, x in enumerate(value):
@@ -251,7 +251,7 @@ class _Reader(LoopFunctions):
         elif isinstance(value, Whole):
             if isinstance(value, _Carried):
                 raise MisuseError(
-                    "an array would have two names from turn to turn. Copy its elements."
+                    "an array would have two names from one iteration to the next. Copy its elements."
                 )
             scope[name] = value
         else:

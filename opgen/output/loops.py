@@ -46,8 +46,8 @@ def _verdict(builder: LoopBuilder, verdict: ir.Verdict) -> str:
 
     if verdict.carried:
         return (
-            f"sequential: a turn may read or replace what another left in {names(verdict.carried)}"
+            f"sequential: an iteration may read or replace what another left in {names(verdict.carried)}"
         )
     if verdict.shared:
-        return f"a reduction: its turns only accumulate into {names(verdict.shared)}"
-    return "parallel: no two turns write to one element"
+        return f"a reduction: its iterations only accumulate into {names(verdict.shared)}"
+    return "parallel: no two iterations write to one element"

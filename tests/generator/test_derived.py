@@ -72,7 +72,7 @@ def fold(family, parts, name="f"):
             probe("f", "for _ in range(n):\n    x = x * x\nx", takes="x: Float, n: int = 2"),
             "its length must be constant",
         ),
-        (probe("f", "for _ in range(5000):\n    x = x * x\nx"), "more than 1,000 turns"),
+        (probe("f", "for _ in range(5000):\n    x = x * x\nx"), "more than 1,000 iterations"),
         (
             probe("f", "for _ in range(900):\n    for _ in range(900):\n        x = x * x\nx"),
             "more than 20,000 operations",

@@ -137,7 +137,7 @@ def with_scan(grow):
 
 def test_show_gives_each_loop_and_the_tapes(with_scan):
     shown = with_scan.opgen("show", "probe").output
-    assert "2: t is sequential: a turn may read or replace what another left in h" in shown
+    assert "2: t is sequential: an iteration may read or replace what another left in h" in shown
     assert "3: d is parallel" in shown and "6: s is a reduction" in shown
     assert "Every index is proved" in shown and "run_length x S" in shown
 

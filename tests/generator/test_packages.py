@@ -172,7 +172,7 @@ def test_removing_every_op_leaves_an_empty_package(copy, tmp_path):
 @pytest.mark.parametrize(
     ("spec", "words"),
     [
-        (probe("exp"), "needs the catalogue's exp"),
+        (probe("exp"), "needs the built-in exp"),
         (probe("rules"), "is a subpackage of myops"),
         (probe("shadow", takes="x: Float, own: int = 1"), "own"),
         (probe("mapped", "x", "x", 'onnx.op = "Identity"'), "ONNX importer"),
