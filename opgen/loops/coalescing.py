@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from opgen.formula.graph import Input
 from opgen.loops import ir
 from opgen.loops.building import LoopBuilder
 from opgen.loops.launches import Launch
+from opgen.loops.lowering import clears
 from opgen.loops.strides import Variation, work_of
 
 _DISTANCES = {"none": 0, "unit": 0, "near": 0.25, "data": 1, "far": 1}
@@ -54,6 +56,38 @@ def reuse(builder: LoopBuilder, launch: Launch) -> dict[str, object]:
     shared = [sum(lanes.varies(x) and not along.varies(x) for x in loads) for along in others]
     near = tuple(axis for axis in reversed(range(len(others))) if shared[axis])
     return {"near": near} if near else {}
+
+
+def with_members_last(builder: LoopBuilder, block: ir.Block) -> ir.Block:
+    """Each scratch array of a team gets the axis last along which its members mostly differ."""
+    shared = [x for x in ir.walk(block) if isinstance(x, ir.For) and x.is_spread]
+    joint = ir.declared(block) - ir.declared(shared)
+    apart: dict[ir.Array, dict[int, dict[ir.Statement, str]]] = {x: {} for x in joint}
+    for loop in shared:
+        varying = Variation(builder, loop.body, loop.variable, in_step=True).varying
+        for each in ir.walk(loop.body):
+            if isinstance(each, ir.Load | ir.Store) and each.array in joint:
+                axes = [k for k, x in enumerate(each.index) if varying & ir.variables_in(x)]
+                if len(axes) == 1:
+                    apart[each.array].setdefault(axes[0], {})[each] = "far"
+    # A loop that clears an array runs through all of it by the last index, in any layout.
+    clearing = {x.body[0] for x in ir.walk(block) if isinstance(x, ir.For) and clears(builder, x)}
+    moved: dict[ir.Array, tuple[ir.Array, list[int]]] = {}
+    for array in (x for x in joint if x.shape):
+        order = list(range(len(array.shape)))
+        best = max(reversed(order), key=lambda k: _distance(block, apart[array].get(k, {})))
+        order.append(order.pop(best))
+        moved[array] = replace(array, shape=tuple(array.shape[k] for k in order)), order
+
+    def change(each: ir.Statement) -> list[ir.Statement]:
+        if not isinstance(each, ir.Load | ir.Store | ir.Declare) or each.array not in moved:
+            return [each]
+        array, order = moved[each.array]
+        if isinstance(each, ir.Declare) or each in clearing:
+            return [replace(each, array=array)]
+        return [replace(each, array=array, index=tuple(each.index[k] for k in order))]
+
+    return ir.rewritten(block, change)
 
 
 class Streams:

@@ -421,7 +421,9 @@ class LoopExpressions(Elaborator):
                 kinds[p.type.group] = widest(kind, kinds.get(p.type.group, BOOL))
             elif not isinstance(arg, Plain):
                 if (code := self.builder.code(arg)) is None:
-                    raise MisuseError(f"{op.shown_name}'s {p.name} must be the same in every iteration.")
+                    raise MisuseError(
+                        f"{op.shown_name}'s {p.name} must be the same in every iteration."
+                    )
                 args[place] = g.plain(code, arg.type.kind)
         for place, x in tensors.items():
             args[place] = self.as_kind(x, kinds[op.signature.parameters[place].tensor.group])

@@ -102,3 +102,14 @@ def with_zeros_stored(builder: LoopBuilder, block: ir.Block) -> ir.Block:
         )
 
     return ir.rewritten(block, change)
+
+
+def clears(builder: LoopBuilder, loop: ir.For) -> bool:
+    """Whether it is like the loops that `with_zeros_stored` adds."""
+    match loop.body:
+        case [ir.Store(array=array, index=[*first, last])]:
+            is_whole = loop.stop is builder.joined("Mult", array.shape)
+            return (
+                is_whole and last is loop.variable and all(x is builder.literal(0) for x in first)
+            )
+    return False

@@ -191,7 +191,9 @@ class _Reader(LoopFunctions):
             or self._calling
             or any(isinstance(x, Whole) and x.array in arrays for x in others)
         ):
-            raise MisuseError("an array would have two names from one iteration to the next. Copy its elements.")
+            raise MisuseError(
+                "an array would have two names from one iteration to the next. Copy its elements."
+            )
         if not isinstance(value, list):
             return value
         for place, x in enumerate(value):

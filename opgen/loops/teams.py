@@ -10,7 +10,7 @@ from dataclasses import replace
 from opgen.formula.graph import Constant, Tensor
 from opgen.loops import ir
 from opgen.loops.building import LoopBuilder
-from opgen.loops.coalescing import Streams
+from opgen.loops.coalescing import Streams, with_members_last
 from opgen.loops.dependence import Dependence, inner_facts
 from opgen.loops.facts import Facts
 from opgen.loops.launches import Launch
@@ -33,6 +33,8 @@ def with_teams(dependence: Dependence, launch: Launch) -> tuple[Launch, Tensor |
         width = count if width is None else dependence.builder.make("max", width, count)
     if width is None:
         body = ir.rewritten(body, lambda each: _reading_ahead(dependence.builder, each))
+    else:
+        body = with_members_last(dependence.builder, body)
     return replace(launch, body=body, sums=spreader.sums), width
 
 

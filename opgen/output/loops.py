@@ -45,9 +45,7 @@ def _verdict(builder: LoopBuilder, verdict: ir.Verdict) -> str:
         return ", ".join(dict.fromkeys(builder.stem(x.name) for x in arrays))
 
     if verdict.carried:
-        return (
-            f"sequential: an iteration may read or replace what another left in {names(verdict.carried)}"
-        )
+        return f"sequential: an iteration may read or replace what another left in {names(verdict.carried)}"
     if verdict.shared:
         return f"a reduction: its iterations only accumulate into {names(verdict.shared)}"
     return "parallel: no two iterations write to one element"

@@ -33,6 +33,15 @@ for t in range(T):
             for d in range(D):
                 out[t, d] += score[j] * g[t - j, d]
 """,
+    "matrix_state(x: Float[..., T, D], g: Float[..., T, K]) -> Float[..., T]": """
+memory = zeros(K, D)
+scale = 0.0
+for t in range(T):
+    for k, d in ndindex(K, D):
+        memory[k, d] = memory[k, d] * cos(scale) / 2 + g[t, k] * x[t, d]
+    scale = sum(memory[k, d] * g[t, k] for k, d in ndindex(K, D)) / (K * D)
+    out[t] = scale
+""",
 }
 SPECS = [
     f'signature = "{signature}"\ndoc = "A probe."\ncategory = "probes"\nfamily = "loops"\nforward = """{body}"""\n'
@@ -43,6 +52,7 @@ LARGE = {
     "last_axis": [(301, 501), (301, 501)],
     "last_state": [(150, 100, 13), (150, 100, 5)],
     "window": [(3, 100_003, 11), (3, 100_003, 11)],
+    "matrix_state": [(5, 70, 37), (5, 70, 19)],
 }
 AGAINST_NUMPY = """
 import ast, sys
@@ -76,6 +86,7 @@ def tree(grow):
         ("numba", "own_out", "last_state"),
         ("numba", r"for lane in range\(D\)", "window"),
         ("cuda", "in_teams=True", "window"),
+        ("cuda", r"memory\w*\[d \* K \+ k\]", "matrix_state"),
     ],
 )
 def test_each_takes_its_schedule(tree, backend, sign, name):
