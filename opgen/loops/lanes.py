@@ -19,7 +19,7 @@ from opgen.loops.launches import Launch, with_totals
 from opgen.loops.nesting import can_be_axis
 from opgen.loops.strides import Variation, work_of
 from opgen.loops.tidying import without_unused
-from opgen.loops.transposing import transposed
+from opgen.loops.transposing import transposed, with_weights_moved
 from opgen.spec.signature import FLOAT, INT
 
 _TURNS, _WIDTH = 16, 10  # guesses: of any loop, and at what a vector gains
@@ -32,33 +32,41 @@ class Lanes:
     axis: int
     count: Input
     transposed: Mapping[ir.Array, tuple[int, ...]]
+    weights: Mapping[ir.Array, int]
 
 
 def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | None]:
     """In the launch that comes out, the axis's variable is that of the first lane."""
     builder = dependence.builder
     body = dependence.classified(launch.body, launch.facts(dependence))
-    costs: dict[int | None, float] = {}
     count = builder.variable("lanes", INT)
-    for axis, (variable, _) in reversed(list(enumerate(launch.grid))):
-        if variable is not builder.sample:
-            block, copied = transposed(launch, body, variable, count)
-            cost = _cost(builder, block, Variation(builder, block, variable))
-            cost += len(copied) * _TURNS * _DISTANCES["near"]
-            costs[axis] = cost * (1.5 if variable is builder.item else 1)  # it may have one item
-    costs[None] = _cost(builder, body, None)
-    if (best := min(costs, key=costs.__getitem__)) is None:
+
+    def cost(axis: int, moves_weights: bool = True) -> float:
+        variable = launch.grid[axis][0]
+        block, copied = transposed(launch, body, variable, count)
+        if moves_weights:
+            block, _ = with_weights_moved(builder, launch, block, variable)
+        total = _cost(builder, block, Variation(builder, block, variable))
+        total += len(copied) * _TURNS * _DISTANCES["near"]
+        return total * (1.5 if variable is builder.item else 1)  # it may have one item
+
+    axes = [axis for axis, (x, _) in enumerate(launch.grid) if x is not builder.sample]
+    # Moving a weight pays only in a batch, so it never decides whether there are lanes.
+    if all(cost(axis, False) > _cost(builder, body, None) for axis in axes):
         body = with_totals(builder, _with_inner_lanes(builder, body), launch.facts(dependence))
         return replace(launch, body=body), None
+    best = min(reversed(axes), key=cost)
     variable, size = launch.grid[best]
-    shared = {array for array, axes in launch.sums.items() if best in axes}
     body, copied = transposed(launch, body, variable, count)
+    body, weights = with_weights_moved(builder, launch, body, variable)
+    names = {array.name for array, along in launch.sums.items() if best in along}
+    shared = {array for array in ir.stored(body) if array.name in names}
     sinker = _Sinker(builder, Variation(builder, body, variable), count, shared, {*copied})
     first = builder.variable(f"first_{builder.stem(variable.name)}", INT)
     grid = (*launch.grid[:best], (first, size), *launch.grid[best + 1 :])
     launch = replace(launch, grid=grid)
     body = with_totals(builder, sinker.sunk(body, first), launch.facts(dependence))
-    return replace(launch, body=body), Lanes(best, count, copied)
+    return replace(launch, body=body), Lanes(best, count, copied, weights)
 
 
 def _with_inner_lanes(builder: LoopBuilder, block: ir.Block) -> ir.Block:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -225,9 +226,13 @@ class _Method:
             self.op.name + LOOP_MARK + "".join(f"_{x}" for x in words if x), [], [], ()
         )
         launch, run, width = self._scheduled(launch, function)
-        lanes, copies = (run.count, run.transposed) if run else (None, {})
+        lanes = run.count if run else None
+        moves: dict[str, Mapping[ir.Array, object]] = (
+            {"transposed": run.transposed, "weights": run.weights} if run else {}
+        )
+        copies = {x.name: x for each in moves.values() for x in each}
         arrays = [*schedule.inputs, *(x.array for x in (*schedule.results, *schedule.scratch))]
-        arrays = [next((copy for copy in copies if copy.name == x.name), x) for x in arrays]
+        arrays = [copies.get(x.name, x) for x in arrays]
         outer = [*(x.name for x in builder.parameters), *(x.name for x in arrays)]
         speller = LoopSpeller(
             self.config, builder, self._number, outer, set(self.tree.reserved) - {"out"}
@@ -278,12 +283,12 @@ class _Method:
                 {
                     speller.name(x.name): axes
                     for x, axes in launch.sums.items()
-                    if x in ir.stored(stores)
+                    if copies.get(x.name, x) in ir.stored(stores)
                 }
             )
-        if copies:
-            axes = {speller.name(x.name): copies[x] for x in arrays if x in copies}
-            function.options["transposed"] = python_literal(axes)
+        for option, moved in moves.items():
+            if axes := {speller.name(x.name): moved[x] for x in arrays if x in moved}:
+                function.options[option] = python_literal(axes)
         options = {"width": width}
         if self.words.schedule == "teams" and (channels := channels_of(builder, launch)):
             function.options["channels"] = python_literal(

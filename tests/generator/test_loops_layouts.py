@@ -42,6 +42,13 @@ for t in range(T):
     scale = sum(memory[k, d] * g[t, k] for k, d in ndindex(K, D)) / (K * D)
     out[t] = scale
 """,
+    "per_channel(x: Float[..., D], g: Float[D, K]) -> Float[..., D]": """
+for d in range(D):
+    h = x[d]
+    for k in range(K):
+        h = sin(h * g[d, k])
+    out[d] = h
+""",
 }
 SPECS = [
     f'signature = "{signature}"\ndoc = "A probe."\ncategory = "probes"\nfamily = "loops"\nforward = """{body}"""\n'
@@ -53,6 +60,7 @@ LARGE = {
     "last_state": [(150, 100, 13), (150, 100, 5)],
     "window": [(3, 100_003, 11), (3, 100_003, 11)],
     "matrix_state": [(5, 70, 37), (5, 70, 19)],
+    "per_channel": [(3001, 45), (45, 3)],
 }
 AGAINST_NUMPY = """
 import ast, sys
@@ -85,6 +93,7 @@ def tree(grow):
         ("numba", "transposed=", "last_axis"),
         ("numba", "own_out", "last_state"),
         ("numba", r"for lane in range\(D\)", "window"),
+        ("numba", "weights=", "per_channel"),
         ("cuda", "in_teams=True", "window"),
         ("cuda", r"memory\w*\[d \* K \+ k\]", "matrix_state"),
     ],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numba
@@ -100,7 +101,8 @@ class _Kernel(LoopKernel):
     """With `lanes`, the function does a run of that axis of the grid.
 
     `transposed` has the arrays whose first axes are the grid's, in the order given. The function gets
-    only its own part of each, with the lanes as the last axis.
+    only its own part of each, with the lanes as the last axis. It gets all of each of the `weights`,
+    with the axis that is given moved to the end.
     """
 
     def __init__(
@@ -108,10 +110,12 @@ class _Kernel(LoopKernel):
         function: Callable[..., int],
         lanes: int | None = None,
         transposed: Mapping[str, Shape] = {},
+        weights: Mapping[str, int] = {},
         **options: Any,
     ) -> None:
         super().__init__(function, **options)
         self._function, self._axis, self._transposed = jit.merged(function), lanes, transposed
+        self._weights = {i: weights[p.name] for i, p in enumerate(self.passed) if p.name in weights}
         self._compiled: dict[object, Any] = {}
         self._cut = functools.lru_cache(256)(self._cut_anew)
 
@@ -124,6 +128,18 @@ class _Kernel(LoopKernel):
         return boxes.cut(grid, self._axis, lanes, by_axes, nbytes, is_large)
 
     def _run(self, work: Any, grid: Shape, arguments: Sequence[Any]) -> int:
+        given, views = list(arguments), {}
+        for i, axis in self._weights.items():
+            if x := given[i]:
+                views[i] = np.moveaxis(x.data.reshape(x.shape), axis, -1)
+                given[i] = replace(x, data=views[i].flatten())
+        number = self._launch(work, grid, given)
+        for i, view in views.items():
+            if self.passed[i].role != "Read":
+                view[...] = given[i].data.reshape(view.shape)
+        return number
+
+    def _launch(self, work: Any, grid: Shape, arguments: Sequence[Any]) -> int:
         given = list(zip(self.passed, arguments, strict=True))
         sums = tuple(
             [(self.sums[p.name], x.data.nbytes) for p, x in given if x and p.name in self.sums]
