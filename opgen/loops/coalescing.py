@@ -117,6 +117,10 @@ class Streams:
                     ours[each], theirs[each] = step, other.step(each)
         return 2 * _distance(block, ours) < _distance(block, theirs)
 
+    def arrays(self) -> set[ir.Array]:
+        accesses = (x for x in ir.walk(self._body) if isinstance(x, ir.Load | ir.Store))
+        return {x.array for x in accesses if all(way.step(x) != "none" for way in self._axes)}
+
     def go_along(self, loop: ir.For) -> bool:
         return self._are_nearer(loop.body, [loop])
 

@@ -163,13 +163,19 @@ class _Spreader:
             loop = replace(
                 loop, body=ir.moved(loop.body, array, builder.reshaped(array, array.shape))
             )
-        found: ir.Block | None = (loop,)
-        if moved := [x for x in clashing if x in self._in_use]:
-            found = in_phases(self.dependence, loop, moved, most, facts) if most else None
-        if found is None:
+        # Each point has its own part of a stream, of which a copy for each member would not fit.
+        for arrays in (self._in_use | self._streams.arrays(), self._in_use):
+            found: ir.Block | None = (loop,)
+            if moved := [x for x in clashing if x in arrays]:
+                found = in_phases(self.dependence, loop, moved, most, facts) if most else None
+            if found:
+                break
+        else:
             return None
         for array in (
-            x for x in (*verdict.shared, *clashing) if x in self.sums or x not in self._in_use
+            x
+            for x in (*verdict.shared, *clashing)
+            if x in self.sums or not (x in self._in_use or x in moved)
         ):
             self.sums[array] = tuple(sorted({*self.sums.get(array, ()), self._team}))
         self.widths[most or builder.literal(_UNKNOWN_WIDTH), is_carried] = None
