@@ -38,6 +38,9 @@ class Scalars(Struct, frozen=True, forbid_unknown_fields=True):
     # A value that only carries an input's type. Without it, scalar code sees the method's arguments
     # and plain values stay inline; with it, they are computed in the method and passed in.
     witness: str = ""
+    # By primitive: what goes round an operand that is the same primitive, if the backend's compiler
+    # would regroup Floats. `c * r * r` may fit where `r * r` overflows.
+    ordered: dict[str, str] = {}
     # The last two are for scalar functions that are not Python, and so need a `witness`.
     # With `literals`, each constant is worked out and written as one number.
     literals: Literals | None = None

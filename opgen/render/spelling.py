@@ -281,6 +281,9 @@ class Speller:
             operands[name] = (
                 self._typed(arg) if isinstance(arg, Constant) and alone else self._refer(arg)
             )
+            is_chained = isinstance(arg, Call) and arg.op == node.op and arg.type.kind == FLOAT
+            if is_chained and (fence := self.config.scalars.ordered.get(node.op)):
+                operands[name] = fill(fence, value=operands[name])
         try:
             text = fill(self._pattern(node), **operands)
         except KeyError as error:

@@ -36,19 +36,19 @@ def elu_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real", alpha="Real")
 def elu_scalar_backward() -> str:
     return """
-    return select(alpha * grad * exp<Real>(x), grad, gt<Real>(x, Real(0.0)));"""
+    return select(fenced(alpha * grad) * exp<Real>(x), grad, gt<Real>(x, Real(0.0)));"""
 
 
 @elementwise("Real", x="Real")
 def gelu_scalar() -> str:
     return """
-    return Real(0.5) * x * erfc<Real>(x * Real(-0.7071067811865476));"""
+    return fenced(Real(0.5) * x) * erfc<Real>(x * Real(-0.7071067811865476));"""
 
 
 @elementwise("Real", x="Real")
 def gelu_scalar_tanh() -> str:
     return """
-    let inner = Real(1.5957691216057308) * (x + Real(0.044715) * x * x * x);
+    let inner = Real(1.5957691216057308) * (x + fenced(fenced(Real(0.044715) * x) * x) * x);
     return div<Real>(x, Real(1.0) + exp<Real>(neg<Real>(inner)));"""
 
 
@@ -56,20 +56,20 @@ def gelu_scalar_tanh() -> str:
 def gelu_scalar_backward() -> str:
     return """
     let near = minimum<Real>(maximum<Real>(x, Real(-40.0)), Real(40.0));
-    let inner = Real(1.5957691216057308) * (near + Real(0.044715) * near * near * near);
+    let inner = Real(1.5957691216057308) * (near + fenced(fenced(Real(0.044715) * near) * near) * near);
     let is_below = lt<Real>(inner, Real(0.0));
     let decay = exp<Real>(select(neg<Real>(inner), inner, is_below));
     let gate = div<Real>(Real(1.0), Real(1.0) + decay);
     let product = decay * gate;
-    let density = product * gate * Real(1.5957691216057308) * (Real(1.0) + Real(0.134145) * near * near);
-    return grad * (select(gate, product, is_below) + near * density);"""
+    let density = fenced(fenced(fenced(product) * gate) * Real(1.5957691216057308)) * (Real(1.0) + fenced(Real(0.134145) * near) * near);
+    return grad * (select(gate, product, is_below) + near * fenced(density));"""
 
 
 @elementwise("Real", grad="Real", x="Real")
 def gelu_scalar_backward_none() -> str:
     return """
     let near = minimum<Real>(maximum<Real>(x, Real(-40.0)), Real(40.0));
-    let product = near * exp<Real>(Real(-0.5) * near * near) * Real(0.3989422804014327);
+    let product = fenced(near * exp<Real>(fenced(Real(-0.5) * near) * near)) * Real(0.3989422804014327);
     return grad * (Real(0.5) * erfc<Real>(x * Real(-0.7071067811865476)) + product);"""
 
 
@@ -160,7 +160,7 @@ def mish_scalar_backward() -> str:
     let softplus_x = select(maximum<Real>(x, Real(0.0)) + log1p<Real>(exp<Real>(neg<Real>(abs<Real>(x)))), x, is_above);
     let product = Real(4.0) * select(div<Real>(Real(1.0), Real(1.0) + exp<Real>(neg<Real>(x))), Real(1.0), is_above);
     let decay = exp<Real>(Real(2.0) * select(neg<Real>(softplus_x), softplus_x, lt<Real>(softplus_x, Real(0.0))));
-    let product_2 = product * decay;
+    let product_2 = fenced(product) * decay;
     let total = Real(1.0) + decay;
     return grad * (tanh<Real>(softplus_x) + div<Real>(product_2, total * total) * x);"""
 
@@ -204,7 +204,7 @@ def selu_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def selu_scalar_backward() -> str:
     return """
-    return Real(1.0507009873554805) * grad * select(Real(1.6732632423543772) * exp<Real>(x), Real(1.0), gt<Real>(x, Real(0.0)));"""
+    return fenced(Real(1.0507009873554805) * grad) * select(Real(1.6732632423543772) * exp<Real>(x), Real(1.0), gt<Real>(x, Real(0.0)));"""
 
 
 @elementwise("Real", x="Real")
@@ -231,7 +231,7 @@ def silu_scalar() -> str:
 def silu_scalar_backward() -> str:
     return """
     let gate = div<Real>(Real(1.0), Real(1.0) + exp<Real>(neg<Real>(x)));
-    return grad * gate * (Real(1.0) + x * (Real(1.0) - gate));"""
+    return fenced(grad * gate) * (Real(1.0) + x * (Real(1.0) - gate));"""
 
 
 @row_kernel
@@ -342,16 +342,16 @@ def softsign_scalar_backward() -> str:
 def tanhshrink_scalar() -> str:
     return """
     let z = x * x;
-    let top = Real(11486475.0) + z * (Real(810810.0) + z * (Real(12870.0) + z * Real(44.0)));
-    let bottom = Real(34459425.0) + z * (Real(16216200.0) + z * (Real(945945.0) + z * (Real(13860.0) + z * Real(45.0))));
-    return select(x - tanh<Real>(x), div<Real>(x * z * top, bottom), lt<Real>(abs<Real>(x), Real(0.5)));"""
+    let top = Real(11486475.0) + fenced(z) * (Real(810810.0) + fenced(z) * (Real(12870.0) + fenced(z) * Real(44.0)));
+    let bottom = Real(34459425.0) + fenced(z) * (Real(16216200.0) + fenced(z) * (Real(945945.0) + fenced(z) * (Real(13860.0) + fenced(z) * Real(45.0))));
+    return select(x - tanh<Real>(x), div<Real>(fenced(x * fenced(z)) * top, bottom), lt<Real>(abs<Real>(x), Real(0.5)));"""
 
 
 @elementwise("Real", grad="Real", x="Real")
 def tanhshrink_scalar_backward() -> str:
     return """
     let tanh_x = tanh<Real>(x);
-    return grad * (tanh_x * tanh_x);"""
+    return grad * fenced(tanh_x * tanh_x);"""
 
 
 @elementwise("Real", x="Real", threshold="Real", value="Real")

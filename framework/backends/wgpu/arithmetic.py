@@ -254,7 +254,7 @@ def copysign__row_backward(
         let chosen = select(Real(0.0), Real(1.0), gt<Real>(load_x(i), Real(0.0)));
         let product = fenced(load_grad(i) * fenced(chosen - select(Real(0.0), Real(1.0), lt<Real>(load_x(i), Real(0.0)))));
         let selected = select(Real(0.0), Real(1.0), gt<Real>(load_out(i), Real(0.0)));
-        let product_2 = product * fenced(selected - select(Real(0.0), Real(1.0), lt<Real>(load_out(i), Real(0.0))));
+        let product_2 = fenced(product) * fenced(selected - select(Real(0.0), Real(1.0), lt<Real>(load_out(i), Real(0.0))));
         store_x_grad(i, product_2);
         store_y_grad(i, Real(0.0));
     }
@@ -487,8 +487,8 @@ def pow__row_backward(
 ) -> str:
     return """
     for (var i = team.member; i < team.length; i += params.team) {
-        let chosen = select(fenced(load_grad(i) * load_exponent(i)) * pow<Real>(load_x(i), load_exponent(i) - Real(1.0)), Real(0.0), eq<Real>(load_exponent(i), Real(0.0)));
-        let selected = select(fenced(load_grad(i) * pow<Real>(load_x(i), load_exponent(i))) * log<Real>(load_x(i)), Real(0.0), bitwise_and<bool>(eq<Real>(load_x(i), Real(0.0)), ge<Real>(load_exponent(i), Real(0.0))));
+        let chosen = select(fenced(fenced(load_grad(i) * load_exponent(i))) * pow<Real>(load_x(i), load_exponent(i) - Real(1.0)), Real(0.0), eq<Real>(load_exponent(i), Real(0.0)));
+        let selected = select(fenced(fenced(load_grad(i) * pow<Real>(load_x(i), load_exponent(i)))) * log<Real>(load_x(i)), Real(0.0), bitwise_and<bool>(eq<Real>(load_x(i), Real(0.0)), ge<Real>(load_exponent(i), Real(0.0))));
         store_x_grad(i, chosen);
         store_exponent_grad(i, selected);
     }
@@ -504,7 +504,7 @@ def reciprocal_scalar() -> str:
 @elementwise("Real", grad="Real", out="Real")
 def reciprocal_scalar_backward() -> str:
     return """
-    return neg<Real>(grad) * out * out;"""
+    return fenced(neg<Real>(grad) * out) * out;"""
 
 
 @elementwise("Number", x="Number", y="Number")
@@ -561,7 +561,7 @@ def rsqrt_scalar() -> str:
 @elementwise("Real", grad="Real", out="Real")
 def rsqrt_scalar_backward() -> str:
     return """
-    return div<Real>(neg<Real>(grad) * out * out * out, Real(2.0));"""
+    return div<Real>(fenced(fenced(neg<Real>(grad) * out) * out) * out, Real(2.0));"""
 
 
 @elementwise("Integer", x="Integer")
@@ -599,7 +599,7 @@ def square_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def square_scalar_backward() -> str:
     return """
-    return Real(2.0) * grad * x;"""
+    return fenced(Real(2.0) * grad) * x;"""
 
 
 @elementwise("Number", x="Number", y="Number", alpha="Number")

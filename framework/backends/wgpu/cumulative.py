@@ -53,11 +53,11 @@ def _carry__row_backward(
         let is_equal = eq<Real>(exp_term, Real(0.0));
         let chosen = select(load_earlier(i), Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(load_earlier(i)), Real(inf)))));
         let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(exp_term), Real(inf)));
-        let product = fenced(grad_value * fenced(chosen * select(exp_term, Real(0.0), bitwise_and<bool>(eq<Real>(load_earlier(i), Real(0.0)), is_not))));
-        let product_2 = product * binary_term;
+        let product = fenced(grad_value * fenced(fenced(chosen * select(exp_term, Real(0.0), bitwise_and<bool>(eq<Real>(load_earlier(i), Real(0.0)), is_not)))));
+        let product_2 = fenced(product) * binary_term;
         let selected = select(grad_value, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(grad_value), Real(inf)))));
         let product_3 = selected * select(exp_term, Real(0.0), bitwise_and<bool>(eq<Real>(grad_value, Real(0.0)), is_not));
-        let product_4 = product * binary_term_2;
+        let product_4 = fenced(product) * binary_term_2;
         store_total_grad(i, grad_value);
         store_level_grad(i, product_2);
         store_earlier_grad(i, product_3);
@@ -86,11 +86,11 @@ def _carry__row_backward_binary(
         let is_equal = eq<Real>(exp2_term, Real(0.0));
         let chosen = select(load_earlier(i), Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(load_earlier(i)), Real(inf)))));
         let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(exp2_term), Real(inf)));
-        let product = fenced(grad_value * fenced(chosen * select(exp2_term, Real(0.0), bitwise_and<bool>(eq<Real>(load_earlier(i), Real(0.0)), is_not))));
-        let product_2 = product * binary_term;
+        let product = fenced(grad_value * fenced(fenced(chosen * select(exp2_term, Real(0.0), bitwise_and<bool>(eq<Real>(load_earlier(i), Real(0.0)), is_not)))));
+        let product_2 = fenced(product) * binary_term;
         let selected = select(grad_value, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(grad_value), Real(inf)))));
         let product_3 = selected * select(exp2_term, Real(0.0), bitwise_and<bool>(eq<Real>(grad_value, Real(0.0)), is_not));
-        let product_4 = product * binary_term_2;
+        let product_4 = fenced(product) * binary_term_2;
         store_total_grad(i, grad_value);
         store_level_grad(i, product_2);
         store_earlier_grad(i, product_3);
@@ -105,7 +105,7 @@ def _ldexp_scalar() -> str:
     let held = minimum<Real>(maximum<Real>(power, minus_x), limit);
     let third = trunc<Real>(div<Real>(held, Real(3.0)));
     let exp2_third = exp2<Real>(third);
-    return x * exp2_third * exp2_third * exp2<Real>(held - Real(2.0) * third);"""
+    return fenced(fenced(x * exp2_third) * exp2_third) * exp2<Real>(held - Real(2.0) * third);"""
 
 
 @pointwise
@@ -123,8 +123,8 @@ def _ldexp__row_backward(
         let held = minimum<Real>(maximum<Real>(load_power(i), minus_x), limit);
         let third = trunc<Real>(div<Real>(held, Real(3.0)));
         let exp2_third = exp2<Real>(third);
-        let product = fenced(fenced(load_grad(i) * exp2_third) * exp2_third) * exp2<Real>(held - fenced(Real(2.0) * third));
-        let product_2 = fenced(load_grad(i) * load_out(i)) * Real(0.6931471805599453);
+        let product = fenced(fenced(fenced(fenced(load_grad(i) * exp2_third)) * exp2_third)) * exp2<Real>(held - fenced(Real(2.0) * third));
+        let product_2 = fenced(fenced(load_grad(i) * load_out(i))) * Real(0.6931471805599453);
         store_x_grad(i, product);
         store_power_grad(i, product_2);
     }

@@ -43,7 +43,7 @@ def erf_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def erf_scalar_backward() -> str:
     return """
-    return grad * Real(1.1283791670955126) * exp<Real>(neg<Real>(x) * x);"""
+    return fenced(grad * Real(1.1283791670955126)) * exp<Real>(neg<Real>(x) * x);"""
 
 
 @elementwise("Real", x="Real")
@@ -55,7 +55,7 @@ def erfc_scalar() -> str:
 @elementwise("Real", grad="Real", x="Real")
 def erfc_scalar_backward() -> str:
     return """
-    return neg<Real>(grad) * Real(1.1283791670955126) * exp<Real>(neg<Real>(x) * x);"""
+    return fenced(neg<Real>(grad) * Real(1.1283791670955126)) * exp<Real>(neg<Real>(x) * x);"""
 
 
 @elementwise("Real", x="Real")
@@ -73,7 +73,7 @@ def exp2_scalar() -> str:
 @elementwise("Real", grad="Real", out="Real")
 def exp2_scalar_backward() -> str:
     return """
-    return grad * out * Real(0.6931471805599453);"""
+    return fenced(grad * out) * Real(0.6931471805599453);"""
 
 
 @elementwise("Real", x="Real")

@@ -303,7 +303,7 @@ def _substitute__loop_second_part4(
             let chosen = select(div<Real>(div<Real>(negated, a_value) * d_out_value, a_value), Real(0.0), both);
             let d_rest_4 = select(chosen, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(chosen, chosen)));
             d_rest_3 = keep_float(8, d_rest_4);
-            let chosen_2 = select(div<Real>(div<Real>(div<Real>(Real(2.0) * grad_a_grad_value_2 * rest, a_value), a_value) * d_out_value, a_value), Real(0.0), both);
+            let chosen_2 = select(div<Real>(div<Real>(div<Real>(fenced(Real(2.0) * grad_a_grad_value_2) * rest, a_value), a_value) * d_out_value, a_value), Real(0.0), both);
             let d_a_value_2 = select(chosen_2, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(chosen_2, chosen_2)));
             let chosen_3 = select(div<Real>(div<Real>(negated * rest, a_value), a_value), Real(0.0), both);
             let d_d_out_value_3 = select(chosen_3, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(chosen_3, chosen_3)));

@@ -185,7 +185,7 @@ def _distances__loop_backward(
             let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
             var d_gap = Real(0.0);
             if eq<Real>(p, Real(2.0)) {
-                let d_gap_2 = Real(2.0) * d_total_3 * gap;
+                let d_gap_2 = fenced(Real(2.0) * d_total_3) * gap;
                 d_gap = d_gap_2;
             } else {
                 if eq<Real>(p, Real(1.0)) {
@@ -196,7 +196,7 @@ def _distances__loop_backward(
                 } else {
                     if bitwise_not<bool>(eq<Real>(p, Real(0.0))) {
                         let chosen_3 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
-                        let product_5 = d_total_3 * (chosen_3 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0)))) * p;
+                        let product_5 = fenced(d_total_3 * (chosen_3 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0))))) * p;
                         let chosen_4 = select(product_5 * pow<Real>(abs<Real>(gap), p - Real(1.0)), Real(0.0), eq<Real>(p, Real(0.0)));
                         let chosen_5 = select(Real(0.0), chosen_4, ne<Real>(gap, Real(0.0)));
                         let d_gap_4 = select(chosen_5, Real(0.0), bitwise_and<bool>(eq<Real>(d_total_3, Real(0.0)), ne<Real>(chosen_5, chosen_5)));
@@ -353,15 +353,15 @@ def _distances__loop_second(
                         let magnitude = abs<Real>(gap);
                         let difference_2 = p - Real(1.0);
                         let power = pow<Real>(magnitude, difference_2);
-                        let chosen_8 = select(Real(0.0), select(d_total_3 * sign_3 * p * power, Real(0.0), is_equal_4), differs);
+                        let chosen_8 = select(Real(0.0), select(fenced(fenced(d_total_3 * sign_3) * p) * power, Real(0.0), is_equal_4), differs);
                         let both_2 = bitwise_and<bool>(eq<Real>(d_total_3, Real(0.0)), ne<Real>(chosen_8, chosen_8));
                         let product_6 = d_d_gap * sign_3;
-                        let product_7 = product_6 * difference_2 * pow<Real>(magnitude, p - Real(2.0)) * d_total_3 * sign_3 * p;
+                        let product_7 = fenced(fenced(fenced(fenced(product_6 * difference_2) * pow<Real>(magnitude, p - Real(2.0))) * d_total_3) * sign_3) * p;
                         let chosen_9 = select(Real(0.0), select(select(product_7, Real(0.0), eq<Real>(difference_2, Real(0.0))), Real(0.0), is_equal_4), differs);
                         let chosen_10 = select(chosen_9, Real(0.0), both_2);
                         let d_gap_3 = select(chosen_10, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_10, chosen_10)));
                         d_gap = d_gap_3;
-                        let chosen_11 = select(Real(0.0), select(product_6 * p * power, Real(0.0), is_equal_4), differs);
+                        let chosen_11 = select(Real(0.0), select(fenced(product_6 * p) * power, Real(0.0), is_equal_4), differs);
                         let chosen_12 = select(chosen_11, Real(0.0), both_2);
                         d_d_total = keep_float(24, d_d_total + (select(chosen_12, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_12, chosen_12)))));
                     }
@@ -387,7 +387,7 @@ def _distances__loop_second(
                 let both_3 = bitwise_and<bool>(eq<Real>(grad_out_value_2, Real(0.0)), ne<Real>(product_8, product_8));
                 let product_slope = select(div<Real>(difference_3 * pow<Real>(total_now, ratio_3 - Real(2.0)), p), Real(0.0), eq<Real>(difference_3, Real(0.0)));
                 let chosen_slope_slope = select(select(product_slope, Real(0.0), is_equal_7), div<Real>(div<Real>(div<Real>(div<Real>(Real(-1.0), root), root), root), Real(4.0)), is_equal_6);
-                let chosen_13 = select(d_d_total_2 * chosen_slope_slope * grad_out_value_2, Real(0.0), both_3);
+                let chosen_13 = select(fenced(d_d_total_2 * chosen_slope_slope) * grad_out_value_2, Real(0.0), both_3);
                 let d_total_5 = select(chosen_13, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(chosen_13, chosen_13)));
                 d_total_4 = keep_float(22, d_total_5);
                 let chosen_14 = select(d_d_total_2 * chosen_slope, Real(0.0), both_3);
@@ -402,7 +402,7 @@ def _distances__loop_second(
             let gap = load_x1((batch * P + i) * M + m_3) - load_x2((batch * R + j) * M + m_3);
             var d_gap_4 = Real(0.0);
             if eq<Real>(p, Real(2.0)) {
-                let d_gap_5 = Real(2.0) * d_total_6 * gap;
+                let d_gap_5 = fenced(Real(2.0) * d_total_6) * gap;
                 d_gap_4 = d_gap_5;
             } else {
                 if eq<Real>(p, Real(1.0)) {
@@ -413,7 +413,7 @@ def _distances__loop_second(
                 } else {
                     if bitwise_not<bool>(eq<Real>(p, Real(0.0))) {
                         let chosen_16 = select(Real(0.0), Real(1.0), gt<Real>(gap, Real(0.0)));
-                        let product_10 = d_total_6 * (chosen_16 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0)))) * p;
+                        let product_10 = fenced(d_total_6 * (chosen_16 - select(Real(0.0), Real(1.0), lt<Real>(gap, Real(0.0))))) * p;
                         let chosen_17 = select(product_10 * pow<Real>(abs<Real>(gap), p - Real(1.0)), Real(0.0), eq<Real>(p, Real(0.0)));
                         let chosen_18 = select(Real(0.0), chosen_17, ne<Real>(gap, Real(0.0)));
                         let d_gap_7 = select(chosen_18, Real(0.0), bitwise_and<bool>(eq<Real>(d_total_6, Real(0.0)), ne<Real>(chosen_18, chosen_18)));
@@ -509,7 +509,7 @@ def normalize__row_float16(
     var scaled_sum__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        scaled_sum__own = add_term(scaled_sum__own, scaled * scaled);
+        scaled_sum__own = add_term(scaled_sum__own, fenced(scaled) * fenced(scaled));
     }
     let scaled_sum = team_sum(team, scaled_sum__own.x);
     let raised = maximum<Real>(sqrt<Real>(scaled_sum), scale * eps);
@@ -597,7 +597,7 @@ def normalize__row_backward_float16(
     var scaled_sum__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        scaled_sum__own = add_term(scaled_sum__own, scaled * scaled);
+        scaled_sum__own = add_term(scaled_sum__own, fenced(scaled) * fenced(scaled));
     }
     let scaled_sum = team_sum(team, scaled_sum__own.x);
     let norm = sqrt<Real>(scaled_sum);

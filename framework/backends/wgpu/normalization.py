@@ -65,14 +65,14 @@ def rms_norm__row(
     var scaled_sum__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        scaled_sum__own = add_term(scaled_sum__own, scaled * scaled);
+        scaled_sum__own = add_term(scaled_sum__own, fenced(scaled) * fenced(scaled));
     }
     let scaled_sum = team_sum(team, scaled_sum__own.x);
-    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(scaled_sum, scaled_normalized_shape)) + fenced(fenced(scale * least) * scale))));
+    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(scaled_sum, scaled_normalized_shape)) + fenced(fenced(fenced(scale * least)) * scale))));
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        let product = fenced(scaled * inverse_root);
-        store_result(i, product * load_weight(i));
+        let product = fenced(fenced(scaled) * inverse_root);
+        store_result(i, fenced(product) * load_weight(i));
     }
     """
 
@@ -97,13 +97,13 @@ def rms_norm__row_no_weight(
     var scaled_sum__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        scaled_sum__own = add_term(scaled_sum__own, scaled * scaled);
+        scaled_sum__own = add_term(scaled_sum__own, fenced(scaled) * fenced(scaled));
     }
     let scaled_sum = team_sum(team, scaled_sum__own.x);
-    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(scaled_sum, scaled_normalized_shape)) + fenced(fenced(scale * least) * scale))));
+    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(scaled_sum, scaled_normalized_shape)) + fenced(fenced(fenced(scale * least)) * scale))));
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        store_result(i, scaled * inverse_root);
+        store_result(i, fenced(scaled) * inverse_root);
     }
     """
 
@@ -134,24 +134,24 @@ def rms_norm__row_backward(
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
         let d_result = fenced(load_grad(i) * load_weight(i));
-        scaled_sum__own = add_term(scaled_sum__own, scaled * scaled);
-        d_inverse_root__own = add_term(d_inverse_root__own, d_result * scaled);
+        scaled_sum__own = add_term(scaled_sum__own, fenced(scaled) * fenced(scaled));
+        d_inverse_root__own = add_term(d_inverse_root__own, fenced(d_result) * fenced(scaled));
     }
     let scaled_sum = team_sum(team, scaled_sum__own.x);
     let d_inverse_root = team_sum(team, d_inverse_root__own.x);
-    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(scaled_sum, scaled_normalized_shape)) + fenced(fenced(scale * least) * scale))));
-    let ratio = div<Real>(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root) * inverse_root) * inverse_root), Real(2.0));
+    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(scaled_sum, scaled_normalized_shape)) + fenced(fenced(fenced(scale * least)) * scale))));
+    let ratio = div<Real>(fenced(fenced(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root)) * inverse_root)) * inverse_root), Real(2.0));
     let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(ratio), Real(inf)));
     let is_equal = eq<Real>(ratio, Real(0.0));
     for (var i = team.member; i < team.length; i += params.team) {
         let d_result = fenced(load_grad(i) * load_weight(i));
         let scaled = fenced(load_x(i) * scale);
-        let product = scaled * normalized_shape_term;
+        let product = fenced(scaled) * normalized_shape_term;
         let chosen = select(product, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(product), Real(inf)))));
-        let d_scaled = fenced(fenced(d_result * inverse_root) + fenced(select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(product, Real(0.0)), is_not)) * chosen));
-        let result = fenced(scaled * inverse_root);
+        let d_scaled = fenced(fenced(fenced(d_result) * inverse_root) + fenced(select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(product, Real(0.0)), is_not)) * chosen));
+        let result = fenced(fenced(scaled) * inverse_root);
         store_x_grad(i, d_scaled * scale);
-        store_weight_grad(i, load_grad(i) * result);
+        store_weight_grad(i, load_grad(i) * fenced(result));
     }
     """
 
@@ -179,18 +179,18 @@ def rms_norm__row_backward_no_weight(
     var d_inverse_root__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        scaled_sum__own = add_term(scaled_sum__own, scaled * scaled);
-        d_inverse_root__own = add_term(d_inverse_root__own, load_grad(i) * scaled);
+        scaled_sum__own = add_term(scaled_sum__own, fenced(scaled) * fenced(scaled));
+        d_inverse_root__own = add_term(d_inverse_root__own, load_grad(i) * fenced(scaled));
     }
     let scaled_sum = team_sum(team, scaled_sum__own.x);
     let d_inverse_root = team_sum(team, d_inverse_root__own.x);
-    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(scaled_sum, scaled_normalized_shape)) + fenced(fenced(scale * least) * scale))));
-    let ratio = div<Real>(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root) * inverse_root) * inverse_root), Real(2.0));
+    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(scaled_sum, scaled_normalized_shape)) + fenced(fenced(fenced(scale * least)) * scale))));
+    let ratio = div<Real>(fenced(fenced(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root)) * inverse_root)) * inverse_root), Real(2.0));
     let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(ratio), Real(inf)));
     let is_equal = eq<Real>(ratio, Real(0.0));
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        let product = scaled * normalized_shape_term;
+        let product = fenced(scaled) * normalized_shape_term;
         let chosen = select(product, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(product), Real(inf)))));
         let d_scaled = fenced(fenced(load_grad(i) * inverse_root) + fenced(select(ratio, Real(0.0), bitwise_and<bool>(eq<Real>(product, Real(0.0)), is_not)) * chosen));
         store_x_grad(i, d_scaled * scale);

@@ -31,10 +31,10 @@ def _adadelta_update__row(
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
-        let squares = fenced(fenced(rho * load_square_avg(i)) + fenced(fenced(one_minus_rho * total) * total));
+        let squares = fenced(fenced(rho * load_square_avg(i)) + fenced(fenced(fenced(one_minus_rho * total)) * total));
         let delta = fenced(fenced(div<Real>(sqrt<Real>(load_acc_delta(i) + eps), sqrt<Real>(squares + eps))) * total);
-        let difference = load_parameter(i) - fenced(lr * delta);
-        let total_2 = fenced(rho * load_acc_delta(i)) + fenced(fenced(one_minus_rho * delta) * delta);
+        let difference = load_parameter(i) - fenced(lr * fenced(delta));
+        let total_2 = fenced(rho * load_acc_delta(i)) + fenced(fenced(fenced(one_minus_rho * fenced(delta))) * fenced(delta));
         store_result_0_out(i, difference);
         store_result_1_out(i, squares);
         store_result_2_out(i, total_2);
@@ -60,10 +60,10 @@ def _adadelta_update__row_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let squares = fenced(fenced(rho * load_square_avg(i)) + fenced(fenced(one_minus_rho * slope) * slope));
-        let delta = fenced(fenced(div<Real>(sqrt<Real>(load_acc_delta(i) + eps), sqrt<Real>(squares + eps))) * slope);
-        let difference = load_parameter(i) - fenced(lr * delta);
-        let total = fenced(rho * load_acc_delta(i)) + fenced(fenced(one_minus_rho * delta) * delta);
+        let squares = fenced(fenced(rho * load_square_avg(i)) + fenced(fenced(fenced(one_minus_rho * fenced(slope))) * fenced(slope)));
+        let delta = fenced(fenced(div<Real>(sqrt<Real>(load_acc_delta(i) + eps), sqrt<Real>(squares + eps))) * fenced(slope));
+        let difference = load_parameter(i) - fenced(lr * fenced(delta));
+        let total = fenced(rho * load_acc_delta(i)) + fenced(fenced(fenced(one_minus_rho * fenced(delta))) * fenced(delta));
         store_result_0_out(i, difference);
         store_result_1_out(i, squares);
         store_result_2_out(i, total);
@@ -109,8 +109,8 @@ def _adagrad_update__row_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let total = load_square_sum(i) + fenced(slope * slope);
-        let difference = load_parameter(i) - fenced(div<Real>(fenced(lr * slope), fenced(sqrt<Real>(total) + eps)));
+        let total = load_square_sum(i) + fenced(fenced(slope) * fenced(slope));
+        let difference = load_parameter(i) - fenced(div<Real>(fenced(lr * fenced(slope)), fenced(sqrt<Real>(total) + eps)));
         store_result_0_out(i, difference);
         store_result_1_out(i, total);
     }
@@ -145,7 +145,7 @@ def _adam_update__row(
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
         let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * total));
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * total) * total);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * total)) * total);
         let largest = maximum<Real>(load_max_exp_avg_sq(i), second);
         let moved = shrunk - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(fenced(sqrt<Real>(largest) * inverse_beta2_step) + eps)));
         store_result_0_out(i, moved);
@@ -181,8 +181,8 @@ def _adam_update__row_decoupled_weight_decay(
     for (var i = team.member; i < team.length; i += params.team) {
         let shrunk = fenced(load_parameter(i) * lr_weight_decay_term);
         let slope = fenced(load_gradient(i) * maximize_term);
-        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * fenced(slope)));
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * fenced(slope))) * fenced(slope));
         let largest = maximum<Real>(load_max_exp_avg_sq(i), second);
         let moved = shrunk - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(fenced(sqrt<Real>(largest) * inverse_beta2_step) + eps)));
         store_result_0_out(i, moved);
@@ -219,7 +219,7 @@ def _adam_update__row_no_max_exp_avg_sq(
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
         let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * total));
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * total) * total);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * total)) * total);
         let moved = shrunk - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(fenced(sqrt<Real>(second) * inverse_beta2_step) + eps)));
         store_result_0_out(i, moved);
         store_result_1_out(i, first);
@@ -251,8 +251,8 @@ def _adam_update__row_no_max_exp_avg_sq_decoupled_weight_decay(
     for (var i = team.member; i < team.length; i += params.team) {
         let shrunk = fenced(load_parameter(i) * lr_weight_decay_term);
         let slope = fenced(load_gradient(i) * maximize_term);
-        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * fenced(slope)));
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * fenced(slope))) * fenced(slope));
         let moved = shrunk - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(fenced(sqrt<Real>(second) * inverse_beta2_step) + eps)));
         store_result_0_out(i, moved);
         store_result_1_out(i, first);
@@ -284,7 +284,7 @@ def _radam_update__row(
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
         let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * total));
         let difference = load_parameter(i) - fenced(rate * first);
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * total) * total);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * total)) * total);
         store_result_0_out(i, difference);
         store_result_1_out(i, first);
         store_result_2_out(i, second);
@@ -315,7 +315,7 @@ def _radam_update__row_2_1_minus_beta2_minus_1(
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
         let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * total));
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * total) * total);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * total)) * total);
         let difference = load_parameter(i) - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(sqrt<Real>(second) + eps)));
         store_result_0_out(i, difference);
         store_result_1_out(i, first);
@@ -343,9 +343,9 @@ def _radam_update__row_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * fenced(slope)));
         let difference = load_parameter(i) - fenced(rate * first);
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * fenced(slope))) * fenced(slope));
         store_result_0_out(i, difference);
         store_result_1_out(i, first);
         store_result_2_out(i, second);
@@ -373,8 +373,8 @@ def _radam_update__row_weight_decay_is_0_2_1_minus_beta2_minus_1(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * fenced(slope)));
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * fenced(slope))) * fenced(slope));
         let difference = load_parameter(i) - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(sqrt<Real>(second) + eps)));
         store_result_0_out(i, difference);
         store_result_1_out(i, first);
@@ -404,9 +404,9 @@ def _radam_update__row_decoupled_weight_decay(
     for (var i = team.member; i < team.length; i += params.team) {
         let product = fenced(load_parameter(i) * one_minus_lr_weight_decay);
         let slope = fenced(load_gradient(i) * maximize_term);
-        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * fenced(slope)));
         let difference = product - fenced(rate * first);
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * fenced(slope))) * fenced(slope));
         store_result_0_out(i, difference);
         store_result_1_out(i, first);
         store_result_2_out(i, second);
@@ -436,8 +436,8 @@ def _radam_update__row_decoupled_weight_decay_2_1_minus_beta2_minus_1(
     for (var i = team.member; i < team.length; i += params.team) {
         let product = fenced(load_parameter(i) * one_minus_lr_weight_decay);
         let slope = fenced(load_gradient(i) * maximize_term);
-        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * slope));
-        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(one_minus_beta2 * slope) * slope);
+        let first = fenced(fenced(beta1 * load_exp_avg(i)) + fenced(one_minus_beta1 * fenced(slope)));
+        let second = fenced(beta2 * load_exp_avg_sq(i)) + fenced(fenced(fenced(one_minus_beta2 * fenced(slope))) * fenced(slope));
         let difference = product - fenced(div<Real>(fenced(scaled_lr_beta1 * first), fenced(sqrt<Real>(second) + eps)));
         store_result_0_out(i, difference);
         store_result_1_out(i, first);
@@ -470,7 +470,7 @@ def _rmsprop_update__row(
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
         let product = fenced(one_minus_alpha * total);
-        let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(product * total));
+        let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(fenced(product) * total));
         let total_2 = fenced(fenced(alpha * load_grad_avg(i)) + product);
         let spread = mean_square - fenced(total_2 * total_2);
         let change = fenced(div<Real>(total, fenced(sqrt<Real>(spread) + eps)));
@@ -505,8 +505,8 @@ def _rmsprop_update__row_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let product = fenced(one_minus_alpha * slope);
-        let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(product * slope));
+        let product = fenced(one_minus_alpha * fenced(slope));
+        let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(fenced(product) * fenced(slope)));
         let total = fenced(fenced(alpha * load_grad_avg(i)) + product);
         let spread = mean_square - fenced(total * total);
         let change = fenced(div<Real>(slope, fenced(sqrt<Real>(spread) + eps)));
@@ -541,7 +541,7 @@ def _rmsprop_update__row_no_grad_avg(
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
-        let mean_square = fenced(alpha * load_square_avg(i)) + fenced(fenced(one_minus_alpha * total) * total);
+        let mean_square = fenced(alpha * load_square_avg(i)) + fenced(fenced(fenced(one_minus_alpha * total)) * total);
         let change = fenced(div<Real>(total, fenced(sqrt<Real>(mean_square) + eps)));
         let velocity = fenced(fenced(momentum * load_momentum_buffer(i)) + change);
         let difference = load_parameter(i) - fenced(lr * velocity);
@@ -571,7 +571,7 @@ def _rmsprop_update__row_no_grad_avg_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let mean_square = fenced(alpha * load_square_avg(i)) + fenced(fenced(one_minus_alpha * slope) * slope);
+        let mean_square = fenced(alpha * load_square_avg(i)) + fenced(fenced(fenced(one_minus_alpha * fenced(slope))) * fenced(slope));
         let change = fenced(div<Real>(slope, fenced(sqrt<Real>(mean_square) + eps)));
         let velocity = fenced(fenced(momentum * load_momentum_buffer(i)) + change);
         let difference = load_parameter(i) - fenced(lr * velocity);
@@ -603,7 +603,7 @@ def _rmsprop_update__row_no_momentum_buffer(
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
         let product = fenced(one_minus_alpha * total);
-        let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(product * total));
+        let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(fenced(product) * total));
         let total_2 = fenced(fenced(alpha * load_grad_avg(i)) + product);
         let spread = mean_square - fenced(total_2 * total_2);
         let change = fenced(div<Real>(total, fenced(sqrt<Real>(spread) + eps)));
@@ -633,8 +633,8 @@ def _rmsprop_update__row_no_momentum_buffer_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let product = fenced(one_minus_alpha * slope);
-        let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(product * slope));
+        let product = fenced(one_minus_alpha * fenced(slope));
+        let mean_square = fenced(fenced(alpha * load_square_avg(i)) + fenced(fenced(product) * fenced(slope)));
         let total = fenced(fenced(alpha * load_grad_avg(i)) + product);
         let spread = mean_square - fenced(total * total);
         let change = fenced(div<Real>(slope, fenced(sqrt<Real>(spread) + eps)));
@@ -664,7 +664,7 @@ def _rmsprop_update__row_no_momentum_buffer_no_grad_avg(
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
         let total = fenced(slope + fenced(weight_decay * load_parameter(i)));
-        let mean_square = fenced(alpha * load_square_avg(i)) + fenced(fenced(one_minus_alpha * total) * total);
+        let mean_square = fenced(alpha * load_square_avg(i)) + fenced(fenced(fenced(one_minus_alpha * total)) * total);
         let change = fenced(div<Real>(total, fenced(sqrt<Real>(mean_square) + eps)));
         let difference = load_parameter(i) - fenced(lr * change);
         store_result_0_out(i, difference);
@@ -689,7 +689,7 @@ def _rmsprop_update__row_no_momentum_buffer_no_grad_avg_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let mean_square = fenced(alpha * load_square_avg(i)) + fenced(fenced(one_minus_alpha * slope) * slope);
+        let mean_square = fenced(alpha * load_square_avg(i)) + fenced(fenced(fenced(one_minus_alpha * fenced(slope))) * fenced(slope));
         let change = fenced(div<Real>(slope, fenced(sqrt<Real>(mean_square) + eps)));
         let difference = load_parameter(i) - fenced(lr * change);
         store_result_0_out(i, difference);
@@ -763,7 +763,7 @@ def _sgd_update__row_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let velocity = fenced(fenced(momentum * load_momentum_buffer(i)) + fenced(one_minus_dampening * slope));
+        let velocity = fenced(fenced(momentum * load_momentum_buffer(i)) + fenced(one_minus_dampening * fenced(slope)));
         let difference = load_parameter(i) - fenced(lr * velocity);
         store_result_0_out(i, difference);
         store_result_1_out(i, velocity);
@@ -786,7 +786,7 @@ def _sgd_update__row_weight_decay_is_0_nesterov(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        let velocity = fenced(fenced(momentum * load_momentum_buffer(i)) + fenced(one_minus_dampening * slope));
+        let velocity = fenced(fenced(momentum * load_momentum_buffer(i)) + fenced(one_minus_dampening * fenced(slope)));
         let difference = load_parameter(i) - fenced(lr * fenced(slope + fenced(momentum * velocity)));
         store_result_0_out(i, difference);
         store_result_1_out(i, velocity);
@@ -819,7 +819,7 @@ def _sgd_update__row_no_momentum_buffer_weight_decay_is_0(
     return """
     for (var i = team.member; i < team.length; i += params.team) {
         let slope = fenced(load_gradient(i) * maximize_term);
-        store_result(i, load_parameter(i) - fenced(lr * slope));
+        store_result(i, load_parameter(i) - fenced(lr * fenced(slope)));
     }
     """
 

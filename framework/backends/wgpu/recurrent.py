@@ -28,7 +28,7 @@ def _lstm_output__row_backward(
         let decay = exp<Real>(Real(2.0) * select(neg<Real>(load_cell(i)), load_cell(i), lt<Real>(load_cell(i), Real(0.0))));
         let total = fenced(Real(1.0) + decay);
         let negated = neg<Real>(load_gate(i));
-        let product = fenced(div<Real>(fenced(fenced(Real(4.0) * load_grad(i)) * decay), fenced(total * total))) * fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(negated))));
+        let product = fenced(div<Real>(fenced(fenced(fenced(Real(4.0) * load_grad(i))) * decay), fenced(total * total))) * fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(negated))));
         let exp_term = exp<Real>(select(negated, load_gate(i), lt<Real>(load_gate(i), Real(0.0))));
         let total_2 = fenced(Real(1.0) + exp_term);
         let product_2 = fenced(div<Real>(fenced(load_grad(i) * exp_term), fenced(total_2 * total_2))) * tanh<Real>(load_cell(i));
@@ -70,7 +70,7 @@ def _lstm_state__row_backward(
         let product_3 = fenced(div<Real>(fenced(load_grad(i) * exp_term), fenced(total_2 * total_2))) * tanh<Real>(load_candidate(i));
         let exp_term_2 = exp<Real>(Real(2.0) * select(neg<Real>(load_candidate(i)), load_candidate(i), lt<Real>(load_candidate(i), Real(0.0))));
         let total_3 = fenced(Real(1.0) + exp_term_2);
-        let product_4 = fenced(div<Real>(fenced(fenced(Real(4.0) * load_grad(i)) * exp_term_2), fenced(total_3 * total_3))) * fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(negated_2))));
+        let product_4 = fenced(div<Real>(fenced(fenced(fenced(Real(4.0) * load_grad(i))) * exp_term_2), fenced(total_3 * total_3))) * fenced(div<Real>(Real(1.0), fenced(Real(1.0) + exp<Real>(negated_2))));
         store_cell_grad(i, product);
         store_forget_grad(i, product_2);
         store_admit_grad(i, product_3);

@@ -63,7 +63,7 @@ def _mean_scalar_finish() -> str:
 def _square_sum_scalar_map() -> str:
     return """
     let product = x * shrink;
-    return product * product;"""
+    return fenced(product) * fenced(product);"""
 
 
 @elementwise("Real", acc="Real", scaled_divisor_shrink="Real")

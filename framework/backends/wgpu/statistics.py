@@ -73,7 +73,7 @@ def std__row(
         wide_sum__own = add_term(wide_sum__own, ratio * ratio);
     }
     let wide_sum = team_sum(team, wide_sum__own.x);
-    store_result(fenced(sqrt<Real>(wide_sum) * factor) * unit);
+    store_result(fenced(fenced(sqrt<Real>(wide_sum) * factor)) * unit);
     """
 
 
@@ -120,9 +120,9 @@ def std__row_backward(
         wide_sum__own = add_term(wide_sum__own, ratio * ratio);
     }
     let wide_sum = team_sum(team, wide_sum__own.x);
-    let norm = fenced(sqrt<Real>(wide_sum) * factor) * unit;
+    let norm = fenced(fenced(sqrt<Real>(wide_sum) * factor)) * unit;
     let chosen = select(norm, Real(inf), eq<Real>(norm, Real(0.0)));
-    let product_2 = fenced(grad * factor) * factor;
+    let product_2 = fenced(fenced(grad * factor)) * factor;
     let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(product_2), Real(inf)));
     let is_equal = eq<Real>(product_2, Real(0.0));
     var d_mean__own = Sum();
@@ -174,7 +174,7 @@ def var__row(
     for (var i = team.member; i < team.length; i += params.team) {
         let rough = fenced(fenced(load_x(i) * Real(0.5)) - product);
         let product_2 = fenced(fenced(rough - mean) * count_correction_term);
-        difference_sum__own = add_term(difference_sum__own, product_2 * product_2);
+        difference_sum__own = add_term(difference_sum__own, fenced(product_2) * fenced(product_2));
     }
     let difference_sum = team_sum(team, difference_sum__own.x);
     store_result(div<Real>(difference_sum, scaled_count_correction));

@@ -167,8 +167,8 @@ def sin_scalar_backward() -> str:
 def sinc_scalar() -> str:
     return """
     let angle = Real(3.141592653589793) * x;
-    let squared = angle * angle;
-    let series = Real(1.0) - squared * (Real(0.16666666666666666) - squared * (Real(0.008333333333333333) - squared * (Real(0.0001984126984126984) - squared * Real(2.7557319223985893e-06))));
+    let squared = fenced(angle) * fenced(angle);
+    let series = Real(1.0) - fenced(squared) * (Real(0.16666666666666666) - fenced(squared) * (Real(0.008333333333333333) - fenced(squared) * (Real(0.0001984126984126984) - fenced(squared) * Real(2.7557319223985893e-06))));
     return select(div<Real>(sin<Real>(angle), angle), series, lt<Real>(abs<Real>(angle), Real(0.1)));"""
 
 
@@ -176,12 +176,12 @@ def sinc_scalar() -> str:
 def sinc_scalar_backward() -> str:
     return """
     let angle = Real(3.141592653589793) * x;
-    let squared_slope = Real(6.283185307179586) * angle;
-    let squared = angle * angle;
-    let difference = Real(0.0001984126984126984) - squared * Real(2.7557319223985893e-06);
-    let difference_2 = Real(0.008333333333333333) - squared * difference;
-    let product = (squared_slope * difference_2 - (squared_slope * difference - div<Real>(squared_slope * squared, Real(362880.0))) * squared) * squared;
-    let series_slope = neg<Real>(squared_slope * (Real(0.16666666666666666) - squared * difference_2) - product);
+    let squared_slope = Real(6.283185307179586) * fenced(angle);
+    let squared = fenced(angle) * fenced(angle);
+    let difference = Real(0.0001984126984126984) - fenced(squared) * Real(2.7557319223985893e-06);
+    let difference_2 = Real(0.008333333333333333) - fenced(squared) * difference;
+    let product = (fenced(squared_slope) * difference_2 - (fenced(squared_slope) * difference - div<Real>(fenced(squared_slope) * fenced(squared), Real(362880.0))) * fenced(squared)) * fenced(squared);
+    let series_slope = neg<Real>(fenced(squared_slope) * (Real(0.16666666666666666) - fenced(squared) * difference_2) - product);
     let ratio_slope = div<Real>(Real(3.141592653589793) * cos<Real>(angle), angle) - div<Real>(div<Real>(Real(3.141592653589793) * sin<Real>(angle), angle), angle);
     return grad * select(ratio_slope, series_slope, lt<Real>(abs<Real>(angle), Real(0.1)));"""
 

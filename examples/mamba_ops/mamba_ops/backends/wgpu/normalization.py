@@ -25,13 +25,13 @@ def gated_norm__row(
     var square_sum__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let y = fenced(load_x(i) * fenced(div<Real>(load_gate(i), fenced(Real(1.0) + exp<Real>(neg<Real>(load_gate(i)))))));
-        square_sum__own = add_term(square_sum__own, fenced(y * y) * shrink);
+        square_sum__own = add_term(square_sum__own, fenced(fenced(fenced(y) * fenced(y))) * shrink);
     }
     let square_sum = team_sum(team, square_sum__own.x);
     let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(square_sum, scaled_count)) + eps)));
     for (var i = team.member; i < team.length; i += params.team) {
         let y = fenced(load_x(i) * fenced(div<Real>(load_gate(i), fenced(Real(1.0) + exp<Real>(neg<Real>(load_gate(i)))))));
-        store_result(i, fenced(y * inverse_root) * load_weight(i));
+        store_result(i, fenced(fenced(fenced(y) * inverse_root)) * load_weight(i));
     }
     """
 
@@ -58,23 +58,23 @@ def gated_norm__row_backward(
         let ratio = fenced(div<Real>(load_gate(i), total));
         let y = fenced(load_x(i) * ratio);
         let product = fenced(load_grad(i) * load_weight(i));
-        square_sum__own = add_term(square_sum__own, fenced(y * y) * shrink);
-        d_inverse_root__own = add_term(d_inverse_root__own, product * y);
+        square_sum__own = add_term(square_sum__own, fenced(fenced(fenced(y) * fenced(y))) * shrink);
+        d_inverse_root__own = add_term(d_inverse_root__own, fenced(product) * fenced(y));
     }
     let square_sum = team_sum(team, square_sum__own.x);
     let d_inverse_root = team_sum(team, d_inverse_root__own.x);
     let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(fenced(div<Real>(square_sum, scaled_count)) + eps)));
-    let product_2 = fenced(Real(2.0) * fenced(fenced(div<Real>(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root) * inverse_root) * inverse_root), Real(2.0))) * inverse_count));
+    let product_2 = fenced(Real(2.0) * fenced(fenced(fenced(div<Real>(fenced(fenced(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root)) * inverse_root)) * inverse_root), Real(2.0))) * inverse_count)));
     for (var i = team.member; i < team.length; i += params.team) {
         let product = fenced(load_grad(i) * load_weight(i));
         let total = fenced(Real(1.0) + exp<Real>(neg<Real>(load_gate(i))));
         let ratio = fenced(div<Real>(load_gate(i), total));
         let y = fenced(load_x(i) * ratio);
-        let d_y = fenced(fenced(product * inverse_root) + fenced(product_2 * y));
+        let d_y = fenced(fenced(fenced(product) * inverse_root) + fenced(fenced(product_2) * fenced(y)));
         let quotient = fenced(div<Real>(Real(1.0), total));
         store_x_grad(i, d_y * ratio);
-        store_gate_grad(i, fenced(fenced(d_y * load_x(i)) * quotient) * fenced(Real(1.0) + fenced(load_gate(i) * fenced(Real(1.0) - quotient))));
-        store_weight_grad(i, load_grad(i) * fenced(y * inverse_root));
+        store_gate_grad(i, fenced(fenced(fenced(fenced(d_y * load_x(i))) * quotient)) * fenced(Real(1.0) + fenced(load_gate(i) * fenced(Real(1.0) - quotient))));
+        store_weight_grad(i, load_grad(i) * fenced(fenced(fenced(y) * inverse_root)));
     }
     """
 

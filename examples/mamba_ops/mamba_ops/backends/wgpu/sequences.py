@@ -38,7 +38,7 @@ def selective_scan__loop(
         for (var s = keep_int(3, Integer(0)); s < S; s = keep_int(3, s + 1)) {
             if pauses(3) { return PAUSED; }
             let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
-            store_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * load_h(s) + delta_value * load_x(((sample * items + batch) * T + t) * D + d) * load_b(((sample * items + batch) * T + t) * S + s));
+            store_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * load_h(s) + fenced(delta_value * load_x(((sample * items + batch) * T + t) * D + d)) * load_b(((sample * items + batch) * T + t) * S + s));
         }
         var total = keep_float(4, Real(0.0));
         for (var s_2 = keep_int(5, Integer(0)); s_2 < S; s_2 = keep_int(5, s_2 + 1)) {
@@ -98,7 +98,7 @@ def selective_scan__loop_backward(
             for (var s = keep_int(6, Integer(0)); s < S; s = keep_int(6, s + 1)) {
                 if pauses(6) { return PAUSED; }
                 let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
-                store_run_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * load_run_h(s) + delta_value * load_x(((sample * items + batch) * T + t) * D + d) * load_b(((sample * items + batch) * T + t) * S + s));
+                store_run_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * load_run_h(s) + fenced(delta_value * load_x(((sample * items + batch) * T + t) * D + d)) * load_b(((sample * items + batch) * T + t) * S + s));
             }
         }
         for (var place_3 = keep_int(7, Integer(0)); place_3 < S; place_3 = keep_int(7, place_3 + 1)) {
@@ -124,7 +124,7 @@ def selective_scan__loop_backward(
                 let delta_value = load_delta(((sample * items + batch) * T + t) * D + d);
                 let h_value = load_run_h(s);
                 store_taped_run_h(turn * S + s, h_value);
-                store_run_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * h_value + delta_value * load_x(((sample * items + batch) * T + t) * D + d) * load_b(((sample * items + batch) * T + t) * S + s));
+                store_run_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * h_value + fenced(delta_value * load_x(((sample * items + batch) * T + t) * D + d)) * load_b(((sample * items + batch) * T + t) * S + s));
             }
             for (var s_2 = keep_int(14, Integer(0)); s_2 < S; s_2 = keep_int(14, s_2 + 1)) {
                 if pauses(14) { return PAUSED; }
@@ -165,10 +165,10 @@ def selective_scan__loop_backward(
                 store_d_run_h(s, Real(0.0));
                 let is_equal = eq<Real>(d_run_h_value, Real(0.0));
                 let product_slope = exp<Real>(delta_value * a_value);
-                let product = d_run_h_value * (a_value * product_slope * h_value + x_value * b_value);
+                let product = d_run_h_value * (fenced(a_value * product_slope) * h_value + x_value * b_value);
                 let d_delta_value = select(product, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(product, product)));
                 let product_2 = d_run_h_value * delta_value;
-                let product_3 = product_2 * product_slope * h_value;
+                let product_3 = fenced(product_2 * product_slope) * h_value;
                 let d_a_value = select(product_3, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(product_3, product_3)));
                 let product_4 = d_run_h_value * product_slope;
                 let d_h_value_3 = select(product_4, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(product_4, product_4)));
@@ -241,7 +241,7 @@ def selective_scan__loop_second(
             let h_value = load_h(s);
             store_taped_h(t * S + s, h_value);
             store_taped_h_2(t * S + s, h_value);
-            store_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * h_value + delta_value * load_x(((sample * items + batch) * T + t) * D + d) * load_b(((sample * items + batch) * T + t) * S + s));
+            store_h(s, exp<Real>(delta_value * load_a((sample * D + d) * S + s)) * h_value + fenced(delta_value * load_x(((sample * items + batch) * T + t) * D + d)) * load_b(((sample * items + batch) * T + t) * S + s));
             store_taped_h_3(t * S + s, load_h(s));
         }
     }
@@ -301,32 +301,32 @@ def selective_scan__loop_second(
             let product_2 = grad_b_grad_value * d_h_value_2;
             let d_delta_value = product_2 * x_value;
             let d_x_value = product_2 * delta_value;
-            let d_d_h_value_2 = grad_b_grad_value * delta_value * x_value;
+            let d_d_h_value_2 = fenced(grad_b_grad_value * delta_value) * x_value;
             let product_3 = grad_x_grad_value * d_h_value_2;
             let d_delta_value_2 = d_delta_value + product_3 * b_value;
             let d_b_value = product_3 * delta_value;
-            let d_d_h_value_3 = d_d_h_value_2 + grad_x_grad_value * delta_value * b_value;
+            let d_d_h_value_3 = d_d_h_value_2 + fenced(grad_x_grad_value * delta_value) * b_value;
             let is_equal = eq<Real>(d_d_h_value, Real(0.0));
             let is_equal_2 = eq<Real>(d_h_value_2, Real(0.0));
             let product_slope = exp<Real>(delta_value * a_value);
             let product_4 = d_h_value_2 * product_slope;
             let both = bitwise_and<bool>(is_equal_2, ne<Real>(product_4, product_4));
-            let chosen = select(d_d_h_value * a_value * product_slope * d_h_value_2, Real(0.0), both);
+            let chosen = select(fenced(fenced(d_d_h_value * a_value) * product_slope) * d_h_value_2, Real(0.0), both);
             let d_delta_value_3 = d_delta_value_2 + select(chosen, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(chosen, chosen)));
-            let chosen_2 = select(d_d_h_value * delta_value * product_slope * d_h_value_2, Real(0.0), both);
+            let chosen_2 = select(fenced(fenced(d_d_h_value * delta_value) * product_slope) * d_h_value_2, Real(0.0), both);
             let d_a_value = select(chosen_2, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(chosen_2, chosen_2)));
             let chosen_3 = select(d_d_h_value * product_slope, Real(0.0), both);
             let d_d_h_value_4 = d_d_h_value_3 + select(chosen_3, Real(0.0), bitwise_and<bool>(is_equal, ne<Real>(chosen_3, chosen_3)));
             let is_equal_3 = eq<Real>(grad_a_grad_value, Real(0.0));
-            let product_5 = d_h_value_2 * delta_value * product_slope * h_value;
+            let product_5 = fenced(fenced(d_h_value_2 * delta_value) * product_slope) * h_value;
             let both_2 = bitwise_and<bool>(is_equal_2, ne<Real>(product_5, product_5));
             let exp_slope = a_value * product_slope;
-            let chosen_4 = select(grad_a_grad_value * (product_4 + exp_slope * d_h_value_2 * delta_value) * h_value, Real(0.0), both_2);
+            let chosen_4 = select(fenced(grad_a_grad_value * (product_4 + fenced(exp_slope * d_h_value_2) * delta_value)) * h_value, Real(0.0), both_2);
             let d_delta_value_4 = d_delta_value_3 + select(chosen_4, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_4, chosen_4)));
-            let product_6 = grad_a_grad_value * delta_value * product_slope;
-            let chosen_5 = select(product_6 * d_h_value_2 * delta_value * h_value, Real(0.0), both_2);
+            let product_6 = fenced(grad_a_grad_value * delta_value) * product_slope;
+            let chosen_5 = select(fenced(fenced(product_6 * d_h_value_2) * delta_value) * h_value, Real(0.0), both_2);
             let d_a_value_2 = d_a_value + select(chosen_5, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_5, chosen_5)));
-            let chosen_6 = select(grad_a_grad_value * d_h_value_2 * delta_value * product_slope, Real(0.0), both_2);
+            let chosen_6 = select(fenced(fenced(grad_a_grad_value * d_h_value_2) * delta_value) * product_slope, Real(0.0), both_2);
             let d_h_value_4 = select(chosen_6, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_6, chosen_6)));
             let chosen_7 = select(product_6 * h_value, Real(0.0), both_2);
             let d_d_h_value_5 = d_d_h_value_4 + select(chosen_7, Real(0.0), bitwise_and<bool>(is_equal_3, ne<Real>(chosen_7, chosen_7)));
@@ -334,16 +334,16 @@ def selective_scan__loop_second(
             let total_slope = exp_slope * h_value + x_value * b_value;
             let product_7 = d_h_value_2 * total_slope;
             let both_3 = bitwise_and<bool>(is_equal_2, ne<Real>(product_7, product_7));
-            let product_8 = grad_delta_grad_value * a_value * product_slope;
-            let chosen_8 = select(product_8 * a_value * h_value * d_h_value_2, Real(0.0), both_3);
+            let product_8 = fenced(grad_delta_grad_value * a_value) * product_slope;
+            let chosen_8 = select(fenced(fenced(product_8 * a_value) * h_value) * d_h_value_2, Real(0.0), both_3);
             let d_delta_value_5 = d_delta_value_4 + select(chosen_8, Real(0.0), bitwise_and<bool>(is_equal_4, ne<Real>(chosen_8, chosen_8)));
-            let chosen_9 = select(grad_delta_grad_value * (product_slope + delta_value * product_slope * a_value) * h_value * d_h_value_2, Real(0.0), both_3);
+            let chosen_9 = select(fenced(fenced(grad_delta_grad_value * (product_slope + fenced(delta_value * product_slope) * a_value)) * h_value) * d_h_value_2, Real(0.0), both_3);
             let d_a_value_3 = d_a_value_2 + select(chosen_9, Real(0.0), bitwise_and<bool>(is_equal_4, ne<Real>(chosen_9, chosen_9)));
             let chosen_10 = select(product_8 * d_h_value_2, Real(0.0), both_3);
             let d_h_value_5 = d_h_value_4 + select(chosen_10, Real(0.0), bitwise_and<bool>(is_equal_4, ne<Real>(chosen_10, chosen_10)));
-            let chosen_11 = select(grad_delta_grad_value * b_value * d_h_value_2, Real(0.0), both_3);
+            let chosen_11 = select(fenced(grad_delta_grad_value * b_value) * d_h_value_2, Real(0.0), both_3);
             let d_x_value_2 = d_x_value + select(chosen_11, Real(0.0), bitwise_and<bool>(is_equal_4, ne<Real>(chosen_11, chosen_11)));
-            let chosen_12 = select(grad_delta_grad_value * x_value * d_h_value_2, Real(0.0), both_3);
+            let chosen_12 = select(fenced(grad_delta_grad_value * x_value) * d_h_value_2, Real(0.0), both_3);
             let d_b_value_2 = d_b_value + select(chosen_12, Real(0.0), bitwise_and<bool>(is_equal_4, ne<Real>(chosen_12, chosen_12)));
             let chosen_13 = select(grad_delta_grad_value * total_slope, Real(0.0), both_3);
             let d_d_h_value_6 = d_d_h_value_5 + select(chosen_13, Real(0.0), bitwise_and<bool>(is_equal_4, ne<Real>(chosen_13, chosen_13)));
@@ -385,10 +385,10 @@ def selective_scan__loop_second(
             store_d_h_2(s_2, Real(0.0));
             let is_equal_5 = eq<Real>(d_h_value_7, Real(0.0));
             let product_slope_2 = exp<Real>(delta_value * a_value);
-            let product_9 = d_h_value_7 * (a_value * product_slope_2 * h_value + x_value * b_value);
+            let product_9 = d_h_value_7 * (fenced(a_value * product_slope_2) * h_value + x_value * b_value);
             let d_delta_value_6 = select(product_9, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(product_9, product_9)));
             let product_10 = d_h_value_7 * delta_value;
-            let product_11 = product_10 * product_slope_2 * h_value;
+            let product_11 = fenced(product_10 * product_slope_2) * h_value;
             let d_a_value_4 = select(product_11, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(product_11, product_11)));
             let product_12 = d_h_value_7 * product_slope_2;
             let d_h_value_8 = select(product_12, Real(0.0), bitwise_and<bool>(is_equal_5, ne<Real>(product_12, product_12)));
