@@ -7,11 +7,13 @@ There is no `fastmath`: it loses NaN, and even fusing a multiply with an add mak
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FunctionType
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+from numba.core import ir
 from numba.core.ccallback import CFunc
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
@@ -46,6 +48,17 @@ def merged(function: Function) -> Function:
     return cast(Function, _Dispatcher(function, targetoptions={**INLINE, "inline": "always"}))
 
 
+@contextmanager
+def _shared_scopes() -> Iterator[None]:
+    """To merge a function, Numba copies all its variables for each block: most of a long one's time."""
+    before = getattr(ir.Scope, "__deepcopy__", None)
+    ir.Scope.__deepcopy__ = lambda scope, memo: scope
+    try:
+        yield
+    finally:
+        ir.Scope.__deepcopy__ = before
+
+
 def kernel(function: Function) -> Function:
     """A serial function over arrays that Python calls, usually through `parallel_for`.
 
@@ -62,7 +75,7 @@ def callback(function: Callable[..., None], *argument_types: Any) -> Any:
     """A function with no result that compiled code calls by its `address`. Keep it alive."""
     compiled: Any = CFunc(function, (argument_types, numba.void), {}, dict(OPTIONS))
     compiled._cache = KernelCache(cast(FunctionType, function), OPTIONS)
-    with own_settings():
+    with own_settings(), _shared_scopes():
         compiled.compile()
     return compiled
 
