@@ -14,8 +14,7 @@ from framework.testing.bench.timing import Work, finish
 from framework.testing.description import Description
 from framework.testing.subject import Subject
 from framework.testing.trials import Trial, as_list
-from framework.trait.dtypes import Shape, code_of
-from framework.trait.registry import get_backend
+from framework.trait.dtypes import Array, Shape, code_of, working_dtype
 
 
 @dataclass(frozen=True)
@@ -120,8 +119,13 @@ def compiled(op: Description, trial: Trial, device: str) -> Contender:
 
 
 def _pytorch_inputs(trial: Trial, device: str) -> Mapping[str, Any]:
-    """Through the backend, as `torch.tensor` does not know NumPy's bfloat16."""
-    return trial.mapped(lambda x: get_backend("torch:cpu").from_host(x.copy()).to(device)).arrays
+    import torch
+
+    def converted(x: Array) -> Any:
+        wide = x.astype(working_dtype(x.dtype))  # PyTorch does not know NumPy's bfloat16
+        return torch.tensor(wide, dtype=getattr(torch, x.dtype.name), device=device)
+
+    return trial.mapped(converted).arrays
 
 
 def _pytorch_contender(op: Description, trial: Trial, function: Any, device: str) -> Contender:
