@@ -200,6 +200,11 @@ class LoopBuilder(Builder):
         if self.symbol(value) == "min":
             sides = sorted(g.operands(value), key=self.is_fixed, reverse=True)
             return self.ceiling(sides[0]) or self.ceiling(sides[1])
+        parts = g.operands(value)
+        is_scaled = self.symbol(value) == "Mult" and any((g.number_in(x) or 0) > 0 for x in parts)
+        if is_scaled or self.symbol(value) == "Add":
+            left, right = map(self.ceiling, parts)
+            return left and right and self.make(self.symbol(value) or "", left, right)
         return self._magnitude(value)
 
     def _magnitude(self, value: Tensor) -> Tensor | None:

@@ -287,7 +287,7 @@ def _ctc_losses__loop(
 ) -> str:
     return """
     Integer input_lengths_value = input_lengths[sample * N + n];
-    Integer states = Integer(2) * target_lengths[sample * N + n] + Integer(1);
+    Integer states = Integer(2) * op::minimum(op::maximum(target_lengths[sample * N + n], Integer(-1)), S + Integer(1)) + Integer(1);
     if (!team.share(Integer(0), Integer(2) * S + Integer(1), [&](Integer place) {
         old.set(place, Real(0.0));
         return true;
@@ -609,7 +609,6 @@ class LossKernels(Backend[DeviceArray]):
         N = log_probs.shape[-2]
         C = log_probs.shape[-1]
         S = targets.shape[-1]
-        most_target_lengths = work.magnitude(target_lengths)
         log_probs = work.read(log_probs, float, samples, T, N, C)
         targets = work.read(targets, int, samples, N, S)
         input_lengths = work.read(input_lengths, int, samples, N)
@@ -630,7 +629,7 @@ class LossKernels(Backend[DeviceArray]):
             out,
             2 * S + 1,
             2 * S + 1,
-            width=2 * most_target_lengths + 1,
+            width=2 * max(S + 1, 0) + 1,
         )
         return work.result(out, *vmap_shape, N)
 

@@ -345,7 +345,7 @@ def _ctc_losses__loop(
     old_2: Own[float],
 ) -> int:
     input_lengths_value = input_lengths[sample * N + n]
-    states = 2 * target_lengths[sample * N + n] + 1
+    states = 2 * vmath.minimum(vmath.maximum(target_lengths[sample * N + n], -1), S + 1) + 1
     for place in range(2 * S + 1):
         old[place] = real(0)
     for place_2 in range(2 * S + 1):

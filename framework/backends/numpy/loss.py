@@ -275,7 +275,7 @@ def _ctc_losses__loop(
     old_2: Own[float],
 ) -> None:
     input_lengths_value = input_lengths[sample * N + n]
-    states = 2 * target_lengths[sample * N + n] + 1
+    states = 2 * np.minimum(np.maximum(target_lengths[sample * N + n], -1), S + 1) + 1
     old.clear()
     old_2.clear()
     for t in lanes.along(0, input_lengths_value):

@@ -381,7 +381,9 @@ def _ctc_losses__loop(
     old_2: Own[float],
 ) -> None:
     input_lengths_value = input_lengths[sample * N + n]
-    states = lanes.integer(2) * target_lengths[sample * N + n] + lanes.integer(1)
+    states = lanes.integer(2) * torch.minimum(
+        torch.maximum(target_lengths[sample * N + n], lanes.integer(-1)), S + lanes.integer(1)
+    ) + lanes.integer(1)
     old.clear()
     old_2.clear()
     for t in lanes.along(lanes.integer(0), input_lengths_value):

@@ -289,7 +289,7 @@ def _ctc_losses__loop(
 ) -> str:
     return """
     let input_lengths_value = keep_int(1, load_input_lengths(sample * N + n));
-    let states = keep_int(2, Integer(2) * load_target_lengths(sample * N + n) + Integer(1));
+    let states = keep_int(2, Integer(2) * minimum<Integer>(maximum<Integer>(load_target_lengths(sample * N + n), Integer(-1)), S + Integer(1)) + Integer(1));
     for (var place = keep_int(3, Integer(0)); place < Integer(2) * S + Integer(1); place = keep_int(3, place + 1)) {
         if pauses(3) { return PAUSED; }
         store_old(place, Real(0.0));

@@ -66,7 +66,8 @@ def add_logs(a, b, c):
 
 for n in range(N):
     # The odd states are the labels, and the even ones the blanks around them.
-    length, states = input_lengths[n], 2 * target_lengths[n] + 1
+    # A count that is out of range stays so, and cannot wrap when it is doubled.
+    length, states = input_lengths[n], 2 * min(max(target_lengths[n], -1), S + 1) + 1
     old, new = zeros(2 * S + 1), zeros(2 * S + 1)
     for t in range(length):
         for s in range(states):
