@@ -28,16 +28,24 @@ def is_quick(case):
 
 
 def is_left_to_verify(case):
-    """Huge inputs take a second each, so the suite tries them in one Float dtype.
+    """What would take CI past its time, and says little that the other cases do not.
 
-    A composite with no kernels is the same code on every backend. It gets huge inputs on numba,
-    and the other Float dtypes on numpy and numba.
+    Huge inputs take a second each, and each rank may be a compilation, so those have one Float dtype.
+    A composite with no kernels is the same code on every backend. tests/numerics has every op's
+    narrow dtypes on every backend.
     """
     op, backend, dtype = case.subject.op, case.subject.backend, case.subject.dtype.name
-    is_other_float = dtype in ("float16", "bfloat16", "float64")
+    is_narrow = dtype in ("float16", "bfloat16")
+    is_other_float = is_narrow or dtype == "float64"
     is_shared = not (op.by_rows or hasattr(backend, op.name))
+    is_optional = backend.name in ("torch", "wgpu")
     if case.aspect == "huge":
-        return is_other_float or dtype == "bool" or (is_shared and backend.name != "numba")
+        is_repeat = is_optional or (is_shared and backend.name != "numba")
+        return is_other_float or dtype == "bool" or is_repeat
+    if case.aspect == "ranks" and is_other_float:
+        return True
+    if is_optional and is_narrow and case.aspect != "reference":
+        return True
     return is_shared and is_other_float and backend.name not in ("numpy", "numba")
 
 

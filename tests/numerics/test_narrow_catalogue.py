@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from framework.testing import gradients, trials
+from framework.testing.selection import named_backends
 from framework.testing.subject import RefusedError, Subject
 from framework.trait.dtypes import DTYPES, code_of, highest
 
@@ -58,6 +59,8 @@ def faults(got, wide):
 def test_it_is_float32_rounded_once(backend, category, name):
     if (narrow := DTYPES[name]) not in backend.dtypes:
         pytest.skip(f"this backend has no {name}")
+    if backend.name == "fusion:wgpu" and not named_backends():
+        pytest.skip("each chain is a shader to compile; name it in FRAMEWORK_TEST_BACKENDS")
     for path in (path for path in FILES if path.parent.name == category):
         op = importlib.import_module(f"tests.ops.{category}.{path.stem}").OP
         if not op.differentiable or op.name in ROUND_TWICE:
