@@ -32,7 +32,7 @@ def coalesced(builder: LoopBuilder, launch: Launch) -> Launch:
         variable: Input = launch.grid[axis][0]
         lanes = Variation(builder, launch.body, variable, in_step=True)
         is_short = (variable is builder.item) + 2 * (variable is builder.sample)
-        accesses = (x for x in ir.walk(launch.body) if isinstance(x, ir.Load | ir.Store))
+        accesses = ir.loads_and_stores(launch.body)
         return _distance(launch.body, {x: lanes.step(x) for x in accesses}) + 1e9 * is_short
 
     order = list(range(len(launch.grid)))
@@ -65,8 +65,8 @@ def with_members_last(builder: LoopBuilder, block: ir.Block) -> ir.Block:
     apart: dict[ir.Array, dict[int, dict[ir.Statement, str]]] = {x: {} for x in joint}
     for loop in shared:
         varying = Variation(builder, loop.body, loop.variable, in_step=True).varying
-        for each in ir.walk(loop.body):
-            if isinstance(each, ir.Load | ir.Store) and each.array in joint:
+        for each in ir.loads_and_stores(loop.body):
+            if each.array in joint:
                 axes = [k for k, x in enumerate(each.index) if varying & ir.variables_in(x)]
                 if len(axes) == 1:
                     apart[each.array].setdefault(axes[0], {})[each] = "far"
@@ -110,15 +110,15 @@ class Streams:
             x: way for loop in loops for way in [self._along(loop)] for x in ir.walk(loop.body)
         }
         ours, theirs = dict[ir.Statement, str](), dict[ir.Statement, str]()
-        for each in ir.walk(block):
-            if isinstance(each, ir.Load | ir.Store) and each.array.role != "scratch":
+        for each in ir.loads_and_stores(block):
+            if each.array.role != "scratch":
                 step = inside[each].step(each) if each in inside else "far"
                 if "none" not in (step, *(x.step(each) for x in self._axes)):
                     ours[each], theirs[each] = step, other.step(each)
         return 2 * _distance(block, ours) < _distance(block, theirs)
 
     def arrays(self) -> set[ir.Array]:
-        accesses = (x for x in ir.walk(self._body) if isinstance(x, ir.Load | ir.Store))
+        accesses = ir.loads_and_stores(self._body)
         return {x.array for x in accesses if all(way.step(x) != "none" for way in self._axes)}
 
     def go_along(self, loop: ir.For) -> bool:

@@ -140,6 +140,11 @@ def walk(block: Iterable[Statement]) -> Iterator[Statement]:
             yield from walk(inner)
 
 
+def loads_and_stores(block: Iterable[Statement], array: Array | None = None) -> list[Load | Store]:
+    """At any depth; with `array`, only its own."""
+    return [x for x in walk(block) if isinstance(x, Load | Store) and array in (None, x.array)]
+
+
 def rewritten(
     block: Iterable[Statement], change: Callable[[Statement], Iterable[Statement]]
 ) -> Block:

@@ -93,11 +93,7 @@ class Nester:
         left = []
         for each in outside:
             array = each.array
-            indices = [
-                x.index
-                for x in ir.walk(loop.body)
-                if isinstance(x, ir.Load | ir.Store) and x.array is array
-            ]
+            indices = [x.index for x in ir.loads_and_stores(loop.body, array)]
             axes = [
                 k for k in range(len(array.shape)) if all(x[k] is loop.variable for x in indices)
             ]

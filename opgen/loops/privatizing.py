@@ -20,16 +20,12 @@ def privatized(builder: LoopBuilder, block: ir.Block, results: tuple[ir.Array, .
     return block
 
 
-def _accesses(block: ir.Block, array: ir.Array) -> list[ir.Load | ir.Store]:
-    return [x for x in ir.walk(block) if isinstance(x, ir.Load | ir.Store) and x.array is array]
-
-
 def _is_state(block: ir.Block, array: ir.Array) -> bool:
     """Whether each step of some loop works on all of it again, as opposed to filling a table."""
     for loop in ir.walk(block):
         if isinstance(loop, ir.For) and array in loop.verdict.carried:
             steps = {x.variable for x in ir.walk(loop.body) if isinstance(x, ir.Let | ir.Load)}
-            places = [x for each in _accesses(loop.body, array) for x in each.index]
+            places = [x for each in ir.loads_and_stores(loop.body, array) for x in each.index]
             if all(ir.variables_in(x).isdisjoint({loop.variable, *steps}) for x in places):
                 return True
     return False
@@ -39,8 +35,8 @@ def _within(
     builder: LoopBuilder, block: ir.Block, array: ir.Array, owned: dict[int, ir.For]
 ) -> ir.Block:
     """`block` has all its accesses. `owned` has the axes that the loops round it go along."""
-    found = _accesses(block, array)
-    loop, *others = [x for x in block if _accesses((x,), array)]
+    found = ir.loads_and_stores(block, array)
+    loop, *others = [x for x in block if ir.loads_and_stores((x,), array)]
     if isinstance(loop, ir.For) and not others:
         for axis in range(len(array.shape)):
             is_whole = loop.start is builder.literal(0) and loop.stop is array.shape[axis]

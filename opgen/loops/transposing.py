@@ -36,7 +36,7 @@ def with_weights_moved(
     """The block over weights whose last index is `variable`; and where each had it, from the end."""
     found, others = {}, dict(launch.grid).keys() - {variable, builder.sample}
     for array in sorted((ir.loaded(block) | ir.stored(block)) - ir.declared(block), key=_name):
-        places = _places(block, array)
+        places = [x.index for x in ir.loads_and_stores(block, array)]
         used = {x for index in places for place in index for x in ir.variables_in(place)}
         axes = [k for k in range(-len(array.shape), -1) if all(x[k] is variable for x in places)]
         is_weight = others and used <= {variable, builder.sample, *_turns(block)}
@@ -50,12 +50,6 @@ def with_weights_moved(
     return block, found
 
 
-def _places(block: ir.Block, array: ir.Array) -> list[ir.Index]:
-    return [
-        x.index for x in ir.walk(block) if isinstance(x, ir.Load | ir.Store) and x.array is array
-    ]
-
-
 def _turns(block: ir.Block) -> set[Input]:
     return {x.variable for x in ir.walk(block) if isinstance(x, ir.For)}
 
@@ -66,7 +60,11 @@ def _name(array: ir.Array) -> str:
 
 def _leading_axes(launch: Launch, block: ir.Block, array: ir.Array) -> tuple[int, ...]:
     """Empty unless they are all of the grid's, and a loop goes through the rest."""
-    rank, places, turns = len(launch.grid), _places(block, array), _turns(block)
+    rank, places, turns = (
+        len(launch.grid),
+        [x.index for x in ir.loads_and_stores(block, array)],
+        _turns(block),
+    )
     fronts = {tuple(zip(index[:rank], array.shape, strict=False)) for index in places}
     if array.kind == BOOL or len(fronts) != 1 or set(front := fronts.pop()) != set(launch.grid):
         return ()
