@@ -16,6 +16,7 @@ import numpy as np
 import scipy.special
 
 import framework as fw
+from benchmarks.pairs import print_head, print_row
 from framework.trait.dtypes import Array
 
 UNARY = (
@@ -140,14 +141,19 @@ def main() -> None:
     dtypes = FLOATS if LONG_DOUBLE_IS_WIDER else FLOATS[:1]
     backends = ("numba", "numpy")
     columns = ["op", *(f"{backend} {dtype}" for dtype in dtypes for backend in backends)]
-    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    print_head(*columns)
+    rows = []
     for name in options.names:
         errors = []
         for dtype in dtypes:
             inputs = arguments(name, dtype, options.points)
             exact = reference(name, *inputs)
             errors += [worst(name, backend, inputs, exact)[0] for backend in backends]
-        print(f"| {name} |", *(f"{error:.2f} |" for error in errors), flush=True)
+        print_row(name, *(f"{error:.2f}" for error in errors), detail=True)
+        rows.append(errors)
+    errors_of = [*zip(*rows, strict=True)]
+    print_row(f"the median of {len(rows)}", *(f"{np.median(x):.2f}" for x in errors_of))
+    print_row("the worst", *(f"{max(x):.2f}, `{options.names[np.argmax(x)]}`" for x in errors_of))
 
 
 if __name__ == "__main__":

@@ -22,9 +22,7 @@ import torch
 
 from benchmarks import compiled, loops
 from benchmarks.compiled import ALLOCATOR, LENGTHS, Work, _joined, _noise
-from benchmarks.loops import _milliseconds
 from benchmarks.pairs import (
-    ROUNDS,
     THREADS,
     Pair,
     Timing,
@@ -152,26 +150,6 @@ def report_small(device: str) -> None:
             # The backward pass is mostly PyTorch's engine, and so has no target.
             more = against(bridged - own, None if way == "with backward" else MOST_MICROSECONDS)
             print_row(f"`{name}`, {way}", f"{bridged:.1f}", f"{own:.1f}", more)
-    if device == "cpu":
-        report_threads()
-
-
-def report_threads() -> None:
-    """PyTorch's threads spin after its op. The bridge runs on them, and our own threads beside them."""
-    import framework as fw
-
-    torch.set_num_threads(THREADS)
-    values, gelu = _noise((1 << 19,), 0), fw.to_torch(fw.gelu)
-    x, y = torch.tensor(values), fw.tensor(values, backend="numba")
-    works = [lambda: (x.sin(), gelu(x)), lambda: (x.sin(), fw.gelu(y))]
-    rounds = []
-    for _ in range(ROUNDS):
-        # The first of each pair lets the other way's threads fall asleep.
-        rounds.append([timeit.repeat(work, number=50, repeat=2)[1] / 50 for work in works])
-    timing = Timing.of(rounds)
-    print_head("alternating with an op of PyTorch's", "its threads, ms", "our threads, ms", "ratio")
-    times = map(_milliseconds, (timing.ours, timing.theirs))
-    print_row(f"`gelu` of {values.size:,} elements", *times, f"{timing.ratio:.2f}")
 
 
 def report(device: str, groups: dict[str, list[Case]]) -> None:
@@ -180,15 +158,18 @@ def report(device: str, groups: dict[str, list[Case]]) -> None:
     more = ["with backward on the calling thread"] * (device == "cuda")
     print_head("op", "bridged, ms", "PyTorch, ms", "ratio", *more)
     for title, group in groups.items():
-        ratios = list[tuple[float, ...]]()
+        ratios, names = list[tuple[float, ...]](), [case.op.name for case in group]
         for name, shapes in itertools.groupby(group, lambda case: case.op.name):
             timings, *others = columns = [*zip(*[next(timed) for _ in shapes], strict=True)]
             ratios += zip(*[[x.ratio for x in column] for column in columns], strict=True)
-            print_op(name, timings, *(", ".join(f"{x.ratio:.2f}" for x in each) for each in others))
+            cells = (", ".join(f"{x.ratio:.2f}" for x in each) for each in others)
+            print_op(name, timings, *cells, detail=True)
         if ratios:
             mean, *means = map(statistics.geometric_mean, zip(*ratios, strict=True))
             label = f"{'GPU' if device == 'cuda' else 'CPU'} {title} from PyTorch, geometric mean"
             print_row(label, "", "", against(mean, TARGETS[title]), *(f"{x:.2f}" for x in means))
+            worst, name = max(zip(ratios, names, strict=True))
+            print_row(f"the worst, `{name}`", "", "", *(f"{x:.2f}" for x in worst))
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.pairs import THREADS, Pair, against, processor
+from benchmarks.pairs import THREADS, Pair, against, print_head, print_row, processor
 
 COLUMNS = 1024
 # x, y and z are matrices; w and b are rows that broadcast against them.
@@ -118,8 +118,7 @@ def _first_calls(cases: list[Case]) -> list[tuple[float, ...]]:
 
 
 def _steps_table(cases: dict[str, Case]) -> None:
-    print("\n| chain | ours, ms | eager, ms | over eager | compiled, ms | over `torch.compile` |")
-    print("|---|---|---|---|---|---|")
+    print_head("chain", "ours, ms", "eager, ms", "over eager", "compiled, ms", "over compiled")
     ratios = []
     with Pair(_ours, _theirs) as pair:
         for name, case in cases.items():
@@ -127,9 +126,11 @@ def _steps_table(cases: dict[str, Case]) -> None:
             ratios.append((eager.ratio, compiled.ratio))
             cells = [eager.ours * 1e3, eager.theirs * 1e3, eager.ratio]
             cells += [compiled.theirs * 1e3, compiled.ratio]
-            print(f"| {name} | {' | '.join(f'{cell:.2f}' for cell in cells)} |", flush=True)
+            print_row(name, *(f"{cell:.2f}" for cell in cells), detail=True)
     first, second = map(statistics.geometric_mean, zip(*ratios, strict=True))
-    print(f"| ten chains, geometric mean | | | {against(first, 0.35)} | | {against(second, 1)} |")
+    print_row("chains, geometric mean", "", "", against(first, 0.35), "", against(second, 1))
+    first, second = map(max, zip(*ratios, strict=True))
+    print_row("the worst", "", "", f"{first:.2f}", "", f"{second:.2f}")
 
 
 def _report_first_calls(cases: dict[str, Case]) -> None:

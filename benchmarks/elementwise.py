@@ -23,6 +23,7 @@ SINGLE = [
     "x.erf()",
     "x.sin()",
 ]
+SHOWN = ("x + y", "x.exp()", "F.mish(x)")  # in the docs' tables
 
 
 class Case(NamedTuple):
@@ -66,9 +67,11 @@ def main() -> None:
     with Pair(_ours, _theirs) as pair:
         for code in SINGLE:
             rows.append([pair.time(Case(code, *each)).ratio for each in settings])
-            print_row(f"`{code}`", *(f"{ratio:.2f}" for ratio in rows[-1]))
+            print_row(
+                f"`{code}`", *(f"{ratio:.2f}" for ratio in rows[-1]), detail=code not in SHOWN
+            )
     means = map(statistics.geometric_mean, zip(*rows, strict=True))
-    print_row("geometric mean", *(f"{mean:.2f}" for mean in means))
+    print_row(f"{len(rows)} ops, geometric mean", *(f"{mean:.2f}" for mean in means))
 
 
 if __name__ == "__main__":

@@ -16,8 +16,8 @@ import numpy as np
 import torch
 
 import framework as fw
-from benchmarks.elementwise import SINGLE, inputs_of
-from benchmarks.pairs import Timing, against
+from benchmarks.elementwise import SHOWN, SINGLE, inputs_of
+from benchmarks.pairs import Timing, against, print_head, print_row
 from framework import nn, optim
 
 LARGE, SMALL = 64 << 20, 1000
@@ -79,17 +79,13 @@ class Operands:
         return compare(ours, theirs)
 
 
-def _head(title: str, *more: str, unit: str = "us") -> None:
-    columns = [title, f"ours, {unit}", f"PyTorch, {unit}", "ratio", *more]
-    print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+def _head(title: str, *more: str, unit: str = "µs") -> None:
+    print_head(title, f"ours, {unit}", f"PyTorch, {unit}", "ratio", *more)
 
 
-def _row(
-    label: str, timing: Timing, *more: str, scale: float = 1e6, target: float | None = None
-) -> None:
-    cells = [f"{timing.ours * scale:.1f}", f"{timing.theirs * scale:.1f}"]
-    cells.append(against(timing.ratio, target))
-    print(f"| {' | '.join([label, *cells, *more])} |", flush=True)
+def _cells(timing: Timing, target: float | None = None, scale: float = 1e6) -> list[str]:
+    times = (f"{seconds * scale:.1f}" for seconds in (timing.ours, timing.theirs))
+    return [*times, against(timing.ratio, target)]
 
 
 def elementwise() -> None:
@@ -98,27 +94,25 @@ def elementwise() -> None:
     copying = partial(target.copy_, large.theirs["x"])
     bandwidth = 8 * LARGE / compare(copying, copying).theirs
     print(f"\nA copy on the device reads and writes {bandwidth / 1e12:.2f} TB/s.")
-    _head("64M elements", "of copy bandwidth", "1k elements: ours, us", "1k ratio")
+    _head("64M elements", "of copy bandwidth", "1k elements: ours, µs", "1k ratio")
     ratios, small_ratios = [], []
     for code in dict.fromkeys([*CHEAP, *SINGLE, *ACTIVATIONS]):
         timing, tiny = (positive if "log" in code else large).time(code), small.time(code)
         moved = 4 * LARGE * (len(inputs_of(code)) + 1)
         share = f"{moved / timing.ours / bandwidth:.0%}"
-        _row(f"`{code}`", timing, share, f"{tiny.ours * 1e6:.1f}", f"{tiny.ratio:.2f}")
+        cells = [*_cells(timing), share, f"{tiny.ours * 1e6:.1f}", f"{tiny.ratio:.2f}"]
+        print_row(f"`{code}`", *cells, detail=code not in SHOWN)
         ratios.append(timing.ratio)
         small_ratios.append(tiny.ratio)
     worst = against(max(ratios), 1.1), against(max(small_ratios), 1.5)
-    print(f"| GPU single ops, the worst | | | {worst[0]} | | | {worst[1]} |")
+    print_row(f"{len(ratios)} GPU single ops, the worst", "", "", worst[0], "", "", worst[1])
 
 
 def rows() -> None:
     _head("op and shape")
     for code, shape in ROWS:
-        _row(
-            f"`{code}` on {shape}",
-            Operands(shape).time(code),
-            target=None if "cumsum" in code else 1.2,
-        )
+        timing = Operands(shape).time(code)
+        print_row(f"`{code}` on {shape}", *_cells(timing, None if "cumsum" in code else 1.2))
 
 
 def _model(layers: Any) -> Any:
@@ -164,7 +158,7 @@ def training() -> None:
     for shape in BATCHES:
         batch = np.random.default_rng(0).integers(VOCABULARY, size=(2, *shape))
         timing = compare(our_step(*batch), their_step(*batch))
-        _row(f"{shape[0]} sequences of {shape[1]} tokens", timing, scale=1e3, target=1.3)
+        print_row(f"{shape[0]} sequences of {shape[1]} tokens", *_cells(timing, 1.3, 1e3))
 
 
 PARTS = {part.__name__: part for part in (elementwise, rows, training)}

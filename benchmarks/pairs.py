@@ -10,6 +10,7 @@ import multiprocessing
 import os
 import platform
 import statistics
+import sys
 import time
 import timeit
 from collections.abc import Callable, Mapping, Sequence
@@ -57,15 +58,16 @@ def print_head(*columns: str) -> None:
     print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
 
 
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
+def print_row(*cells: str, detail: bool = False) -> None:
+    """A detail goes to stderr, and so to the terminal and not into the docs."""
+    print(f"| {' | '.join(cells)} |", file=sys.stderr if detail else sys.stdout, flush=True)
 
 
-def print_op(name: str, timings: Sequence[Timing], *more: str) -> None:
+def print_op(name: str, timings: Sequence[Timing], *more: str, detail: bool = False) -> None:
     """An op's row, with a figure in each cell for each of its shapes."""
     figures = [(each.ours * 1e3, each.theirs * 1e3, each.ratio) for each in timings]
     cells = [", ".join(f"{x:.2f}" for x in column) for column in zip(*figures, strict=True)]
-    print_row(f"`{name}`", *cells, *more)
+    print_row(f"`{name}`", *cells, *more, detail=detail)
 
 
 def processor() -> str:

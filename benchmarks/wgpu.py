@@ -6,7 +6,6 @@ Each time is that of many calls of the public function and one wait at the end.
 from __future__ import annotations
 
 import argparse
-import statistics
 import time
 from collections.abc import Callable
 from functools import partial
@@ -15,8 +14,8 @@ import numpy as np
 import torch
 
 import framework as fw
-from benchmarks.elementwise import SINGLE, inputs_of
-from benchmarks.pairs import Timing, against
+from benchmarks.elementwise import SHOWN, SINGLE, inputs_of
+from benchmarks.pairs import Timing, against, print_head, print_row
 from framework.backends.wgpu.runtime import device
 
 SIZE, SIDE = 32 << 20, 4096
@@ -41,8 +40,7 @@ def compare(ours: Work, theirs: Work) -> Timing:
         _seconds(*side, 3)  # compiles, and fills the pools
     calls = max(5, int(_ROUND_SECONDS / _seconds(*sides[0], 64)))
     rounds = [[_seconds(*side, calls) for side in sides] for _ in range(ROUNDS)]
-    own, peer = (statistics.median(column) for column in zip(*rounds, strict=True))
-    return Timing(own, peer, statistics.median(a / b for a, b in rounds))
+    return Timing.of(rounds)
 
 
 class Operands:
@@ -61,37 +59,29 @@ class Operands:
         return ours, theirs
 
 
-def _row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def _head(*columns: str) -> None:
-    print(f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
-
-
 def elementwise() -> None:
     operands = Operands(SIZE)
     source = operands.theirs["x"]
     copying = partial(torch.empty_like(source).copy_, source)
-    _head("32M elements on wgpu", "ours, us", "a CUDA copy, us", "of copy bandwidth")
+    print_head("32M elements on wgpu", "ours, µs", "a CUDA copy, µs", "of copy bandwidth")
     shares = []
     for code in GENERATED:
         timing = compare(operands.work(code)[0], copying)
         shares.append((len(inputs_of(code)) + 1) / 2 / timing.ratio)
         times = (f"{seconds * 1e6:.0f}" for seconds in (timing.ours, timing.theirs))
-        _row(f"`{code}`", *times, f"{shares[-1]:.0%}")
-    _row(
+        print_row(f"`{code}`", *times, f"{shares[-1]:.0%}", detail=code not in SHOWN)
+    print_row(
         "wgpu, the worst: time over that at copy bandwidth", "", "", against(1 / min(shares), 1.43)
     )
 
 
 def _against_torch(label: str, timing: Timing, target: float | None = None) -> None:
     times = (f"{seconds * 1e6:.0f}" for seconds in (timing.ours, timing.theirs))
-    _row(label, *times, against(timing.ratio, target))
+    print_row(label, *times, against(timing.ratio, target))
 
 
 def others() -> None:
-    _head("op and shape on wgpu", "ours, us", "PyTorch on CUDA, us", "ratio")
+    print_head("op and shape on wgpu", "ours, µs", "PyTorch on CUDA, µs", "ratio")
     product = compare(*Operands(SIDE, SIDE).work("x @ y"))
     _against_torch(f"`x @ y` on ({SIDE}, {SIDE}), wgpu against cuBLAS", product, 4)
     shape = SIZE // SIDE, SIDE
