@@ -12,6 +12,7 @@ from framework.testing import Op
 # Even collecting these takes seconds, to import an optional library or to build ONNX's cases.
 _SLOW = ("bridge", "cuda", "peer", "web", "wgpu", "onnx/test_differential.py", "onnx/test_nodes.py")
 _SLOW_PATHS = [Path(__file__).parent / name for name in _SLOW]
+_LONG = ("tests/release/", "tests/docs/", "tests/generator/", "tests/numerics/", "tests/web/")
 _every_case = Op.cases
 
 
@@ -123,5 +124,5 @@ def pytest_collection_modifyitems(config, items):
             tiers[is_slow].append(item)
         items[:] = tiers[config.option.slow]
         config.hook.pytest_deselected(items=tiers[config.option.quick])
-    # The ops' many short files go last, so that the workers finish together.
-    items.sort(key=lambda item: item.nodeid.startswith("tests/ops/"))
+    # Files that take minutes go first and the ops' short ones last, so the workers finish together.
+    items.sort(key=lambda x: (x.nodeid.startswith("tests/ops/"), not x.nodeid.startswith(_LONG)))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+import hashlib
+import pickle
 import re
 import traceback
 from collections.abc import Iterable, Mapping
@@ -54,11 +57,25 @@ def outcome(
 ) -> Run | Exception:
     """The results, or the error that ended the run."""
     arguments = {**op.defaults, **arguments}
-    program = _program(op, arguments)
+    settings = settings or settings_for(arguments)
+    most, is_exact = settings.most_turns, not (settings.rounding or settings.choose)
+    digest = hashlib.blake2b(pickle.dumps(arguments)).digest()
+    earlier = _outcomes(op, digest, replace(settings, most_turns=0)) if is_exact else {}
+    for limit, found in earlier.items():
+        if limit == most or (isinstance(found, Run) and found.turns <= most):
+            return found
     try:
-        return program.run(arguments, settings or settings_for(arguments))
+        earlier[most] = _program(op, arguments).run(arguments, settings)
     except (*REFUSALS, IntOverflow, TooLong) as error:
-        return error
+        earlier[most] = error.with_traceback(None)
+    return earlier[most]
+
+
+# Each backend makes the same trials, and a serial run takes far longer than a kernel.
+@functools.lru_cache(maxsize=512)
+def _outcomes(op: Description, arguments: bytes, settings: Settings) -> dict[int, Run | Exception]:
+    """Those that are known, by the limit on the turns."""
+    return {}
 
 
 def is_from_a_kernel(op: Description, error: BaseException) -> bool:

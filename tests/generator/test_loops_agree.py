@@ -59,7 +59,7 @@ def test_on_numpy(usual):
 
 def test_on_numba(usual):
     tree, ops = usual
-    compare(tree, "numba", [ops[0], *ops[-2:]])
+    compare(tree, "numba", [*ops[:2], ops[-2]])
 
 
 @pytest.mark.slow
