@@ -1,6 +1,8 @@
 """`x.donate()`: handing a tensor's buffer to the next op.
 
 A donated tensor has an `Offer` in place of its backend, so ops on all other tensors pay nothing.
+The first op to check it addresses the offer to its own kernel, so the ops in a composite's body cannot
+take it. Whether memory is shared is read from the array's reference count, never from the Tensor's.
 """
 
 from __future__ import annotations

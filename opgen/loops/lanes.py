@@ -52,7 +52,8 @@ def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | 
 
     axes = [axis for axis, (x, _) in enumerate(launch.grid) if x is not builder.sample]
     # Moving a weight pays only in a batch, so it never decides whether there are lanes.
-    if all(cost(axis, False) > _cost(builder, body, None) for axis in axes):
+    without_lanes = _cost(builder, body, None)
+    if all(cost(axis, False) > without_lanes for axis in axes):
         body = with_totals(builder, _with_inner_lanes(builder, body), launch.facts(dependence))
         return replace(launch, body=body), None
     best = min(reversed(axes), key=cost)

@@ -1,4 +1,31 @@
-"""The docs' pages, as the blocks of code in them. docs/testing.md says what a fence may say."""
+"""The docs' pages, as the blocks of code in them.
+
+What the tests do with a fence, by its language:
+
+    python      run it on numpy. Blocks share their names until the page first needs the tree
+    pycon       run it as a doctest
+    sh          run it with `bash -e`. `opgen` is the scratch tree's, and verifies on numpy and numba
+    console     run each `$ command`, and compare the lines below it with the output
+    toml        give it to `opgen new-op`
+    text, json  compare it with the output of the last block that ran
+
+A fence after "Save this as", "Replace all of" or "Add to the end of" and a path writes that file. Set-up
+that readers need not see goes in a fence inside an HTML comment.
+
+What is shown may be a part of the output. Spacing is free, and `...` stands for anything. In JSON, each
+key and item that is shown must be there, and a float matches any number.
+
+These words may follow the language:
+
+    from=PATH           it is an excerpt of that file as it then is
+    fails               it must raise, or exit with an error, which is its output
+    varies              the numbers shown match any others
+    needs=cuda,mpiexec  it runs only where those backends, modules or programs are, and elsewhere its
+                        syntax, commands, flags and names are checked
+    needs=install       its lines of pip, make, apt and `git clone` are checked and left out
+    needs=download      it runs only under `pytest -m download`, as does `needs=minutes`
+    needs=terminal      it asks questions or serves until it is stopped, and so is only checked
+"""
 
 import importlib.util
 import re

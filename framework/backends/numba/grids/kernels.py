@@ -26,7 +26,8 @@ Lanes: TypeAlias = int  # how many neighbours of the point, along one axis, the 
 Real: TypeAlias = type[float]
 # The words of a box: the error's number, the lanes, each axis's start and stop, then the arguments.
 _FAULT, _LANES, _SPANS = range(3)
-_SMALL_ATTRIBUTE, _LEAST_TUNED = 4, 1 << 20  # the latter in bytes
+_SMALL_ATTRIBUTE = 4
+_LEAST_TUNED_BYTES = 1 << 20
 
 _SOURCE = """
 def points(box, space, {names}):
@@ -94,7 +95,7 @@ def _constant(work: Loops, p: Parameter, x: Any) -> str:
     if x is None:
         return "dropped"
     is_small = p.name in work.attributes and p.type == "int" and 0 < x <= _SMALL_ATTRIBUTE
-    return f"int_({x})" if is_small and work.nbytes >= _LEAST_TUNED else ""
+    return f"int_({x})" if is_small and work.nbytes >= _LEAST_TUNED_BYTES else ""
 
 
 class _Kernel(LoopKernel):
@@ -180,7 +181,9 @@ class _Kernel(LoopKernel):
                     others.ctypes.data + (which[which > 0] - 1) * x.data.nbytes
                 )
         is_masked = (
-            work.nbytes >= _LEAST_TUNED and lanes > 2 and _is_ragged(grid[self._axis or 0], lanes)
+            work.nbytes >= _LEAST_TUNED_BYTES
+            and lanes > 2
+            and _is_ragged(grid[self._axis or 0], lanes)
         )
         constants = tuple([_constant(work, *each) for each in given])
         function = self._compile(work.types, constants, is_masked)

@@ -1,4 +1,4 @@
-"""The compiled side of threading: a board on which one job at a time is posted, and its takers.
+"""The compiled side of threading: threads take blocks of one job at a time from a shared queue.
 
 No step takes the GIL or a lock, so handing out work costs about a microsecond. Waking a Python
 thread for each kernel costs as much as a hundred thousand additions.
@@ -17,8 +17,8 @@ from numba.core import cgutils
 from framework.backends.numba.runtime.jit import callback, inline, kept, kernel
 from framework.backends.numba.runtime.native import TRIPLE, call, intrinsic, pointer, stack_space
 
-# The words of the board. `UNCLAIMED` has the first piece in its high half and the end in its low.
-POSTED, UNCLAIMED, AWAKE, ALLOWED, YIELD, BOARD_WORDS = range(6)
+# The words of the queue. `UNCLAIMED` has the first piece in its high half and the end in its low.
+POSTED, UNCLAIMED, AWAKE, ALLOWED, YIELD, QUEUE_WORDS = range(6)
 # The words of a job. Its function takes the closure, a start and a stop, and gives 0 if it worked.
 FUNCTION, CLOSURE, COUNT, PIECES, FINISHED, FAILED, JOB_WORDS = range(7)
 # The words of a loan of OpenMP's threads: `GOMP_parallel`, `join`, how many there are, and may work.
@@ -74,11 +74,11 @@ def _relax(typing: Any) -> Any:
 
 
 @inline
-def _wait(board: int, turn: int) -> None:
+def _wait(queue: int, turn: int) -> None:
     """Now and then it yields, so that any other thread that wants this core gets it."""
     _relax()
     if turn % _TURNS_PER_YIELD == 0:
-        call(_read(board, YIELD), ())
+        call(_read(queue, YIELD), ())
 
 
 @inline
@@ -95,80 +95,80 @@ def _bound(count: int, piece: int, pieces: int) -> int:
 
 
 @inline
-def _take_piece(board: int, from_front: bool) -> bool:
+def _take_piece(queue: int, from_front: bool) -> bool:
     """The caller and its helpers start at opposite ends, so each meets the data it last cached."""
-    left = _read(board, UNCLAIMED)
+    left = _read(queue, UNCLAIMED)
     first, end = left >> _HALF, left & ((1 << _HALF) - 1)
     if first >= end:
         return False
-    if _replace(board, UNCLAIMED, left, left + (1 << _HALF) if from_front else left - 1):
+    if _replace(queue, UNCLAIMED, left, left + (1 << _HALF) if from_front else left - 1):
         # The job cannot end, or give way to another, before this piece does.
-        job, piece = _read(board, POSTED), first if from_front else end - 1
+        job, piece = _read(queue, POSTED), first if from_front else end - 1
         count, pieces = _read(job, COUNT), _read(job, PIECES)
         _run(job, _bound(count, piece, pieces), _bound(count, piece + 1, pieces))
         _add(job, FINISHED, 1)
     return True
 
 
-def _share(board: int, job: int) -> None:
-    if not _replace(board, POSTED, 0, job):  # another Python thread has the helpers
+def _share(queue: int, job: int) -> None:
+    if not _replace(queue, POSTED, 0, job):  # another Python thread has the helpers
         _run(job, 0, _read(job, COUNT))
         return
-    _replace(board, UNCLAIMED, _read(board, UNCLAIMED), _read(job, PIECES))
+    _replace(queue, UNCLAIMED, _read(queue, UNCLAIMED), _read(job, PIECES))
     idle = 0
     while _read(job, FINISHED) < _read(job, PIECES):
-        if not _take_piece(board, True):
+        if not _take_piece(queue, True):
             idle += 1
-            _wait(board, idle)
-    _replace(board, POSTED, job, 0)
+            _wait(queue, idle)
+    _replace(queue, POSTED, job, 0)
 
 
-def _serve(board: int) -> None:
-    _add(board, AWAKE, 1)
+def _serve(queue: int) -> None:
+    _add(queue, AWAKE, 1)
     idle = 0
-    while idle < _IDLE_TURNS and _read(board, AWAKE) <= _read(board, ALLOWED):
-        idle = 0 if _take_piece(board, False) else idle + 1
+    while idle < _IDLE_TURNS and _read(queue, AWAKE) <= _read(queue, ALLOWED):
+        idle = 0 if _take_piece(queue, False) else idle + 1
         if idle:
-            _wait(board, idle)
-    _add(board, AWAKE, -1)
+            _wait(queue, idle)
+    _add(queue, AWAKE, -1)
 
 
-def _join(board: int) -> None:
-    place = _add(board, AWAKE, 1)
-    is_needed = place < _read(board, ALLOWED)
+def _join(queue: int) -> None:
+    place = _add(queue, AWAKE, 1)
+    is_needed = place < _read(queue, ALLOWED)
     while is_needed:
-        is_needed = _take_piece(board, place == 0)
+        is_needed = _take_piece(queue, place == 0)
 
 
 def _share_on_loan(loan: int, job: int) -> None:
-    board = stack_space(8 * BOARD_WORDS)
-    words = pointer(board, np.intp)
+    queue = stack_space(8 * QUEUE_WORDS)
+    words = pointer(queue, np.intp)
     words[POSTED], words[UNCLAIMED] = job, _read(job, PIECES)
     words[AWAKE], words[ALLOWED] = 0, _read(loan, WORKERS)
-    call(_read(loan, START), (_read(loan, JOIN), board, _read(loan, MEMBERS), 0))
+    call(_read(loan, START), (_read(loan, JOIN), queue, _read(loan, MEMBERS), 0))
 
 
 @kept
 def compiled_join() -> Any:
-    """`join(board)` is what each of OpenMP's threads runs: it takes pieces until none is left."""
+    """`join(queue)` is what each of OpenMP's threads runs: it takes pieces until none is left."""
     return callback(_join, numba.intp)
 
 
 @kept
 def compiled_share_on_loan() -> Any:
-    """As `share`, in one parallel region of OpenMP. It takes a loan in place of the board."""
+    """As `share`, in one parallel region of OpenMP. It takes a loan in place of the queue."""
     return callback(_share_on_loan, numba.intp, numba.intp)
 
 
 @kept
 def compiled_share() -> Any:
-    """`share(board, job)` posts a job, works on it, and returns when all of it is done."""
+    """`share(queue, job)` posts a job, works on it, and returns when all of it is done."""
     return callback(_share, numba.intp, numba.intp)
 
 
 @kept
 def compiled_serve() -> Any:
-    """`serve(board)` takes pieces of jobs until none has come for a while, or too many serve."""
+    """`serve(queue)` takes pieces of jobs until none has come for a while, or too many serve."""
     return callback(_serve, numba.intp)
 
 
@@ -199,7 +199,7 @@ def _close_over(typing: Any, address: Any, arguments: Any) -> Any:
 
 
 @kernel
-def launch(share: int, board: int, address: int, count: int, pieces: int, arguments: Any) -> int:
+def launch(share: int, queue: int, address: int, count: int, pieces: int, arguments: Any) -> int:
     """Share out the kernel at `address`; give the number of pieces that failed.
 
     It knows the kernel only by its address, so all kernels of one signature share its compilation.
@@ -208,5 +208,5 @@ def launch(share: int, board: int, address: int, count: int, pieces: int, argume
     job = pointer(space, np.intp)
     job[FUNCTION], job[CLOSURE] = _close_over(address, arguments)
     job[COUNT], job[PIECES], job[FINISHED], job[FAILED] = count, pieces, 0, 0
-    call(share, (board, space))
+    call(share, (queue, space))
     return _read(space, FAILED)  # type: ignore[no-any-return]

@@ -44,11 +44,11 @@ def _yield_address() -> int:
 
 
 class _Team:
-    """The helper threads. Each watches the board while jobs keep coming, and otherwise sleeps."""
+    """The helper threads. Each watches the queue while jobs keep coming, and otherwise sleeps."""
 
     def __init__(self) -> None:
-        self.words = np.zeros(sharing.BOARD_WORDS, np.intp)
-        self.board: int = self.words.ctypes.data
+        self.words = np.zeros(sharing.QUEUE_WORDS, np.intp)
+        self.queue: int = self.words.ctypes.data
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -81,7 +81,7 @@ class _Team:
         while True:
             self._calls.get()
             if not self._closed:
-                serve(self.board)
+                serve(self.queue)
 
     def close(self) -> None:
         """Helpers must leave compiled code before the interpreter unloads it."""
@@ -136,7 +136,7 @@ def _ready_to_share(threads: int) -> tuple[Any, int]:
         return sharing.compiled_share_on_loan(), lent.loan(threads)
     share = sharing.compiled_share()
     _TEAM.wake(threads - 1)
-    return share, _TEAM.board
+    return share, _TEAM.queue
 
 
 def parallel_for(kernel: Callable[..., object], count: int, cost: int, *args: Any) -> None:
@@ -155,8 +155,8 @@ def parallel_for(kernel: Callable[..., object], count: int, cost: int, *args: An
     if address is None:
         _share_python(kernel, args, count, min(pieces, 2 * threads), threads)
         return
-    share, board = _ready_to_share(threads)
-    if sharing.launch(share.address, board, address, count, pieces, args):
+    share, queue = _ready_to_share(threads)
+    if sharing.launch(share.address, queue, address, count, pieces, args):
         kernel(*args, 0, count)  # a helper cannot hand its exception over, so meet it again here
         raise MemoryError(f"{kernel.__name__}: no memory for the kernel's scratch space")
 
@@ -184,8 +184,8 @@ def _share_python(
     job[:4] = _c_address(_PYTHON_PIECE), id(job), count, pieces
     _python_jobs[id(job)] = work, args, outcomes
     try:
-        share, board = _ready_to_share(threads)
-        share.ctypes(board, job.ctypes.data)
+        share, queue = _ready_to_share(threads)
+        share.ctypes(queue, job.ctypes.data)
     finally:
         del _python_jobs[id(job)]
     for outcome in outcomes:
