@@ -34,11 +34,12 @@ from benchmarks.pairs import (
     print_row,
     processor,
 )
-from benchmarks.unseen import COMPOSITES, FORMULAS, Unseen, generate_tree
+from benchmarks.unseen import CHANNEL_NORMS, COMPOSITES, FORMULAS, Unseen, generate_tree
 
 ELEMENTS = {"cpu": 4 << 20, "cuda": 64 << 20}
 TARGETS = {"cpu": 0.7, "cuda": 0.8}
 LENGTHS = (128, 2048, 32768)
+PIXELS = (14 * 14, 32 * 32, 56 * 56)
 # Without these PyTorch maps fresh pages for each temporary, which would flatter us.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "1000000000", "MALLOC_TRIM_THRESHOLD_": "4000000000"}
 Work = Callable[[], list[Any]]
@@ -170,6 +171,9 @@ def report(device: str, tree: Path, only: list[str]) -> None:
     groups = {
         "formulas": [Case(op, 1024, device, str(tree)) for op in FORMULAS],
         "row composites": [Case(op, n, device, str(tree)) for op in COMPOSITES for n in LENGTHS],
+        "norms over channels": [
+            Case(op, n, device, str(tree)) for op in CHANNEL_NORMS for n in PIXELS
+        ],
     }
     groups = {k: [x for x in v if x.op.name in (only or [x.op.name])] for k, v in groups.items()}
     cases = [case for group in groups.values() for case in group]
@@ -204,7 +208,7 @@ def main() -> None:
     parser.add_argument("--tree", type=Path, help="one from `unseen.generate_tree`, to reuse")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        tree = given.tree or generate_tree(Path(folder), [*FORMULAS, *COMPOSITES])
+        tree = given.tree or generate_tree(Path(folder), [*FORMULAS, *COMPOSITES, *CHANNEL_NORMS])
         report(given.device, tree.resolve(), given.names)
 
 

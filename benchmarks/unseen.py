@@ -101,6 +101,16 @@ COMPOSITES = [
     ),
     _rows("cosine", XY, "(x * y).sum(-1) * rsqrt((x * x).sum(-1) * (y * y).sum(-1) + 1e-8)"),
 ]
+# Over the axis before the last, as for the channels of images.
+CHANNEL_NORMS = [
+    _rows(
+        "channel_norm",
+        {"x": "all", "w": "channel", "b": "channel"},
+        "centred = x - x.mean(1, keepdim=True)",
+        "centred * rsqrt(centred.square().mean(1, keepdim=True) + 1e-6) * w + b",
+    ),
+    _rows("pixel_norm", X, "x * rsqrt(x.square().mean(1, keepdim=True) + 1e-8)"),
+]
 
 
 class Specified(Protocol):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from framework.api import operands
 from framework.api import tensor as tensor_module
 from framework.trait.dtypes import Shape
+from framework.trait.moved_rows import moved_shape
 from framework.trait.packages import kernel_of
 from framework.trait.shapes import are_rows, broadcast_pair
 
@@ -25,10 +26,12 @@ bodies_only: ContextVar[bool] = ContextVar("bodies_only", default=False)
 class Rows:
     """A call that the backend has kernels for."""
 
-    __slots__ = ("backend", "kernel", "op", "results", "shape")
+    __slots__ = ("axes", "backend", "kernel", "op", "results", "shape")
 
-    def __init__(self, op: str, backend: Backend[Any], kernel: Any, shape: Shape) -> None:
-        self.op, self.backend, self.kernel, self.shape = op, backend, kernel, shape
+    def __init__(
+        self, op: str, backend: Backend[Any], kernel: Any, shape: Shape, axes: Shape
+    ) -> None:
+        self.op, self.backend, self.kernel, self.shape, self.axes = op, backend, kernel, shape, axes
 
     @property
     def columns(self) -> int:
@@ -77,11 +80,12 @@ def find_rows(
     whole: Sequence[Group] = (),
     wide: Sequence[Group] = (),
     reduces: bool = True,
+    along: Shape = (-1,),
 ) -> Rows | None:
     """A kernel takes all of `tensors` as broadcast to one shape, which must change no result.
 
     So each group in `whole`, which a result is made from, must broadcast to all of that shape; and
-    each in `wide`, which is reduced, to a whole row.
+    each in `wide`, which is reduced, to a whole row. A row has the axes `along`, from `row_axes`.
     """
     backend = next(x for x in tensors if x is not None).backend.base
     if (kernel := kernel_of(backend, op, "__forward")) is None or bodies_only.get():
@@ -89,15 +93,20 @@ def find_rows(
     if backend.defers and not reduces:  # its body then joins the chains around it
         return None
     shape = _common_shape(tensors)
-    if shape is None or 0 in shape or (reduces and not are_rows(shape)):
+    if shape is None or 0 in shape or not along:
         return None
     for group in whole:
         if _common_shape(group) != shape:
             return None
+    row = slice(along[0], along[-1] + 1 or None)
     for group in wide:
-        if (_common_shape(group) or ())[-1:] != shape[-1:]:
+        if (_common_shape(group) or ())[row] != shape[row]:
             return None
-    return Rows(op, backend, kernel, shape)
+    if along != (-1,):
+        shape = moved_shape(shape, along)
+        if not all(shape.takes(x.shape) for x in tensors if x is not None):
+            return None
+    return Rows(op, backend, kernel, shape, along) if not reduces or are_rows(shape) else None
 
 
 def _common_shape(tensors: Group) -> Shape | None:

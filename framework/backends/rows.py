@@ -1,7 +1,8 @@
 """What the backends' kernels over rows share: how one is declared, and how it is called.
 
-A row is the last axis of a shape to which all the operands broadcast. The function runs once for
-each row, and its annotations say what each parameter is:
+A row is the last axis of a shape to which all the operands broadcast; given a `MovedShape`, `results`
+and `gradients` view the operands so that it is. The function runs once for each row, and its
+annotations say what each parameter is:
 
     Length           how many elements the row has, where the language needs telling
     Row[float]       an operand's elements
@@ -24,6 +25,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 from framework.backends.strided.layout import Axis, axes_of, merged
 from framework.trait.backend import P
 from framework.trait.dtypes import DType, Shape, working_dtype
+from framework.trait.moved_rows import MovedShape
 from framework.trait.shapes import fits_within, reduced_shape
 
 _Read = TypeVar("_Read", covariant=True)
@@ -73,7 +75,7 @@ class RowKernel(ABC, Generic[P]):
                 )
         self.inputs = [p for p in parameters if p.role in ("", "Row")]
         self.outputs = [p for p in parameters if p.role in ("Out", "OutValue", "Saved")]
-        self._are_whole = [p.role == "Out" for p in self.outputs]
+        self.are_whole = [p.role == "Out" for p in self.outputs]
         self.kept = [p for p in parameters if p.role == "Kept"]
 
     @abstractmethod
@@ -85,9 +87,33 @@ class RowKernel(ABC, Generic[P]):
         A function that is not pointwise may decline, with None in place of the list.
         """
 
+    @abstractmethod
+    def reshaped(self, x: P, shape: Shape) -> P: ...
+
+    @abstractmethod
+    def permuted(self, x: P, order: Shape) -> P: ...
+
     def results(self, shape: Shape, *operands: Any) -> Results[P]:
         one = (*shape[:-1], 1)[: len(shape)]  # as in `extent`
-        return self.run(shape, operands, tuple([shape if x else one for x in self._are_whole]))
+        targets = tuple([shape if x else one for x in self.are_whole])
+        if type(shape) is not MovedShape:
+            return self.run(shape, operands, targets)
+        found = self.run(shape, self._moved(shape, operands), targets)
+        return found and [self._restored(shape, x) for x in found]
+
+    def _moved(self, shape: MovedShape, operands: Sequence[Any]) -> list[Any]:
+        return [
+            self.permuted(self.reshaped(x, shape.joined(x.shape)), shape.order)
+            if getattr(x, "shape", ())
+            else x
+            for x in operands
+        ]
+
+    def _restored(self, shape: MovedShape, x: Any, wanted: Shape | None = None) -> P:
+        sizes = shape.restored(x.shape)
+        if wanted is not None and not is_summed(wanted, sizes):
+            sizes = wanted
+        return self.reshaped(self.permuted(x, shape.order_back), sizes)
 
     def apply(self, shape: Shape, *operands: Any) -> list[P]:
         """`results`, for a pointwise function, which never declines."""
@@ -104,6 +130,23 @@ class RowKernel(ABC, Generic[P]):
         copies: Mapping[int, int] | None = None,
     ) -> Gradients[P]:
         """`of` has the output that is each input's gradient, and `copies` those that are an operand."""
+        if type(shape) is not MovedShape:
+            return self._gradients(shape, wanted, operands, of, copies)
+        targets = [None if x is None else shape.moved(x) for x in wanted]
+        found = self._gradients(shape, targets, self._moved(shape, operands), of, copies)
+        return found and [
+            None if x is None else self._restored(shape, x, target)
+            for x, target in zip(found, wanted, strict=True)
+        ]
+
+    def _gradients(
+        self,
+        shape: Shape,
+        wanted: Wanted,
+        operands: Sequence[Any],
+        of: Sequence[int | None] | None,
+        copies: Mapping[int, int] | None,
+    ) -> Gradients[P]:
         if of is None and copies is None:
             return self.run(shape, operands, tuple(wanted))
         places = of or range(len(wanted))

@@ -24,7 +24,7 @@ def as_axes(dim: int | Sequence[int], ndim: int) -> tuple[int, ...]:
     """A checked `Dim` or `Dims` as a sorted tuple. A 0-d tensor accepts axis 0 but has none."""
     if ndim == 0:
         return ()
-    return (dim,) if isinstance(dim, int) else tuple(sorted(dim))
+    return (dim % ndim,) if isinstance(dim, int) else tuple(sorted([axis % ndim for axis in dim]))
 
 
 def reduced_count(shape: Shape, dim: int | Sequence[int]) -> int:
@@ -45,12 +45,21 @@ def fits_within(shape: Shape, whole: Shape) -> bool:
     return broadcast_pair(shape, whole) == whole
 
 
+def row_axes(dim: int | Sequence[int] | None, ndim: int) -> tuple[int, ...]:
+    """A `Dim` or a `Dims`, checked or not, counted from the end. () unless they are neighbours."""
+    return _row_axes(dim if dim is None or isinstance(dim, int) else tuple(dim), ndim)
+
+
+@lru_cache(maxsize=1024)
+def _row_axes(dim: int | tuple[int, ...] | None, ndim: int) -> tuple[int, ...]:
+    given = range(ndim) if dim is None else (dim,) if isinstance(dim, int) else dim
+    axes = sorted([axis % ndim - ndim for axis in given if -ndim <= axis < ndim])
+    are_neighbours = axes and axes == list(range(axes[0], axes[0] + len(given)))
+    return tuple(axes) if are_neighbours else ()
+
+
 def is_last_axis(dim: int | Sequence[int] | None, ndim: int) -> bool:
-    """Whether a `Dim` or a `Dims`, checked or not, names the last axis alone."""
-    if dim is None:
-        return ndim == 1
-    axes = (dim,) if isinstance(dim, int) else tuple(dim)
-    return ndim > 0 and axes in ((-1,), (ndim - 1,))
+    return row_axes(dim, ndim) == (-1,)
 
 
 def are_rows(shape: Shape) -> bool:

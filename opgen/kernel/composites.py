@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from opgen.errors import SpecError
 from opgen.formula import graph as g
-from opgen.formula.branches import Choice, leaves
+from opgen.formula.branches import Case, Choice, leaves
 from opgen.formula.graph import Call, Dropped, Inlined, Input, Tensor
 from opgen.formula.language import Vocabulary, remembered
 from opgen.formula.plain import expression
@@ -15,7 +16,7 @@ from opgen.formula.schedule import Names
 from opgen.formula.unroll import Items, one
 from opgen.formula.values import MisuseError
 from opgen.kernel import extents
-from opgen.kernel.guards import RowBuilder
+from opgen.kernel.guards import RowBuilder, constant_axes, is_never_last
 from opgen.kernel.inlining import Inliner
 from opgen.kernel.ir import Output
 from opgen.kernel.kernels import Blocked, Kernel, cases_of, check_plain_code, python_of
@@ -38,7 +39,8 @@ class Entry:
     wide: tuple[Group, ...]  # each must have a member that is as long as a row
     guards: tuple[str, ...]  # Python, in which `as_rows.columns` is the length of a row
     reduces: bool
-    dropped: tuple[bool, ...]  # for each result, whether the body's has no last axis
+    along: str | None  # Python for a row's axes, unless it is the last
+    dropped: tuple[bool, ...]  # for each result, whether the body's lacks those axes
     detached: tuple[bool, ...]  # and whether it alone has no gradient
     sums: tuple[int, ...]  # the results that only add up inputs, and so have finite slopes
     unread: Group  # by the backward kernel
@@ -68,12 +70,26 @@ def rows_of(vocabulary: Vocabulary, op: Op) -> Cases | None:
         return Blocked(f"its spec says `{'fused' if op.spec.promotes else 'promotes'} = false`.")
     if any(p.tensor.many for p in op.signature.inputs) or len(op.overloads) > 1:
         return Blocked("it takes a list of tensors, or has several signatures.")
-    return cases_of(op, lambda case: _compile(RowBuilder(vocabulary, op, case)))
+    return cases_of(op, lambda case: _for_any_axes(vocabulary, op, case))
 
 
 def has_rows(vocabulary: Vocabulary, op: Op) -> bool:
     cases = rows_of(vocabulary, op)
     return cases is not None and any(isinstance(leaf, Rows) for _, leaf in leaves(cases))
+
+
+def _for_any_axes(vocabulary: Vocabulary, op: Op, case: Case) -> Rows:
+    """Or for the last one alone, where the body has no other, or cannot do with any other."""
+    last = RowBuilder(vocabulary, op, case)
+    rows = _compile(last)
+    if not last.dims or (-1,) in map(constant_axes, last.dims):
+        return rows
+    try:
+        return _compile(RowBuilder(vocabulary, op, case, moves=True))
+    except (MisuseError, SpecError):
+        if any(map(is_never_last, last.dims)):
+            raise
+        return rows
 
 
 def _compile(builder: RowBuilder) -> Rows:
@@ -186,6 +202,7 @@ def _entry(
         ),
         guards=tuple(python_of(builder, code, renamed, among_ops=True) for code in builder.guards),
         reduces=bool(reduced),
+        along=python_of(builder, builder.axes, {}, among_ops=True) if builder.moves else None,
         dropped=tuple(isinstance(x, Dropped) for x in given),
         detached=tuple(backward is not None and x not in moving for x in results),
         sums=tuple(

@@ -19,13 +19,13 @@ def _joined(groups: Iterable[tuple[Input, ...]]) -> tuple[Input, ...]:
 
 @cache
 def sources(node: Tensor) -> tuple[Input, ...]:
-    """The inputs that broadcast to its shape, but for the last axis."""
+    """The inputs that broadcast to its shape, but for the axes of a row."""
     return (node,) if isinstance(node, Input) else _joined(map(sources, _parts(node)))
 
 
 @cache
 def wide_sources(node: Tensor) -> tuple[Input, ...]:
-    """The inputs that give it its last axis. With none, it has one value for each row."""
+    """The inputs that give it the axes of a row. With none, it has one value for each row."""
     if isinstance(node, Input):
         return () if node.per_row else (node,)
     return () if isinstance(node, Reduce | Dropped) else _joined(map(wide_sources, _parts(node)))
@@ -46,22 +46,22 @@ def crosses_row(node: Tensor) -> bool:
     return bool(reductions_in(node)) or any(isinstance(x, g.Running) for x in g.walk(node))
 
 
-def shape_code(node: Tensor) -> str:
-    """Its shape, as a formula over the inputs' shapes."""
+def shape_code(node: Tensor, axes: str) -> str:
+    """Its shape, as a formula over the inputs' shapes and a row's `axes`."""
 
-    def common(inputs: tuple[Input, ...]) -> str:
-        shapes = ", ".join(f"{x.name}.shape" for x in inputs)
-        return shapes if len(inputs) == 1 else f"_common_shape({shapes})"
+    def common(*shapes: str) -> str:
+        return shapes[0] if len(shapes) == 1 else f"_common_shape({', '.join(shapes)})"
 
-    whole, wide = common(sources(node)), wide_sources(node)
+    whole, wide = common(*(f"{x.name}.shape" for x in sources(node))), wide_sources(node)
     if isinstance(node, Dropped):
-        return f"{whole}[:-1]"
-    if wide == sources(node) or not reductions_in(node):
+        return f"reduced_shape({whole}, {axes}, False)"
+    if set(wide) == set(sources(node)) or not reductions_in(node):
         return whole
-    return f"{whole}[:-1] + {f'{common(wide)}[-1:]' if wide else '(1,)'}"
+    return common(f"reduced_shape({whole}, {axes}, True)", *(f"{x.name}.shape" for x in wide))
 
 
-def rank_code(node: Tensor) -> str:
+def rank_code(node: Tensor, axes: str = "-1") -> str:
     ranks = [f"{x.name}.ndim" for x in sources(node)] or ["0"]
     rank = ranks[0] if len(ranks) == 1 else f"max({', '.join(ranks)})"
-    return f"{rank} - 1" if isinstance(node, Dropped) else rank
+    lost = "1" if axes == "-1" else f"len({axes})"
+    return f"{rank} - {lost}" if isinstance(node, Dropped) else rank

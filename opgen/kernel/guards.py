@@ -22,8 +22,13 @@ COLUMNS = g.plain("_columns", INT)  # the length of a row
 
 
 class RowBuilder(Builder):
-    def __init__(self, vocabulary: Vocabulary, op: Op, case: Case) -> None:
+    """A row is the last axis. With `moves` it is whichever axes the body reduces."""
+
+    def __init__(self, vocabulary: Vocabulary, op: Op, case: Case, moves: bool = False) -> None:
         super().__init__(vocabulary, op, case)
+        self.moves = moves
+        self.dims: list[Plain] = []  # each that was taken to name a row's axes
+        self.axes = "-1"  # the code of those axes
         self.guards: dict[str, None] = {}  # conditions, in the formula language
         self.views: dict[Input, str] = {}  # the operands that are views of inputs, with their code
         self.viewed: dict[Input, str] = {}  # the input that each of them is a view of
@@ -37,7 +42,9 @@ class RowBuilder(Builder):
 
     def _argument(self, parameter: Parameter) -> Node:
         node, shape = super()._argument(parameter), getattr(parameter.type, "shape", None)
-        is_flat = shape and (shape.entries[-1] == "1" if shape.entries else not shape.batched)
+        is_flat = shape and (
+            shape.entries[-1] == "1" and not self.moves if shape.entries else not shape.batched
+        )
         if isinstance(node, Input) and is_flat and self.op.family == "composite":
             return g.tensor_input(node.name, node.type, node.optional, per_row=True)
         return node
@@ -103,26 +110,38 @@ class RowBuilder(Builder):
             raise MisuseError(problem)
 
     def along_rows(self, dim: Node, value: Tensor) -> None:
-        """Note that `dim` is to be the last axis of `value`, and that axis a whole row."""
-        problem = "this reduces another axis than the last."
-        assert isinstance(dim, Plain)
+        """Note that `dim` is to name a row's axes in `value`, and `value` to have a whole row."""
         if not extents.is_wide(value):
             raise MisuseError("this reduces a value that has no row left.")
         self.measured.append(value)
-        value = g.substituted(value, lambda x: self.shaped_like.get(x, x))
-        match dim.known:
-            case [-1 | (-1,)]:
-                return
-            case [int(axis) | (int(axis),)] if axis > 0:
-                test = f"{extents.rank_code(value)} == {axis + 1}"
-            case [_]:
-                raise MisuseError(problem)
-            case _:
-                test = f"_is_last_axis({dim.code}, {extents.rank_code(value)})"
-        self.guard(expression(test), problem)
+        self.names_row(dim, value)
+
+    def names_row(self, dim: Node, value: Tensor) -> None:
+        assert isinstance(dim, Plain)
+        if dim.known == (None,):
+            raise MisuseError("this reduces all the axes, which leaves no rows to share out.")
+        rank = extents.rank_code(g.substituted(value, lambda x: self.shaped_like.get(x, x)))
+        axes, problem = f"_row_axes({dim.code}, {rank})", "this reduces other axes than the rest."
+        if any(_differ(dim, other) for other in self.dims):
+            raise MisuseError(problem)
+        self.dims.append(dim)
+        if not self.moves:
+            if is_never_last(dim) and self.op.family != "composite":
+                raise MisuseError("this reduces another axis than the last.")
+            if constant_axes(dim) != (-1,):
+                self.guard(expression(f"_is_last_axis({dim.code}, {rank})"), problem)
+        elif not self.dims[1:]:
+            self.axes = axes
+        elif axes != self.axes:
+            self.guard(expression(f"{axes} == {self.axes}"), problem)
+
+    def shape_code(self, node: Tensor) -> str:
+        return extents.shape_code(node, self.axes)
 
     def view(self, x: Input, pattern: str, suffix: str, per_row: bool) -> Input:
         """An operand that the API function makes of an input, as `pattern` with `{0}` for it says."""
+        if x in self.shaped_like:
+            raise MisuseError("a kernel cannot take a view of `grad`.")
         code = pattern.format(self.views.get(x, x.name))
         known = next((view for view, text in self.views.items() if text == code), None)
         view = known or g.tensor_input(
@@ -158,3 +177,25 @@ class RowBuilder(Builder):
                 widest = self.working_dtype if self.working_dtype in others else None
                 found[each] = widest or next(iter(others), self.own_dtype)
         return found[node]
+
+
+def constant_axes(dim: Plain) -> tuple[int, ...] | None:
+    match dim.known:
+        case [int(axis)]:
+            return (axis,)
+        case [tuple(axes) | list(axes)]:
+            return tuple(sorted(axes))
+    return None
+
+
+def is_never_last(dim: Plain) -> bool:
+    axes = constant_axes(dim)
+    return axes is not None and (len(axes) != 1 or axes[0] < -1)
+
+
+def _differ(dim: Plain, other: Plain) -> bool:
+    """Whether they name other axes at every rank."""
+    first, second = constant_axes(dim), constant_axes(other)
+    if first is None or second is None:
+        return False
+    return len(first) != len(second) or (max(first + second, default=0) < 0 and first != second)

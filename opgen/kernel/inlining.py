@@ -26,7 +26,7 @@ _IDENTITIES = {"sum": 0, "max": -float("inf"), "min": float("inf")}
 class Inliner(Elaborator):
     """Elementwise ops stay calls, so that each keeps its own gradient."""
 
-    remedy = "A kernel takes elementwise ops, and reductions of the last axis."
+    remedy = "A kernel takes elementwise ops, and reductions of the same neighbouring axes."
     builder: RowBuilder
 
     def __init__(self, builder: RowBuilder) -> None:
@@ -43,11 +43,11 @@ class Inliner(Elaborator):
         if isinstance(node, Plain) or fact == "kind":
             return super()._fact(node, fact)
         if fact == "shape":
-            shape = g.plain(extents.shape_code(node), None)
+            shape = g.plain(self.builder.shape_code(node), None)
             self.builder.shapes[shape] = node
             return shape
         if fact == "ndim":
-            return g.plain(extents.rank_code(node), INT)
+            return g.plain(extents.rank_code(node, self.builder.axes), INT)
         if fact == "dtype" and node.type.kind == FLOAT:
             return self.builder.dtype_of(node)
         return super()._fact(node, fact)
@@ -154,7 +154,7 @@ class Inliner(Elaborator):
     def _on_one_tensor(self, name: str, x: Tensor, rest: list[Node]) -> Node | None:
         builder = self.builder
         if name == "numel":
-            size = g.plain(f"prod({extents.shape_code(x)})", INT)
+            size = g.plain(f"prod({builder.shape_code(x)})", INT)
             builder.sizes.add(size.code)
             return size
         if self._is_limit(name) and x.type.kind == FLOAT:
@@ -180,6 +180,8 @@ class Inliner(Elaborator):
                 kept = x.value if isinstance(x, Dropped) else x
                 keeps = builder.decide(self._reduced_shapes[rest[0]].syntax)
                 return kept if keeps else g.dropped(kept)
+        if name == "reshape" and isinstance(x, g.Input) and builder.op.family == "composite":
+            return views.reshaped(builder, x, rest)
         return None
 
     def _along_row(self, name: str, x: Tensor, rest: list[Node]) -> Tensor | None:
@@ -295,7 +297,8 @@ class Inliner(Elaborator):
                     x = g.spread(x, other) if other is not inputs[p.name] else x
                 scope[p.name] = x
         first = g.as_tensor(scope[next(iter(inputs))])
-        builder.along_rows(scope[op.signature.attributes_of("Dim", "Dims")[0].name], first)
+        dim = scope[op.signature.attributes_of("Dim", "Dims")[0].name]
+        builder.along_rows(dim, first)
 
         def part(name: str, more: Names, result: g.Type | None = None) -> Node:
             code = op.fold[name]
@@ -317,7 +320,7 @@ class Inliner(Elaborator):
         combine = part("combine", {"lhs": lhs, "rhs": rhs})
         if not isinstance(combine, Call) or set(combine.args) != {lhs, rhs}:
             raise self._refusal(f"the way that {op.shown_name} combines")
-        acc = self._folded(combine.op, mapped, part("init", {}) if "init" in op.fold else None)
+        acc = self._folded(combine.op, mapped, dim, part("init", {}) if "init" in op.fold else None)
         for each in extents.reductions_in(acc)[-1:]:
             builder.name(each, f"{builder.noun(first)}_{each.how}")
         if "finish" in op.fold:
@@ -331,11 +334,11 @@ class Inliner(Elaborator):
         assert isinstance(keepdim, Plain)
         return self._bounded(op, scope, acc if builder.decide(keepdim.syntax) else g.dropped(acc))
 
-    def _folded(self, combine: str, value: Tensor, init: Node | None) -> Tensor:
+    def _folded(self, combine: str, value: Tensor, dim: Node, init: Node | None) -> Tensor:
         table = self.language.rows
         if combine in table.rewritten:
             code = Code.parse(self.builder.op.source, "forward", table.rewritten[combine])
-            return g.as_tensor(self.formula(code, {"x": value}, None))
+            return g.as_tensor(self.formula(code, {"x": value, "dim": dim}, None))
         if combine not in table.folds:
             raise self._refusal(f"a reduction by {combine.lstrip('_')}")
         how: Literal["sum", "max", "min"] = table.folds[combine]

@@ -36,7 +36,7 @@ def given_gradients(
         items = several(value) if len(inputs_of(key)) > 1 else [value]
         found = [builder.coerce(one(item), real, "a gradient") for item in items]
         if any(isinstance(each, Dropped) for each in found):
-            raise MisuseError("this gradient has lost the last axis.")
+            raise MisuseError("this gradient has lost the axes of a row.")
         return found
 
     return inliner.run(code, inliner.with_sizes(op, code, scope), op is builder.op, typed)

@@ -10,18 +10,40 @@ from opgen.formula.graph import Dropped, Input, Node, Plain, Tensor
 from opgen.formula.plain import expression
 from opgen.formula.values import MisuseError
 from opgen.kernel import extents
-from opgen.kernel.guards import RowBuilder
+from opgen.kernel.guards import COLUMNS, RowBuilder
+from opgen.kernel.kernels import python_of
 
 Entry: TypeAlias = int | Literal["...", ":"] | None
 
 
 def per_row(builder: RowBuilder, value: Tensor) -> Tensor:
-    """`value.unsqueeze(-1)`, which is how it meets a reduction that kept no axis."""
+    """`value` with a row's axes put back, which is how it meets a reduction that kept none."""
     if isinstance(value, Dropped):
         return value.value
+    if builder.moves and extents.is_wide(value):
+        raise MisuseError("this meets a reduction that lost its axes. Give that `keepdim=True`.")
+    return _as_column(builder, value)
+
+
+def _as_column(builder: RowBuilder, value: Tensor) -> Tensor:
+    """`value.unsqueeze(-1)`."""
     if extents.reductions_in(value):
         raise MisuseError("this puts a row's values along another axis.")
-    return g.substituted(value, lambda x: builder.view(x, "{0}.unsqueeze(-1)", "column", True))
+
+    def column(x: Input) -> Input:
+        return builder.view(x, "{0}.unsqueeze(-1)", "column", x.per_row or not builder.moves)
+
+    return g.substituted(value, column)
+
+
+def reshaped(builder: RowBuilder, x: Input, sizes: Sequence[Node]) -> Tensor:
+    """As in `weight.reshape(1, -1, 1, 1)`."""
+    codes = [size.code for size in sizes if isinstance(size, Plain)]
+    if len(codes) < len(sizes) or any(COLUMNS.code in code for code in codes):
+        raise MisuseError("reshape cannot be part of a kernel here.")
+    shape = ", ".join(python_of(builder, code, {}, among_ops=True) for code in codes)
+    pattern = "{0}.reshape(" + shape.replace("{", "{{").replace("}", "}}") + ")"
+    return builder.view(x, pattern, "view", False)
 
 
 def _view(builder: RowBuilder, value: Tensor, pattern: str, suffix: str, axes: str = "") -> Tensor:
@@ -45,50 +67,56 @@ def _with_new_axis(builder: RowBuilder, value: Tensor, after: int) -> Tensor:
     return g.substituted(value, lambda x: builder.view(x, pattern, "view", x.per_row))
 
 
-def _has_rank(builder: RowBuilder, value: Tensor, rank: int) -> None:
-    builder.guard(expression(f"{extents.rank_code(value)} == {rank}"), "")
-
-
 def expanded(builder: RowBuilder, value: Tensor, like: Tensor) -> Tensor:
     """`value.expand(like.shape)`."""
-    shapes = ", ".join(map(extents.shape_code, (value, like)))
+    shapes = ", ".join(map(builder.shape_code, (value, like)))
     builder.guard(expression(f"_fits_within({shapes})"), "")
     if isinstance(value, Dropped) or isinstance(like, Dropped):
         return g.dropped(g.spread(per_row(builder, value), per_row(builder, like)))
     return g.spread(value, like)
 
 
-def _without_last_axis(value: Tensor) -> Tensor | None:
-    is_kept = not extents.is_wide(value) and not isinstance(value, Dropped)
-    return g.dropped(value) if is_kept and extents.reductions_in(value) else None
+def _is_kept(value: Tensor) -> bool:
+    """Whether it comes from reductions alone, and has their axes as ones."""
+    is_flat = not extents.is_wide(value) and not isinstance(value, Dropped)
+    return is_flat and bool(extents.reductions_in(value))
 
 
 def with_axis(builder: RowBuilder, name: str, value: Tensor, dim: Node) -> Tensor:
     """`unsqueeze` or `squeeze`."""
-    if not isinstance(dim, Plain) or not dim.known or type(dim.known[0]) is not int:
+    if name == "unsqueeze" and isinstance(value, Dropped):
+        builder.names_row(dim, value.value)
+        return value.value
+    if not isinstance(dim, Plain) or not (dim.known or _is_kept(value)) or dim.known == (None,):
         raise MisuseError(f"the axis of {name} is not a constant.")
-    axis = dim.known[0]
-    if axis >= 0 and extents.reductions_in(value):  # only the last axis will do
-        _has_rank(builder, value, axis + (name == "squeeze"))
-        axis = -1
-    if axis < 0 and name == "unsqueeze":
-        return per_row(builder, value) if axis == -1 else _with_new_axis(builder, value, -axis - 1)
-    if axis == -1 and (found := _without_last_axis(value)):
-        return found
+    if name == "squeeze" and _is_kept(value):
+        builder.names_row(dim, value)
+        return g.dropped(value)
+    if name == "unsqueeze" and dim.known and (axis := dim.known[0]) < 0:
+        if axis == -1:
+            return _as_column(builder, value)
+        return _with_new_axis(builder, value, -axis - 1)
     return _view(builder, value, f"{{0}}.{name}({dim.code})", "view")
 
 
+def _row_named(entries: Sequence[Entry], marks: tuple[Entry, ...]) -> Plain | None:
+    """The axes of `[:, None]` or of `[..., 0]`: where the marks are that the entries end with."""
+    from_the_end = entries[0] == "..."
+    axes = [i - len(entries) * from_the_end for i, entry in enumerate(entries) if entry in marks]
+    others = entries[from_the_end : len(entries) - len(axes)]
+    is_plain = not others if from_the_end else set(others) <= {":"}
+    return g.literal(tuple(axes)) if axes and is_plain else None
+
+
 def indexed(builder: RowBuilder, value: Tensor, entries: Sequence[Entry]) -> Tensor:
-    if extents.reductions_in(value) and entries and set(entries[:-1]) <= {":"}:
-        if entries[-1] is None or isinstance(entries[-1], int):  # as in `mean[:, None]`
-            _has_rank(builder, value, len(entries) - (entries[-1] is None))
-            entries = ["...", entries[-1]]
+    if entries and isinstance(value, Dropped) and (dim := _row_named(entries, (None,))):
+        return with_axis(builder, "unsqueeze", value, dim)
+    if entries and _is_kept(value) and (dim := _row_named(entries, (0, -1))):
+        return with_axis(builder, "squeeze", value, dim)
     if list(entries) == ["...", None]:
-        return per_row(builder, value)
+        return _as_column(builder, value)
     if list(entries[:2]) == ["...", None] and set(entries[2:]) == {":"}:
         return _with_new_axis(builder, value, len(entries) - 2)
-    if list(entries) in (["...", 0], ["...", -1]) and (found := _without_last_axis(value)):
-        return found
     numbers = [str(entry).replace("-", "minus_") for entry in entries if isinstance(entry, int)]
     pattern = f"{{0}}[{', '.join(map(str, entries))}]"
     counted = sum(entry not in (None, "...") for entry in entries)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from opgen.formula.branches import Choice, mapped
+from opgen.formula.negation import negated
 from opgen.formula.plain import expression
 from opgen.kernel.backward import Backward, backward_of
 from opgen.kernel.composites import Rows, rows_of
@@ -18,8 +19,6 @@ from opgen.render.compiled import Compiled
 from opgen.spec.batching import batching_line
 from opgen.spec.op import Op
 from opgen.tree import Tree
-
-_OPPOSITES: dict[type, ast.cmpop] = {ast.Is: ast.IsNot(), ast.Eq: ast.NotEq(), ast.In: ast.NotIn()}
 
 
 def kernel_lines(tree: Tree, op: Op) -> list[str]:
@@ -58,16 +57,10 @@ def _cases(
 ) -> Iterator[tuple[tuple[str, ...], str]]:
     if isinstance(tree, Choice):
         yield from _cases(tree.then, (*conditions, tree.condition))
-        yield from _cases(tree.otherwise, (*conditions, _negated(tree.condition)))
+        opposite = ast.unparse(negated(expression(tree.condition)))
+        yield from _cases(tree.otherwise, (*conditions, opposite))
     else:
         yield conditions, tree
-
-
-def _negated(condition: str) -> str:
-    match expression(condition):
-        case ast.Compare(left, [op], right) if type(op) in _OPPOSITES:
-            return ast.unparse(ast.Compare(left, [_OPPOSITES[type(op)]], right))
-    return ast.unparse(ast.UnaryOp(ast.Not(), expression(condition)))
 
 
 def _of_gradient(backward: Backward, kernel: Kernel | Blocked) -> str:
@@ -84,6 +77,7 @@ def _of_body(op: Op, rows: Rows | Blocked) -> str:
         inputs = (p.name for p in op.signature.inputs if p.name in rows.given)
         saved = ", ".join(name for name in inputs if name not in rows.entry.unread)
         lines.append(f"backward: {_passes(rows.backward)}; saves {saved or 'nothing'}")
+    lines += [f"rows: {rows.entry.along}"] if rows.entry.along else []
     guards = (guard.replace("as_rows.columns", "columns") for guard in rows.entry.guards)
     return "\n".join([*lines, *(f"needs: {guard}" for guard in guards)])
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 
+from opgen.formula.negation import negated
 from opgen.formula.ranks import Ranks
 from opgen.formula.setting import Setting
 from opgen.formula.statements import translate_plain, with_op_name
@@ -21,14 +22,6 @@ _CHECKS = {
     **{INTS: "integers", FLOATS: "numbers", SIZES: "sizes", INT_LISTS: "integer_lists"},
 }
 _OF_THE_SHAPE = ("ndim", "numel", "shape")
-_PAIRS = (
-    (ast.Eq, ast.NotEq),
-    (ast.Is, ast.IsNot),
-    (ast.In, ast.NotIn),
-    (ast.Lt, ast.GtE),
-    (ast.Gt, ast.LtE),
-)
-_OPPOSITES: dict[type, type[ast.cmpop]] = {a: b for pair in _PAIRS for a, b in (pair, pair[::-1])}
 
 
 def anchor_code(op: Op) -> str | None:
@@ -219,7 +212,7 @@ class Checks:
         facts = {node.attr for node in ast.walk(condition) if isinstance(node, ast.Attribute)}
         error = "TypeError" if facts & {"kind", "dtype"} else "ValueError"
         return [
-            f"if {unparse(_negated(condition))}:",
+            f"if {unparse(negated(condition))}:",
             f"    raise {error}({unparse(message)})",
         ]
 
@@ -239,29 +232,6 @@ def dtype_name(op: Op) -> str:
     if op.dtype_argument:
         return op.dtype_argument.name
     return "result_dtype" if "dtype" in op.signature.by_name else "dtype"
-
-
-def _negated(condition: ast.expr) -> ast.expr:
-    match condition:
-        case ast.UnaryOp(op=ast.Not(), operand=inner):
-            return inner
-        case ast.Compare(left=left, ops=[op], comparators=[right]):
-            # `not a < b` is not `a >= b` for NaN.
-            orders = isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
-            if not orders or (_is_count(left) and _is_count(right)):
-                return ast.Compare(left, [_OPPOSITES[type(op)]()], [right])
-    return ast.UnaryOp(ast.Not(), condition)
-
-
-def _is_count(node: ast.expr) -> bool:
-    match node:
-        case ast.Constant(value=int()) | ast.Attribute(attr="ndim"):
-            return True
-        case ast.Call(func=ast.Name(id="len") | ast.Attribute(attr="numel")):
-            return True
-        case ast.Subscript(value=ast.Attribute(attr="shape"), slice=index):
-            return not isinstance(index, ast.Slice)
-    return False
 
 
 def _unless_none(name: str, *lines: str) -> list[str]:

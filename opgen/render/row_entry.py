@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from opgen.formula.branches import Choice, leaves, mapped
 from opgen.formula.expressions import Expressions
+from opgen.formula.negation import negated
 from opgen.formula.plain import expression
 from opgen.formula.setting import Setting
 from opgen.formula.unparse import unparse
@@ -33,8 +34,9 @@ class _Entries:
         if not compiled:
             return []
         calls = {self._call(rows, compiled) for rows in compiled}
-        # A view may not be there to take in a case that has no kernel.
-        is_safe = len(compiled) == len(every) or not compiled[0].entry.views
+        # A view or an axis may not be there to take in a case that has no kernel.
+        first = compiled[0].entry
+        is_safe = len(compiled) == len(every) or not (first.views or first.along)
         if not isinstance(cases, Choice) or (len(calls) == 1 and is_safe):
             return self._attempt(cases, compiled, calls.pop())
         test = self._python(cases.condition)
@@ -42,7 +44,7 @@ class _Entries:
             [f"    {x}" for x in self.lines(x)] for x in (cases.then, cases.otherwise)
         )
         if not then:
-            return [f"if not ({test}):", *otherwise]
+            return [f"if {unparse(negated(expression(test)))}:", *otherwise]
         return [f"if {test}:", *then, *(["else:", *otherwise] if otherwise else [])]
 
     def _call(self, rows: Rows, others: list[Rows]) -> Entry:
@@ -71,6 +73,7 @@ class _Entries:
             if groups:
                 arguments.append(f"{keyword}=[{', '.join(map(tuple_of, groups))}]")
         arguments += [] if call.reduces else ["reduces=False"]
+        arguments += [f"along={call.along}"] if call.along else []
         given = [*self.op.signature.by_name, *dict(call.views)]
         unread = tuple(
             name
@@ -121,8 +124,9 @@ class _Entries:
 
     def _results(self, entry: Entry) -> str:
         op, are_changed = self.op, any(entry.dropped + entry.detached)
+        squeeze = f".squeeze({'as_rows.axes' if entry.along else -1})"
         items = [
-            f"from_rows[{i}]{'.detach()' * detached}{'.squeeze(-1)' * dropped}"
+            f"from_rows[{i}]{'.detach()' * detached}{squeeze * dropped}"
             for i, (dropped, detached) in enumerate(zip(entry.dropped, entry.detached, strict=True))
         ]
         if op.signature.result.form == "one":

@@ -80,6 +80,31 @@ def test_any_layout(any_backend, view):
     agrees(any_backend, lambda x, y: fw.lerp(x, y, 0.25), [(6, 36, 36), ()], view=view)
 
 
+@pytest.mark.parametrize(
+    ("shape", "dim"),
+    [
+        ((39, 70), 0),
+        ((3, 33, 7, 7), 1),
+        ((2, 300, 41, 5), 1),
+        ((2, 2000, 19), 1),
+        ((5000, 12), 0),
+        ((3, 5, 6, 40), (1, 2)),
+        ((4, 3, 9, 11), (2, 3)),
+        ((4, 3, 9), (0, 2)),
+    ],
+    ids=str,
+)
+def test_rows_along_other_axes(any_backend, shape, dim):
+    agrees(any_backend, lambda x: fw.normalize(x, dim=dim) + x.var(dim, keepdim=True), [shape])
+
+
+@pytest.mark.parametrize("other", [(40, 1), (3, 1, 50), (1, 40, 50), (3, 40, 1), ()], ids=str)
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_broadcasting_along_another_axis(any_backend, other, dtype):
+    agrees(any_backend, lambda x, y: fw.vecdot(x, y, dim=1), [(3, 40, 50), other], dtype)
+    agrees(any_backend, lambda x, y: fw.softmin(x, 1) * y, [(3, 40, 50), other], dtype)
+
+
 @pytest.mark.parametrize("whole", [(3, 4, 5), (24, 50, 132), (2, 3, 30_001)], ids=str)
 @pytest.mark.parametrize("kept", ["000", "001", "010", "100", "011", "101", "110", "111"])
 def test_a_broadcast_input_gets_the_sum_of_its_gradients(any_backend, whole, kept):

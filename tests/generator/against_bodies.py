@@ -18,6 +18,9 @@ LAYOUTS = [
     lambda x: x,
     lambda x: fw.stack([x, x], -1)[..., 0],
     lambda x: x.transpose(0, -1).clone().transpose(0, -1) if x.ndim else x,
+    lambda x: (
+        fw.tensor(x.movedim(1, -1).numpy(), backend=x.backend).movedim(-1, 1) if x.ndim > 1 else x
+    ),
 ]
 
 
@@ -40,6 +43,12 @@ def count_calls(backend, op):
 def plain_shapes(shape):
     row = shape[-1:]
     return dict(x=shape, y=row, table=(2, *row), gate=shape[:-1], mask=shape, bias=row)
+
+
+def image_shapes(shape):
+    batch, channels, *pixels = shape
+    each, plane = (channels, 1, 1), (batch, 1, *pixels)
+    return dict(x=shape, y=each, table=(2, channels), gate=plane, mask=plane, bias=each)
 
 
 def broadcast_shapes(chance):
@@ -147,6 +156,24 @@ class Call:
         return " ".join(map(str, (self.function.__name__, *words)))
 
 
+def check_moved(op, backend):
+    """wgpu leaves rows that lie side by side to the body."""
+    chance, base = random.Random(op), fw.get_backend(backend)
+    count_calls(base, op)
+    tracked = ["x", "y", "table", "gate"]
+    for shape in ((3, 9, 4, 10), (2, 70, 17, 19), (5, 300, 1, 1), (1, 1100, 3, 5), (40, 33, 8, 9)):
+        for layout in LAYOUTS:
+            call = Call(op, image_shapes(shape), "float32", chance, tracked)
+            call.layout = layout
+            call.check(base)
+    if hasattr(base, "mish__backward"):
+        assert CALLS[op, "forward"] and CALLS[op, "backward"], "its kernels did not run"
+    for _ in range(24):
+        call = Call(op, broadcast_shapes(chance), "float32", chance, tracked)
+        call.attrs["dim"] = chance.randrange(-3, 3)
+        call.check(base)
+
+
 def check(op, backend, is_thorough):
     """Each dtype and each set of tracked inputs costs a compilation, so there are few of them."""
     chance, base = random.Random(op), fw.get_backend(backend.removeprefix("fusion:"))
@@ -186,7 +213,10 @@ if __name__ == "__main__":
     failed = 0
     for op in ops:
         try:
-            check(op, backend, "--thorough" in sys.argv)
+            if op.startswith("moved"):
+                check_moved(op, backend)
+            else:
+                check(op, backend, "--thorough" in sys.argv)
         except AssertionError as error:
             failed += 1
             print(op, error, flush=True)

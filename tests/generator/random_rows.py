@@ -61,6 +61,21 @@ FIXED = {
     "norms": "x / vector_norm(x + y, 3, -1, True) + normalize(x, 1, -1) * x.abs().amin(-1, True)",
     "layer": "layer_norm(x + table[0], x.shape[-1:], y, bias, 0.1) * k",
 }
+# Over other axes than the last, of images.
+MOVED = {
+    "channels": "centred = x - x.mean(1, True)\n"
+    "centred * rsqrt(centred.square().mean(1, True) + k) * y + table[0].reshape(1, -1, 1, 1)",
+    "pixels": "centred = x - x.mean((2, 3))[:, :, None, None]\n"
+    "centred * y / (k + centred.std((-1, -2), keepdim=True)) * centred.shape[-1]",
+    "masked": "softmax(masked_fill(x * gate, mask & (x < 0), -9), -3) * table[1][:, None, None]",
+    "dropped": "vector_norm(x + y, dim=dim) * logsumexp(x * gate, dim)",
+    "again": "sin(x * gate) - (x * y).amax(dim).unsqueeze(dim)",
+}
+
+
+def moved_spec(name):
+    takes = f"{INPUTS}, k: float = 0.5, dim: int = 1"
+    return probe(f"moved_{name}", MOVED[name], "x", 'family = "composite"', takes=takes)
 
 
 def fixed_spec(name):

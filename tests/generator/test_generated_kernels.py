@@ -87,7 +87,7 @@ def test_add_rms_norm_is_finished_with_one_kernel_each_way(grown):
             "  backward: 2 passes over each row; saves x, residual, weight\n",
         ),
         ("wave", "Generated kernel of its gradient, on numba:\n  backward: 1 pass; saves x\n"),
-        ("by_dim", "  needs: is_last_axis(dim, x.ndim)\n"),
+        ("by_dim", "  rows: row_axes(dim, x.ndim)\n"),
         ("partly", "  if not turned\n    forward: 2 passes"),
         ("partly", "  if turned\n    none: specs/probes/partly.toml:4: forward: "),
     ],

@@ -5,12 +5,20 @@ from pathlib import Path
 import pytest
 
 from tests import seeds
-from tests.generator.random_rows import FIXED, composite_spec, fixed_spec, formula_spec
+from tests.generator.random_rows import (
+    FIXED,
+    MOVED,
+    composite_spec,
+    fixed_spec,
+    formula_spec,
+    moved_spec,
+)
 from tests.generator.samples import name_in, skip_without
 
 PROGRAM = (Path(__file__).parent / "against_bodies.py").read_text(encoding="utf-8")
 THOROUGH = [composite_spec(3), composite_spec(8), formula_spec(0)]
 OTHERS = [*map(composite_spec, (2, 5, 11)), formula_spec(1), *map(fixed_spec, FIXED)]
+OTHERS += map(moved_spec, MOVED)
 
 
 def compare(tree, backend, specs, *flags):

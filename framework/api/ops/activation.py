@@ -13,7 +13,7 @@ from framework.api.operands import align
 from framework.api.rows import find_rows
 from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Float, Numeric
-from framework.trait.shapes import is_last_axis
+from framework.trait.shapes import row_axes
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -512,13 +512,8 @@ def softmin(x: Tensor[Float], dim: int, dtype: DTypeLike | None = None) -> Tenso
     check.kind("softmin", x, Float)
     dim = check.dim("softmin", dim, x.ndim)
     dtype = check.dtype("softmin", (x.dtype) if dtype is None else dtype, x.backend, Float)
-    as_rows = find_rows("softmin", x)
-    if (
-        as_rows
-        and dtype == x.dtype
-        and is_last_axis(dim, x.ndim)
-        and (from_rows := as_rows.run(x, dim, dtype))
-    ):
+    as_rows = find_rows("softmin", x, along=row_axes(dim, x.ndim))
+    if as_rows and dtype == x.dtype and (from_rows := as_rows.run(x, dim, dtype)):
         return from_rows[0]
     return (-x).softmax(dim, dtype)
 

@@ -18,7 +18,7 @@ from framework.api.rows import find_rows
 from framework.api.sizes import valid_shape
 from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Float, Numeric
-from framework.trait.shapes import fits_within, is_last_axis, reduced_count, reduced_shape
+from framework.trait.shapes import fits_within, reduced_count, reduced_shape, row_axes
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -817,14 +817,10 @@ def normalize(
     eps = check.number("normalize", "eps", eps)
     if math.isnan(p):
         raise ValueError("normalize: p cannot be NaN")
-    as_rows = find_rows("normalize", x)
-    if (
-        as_rows
-        and p == 2
-        and is_last_axis(dim or None, x.ndim)
-        and (from_rows := as_rows.run(x, p, dim, eps))
-    ):
-        return from_rows[0]
+    if p == 2:
+        as_rows = find_rows("normalize", x, along=row_axes(dim or None, x.ndim))
+        if as_rows and (from_rows := as_rows.run(x, p, dim, eps)):
+            return from_rows[0]
     if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
     axes = dim or None
@@ -981,9 +977,9 @@ def vecdot(x: Tensor[Float], y: Tensor[Float], *, dim: int = -1) -> Tensor[Float
     """
     x, y = align("vecdot", Float, x, y, lift=False)
     dim = check.integer("vecdot", "dim", dim)
-    as_rows = find_rows("vecdot", x, y)
-    if as_rows and is_last_axis(dim, max(x.ndim, y.ndim)) and (from_rows := as_rows.run(x, y, dim)):
-        return from_rows[0].squeeze(-1)
+    as_rows = find_rows("vecdot", x, y, along=row_axes(dim, max(x.ndim, y.ndim)))
+    if as_rows and (from_rows := as_rows.run(x, y, dim)):
+        return from_rows[0].squeeze(as_rows.axes)
     if stored := widening.narrow_dtype(x):
         x = widening.widen(x)
         y = widening.widen(y)
@@ -1027,15 +1023,10 @@ def vector_norm(
         raise ValueError(
             f"vector_norm: the norm of order {ord} has no value on an empty axis: shape {x.shape}, dim {dim}"
         )
-    as_rows = find_rows("vector_norm", x)
-    if (
-        as_rows
-        and ord == 2
-        and dtype == x.dtype
-        and is_last_axis(dim, x.ndim)
-        and (from_rows := as_rows.run(x, ord, dim, keepdim, dtype))
-    ):
-        return from_rows[0] if keepdim else from_rows[0].squeeze(-1)
+    if ord == 2:
+        as_rows = find_rows("vector_norm", x, along=row_axes(dim, x.ndim))
+        if as_rows and dtype == x.dtype and (from_rows := as_rows.run(x, ord, dim, keepdim, dtype)):
+            return from_rows[0] if keepdim else from_rows[0].squeeze(as_rows.axes)
     x = x.cast(dtype)
     if ord == math.inf:
         return x.abs().amax(dim, keepdim)

@@ -15,7 +15,7 @@ from framework.api.rows import find_rows
 from framework.api.sizes import valid_shape
 from framework.trait.dtypes import epsilon, highest, working_dtype
 from framework.trait.kinds import Float
-from framework.trait.shapes import is_last_axis, reduced_count
+from framework.trait.shapes import reduced_count, row_axes
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -582,12 +582,14 @@ def rms_norm(
         )
     if not (weight is None or weight.shape == normalized_shape):
         raise ValueError(f"rms_norm: weight needs shape {normalized_shape}, got {weight.shape}")
-    as_rows = find_rows("rms_norm", x, weight, wide=[(x,)])
-    if (
-        as_rows
-        and is_last_axis(tuple(range(-len(normalized_shape), 0)), x.ndim)
-        and (from_rows := as_rows.run(x, normalized_shape, weight, eps))
-    ):
+    as_rows = find_rows(
+        "rms_norm",
+        x,
+        weight,
+        wide=[(x,)],
+        along=row_axes(tuple(range(-len(normalized_shape), 0)), x.ndim),
+    )
+    if as_rows and (from_rows := as_rows.run(x, normalized_shape, weight, eps)):
         return from_rows[0]
     wide, axes = x.cast(working_dtype(x.dtype)), tuple(range(-len(normalized_shape), 0))
     least = epsilon(wide.dtype) if eps is None else eps

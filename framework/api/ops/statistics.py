@@ -18,7 +18,7 @@ from framework.api.rows import find_rows
 from framework.api.sizes import valid_shape
 from framework.trait.dtypes import DTypeLike, working_dtype
 from framework.trait.kinds import Float, Int, Kind, Numeric
-from framework.trait.shapes import is_last_axis, reduced_count, reduced_shape
+from framework.trait.shapes import reduced_count, reduced_shape, row_axes
 
 if TYPE_CHECKING:
     from framework.api.tensor import Tensor
@@ -502,13 +502,9 @@ def std(
         raise ValueError(
             f"std: correction {correction} is more than the {reduced_count(x.shape, dim)} elements along dim {dim} of shape {x.shape}"
         )
-    as_rows = find_rows("std", x)
-    if (
-        as_rows
-        and is_last_axis(dim, x.ndim)
-        and (from_rows := as_rows.run(x, dim, correction, keepdim))
-    ):
-        return from_rows[0] if keepdim else from_rows[0].squeeze(-1)
+    as_rows = find_rows("std", x, along=row_axes(dim, x.ndim))
+    if as_rows and (from_rows := as_rows.run(x, dim, correction, keepdim)):
+        return from_rows[0] if keepdim else from_rows[0].squeeze(as_rows.axes)
     freedom = max(reduced_count(x.shape, dim) - correction, 0.0)
     factor = 2 / math.sqrt(freedom) if freedom else math.inf
     return F._power_norm(F._half_deviations(x, dim)[0], 2, dim, keepdim, factor).cast(x.dtype)
@@ -685,13 +681,9 @@ def var(
         raise ValueError(
             f"var: correction {correction} is more than the {reduced_count(x.shape, dim)} elements along dim {dim} of shape {x.shape}"
         )
-    as_rows = find_rows("var", x)
-    if (
-        as_rows
-        and is_last_axis(dim, x.ndim)
-        and (from_rows := as_rows.run(x, dim, correction, keepdim))
-    ):
-        return from_rows[0] if keepdim else from_rows[0].squeeze(-1)
+    as_rows = find_rows("var", x, along=row_axes(dim, x.ndim))
+    if as_rows and (from_rows := as_rows.run(x, dim, correction, keepdim)):
+        return from_rows[0] if keepdim else from_rows[0].squeeze(as_rows.axes)
     freedom = max(reduced_count(x.shape, dim) - correction, 0.0)
     return F._mean_square(F._half_deviations(x, dim)[0], dim, keepdim, freedom / 4).cast(x.dtype)
 

@@ -11,7 +11,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from framework.backends.rows import RowKernel, is_summed, split_rows
-from framework.backends.strided.layout import Axis, Layout, axes_of, dense, dense_strides
+from framework.backends.strided.layout import (
+    Axis,
+    Layout,
+    axes_of,
+    dense,
+    dense_strides,
+    strided,
+    strides_in,
+)
 from framework.trait.dtypes import DTYPES, DType, Shape, working_dtype
 
 # What becomes of an output's elements. They are added over the rows of a run, or totalled along a
@@ -43,7 +51,10 @@ class Spread(NamedTuple):
 
 
 class RowWork:
-    """A call as `bands` of `rows` of `columns`. `inputs` are the operands that are in memory."""
+    """A call as `bands` of `rows` of `columns`. `inputs` are the operands that are in memory.
+
+    `order` is that of the axes of the outputs in memory, if it is not their own.
+    """
 
     def __init__(
         self,
@@ -51,11 +62,14 @@ class RowWork:
         shape: Shape,
         inputs: Sequence[Layout],
         targets: Sequence[Shape | None],
+        order: Shape | None = None,
     ) -> None:
         self._outputs, self._targets, self._inputs = kernel.outputs, targets, len(inputs)
         self._extents = [kernel.extent(p, shape) for p in kernel.outputs]
         # After the inputs comes each output as it is computed, and then each as it is wanted.
-        ends = [dense(DTYPES["bool"], x or ()) for x in (*self._extents, *targets)]
+        self._order, flags = order, DTYPES["bool"]
+        ends = [self._output(flags, x) for x in self._extents]
+        ends += [dense(flags, x or ()) for x in targets]
         strides = [x.strides_for(shape) for x in (*inputs, *ends)]
         self.may_tile = kernel.joins_axes(shape)
         batch, row = split_rows(shape, strides, self.may_tile)
@@ -68,6 +82,9 @@ class RowWork:
         self._wanted = self._paths[len(inputs) + len(targets) :]
         self.ways = [self._way(index, shape) for index in range(len(targets))]
 
+    def _output(self, dtype: DType, extent: Shape) -> Layout:
+        return strided(dtype, extent, strides_in(self._order or range(len(extent)), extent))
+
     def _way(self, index: int, shape: Shape) -> Way:
         target, (*_, down, along) = self._targets[index], self._wanted[index]
         if target is None:
@@ -78,9 +95,10 @@ class RowWork:
             return "stored"
         return "added" if along else "totalled"
 
-    def spread(self, tile: int, turns: int, types: Mapping[str, DType]) -> Spread:
-        """With tiles of `tile` columns, and at most `turns` rows in a run."""
-        tiles, runs = -(-self.columns // tile), -(-self.rows // turns)
+    def spread(self, tile: int, turns: int, types: Mapping[str, DType], beside: int = 1) -> Spread:
+        """With tiles of `tile` columns, at most `turns` rows in a run, and runs by the `beside`."""
+        tiles = -(-self.columns // tile)
+        runs = min(-(-self.rows // (turns * beside)) * beside, self.rows)
         # For each array: its strides from team to team, from turn to turn and from column to column.
         walks: list[tuple[Shape, int, int]] = []
 
@@ -99,7 +117,7 @@ class RowWork:
             dtype = working_dtype(stored) if is_summed(target, extent) else stored
             if way in ("stored", "single"):
                 follow(self._paths[self._inputs + index])
-                made.append(Made(dense(dtype, extent)))
+                made.append(Made(self._output(dtype, extent)))
                 continue
             if way == "added":
                 partial = (*self._outer, runs, self.columns)

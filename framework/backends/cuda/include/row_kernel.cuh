@@ -9,6 +9,47 @@ struct Element {
     Index place;
 };
 
+// A team for rows that lie side by side in memory. A block has ROWS teams, whose threads alternate, so
+// that a warp reads neighbours. The row is always in registers, and fills all slots but the last.
+template <int THREADS, int ROWS, int SLOTS_> struct TurnedTeam {
+    static constexpr int WIDTH = 1, SLOTS = SLOTS_, BLOCK = THREADS * ROWS;
+    static constexpr bool RESIDENT = true, TURNED = true;
+
+    Index row, start = 0;
+    int length = 0, lane;
+
+    TurnedTeam(Index, Index) : row(Index(blockIdx.x) * ROWS + threadIdx.x % ROWS), lane(threadIdx.x / ROWS) {}
+
+    template <class Visit> void each_slot(int, Visit visit) const {
+        if (!length) return;
+#pragma unroll
+        for (int slot = 0; slot < SLOTS; slot++)
+            if (int place = slot * THREADS + lane; slot < SLOTS - 1 || place < length) visit(slot, place);
+    }
+    template <class Visit, class Rows> void sweep(Visit visit, Rows&) const { each_slot(0, visit); }
+
+    template <class T, class Combine> T reduce(T x, Combine combine) const {
+        if constexpr (THREADS == 1) return x;
+#pragma unroll
+        for (int gap = ROWS; gap < WARP; gap *= 2) x = combine(x, from_lane(x, threadIdx.x ^ gap));
+        constexpr int APART = ROWS < WARP ? WARP : ROWS;
+        __shared__ T partials[BLOCK];
+        __syncthreads();
+        partials[threadIdx.x] = x;
+        __syncthreads();
+        x = partials[threadIdx.x % ROWS];
+#pragma unroll
+        for (int other = APART; other < BLOCK; other += APART) x = combine(x, partials[other + threadIdx.x % ROWS]);
+        return x;
+    }
+    template <class T> T sum(T x) const { return reduce(x, [](T a, T b) { return a + b; }); }
+};
+
+// Each array's step from one turn of a run to the next, and from one element of a row to the next.
+template <int ARRAYS> struct RowSteps {
+    Offsets<ARRAYS> per_turn, per_column;
+};
+
 // What an operand does unless it says otherwise: `start` a row, `expect` the next, `fetch` a tile
 // for a pass over this one, `finish` it, and `close` the run.
 struct Idle {
@@ -22,7 +63,15 @@ struct Idle {
 // Where an array's row is, for each turn of a run.
 template <class T, int ARRAY> struct Cursor : Idle {
     T *first, *data;
-    template <class Steps> void move(Index turn, const Steps& steps) { data = first + turn * steps[ARRAY]; }
+    int along;
+    template <class Steps> void move(Index turn, const Steps& steps) {
+        data = first + turn * steps.per_turn[ARRAY];
+        along = steps.per_column[ARRAY];
+    }
+    template <class Team, class Place> T* element(Place place) const {
+        if constexpr (Team::TURNED) return data + place * along;
+        else return data + place;
+    }
 };
 
 // One number, as a function takes it: itself, or with IS_ROW a row of it.
@@ -75,13 +124,26 @@ template <class T, int ARRAY, bool IS_ROW> struct Repeated {
     }
 };
 
+// An input that all rows share, for a TurnedTeam, which has no registers to spare for it or its addresses.
+template <class T, int ARRAY> struct Cached {
+    const T* data;
+    struct Opened : Cursor<const T, ARRAY> {
+        template <class Team, class Steps> void start(const Team&, Index, const Steps&) {}
+        Computed<T> operator[](Element at) { return Computed<T>(this->first[int(at.place)]); }
+        Opened& given() { return *this; }
+    };
+    template <class Team, class Places> auto open(const Places& places) const {
+        return opened_at<Opened, ARRAY>(data, places);
+    }
+};
+
 // With HOLDS a row is loaded once and stays in registers. Otherwise each pass that reads it loads it.
 template <class T, int ARRAY, bool HOLDS> struct Loaded {
     const T* data;
     template <class Team> struct Opened : Cursor<const T, ARRAY> {
         Pack<T, Team::WIDTH> held[Team::SLOTS];
         void fill(const Team& team, Index tile) {
-            team.each_slot(tile, [&](int slot, auto place) { held[slot] = load<Team::WIDTH, Wide>(this->data + place); });
+            team.each_slot(tile, [&](int slot, auto place) { held[slot] = load<Team::WIDTH, Wide>(this->template element<Team>(place)); });
         }
         template <class Steps> void start(const Team& team, Index turn, const Steps& steps) {
             this->move(turn, steps);
@@ -90,7 +152,7 @@ template <class T, int ARRAY, bool HOLDS> struct Loaded {
         template <class Steps> void expect(const Team& team, const Steps& steps) {
             if constexpr (HOLDS)
                 team.each_slot(0, [&](int, auto place) {
-                    asm volatile("prefetch.global.L2 [%0];" :: "l"(this->data + steps[ARRAY] + place));
+                    asm volatile("prefetch.global.L2 [%0];" :: "l"(this->template element<Team>(place) + steps.per_turn[ARRAY]));
                 });
         }
         void fetch(const Team& team, Index tile) {
@@ -117,7 +179,7 @@ template <class T, int ARRAY> struct Stored {
         Pack<T, Team::WIDTH> pack;
         template <class U> void set(Element at, U x) {
             pack[at.lane] = convert<T>(x);
-            if (at.lane == Team::WIDTH - 1) store<Wide>(this->data + at.place, pack);
+            if (at.lane == Team::WIDTH - 1) store<Wide>(this->template element<Team>(at.place), pack);
         }
         Opened& given() { return *this; }
     };
@@ -259,14 +321,14 @@ void find_run(const Grid& grid, const Steps& steps, const Walk& walk, const Oper
 // Without RUNS a team has one row, and needs fewer registers.
 template <class Function, class Team, bool RUNS, int RANK, int ARRAYS, class... Operands>
 __global__ void __launch_bounds__(Team::BLOCK)
-over_rows(Operands... operands, Grid grid, Offsets<ARRAYS> steps, Walk<RANK, ARRAYS> walk) {
+over_rows(Operands... operands, Grid grid, RowSteps<ARRAYS> steps, Walk<RANK, ARRAYS> walk) {
     find_run<Function, Team, 1, RUNS>(grid, steps, walk, operands...);
 }
 
 #if __CUDA_ARCH__ >= 900
 template <int BLOCKS, class Function, class Team, bool RUNS, int RANK, int ARRAYS, class... Operands>
 __global__ void __launch_bounds__(Team::BLOCK) __cluster_dims__(BLOCKS)
-over_shared_rows(Operands... operands, Grid grid, Offsets<ARRAYS> steps, Walk<RANK, ARRAYS> walk) {
+over_shared_rows(Operands... operands, Grid grid, RowSteps<ARRAYS> steps, Walk<RANK, ARRAYS> walk) {
     find_run<Function, Team, BLOCKS, RUNS>(grid, steps, walk, operands...);
 }
 #endif

@@ -6,7 +6,7 @@
 // Unless RESIDENT, that is only a tile of the row, and each sweep loads the tiles again.
 template <int THREADS, int WIDTH_, int SLOTS_, bool RESIDENT_> struct Team {
     static constexpr int WIDTH = WIDTH_, SLOTS = SLOTS_, BLOCK = THREADS < 128 ? 128 : THREADS;
-    static constexpr bool RESIDENT = RESIDENT_;
+    static constexpr bool RESIDENT = RESIDENT_, TURNED = false;
     using Place = Either<RESIDENT, int, Index>;
 
     Index row, start;

@@ -3,35 +3,35 @@
 from __future__ import annotations
 
 import itertools
+import math
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from framework.backends.cuda.runtime import device, views
+from framework.backends.cuda.runtime import views
 from framework.backends.cuda.runtime.array import DeviceArray, allocate, number
 from framework.backends.cuda.runtime.copies import convert, copy
 from framework.backends.cuda.runtime.elementwise import Elementwise, number_code
 from framework.backends.cuda.runtime.folds import Step, fold
 from framework.backends.cuda.runtime.launch import WORD_MASK, Launch, instance
+from framework.backends.cuda.runtime.row_teams import LONGEST_TURNED, Team, team_for, turned_team
 from framework.backends.rows import RowKernel, check_shapes
 from framework.backends.strided.layout import (
     MAX_PLANS,
-    VECTOR_BYTES,
     Layout,
     dense,
     walk,
 )
 from framework.backends.strided.row_work import Made, RowWork
 from framework.trait.dtypes import DTYPES, DType, Shape, working_dtype
+from framework.trait.moved_rows import order_in_memory
 from framework.trait.ownership import claim
 
 ADD = Step(Elementwise("add", "return x + y;", "Number", x="Number", y="Number"))
 
 _DEFAULTS = {"float": DTYPES["float32"], "int": DTYPES["int64"], "bool": DTYPES["bool"]}
-_MOST_THREADS = 512  # of a block, so that each may have 128 registers
-_SMALLEST_BLOCK = 128
 _WAVE = 132 << 10  # the threads that an H100 runs at once, 1,024 on each multiprocessor
 
 _OUTPUTS = {
@@ -63,27 +63,26 @@ class _Plan(NamedTuple):
     space: Layout | None  # for each value that is kept between passes, if registers are too few
 
 
-class _Team(NamedTuple):
-    threads: int
-    width: int
-    slots: int
-    is_resident: bool  # whether one turn of the slots covers a row
-
-    def __str__(self) -> str:
-        return f"Team<{self.threads}, {self.width}, {self.slots}, {_flag(self.is_resident)}>"
-
-
 class Rows(RowKernel[DeviceArray]):
     def __init__(self, function: Callable[..., str], is_pointwise: bool) -> None:
         super().__init__(function, is_pointwise)
         self._body = textwrap.dedent(function(*[None] * function.__code__.co_argcount)).strip()
         self._plans: dict[tuple[Any, ...], _Plan] = {}
 
+    def reshaped(self, x: DeviceArray, shape: Shape) -> DeviceArray:
+        return views.reshape(x, shape)
+
+    def permuted(self, x: DeviceArray, order: Shape) -> DeviceArray:
+        return views.permute(x, order)
+
     def run(
         self, shape: Shape, operands: Sequence[Any], targets: tuple[Shape | None, ...]
-    ) -> list[Any]:
+    ) -> list[Any] | None:
+        if (order := order_in_memory(shape)) and shape[-1] > LONGEST_TURNED:
+            return None  # the body's reductions go down the columns with many more threads
         operands = [number(x) if type(x) is np.ndarray else x for x in operands]
-        key = (shape, targets, *[x.layout if type(x) is DeviceArray else None for x in operands])
+        layouts = [x.layout if type(x) is DeviceArray else None for x in operands]
+        key = (shape, targets, order, *layouts)
         launch, copied, wholes, made, alike, space = self._plans.get(key) or self._plan(*key)
         if copied:
             operands = [copy(x) if i in copied else x for i, x in enumerate(operands)]
@@ -101,21 +100,27 @@ class Rows(RowKernel[DeviceArray]):
             for each, out in zip(made, outs, strict=True)
         ]
 
-    def _plan(self, shape: Any, targets: Any, *given: Any) -> _Plan:
+    def _plan(self, shape: Any, targets: Any, order: Any, *given: Any) -> _Plan:
+        key = (shape, targets, order, *given)
         check_shapes(shape, [*(x.shape for x in given if x), *targets])
         types = self.types_for([x and x.dtype for x in given], _DEFAULTS)
         copied = [i for i, x in enumerate(given) if x and self._has_gaps(i, x, shape)]
+        size = math.prod(shape)
+        may_turn = bool(order) and size < 1 << 31 and all(map(_fits_32_bits, given))
+        if is_turned := may_turn and any(given[i].size == size for i in copied):
+            copied = []
         layouts = [dense(x.dtype, x.shape) if i in copied else x for i, x in enumerate(given)]
         stored = [x for x in layouts if x and x.phase is not None]
-        work = RowWork(self, shape, stored, targets)
-        team = self._team(work, stored, types)
+        work = RowWork(self, shape, stored, targets, order if is_turned else None)
+        outputs, real = [types[p.type] for p in self.outputs], types["float"]
+        team = turned_team(work, real) if is_turned else team_for(work, stored, outputs, real)
         tile = team.threads * team.width * team.slots if team.is_resident else work.columns
         spills = bool(self.kept) and not team.is_resident
         threads = work.bands * work.rows * -(-work.columns // tile) * team.threads
         turns = -(-threads // _WAVE) if "added" in work.ways or spills else 1
-        spread = work.spread(tile, max(turns, 1), types)
+        spread = work.spread(tile, max(turns, 1), types, team.beside or 1)
         rank, places = walk(spread.teams, len(spread.per_turn))
-        operands = self._operands(work, layouts, spread.made, types, team.is_resident)
+        operands = self._operands(work, layouts, spread.made, types, team)
         sizes = (str(team), _flag(spread.turns > 1), rank, len(spread.per_turn))
         is_shared = spread.tiles > 1 and not work.may_tile
         entry = ("over_shared_rows", spread.tiles) if is_shared else ("over_rows",)
@@ -127,10 +132,8 @@ class Rows(RowKernel[DeviceArray]):
             *("Q" if x else number_code(types[p.type]) for p, x in pairs),
             *"Q" * (len(targets) + len(self.kept)),
         ]
-        block = max(team.threads, _SMALLEST_BLOCK)
-        launch = Launch(
-            kernel, teams * team.threads, codes, grid, spread.per_turn, places, block=block
-        )
+        steps = (*spread.per_turn, *spread.per_column)
+        launch = Launch(kernel, teams * team.threads, codes, grid, steps, places, block=team.block)
         space = dense(working_dtype(types["float"]), (teams, tile)) if spills else None
         wholes = [i for i, p in enumerate(self.inputs) if not given[i] and p.type != "float"]
         # A thread loads its elements of every input before it stores any.
@@ -142,26 +145,8 @@ class Rows(RowKernel[DeviceArray]):
         ]
         if len(self._plans) > MAX_PLANS:
             self._plans.clear()
-        plan = self._plans[shape, targets, *given] = _Plan(
-            launch, copied, wholes, spread.made, alike, space
-        )
+        plan = self._plans[key] = _Plan(launch, copied, wholes, spread.made, alike, space)
         return plan
-
-    def _team(self, work: RowWork, stored: list[Layout], types: dict[str, DType]) -> _Team:
-        dtypes = [*(x.dtype for x in stored), *(types[p.type] for p in self.outputs)]
-        width = min(VECTOR_BYTES // max(dtype.itemsize for dtype in dtypes), 8)
-        wide = [
-            (x, batch) for x, (*batch, along) in zip(stored, work.strides, strict=True) if along
-        ]
-        for x, batch in wide:
-            if (x.phase or 0) % (width * x.dtype.itemsize) or any(step % width for step in batch):
-                width = 1
-        width = 1 if work.columns % width else width
-        if work.may_tile:
-            return _tile_team(work.columns, width)
-        held, added = sum(any(batch) for _, batch in wide), work.ways.count("added")
-        slots = max(64 // (width * working_dtype(types["float"]).itemsize), 2)
-        return _row_team(work.columns, width, slots, held + 2 * added)
 
     def _operands(
         self,
@@ -169,7 +154,7 @@ class Rows(RowKernel[DeviceArray]):
         layouts: list[Layout | None],
         made: list[Made | None],
         types: dict[str, DType],
-        is_resident: bool,
+        team: Team,
     ) -> list[str]:
         """The kind of each, as row_kernel.cuh names them."""
         operands, places = [], itertools.count()
@@ -180,9 +165,14 @@ class Rows(RowKernel[DeviceArray]):
                 operands.append(f"{kind}<{dtype.name}, {is_row}>")
                 continue
             *batch, along = work.strides[place := next(places)]
+            if team.beside and along == 1 and not any(batch):
+                operands.append(f"Cached<{x.dtype.name}, {place}>")
+                continue
             # A row that all the rows share is read from the cache, and takes no registers.
             kind, flag = (
-                ("Loaded", _flag(is_resident and any(batch))) if along else ("Repeated", is_row)
+                ("Loaded", _flag(team.is_resident and any(batch)))
+                if along
+                else ("Repeated", is_row)
             )
             operands.append(f"{kind}<{x.dtype.name}, {place}, {flag}>")
         for way, each in zip(work.ways, made, strict=True):
@@ -220,35 +210,8 @@ def _flag(value: bool) -> str:
     return str(value).lower()
 
 
-def _power_of_two(least: int) -> int:
-    return 1 << (max(least, 1) - 1).bit_length()
-
-
-def _row_team(columns: int, width: int, slots: int, load: int) -> _Team:
-    """Enough threads to keep a row in their registers, if a block or a cluster has so many.
-
-    `load` grows with the rows that are held at once. Registers must not spill.
-    """
-    packs, most, is_heavy = -(-columns // width), device.current.cluster_size, load > 4
-
-    def needed(slots: int) -> int:
-        return max(_power_of_two(-(-packs // slots)), min(_power_of_two(packs), 8))
-
-    for share in [slots // 2 if is_heavy else slots, *[slots] * (most == 1)]:
-        if (threads := needed(share)) <= _MOST_THREADS:
-            return _Team(threads, width, max(-(-packs // threads), 1), True)
-    # Several small blocks to a multiprocessor hide each other's waits, and have more registers.
-    share = slots if load > 6 else 2 * slots
-    threads = max(needed(share) // most, _SMALLEST_BLOCK)
-    if threads > _MOST_THREADS // (1 + is_heavy):
-        return _Team(_MOST_THREADS, width, slots // 2 if is_heavy else slots, False)
-    return _Team(threads, width, share, True)
-
-
-def _tile_team(columns: int, width: int) -> _Team:
-    packs = -(-columns // width)
-    threads = min(_power_of_two(packs), _SMALLEST_BLOCK)
-    return _Team(threads, width, max(min(-(-packs // threads), 2), 1), True)
+def _fits_32_bits(x: Layout | None) -> bool:
+    return x is None or not x.shape or abs(x.strides[-1]) * x.shape[-1] < 1 << 31
 
 
 def _added_up(partial: DeviceArray, axes: Shape, target: Layout) -> DeviceArray:

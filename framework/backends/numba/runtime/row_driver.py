@@ -1,7 +1,8 @@
 """The one compiled driver that takes every function of a row over arrays of any shape.
 
 The function only sees contiguous rows, so it is compiled once for any broadcasting. The driver
-repeats an operand that has one value in a row, and adds up an output whose input was broadcast.
+repeats an operand that has one value in a row, transposes one whose rows lie side by side, and adds up
+an output whose input was broadcast.
 """
 
 from __future__ import annotations
@@ -29,10 +30,12 @@ from framework.backends.numba.runtime.vectors import prefetch
 # counts tiles, of TILE out of SIZE: elements of a row, or else whole rows of COLUMNS.
 FUNCTION, SLOTS, AXES, SIZE, TILE, COLUMNS, TILES, CHUNKS, SPACE, HEAD = range(10)
 # A slot's first words, and then its step along each axis. AHEAD leads to an input's next tile.
-MODE, ITEMSIZE, SCRATCH, CHUNK_BYTES, AHEAD, ROW_STEP, STEPS = range(7)
-# The function gets the array itself; or scratch space that is filled from the array, is its own, is
-# then copied to the array, or is added to the chunk's float64 sums, element by element or all to one.
-DIRECT, REPEATED, KEPT, STREAMED, ADDED, TOTALLED = range(6)
+# ROW_STEP leads to the next row that the function gets; DOWN and ALONG are the array's own steps.
+MODE, ITEMSIZE, SCRATCH, CHUNK_BYTES, AHEAD, ROW_STEP, DOWN, ALONG, TRANSPOSER, STEPS = range(10)
+# The function gets the array itself; or scratch space that is its own, is filled or transposed from
+# the array, is then transposed or copied to it, or is added to the chunk's float64 sums, element by
+# element or all to one.
+DIRECT, KEPT, REPEATED, GATHERED, SCATTERED, STREAMED, ADDED, TOTALLED = range(8)
 
 
 @inline
@@ -83,6 +86,24 @@ def _stream(target: int, source: int, size: int, next_rows: Any, count: int) -> 
         pointer(target, np.uint8)[offset] = pointer(source, np.uint8)[offset]
 
 
+@inline
+def _turn(head: Any, at: int, place: int, scratch: int, rows: int, columns: int) -> None:
+    """Transpose a tile in strips of columns, each of which is one run of the array's memory."""
+    size, step, along = head[at + ITEMSIZE], head[at + ROW_STEP], head[at + ALONG]
+    for first in range(0, columns, 16):
+        for column in range(first + 16, min(first + 32, columns)):
+            prefetch(place + column * along, min(rows * size, 1024))
+        array, space, count = (
+            place + first * along,
+            scratch + first * size,
+            min(columns - first, 16),
+        )
+        if head[at + MODE] == GATHERED:
+            call(head[at + TRANSPOSER], (space, step, array, along, count, rows))
+        else:
+            call(head[at + TRANSPOSER], (array, along, space, step, rows, count))
+
+
 @kernel
 def drive(arrays: int, start: int, stop: int) -> None:
     """Do chunks `start` to `stop`. `arrays` is the `id` of a tuple: the table, then each slot's array.
@@ -127,9 +148,14 @@ def drive(arrays: int, start: int, stop: int) -> None:
                 given[slot] = places[slot] if head[at + MODE] == DIRECT else scratch[slot]
                 coming[inputs] = places[slot] + head[at + AHEAD]
                 inputs += head[at + AHEAD] != 0
-                if head[at + MODE] == REPEATED and repeated[slot] != places[slot]:
+                mode, down, step = head[at + MODE], head[at + DOWN], row_steps[slot]
+                if mode == GATHERED:
+                    _turn(head, at, places[slot], scratch[slot], rows, columns)
+                elif mode == REPEATED and (down or repeated[slot] != places[slot]):
                     repeated[slot] = places[slot]
-                    _fill(scratch[slot], places[slot], head[COLUMNS] or tile, head[at + ITEMSIZE])
+                    for row in range(rows if down else 1):
+                        to, origin = scratch[slot] + row * step, places[slot] + row * down
+                        _fill(to, origin, head[COLUMNS] or tile, head[at + ITEMSIZE])
             for _ in range(rows):
                 call(head[FUNCTION], (columns, addresses))
                 for slot in range(slots):
@@ -137,13 +163,20 @@ def drive(arrays: int, start: int, stop: int) -> None:
             for slot in range(slots):
                 at = first_slot + slot * slot_words
                 mode, size = head[at + MODE], head[at + ITEMSIZE]
-                if mode == STREAMED:
+                down, step = head[at + DOWN], row_steps[slot]
+                if mode == SCATTERED:
+                    _turn(head, at, places[slot], scratch[slot], rows, columns)
+                elif mode == STREAMED:
                     _stream(places[slot], scratch[slot], rows * columns * size, coming, inputs)
                     inputs = 0
-                elif mode >= ADDED and size == 4:
-                    _add(mode, places[slot], scratch[slot], rows, columns, np.float32)
                 elif mode >= ADDED:
-                    _add(mode, places[slot], scratch[slot], rows, columns, np.float64)
+                    together = 1 if down else rows  # the rows that go to the same sums
+                    for row in range(0, rows, together):
+                        to, origin = places[slot] + row * down, scratch[slot] + row * step
+                        if size == 4:
+                            _add(mode, to, origin, together, columns, np.float32)
+                        else:
+                            _add(mode, to, origin, together, columns, np.float64)
             for axis in range(axes - 1, -1, -1):
                 position[axis] += 1
                 wraps = position[axis] == head[HEAD + axis]

@@ -19,15 +19,17 @@ from framework.backends.numba.runtime.native import (
     pointer,
     prefer_wide_vectors,
 )
+from framework.backends.numba.runtime.row_table import Slot, table_for
 from framework.backends.numba.runtime.threads import THREADED_SIZE, parallel_for
-from framework.backends.rows import RowKernel, check_shapes, is_summed, split_rows
-from framework.backends.strided.layout import dense_strides
+from framework.backends.rows import RowKernel, check_shapes, is_summed
+from framework.backends.strided.layout import strides_in
 from framework.trait.dtypes import DTYPES, Array, DType, Shape, scalar_array, working_dtype
+from framework.trait.moved_rows import order_in_memory
 from framework.trait.ownership import claim, offered
 
 _DOUBLE = DTYPES["float64"]
 _MAX_PLANS = 256
-_TILE = 2048  # elements that the driver takes at a time, whose scratch space then stays in L1
+_TURNED_COLUMNS = range(32, 1025)  # shorter rows cost a call each, and longer ones leave the cache
 _MAX_CHUNKS = 64
 _TERMS = 16  # at least so many go into each partial sum, or the sums would cost more than they save
 # A call that moves this much leaves little of its results in the cache, so they are written past it.
@@ -69,15 +71,6 @@ def _load_the_same(source, index):  # type: ignore[no-untyped-def]
     return None
 
 
-class _Slot(NamedTuple):
-    """An array as the driver walks it."""
-
-    mode: int
-    dtype: DType
-    steps: Shape  # in bytes, along each axis of the kernel's shape
-    chunk_bytes: int = 0
-
-
 class _Made(NamedTuple):
     """An output's array. Partial sums have a first axis for the chunks."""
 
@@ -86,6 +79,7 @@ class _Made(NamedTuple):
     is_partial: bool
     stored: DType
     alike: tuple[int, ...] = ()  # the operands that it could take the place of
+    order: Shape | None = None  # of its axes in memory
 
 
 class _Plan(NamedTuple):
@@ -104,10 +98,20 @@ class Rows(RowKernel[Array]):
         self._compiled: dict[tuple[Any, ...], Any] = {}
         self._plans: dict[tuple[Any, ...], _Plan] = {}
 
+    def reshaped(self, x: Array, shape: Shape) -> Array:
+        return x.reshape(shape)
+
+    def permuted(self, x: Array, order: Shape) -> Array:
+        return x.transpose(order)
+
     def run(
         self, shape: Shape, operands: Sequence[Any], targets: tuple[Shape | None, ...]
-    ) -> list[Any]:
-        key: tuple[Any, ...] = (shape, targets, bool(offered) and self.is_pointwise)
+    ) -> list[Any] | None:
+        order = order_in_memory(shape)
+        # The body's reductions go down the columns as they lie, which wins if that is all the work.
+        if order and (shape[-1] not in _TURNED_COLUMNS or not any(self.are_whole)):
+            return None
+        key: tuple[Any, ...] = (shape, targets, bool(offered) and self.is_pointwise, order)
         for x in operands:
             key += (x.dtype, x.shape, x.strides) if type(x) is _ndarray else (None,)
         table, floats, others, made, chunks, cost = self._plans.get(key) or self._plan(
@@ -125,14 +129,14 @@ class Rows(RowKernel[Array]):
         return [each and _finished(out, each) for each, out in zip(made, outs, strict=True)]
 
     def _plan(self, key: tuple[Any, ...], operands: Sequence[Any]) -> _Plan:
-        shape, targets, in_place = key[:3]
+        shape, targets, in_place, order = key[:4]
         given = [x if type(x) is _ndarray else None for x in operands]
         check_shapes(shape, [*(x.shape for x in given if x is not None), *targets])
         stored = self.types_for([None if x is None else x.dtype for x in given], DEFAULTS)
         types = {name: working_dtype(dtype) for name, dtype in stored.items()}
         size = math.prod(shape)
-        slots = [_Slot(driver.DIRECT, _DOUBLE, (0,) * len(shape))]
-        floats, arrays = [], []
+        slots = [Slot(driver.DIRECT, _DOUBLE, (0,) * len(shape))]
+        floats, arrays = list[int](), list[tuple[int, DType | None]]()
         for position, (p, x) in enumerate(zip(self.inputs, given, strict=True)):
             if x is None and p.role == "" and p.type == "float":
                 floats.append(position)
@@ -140,16 +144,21 @@ class Rows(RowKernel[Array]):
             dtype = types[p.type]
             steps = (0,) * len(shape) if x is None else _steps(x.shape, x.strides, shape)
             is_strided = p.role == "Row" and bool(shape) and steps[-1] not in (0, dtype.itemsize)
+            if is_strided and x is not None and self._is_turned(x, dtype, shape, steps):
+                arrays.append((position, None))
+                slots.append(Slot(driver.GATHERED, dtype, steps))
+                continue
             is_copied = x is None or x.dtype != dtype or is_strided
             arrays.append((position, dtype if is_copied else None))
             if is_copied and x is not None:
                 steps = _dense_steps(x.shape, dtype, shape)
-            slots.append(_Slot(driver.REPEATED if p.role == "Row" else driver.DIRECT, dtype, steps))
+            slots.append(Slot(driver.REPEATED if p.role == "Row" else driver.DIRECT, dtype, steps))
 
         limits = [_chunks_for(target, size) for target in targets if target is not None]
         chunks = min([_chunks_for((), size), *filter(None, limits)])
         whole = [x.shape for x in given if x is not None].count(shape) + targets.count(shape)
         streams = whole * size * types["float"].itemsize >= _CACHE_BYTES and not in_place
+        order = order if any(slot.mode == driver.GATHERED for slot in slots) else None
         made: list[_Made | None] = []
         for p, target in zip(self.outputs, targets, strict=True):
             extent, dtype = self.extent(p, shape), types[p.type]
@@ -159,17 +168,19 @@ class Rows(RowKernel[Array]):
                 p.role == "Out" and size and is_summed(target, extent) and _chunks_for(target, size)
             ):
                 steps = _dense_steps(target, _DOUBLE, shape)
-                slots.append(_Slot(driver.ADDED, dtype, steps, 8 * math.prod(target)))
+                slots.append(Slot(driver.ADDED, dtype, steps, 8 * math.prod(target)))
                 made.append(_Made(target, _DOUBLE, True, stored[p.type]))
             else:
                 mode = driver.STREAMED if streams and p.role == "Out" else driver.DIRECT
-                slots.append(_Slot(mode, dtype, _dense_steps(extent, dtype, shape)))
+                turned = order if p.role == "Out" and p.type == "float" else None
+                steps = _dense_steps(extent, dtype, shape, turned)
+                slots.append(Slot(driver.SCATTERED if turned else mode, dtype, steps))
                 rounded = dtype if is_summed(target, extent) else self.stored_as(p, stored)
                 alike = _alike(given, extent, dtype) if in_place else ()
-                made.append(_Made(extent, dtype, False, rounded, alike))
-        slots += [_Slot(driver.KEPT, types["float"], (0,) * len(shape))] * len(self.kept)
+                made.append(_Made(extent, dtype, False, rounded, alike, turned))
+        slots += [Slot(driver.KEPT, types["float"], (0,) * len(shape))] * len(self.kept)
 
-        table, modes = _table(shape, slots, chunks, self.joins_axes(shape))
+        table, modes = table_for(shape, slots, chunks, self.joins_axes(shape))
         same = [i for i, x in enumerate(modes) if x == driver.REPEATED and size >= LEAST_TUNED]
         wanted = tuple(x is not None for x in targets)
         table[driver.FUNCTION] = self._compile(types, (*floats,), wanted, (*same,)).address
@@ -181,6 +192,14 @@ class Rows(RowKernel[Array]):
         cost = 2 * size // max(chunks, 1)
         plan = self._plans[key] = _Plan(table, floats, arrays, made, chunks, cost)
         return plan
+
+    def _is_turned(self, x: Array, dtype: DType, shape: Shape, steps: Shape) -> bool:
+        """Whether neighbouring rows lie side by side, for the driver to transpose."""
+        if self.is_pointwise or x.dtype != dtype or dtype.kind != "f":
+            return False
+        down = [step for size, step in zip(shape[:-1], steps, strict=False) if size > 1][-1:]
+        is_wide = steps[-1] >= 8 * x.itemsize
+        return down == [x.itemsize] and is_wide and shape[-1] in _TURNED_COLUMNS
 
     def _compile(
         self, types: dict[str, DType], floats: Shape, wanted: tuple[bool, ...], same: Shape
@@ -226,8 +245,9 @@ def _steps(own: Shape, strides: Sequence[int], shape: Shape) -> Shape:
     return (0,) * (len(shape) - len(own)) + tuple(used)
 
 
-def _dense_steps(own: Shape, dtype: DType, shape: Shape) -> Shape:
-    return _steps(own, [stride * dtype.itemsize for stride in dense_strides(own)], shape)
+def _dense_steps(own: Shape, dtype: DType, shape: Shape, order: Shape | None = None) -> Shape:
+    strides = strides_in(order or range(len(own)), own)
+    return _steps(own, [stride * dtype.itemsize for stride in strides], shape)
 
 
 def _chunks_for(target: Shape, size: int) -> int:
@@ -236,42 +256,6 @@ def _chunks_for(target: Shape, size: int) -> int:
         return 1
     most = min(size // max(_TERMS * math.prod(target), THREADED_SIZE // 4), _MAX_CHUNKS)
     return 1 << (most.bit_length() - 1) if most > 1 else 0
-
-
-def _table(shape: Shape, slots: list[_Slot], chunks: int, joins: bool) -> tuple[Array, list[int]]:
-    """Without its function, and with each slot's mode."""
-    batch, (columns, along) = split_rows(shape, [slot.steps for slot in slots], joins)
-    modes = [_mode(slot.mode, step, columns) for slot, step in zip(slots, along, strict=True)]
-    length, group = max(min(columns, _TILE) if joins else columns, 1), 1
-    size, steps, tile = columns, along, length
-    if batch and 0 < columns <= _TILE // 2:
-        # Short rows go several at a time, unless they differ in what is repeated or added to.
-        down = zip(modes, batch[-1][1], strict=True)
-        if not any(step for mode, step in down if mode not in (driver.DIRECT, driver.STREAMED)):
-            (size, steps), tile = batch.pop(), (group := _TILE // columns)
-    batch.append((-(-size // tile), tuple([step * tile for step in steps])))
-    tiles = math.prod([count for count, _ in batch])
-    words, space = [], 0
-    for index, (slot, mode) in enumerate(zip(slots, modes, strict=True)):
-        itemsize, path = slot.dtype.itemsize, [each[index] for _, each in batch]
-        is_read = mode == driver.DIRECT and slot.mode == driver.REPEATED
-        ahead = next((each[index] for count, each in reversed(batch) if count > 1), 0) * is_read
-        rows = group if mode >= driver.STREAMED else 1
-        row_step = steps[index] if mode == driver.DIRECT else length * itemsize * (rows > 1)
-        words += [mode, itemsize, space, slot.chunk_bytes, ahead, row_step, *path]
-        # An odd number of cache lines apart, so that the rows do not evict each other.
-        space += (mode != driver.DIRECT) * 64 * (-(-rows * length * itemsize // 64) | 1)
-    head = [0, len(slots), len(batch), size, tile, length * (group > 1), tiles]
-    return np.array(
-        [*head, min(chunks, tiles), space, *[n for n, _ in batch], *words], np.intp
-    ), modes
-
-
-def _mode(mode: int, step: int, columns: int) -> int:
-    """What it comes to, given the step along a row."""
-    if mode == driver.REPEATED and (step or columns == 1):
-        return driver.DIRECT
-    return driver.TOTALLED if mode == driver.ADDED and not step else mode
 
 
 def _changed(operand: Any, dtype: DType) -> Array:
@@ -290,7 +274,10 @@ def _allocate(made: _Made, operands: Sequence[Array]) -> Array:
     for position in made.alike:
         if claim(operands[position]):
             return operands[position]
-    return pool.empty(made.shape, made.dtype)
+    if made.order is None:
+        return pool.empty(made.shape, made.dtype)
+    sizes = tuple([made.shape[axis] for axis in made.order])
+    return np.moveaxis(pool.empty(sizes, made.dtype), made.order.index(len(sizes) - 1), -1)
 
 
 def _finished(out: Any, made: _Made) -> Array:

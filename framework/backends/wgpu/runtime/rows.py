@@ -23,6 +23,7 @@ from framework.backends.wgpu.runtime.scalar import as_array, with_types
 from framework.backends.wgpu.runtime.steps import addition
 from framework.backends.wgpu.runtime.teams import LANES, LONGEST_ROW, PER_LANE, team_for
 from framework.trait.dtypes import DTYPES, DType, Shape
+from framework.trait.moved_rows import order_in_memory
 
 _NEIGHBOURS = 8  # lanes that read side by side, however short a row is: 32 bytes of float32
 # Threads that keep a GPU busy. Runs go by this and not by the adapter, so sums are grouped alike on any.
@@ -45,10 +46,18 @@ class Rows(RowKernel[WgpuArray]):
         self.body = textwrap.dedent(function(*[None] * function.__code__.co_argcount)).strip()
         self.passes = max(self.body.count("for ("), 1)
 
+    def reshaped(self, x: WgpuArray, shape: Shape) -> WgpuArray:
+        return views.reshape(x, shape)
+
+    def permuted(self, x: WgpuArray, order: Shape) -> WgpuArray:
+        return views.permute(x, order)
+
     def run(
         self, shape: Shape, operands: Sequence[Any], targets: tuple[Shape | None, ...]
     ) -> list[Any] | None:
         """None for a row that is too long, which a pointwise function does not have."""
+        if order_in_memory(shape):  # a team's lanes would not read side by side
+            return None
         gpu = device.current()
         given = [number(x) if type(x) is np.ndarray else x for x in operands]
         defaults = {"float": DTYPES["float32"], "int": gpu.whole, "bool": DTYPES["bool"]}
