@@ -21,7 +21,8 @@ from opgen.testrun.parent import Event, run_tests
 from opgen.tree import Tree
 from opgen.workers import core_count
 
-_MIN_BATCH = 12  # ops that are worth a process, which takes seconds to start
+_MIN_BATCH = 3  # ops that are worth a process, which takes seconds to start
+_USUAL_BATCH = 12  # where there are enough for every core
 _BATCHES_PER_CORE = 4
 _STATES = ("available", "unavailable", "unloadable")
 _COMPILED = "compiled, not run"
@@ -107,7 +108,8 @@ def _run_in_batches(
         events = run_tests(tree.root, paths, all_dtypes, backends)
         return batch, [*events, *(unfit[op] for op in batch if op in unfit)]
 
-    size = max(_MIN_BATCH, math.ceil(len(ops) / (_BATCHES_PER_CORE * core_count())))
+    share = math.ceil(len(ops) / core_count())
+    size = max(_MIN_BATCH, min(share, _USUAL_BATCH), math.ceil(share / _BATCHES_PER_CORE))
     with ThreadPoolExecutor(core_count()) as pool:
         try:
             yield from pool.map(run, [ops[at : at + size] for at in range(0, len(ops), size)])
