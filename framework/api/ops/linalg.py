@@ -829,6 +829,13 @@ def normalize(
     # The norm itself may be out of range.
     scale = F._unit_scale(x.detach(), axes, True, max(eps, 0))
     scaled = x * scale
+    # these squares are in range, so the norm need not scale them again
+    if p == 2:
+        return widening.narrow(
+            scaled
+            * F.clamp(scaled.square().sum(axes, True), min=(scale * max(eps, 0)).square()).rsqrt(),
+            stored,
+        )
     return widening.narrow(
         scaled / F.clamp(scaled.vector_norm(p, axes, keepdim=True), min=scale * eps), stored
     )

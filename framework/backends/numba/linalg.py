@@ -528,12 +528,8 @@ def normalize__row(
     max_eps: float,
     minus_x: float,
     limit: float,
-    minus_x_2: float,
-    x_term: float,
-    eps: float,
     result: Out[float],
-    saved_scaled_sum: Saved[float],
-    saved_scaled_max: Saved[float],
+    saved_square_sum: Saved[float],
     saved_x_max: Saved[float],
 ) -> None:
     real = type(x[0])
@@ -549,72 +545,17 @@ def normalize__row(
             limit,
         )
     )
-    scaled_max = real(-math.inf)
+    square_sum = 0.0
     for i in range(columns):
         scaled = x[i] * scale
-        scaled_max = vmath.running_max(scaled_max, abs(scaled))
-    exp2_term = vmath.exp2(
-        -vmath.minimum(
-            vmath.maximum(
-                vmath.floor(
-                    vmath.log2(vmath.maximum(vmath.maximum(scaled_max, real(0)), real(0.0)))
-                ),
-                minus_x_2,
-            ),
-            x_term,
-        )
-    )
-    unit = real(1) / exp2_term
-    scaled_sum = 0.0
+        square_sum = vmath.running_sum(square_sum, scaled * scaled)
+    square_sum = real(square_sum)
+    product = scale * max_eps
+    inverse_root = real(1) / vmath.sqrt(vmath.maximum(square_sum, product * product))
     for i in range(columns):
         scaled = x[i] * scale
-        ratio = scaled / unit
-        scaled_sum = vmath.running_sum(scaled_sum, ratio * ratio)
-    scaled_sum = real(scaled_sum)
-    raised = vmath.maximum(vmath.sqrt(scaled_sum) * unit, scale * eps)
-    for i in range(columns):
-        scaled = x[i] * scale
-        result[i] = scaled / raised
-    saved_scaled_sum[0] = scaled_sum
-    saved_scaled_max[0] = scaled_max
-    saved_x_max[0] = x_max
-
-
-@row_kernel
-def normalize__row_float16(
-    columns: Length,
-    x: Row[float],
-    max_eps: float,
-    minus_x: float,
-    limit: float,
-    eps: float,
-    result: Out[float],
-    saved_scaled_sum: Saved[float],
-    saved_x_max: Saved[float],
-) -> None:
-    real = type(x[0])
-    x_max = real(-math.inf)
-    for i in range(columns):
-        x_max = vmath.running_max(x_max, abs(x[i]))
-    scale = vmath.exp2(
-        -vmath.minimum(
-            vmath.maximum(
-                vmath.floor(vmath.log2(vmath.maximum(vmath.maximum(x_max, real(0)), max_eps))),
-                minus_x,
-            ),
-            limit,
-        )
-    )
-    scaled_sum = 0.0
-    for i in range(columns):
-        scaled = x[i] * scale
-        scaled_sum = vmath.running_sum(scaled_sum, scaled * scaled)
-    scaled_sum = real(scaled_sum)
-    raised = vmath.maximum(vmath.sqrt(scaled_sum), scale * eps)
-    for i in range(columns):
-        scaled = x[i] * scale
-        result[i] = scaled / raised
-    saved_scaled_sum[0] = scaled_sum
+        result[i] = scaled * inverse_root
+    saved_square_sum[0] = square_sum
     saved_x_max[0] = x_max
 
 
@@ -623,15 +564,11 @@ def normalize__row_backward(
     columns: Length,
     grad: Row[float],
     x: Row[float],
-    scaled_sum: float,
-    scaled_max: float,
+    square_sum: float,
     x_max: float,
     max_eps: float,
     minus_x: float,
     limit: float,
-    minus_x_2: float,
-    x_term: float,
-    eps: float,
     x_grad: Out[float],
 ) -> None:
     real = type(grad[0])
@@ -644,81 +581,23 @@ def normalize__row_backward(
             limit,
         )
     )
-    exp2_term = vmath.exp2(
-        -vmath.minimum(
-            vmath.maximum(
-                vmath.floor(
-                    vmath.log2(vmath.maximum(vmath.maximum(scaled_max, real(0)), real(0.0)))
-                ),
-                minus_x_2,
-            ),
-            x_term,
-        )
+    d_inverse_root = 0.0
+    for i in range(columns):
+        scaled = x[i] * scale
+        d_inverse_root = vmath.running_sum(d_inverse_root, grad[i] * scaled)
+    d_inverse_root = real(d_inverse_root)
+    product = scale * max_eps
+    product_2 = product * product
+    inverse_root = real(1) / vmath.sqrt(vmath.maximum(square_sum, product_2))
+    passed = vmath.where(
+        square_sum >= product_2,
+        -d_inverse_root * inverse_root * inverse_root * inverse_root / real(2),
+        real(0),
     )
-    norm = vmath.sqrt(scaled_sum) * (real(1) / exp2_term)
-    product = scale * eps
-    raised = vmath.maximum(norm, product)
-    d_clamp = 0.0
+    product_3 = real(2) * passed
     for i in range(columns):
         scaled = x[i] * scale
-        d_clamp = vmath.running_sum(d_clamp, -grad[i] * (scaled / raised))
-    d_clamp = real(d_clamp)
-    chosen = vmath.where(norm == real(0), real(math.inf), norm)
-    passed = vmath.where(norm >= product, d_clamp / raised, real(0))
-    is_not = vmath.invert(abs(passed) < real(math.inf))
-    is_equal = passed == real(0)
-    for i in range(columns):
-        scaled = x[i] * scale
-        ratio = scaled / chosen
-        selected = vmath.where(is_equal & vmath.invert(abs(ratio) < real(math.inf)), real(0), ratio)
-        d_scaled = (
-            grad[i] / raised + vmath.where((ratio == real(0)) & is_not, real(0), passed) * selected
-        )
-        x_grad[i] = d_scaled * scale
-
-
-@row_kernel
-def normalize__row_backward_float16(
-    columns: Length,
-    grad: Row[float],
-    x: Row[float],
-    scaled_sum: float,
-    x_max: float,
-    max_eps: float,
-    minus_x: float,
-    limit: float,
-    eps: float,
-    x_grad: Out[float],
-) -> None:
-    real = type(grad[0])
-    scale = vmath.exp2(
-        -vmath.minimum(
-            vmath.maximum(
-                vmath.floor(vmath.log2(vmath.maximum(vmath.maximum(x_max, real(0)), max_eps))),
-                minus_x,
-            ),
-            limit,
-        )
-    )
-    norm = vmath.sqrt(scaled_sum)
-    product = scale * eps
-    raised = vmath.maximum(norm, product)
-    d_clamp = 0.0
-    for i in range(columns):
-        scaled = x[i] * scale
-        d_clamp = vmath.running_sum(d_clamp, -grad[i] * (scaled / raised))
-    d_clamp = real(d_clamp)
-    chosen = vmath.where(norm == real(0), real(math.inf), norm)
-    passed = vmath.where(norm >= product, d_clamp / raised, real(0))
-    is_not = vmath.invert(abs(passed) < real(math.inf))
-    is_equal = passed == real(0)
-    for i in range(columns):
-        scaled = x[i] * scale
-        ratio = scaled / chosen
-        selected = vmath.where(is_equal & vmath.invert(abs(ratio) < real(math.inf)), real(0), ratio)
-        d_scaled = (
-            grad[i] / raised + vmath.where((ratio == real(0)) & is_not, real(0), passed) * selected
-        )
+        d_scaled = grad[i] * inverse_root + product_3 * scaled
         x_grad[i] = d_scaled * scale
 
 
@@ -955,12 +834,8 @@ class LinalgKernels(Backend[Array]):
     def normalize__forward(
         self, shape: Shape, x: Array, p: float, dim: tuple[int, ...], eps: float
     ) -> Results[Array]:
-        if x.dtype == "float16":
-            limit = 1000 if x.dtype == "float64" else 120
-            return normalize__row_float16.results(shape, x, max(eps, 0), -limit, limit, eps)
         limit = 1000 if x.dtype == "float64" else 120
-        x_term = 1000 if working_dtype(x.dtype) == "float64" else 120
-        return normalize__row.results(shape, x, max(eps, 0), -limit, limit, -x_term, x_term, eps)
+        return normalize__row.results(shape, x, max(eps, 0), -limit, limit)
 
     def normalize__backward(
         self,
@@ -973,27 +848,9 @@ class LinalgKernels(Backend[Array]):
         dim: tuple[int, ...],
         eps: float,
     ) -> Gradients[Array]:
-        if x.dtype == "float16":
-            limit = 1000 if x.dtype == "float64" else 120
-            return normalize__row_backward_float16.gradients(
-                shape, wanted, grads[0], x, saved[0], saved[1], max(eps, 0), -limit, limit, eps
-            )
         limit = 1000 if x.dtype == "float64" else 120
-        x_term = 1000 if working_dtype(x.dtype) == "float64" else 120
         return normalize__row_backward.gradients(
-            shape,
-            wanted,
-            grads[0],
-            x,
-            saved[0],
-            saved[1],
-            saved[2],
-            max(eps, 0),
-            -limit,
-            limit,
-            -x_term,
-            x_term,
-            eps,
+            shape, wanted, grads[0], x, saved[0], saved[1], max(eps, 0), -limit, limit
         )
 
     def vecdot__forward(self, shape: Shape, x: Array, y: Array, dim: int) -> Results[Array]:

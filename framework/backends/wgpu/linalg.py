@@ -456,14 +456,7 @@ def _power_sum_scalar_finish_ord_is_2() -> str:
 
 @row_kernel
 def normalize__row(
-    x: Row[float],
-    max_eps: float,
-    minus_x: float,
-    limit: float,
-    minus_x_2: float,
-    x_term: float,
-    eps: float,
-    result: Out[float],
+    x: Row[float], max_eps: float, minus_x: float, limit: float, result: Out[float]
 ) -> str:
     return """
     var x_max__own = Real(-inf);
@@ -472,50 +465,17 @@ def normalize__row(
     }
     let x_max = team_max(team, x_max__own);
     let scale = exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(maximum<Real>(x_max, Real(0.0)), max_eps))), minus_x), limit)));
-    var scaled_max__own = Real(-inf);
+    var square_sum__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        scaled_max__own = maximum<Real>(scaled_max__own, abs<Real>(scaled));
+        square_sum__own = add_term(square_sum__own, fenced(scaled) * fenced(scaled));
     }
-    let scaled_max = team_max(team, scaled_max__own);
-    let exp2_term = exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(maximum<Real>(scaled_max, Real(0.0)), Real(0.0)))), minus_x_2), x_term)));
-    let unit = fenced(div<Real>(Real(1.0), exp2_term));
-    var scaled_sum__own = Sum();
+    let square_sum = team_sum(team, square_sum__own.x);
+    let product = fenced(scale * max_eps);
+    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(maximum<Real>(square_sum, fenced(product) * fenced(product)))));
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        let ratio = fenced(div<Real>(scaled, unit));
-        scaled_sum__own = add_term(scaled_sum__own, ratio * ratio);
-    }
-    let scaled_sum = team_sum(team, scaled_sum__own.x);
-    let raised = maximum<Real>(sqrt<Real>(scaled_sum) * unit, scale * eps);
-    for (var i = team.member; i < team.length; i += params.team) {
-        let scaled = fenced(load_x(i) * scale);
-        store_result(i, div<Real>(scaled, raised));
-    }
-    """
-
-
-@row_kernel
-def normalize__row_float16(
-    x: Row[float], max_eps: float, minus_x: float, limit: float, eps: float, result: Out[float]
-) -> str:
-    return """
-    var x_max__own = Real(-inf);
-    for (var i = team.member; i < team.length; i += params.team) {
-        x_max__own = maximum<Real>(x_max__own, abs<Real>(load_x(i)));
-    }
-    let x_max = team_max(team, x_max__own);
-    let scale = exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(maximum<Real>(x_max, Real(0.0)), max_eps))), minus_x), limit)));
-    var scaled_sum__own = Sum();
-    for (var i = team.member; i < team.length; i += params.team) {
-        let scaled = fenced(load_x(i) * scale);
-        scaled_sum__own = add_term(scaled_sum__own, fenced(scaled) * fenced(scaled));
-    }
-    let scaled_sum = team_sum(team, scaled_sum__own.x);
-    let raised = maximum<Real>(sqrt<Real>(scaled_sum), scale * eps);
-    for (var i = team.member; i < team.length; i += params.team) {
-        let scaled = fenced(load_x(i) * scale);
-        store_result(i, div<Real>(scaled, raised));
+        store_result(i, fenced(scaled) * inverse_root);
     }
     """
 
@@ -527,9 +487,6 @@ def normalize__row_backward(
     max_eps: float,
     minus_x: float,
     limit: float,
-    minus_x_2: float,
-    x_term: float,
-    eps: float,
     x_grad: Out[float],
 ) -> str:
     return """
@@ -539,85 +496,23 @@ def normalize__row_backward(
     }
     let x_max = team_max(team, x_max__own);
     let scale = exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(maximum<Real>(x_max, Real(0.0)), max_eps))), minus_x), limit)));
-    var scaled_max__own = Real(-inf);
+    var square_sum__own = Sum();
+    var d_inverse_root__own = Sum();
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        scaled_max__own = maximum<Real>(scaled_max__own, abs<Real>(scaled));
+        square_sum__own = add_term(square_sum__own, fenced(scaled) * fenced(scaled));
+        d_inverse_root__own = add_term(d_inverse_root__own, load_grad(i) * fenced(scaled));
     }
-    let scaled_max = team_max(team, scaled_max__own);
-    let exp2_term = exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(maximum<Real>(scaled_max, Real(0.0)), Real(0.0)))), minus_x_2), x_term)));
-    let unit = fenced(div<Real>(Real(1.0), exp2_term));
-    var scaled_sum__own = Sum();
+    let square_sum = team_sum(team, square_sum__own.x);
+    let d_inverse_root = team_sum(team, d_inverse_root__own.x);
+    let product = fenced(scale * max_eps);
+    let product_2 = fenced(product) * fenced(product);
+    let inverse_root = fenced(div<Real>(Real(1.0), sqrt<Real>(maximum<Real>(square_sum, product_2))));
+    let passed = select(Real(0.0), div<Real>(fenced(fenced(fenced(fenced(fenced(neg<Real>(d_inverse_root) * inverse_root)) * inverse_root)) * inverse_root), Real(2.0)), ge<Real>(square_sum, product_2));
+    let product_3 = fenced(Real(2.0) * passed);
     for (var i = team.member; i < team.length; i += params.team) {
         let scaled = fenced(load_x(i) * scale);
-        let ratio = fenced(div<Real>(scaled, unit));
-        scaled_sum__own = add_term(scaled_sum__own, ratio * ratio);
-    }
-    let scaled_sum = team_sum(team, scaled_sum__own.x);
-    let norm = sqrt<Real>(scaled_sum) * unit;
-    let product = scale * eps;
-    let raised = maximum<Real>(norm, product);
-    var d_clamp__own = Sum();
-    for (var i = team.member; i < team.length; i += params.team) {
-        let scaled = fenced(load_x(i) * scale);
-        d_clamp__own = add_term(d_clamp__own, neg<Real>(load_grad(i)) * fenced(div<Real>(scaled, raised)));
-    }
-    let d_clamp = team_sum(team, d_clamp__own.x);
-    let chosen = select(norm, Real(inf), eq<Real>(norm, Real(0.0)));
-    let passed = select(Real(0.0), div<Real>(d_clamp, raised), ge<Real>(norm, product));
-    let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(passed), Real(inf)));
-    let is_equal = eq<Real>(passed, Real(0.0));
-    for (var i = team.member; i < team.length; i += params.team) {
-        let scaled = fenced(load_x(i) * scale);
-        let quotient = div<Real>(scaled, chosen);
-        let selected = select(quotient, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(quotient), Real(inf)))));
-        let d_scaled = fenced(fenced(div<Real>(load_grad(i), raised)) + fenced(select(passed, Real(0.0), bitwise_and<bool>(eq<Real>(quotient, Real(0.0)), is_not)) * selected));
-        store_x_grad(i, d_scaled * scale);
-    }
-    """
-
-
-@row_kernel
-def normalize__row_backward_float16(
-    grad: Row[float],
-    x: Row[float],
-    max_eps: float,
-    minus_x: float,
-    limit: float,
-    eps: float,
-    x_grad: Out[float],
-) -> str:
-    return """
-    var x_max__own = Real(-inf);
-    for (var i = team.member; i < team.length; i += params.team) {
-        x_max__own = maximum<Real>(x_max__own, abs<Real>(load_x(i)));
-    }
-    let x_max = team_max(team, x_max__own);
-    let scale = exp2<Real>(neg<Real>(minimum<Real>(maximum<Real>(floor<Real>(log2<Real>(maximum<Real>(maximum<Real>(x_max, Real(0.0)), max_eps))), minus_x), limit)));
-    var scaled_sum__own = Sum();
-    for (var i = team.member; i < team.length; i += params.team) {
-        let scaled = fenced(load_x(i) * scale);
-        scaled_sum__own = add_term(scaled_sum__own, fenced(scaled) * fenced(scaled));
-    }
-    let scaled_sum = team_sum(team, scaled_sum__own.x);
-    let norm = sqrt<Real>(scaled_sum);
-    let product = scale * eps;
-    let raised = maximum<Real>(norm, product);
-    var d_clamp__own = Sum();
-    for (var i = team.member; i < team.length; i += params.team) {
-        let scaled = fenced(load_x(i) * scale);
-        d_clamp__own = add_term(d_clamp__own, neg<Real>(load_grad(i)) * fenced(div<Real>(scaled, raised)));
-    }
-    let d_clamp = team_sum(team, d_clamp__own.x);
-    let chosen = select(norm, Real(inf), eq<Real>(norm, Real(0.0)));
-    let passed = select(Real(0.0), div<Real>(d_clamp, raised), ge<Real>(norm, product));
-    let is_not = bitwise_not<bool>(lt<Real>(abs<Real>(passed), Real(inf)));
-    let is_equal = eq<Real>(passed, Real(0.0));
-    for (var i = team.member; i < team.length; i += params.team) {
-        let scaled = fenced(load_x(i) * scale);
-        let ratio = div<Real>(scaled, chosen);
-        let selected = select(ratio, Real(0.0), bitwise_and<bool>(is_equal, bitwise_not<bool>(lt<Real>(abs<Real>(ratio), Real(inf)))));
-        let d_scaled = fenced(fenced(div<Real>(load_grad(i), raised)) + fenced(select(passed, Real(0.0), bitwise_and<bool>(eq<Real>(ratio, Real(0.0)), is_not)) * selected));
+        let d_scaled = fenced(fenced(load_grad(i) * inverse_root) + fenced(fenced(product_3) * fenced(scaled)));
         store_x_grad(i, d_scaled * scale);
     }
     """
@@ -841,12 +736,8 @@ class LinalgKernels(Backend[WgpuArray]):
     def normalize__forward(
         self, shape: Shape, x: WgpuArray, p: float, dim: tuple[int, ...], eps: float
     ) -> Results[WgpuArray]:
-        if x.dtype == "float16":
-            limit = 1000 if x.dtype == "float64" else 120
-            return normalize__row_float16.results(shape, x, max(eps, 0), -limit, limit, eps)
         limit = 1000 if x.dtype == "float64" else 120
-        x_term = 1000 if working_dtype(x.dtype) == "float64" else 120
-        return normalize__row.results(shape, x, max(eps, 0), -limit, limit, -x_term, x_term, eps)
+        return normalize__row.results(shape, x, max(eps, 0), -limit, limit)
 
     def normalize__backward(
         self,
@@ -859,15 +750,9 @@ class LinalgKernels(Backend[WgpuArray]):
         dim: tuple[int, ...],
         eps: float,
     ) -> Gradients[WgpuArray]:
-        if x.dtype == "float16":
-            limit = 1000 if x.dtype == "float64" else 120
-            return normalize__row_backward_float16.gradients(
-                shape, wanted, grads[0], x, max(eps, 0), -limit, limit, eps
-            )
         limit = 1000 if x.dtype == "float64" else 120
-        x_term = 1000 if working_dtype(x.dtype) == "float64" else 120
         return normalize__row_backward.gradients(
-            shape, wanted, grads[0], x, max(eps, 0), -limit, limit, -x_term, x_term, eps
+            shape, wanted, grads[0], x, max(eps, 0), -limit, limit
         )
 
     def vecdot__forward(

@@ -93,11 +93,8 @@ def _turn(head: Any, at: int, place: int, scratch: int, rows: int, columns: int)
     for first in range(0, columns, 16):
         for column in range(first + 16, min(first + 32, columns)):
             prefetch(place + column * along, min(rows * size, 1024))
-        array, space, count = (
-            place + first * along,
-            scratch + first * size,
-            min(columns - first, 16),
-        )
+        array, space = place + first * along, scratch + first * size
+        count = min(columns - first, 16)
         if head[at + MODE] == GATHERED:
             call(head[at + TRANSPOSER], (space, step, array, along, count, rows))
         else:
