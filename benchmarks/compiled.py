@@ -153,6 +153,8 @@ def _on_the_gpu(cases: list[Case]) -> Iterator[tuple[Timing, list[str]]]:
 
     from benchmarks.gpu import compare
 
+    # On a busy host, waking the thread of its engine takes longer than the kernels.
+    torch.autograd.set_multithreading_enabled(False)
     source, target = torch.empty(2, ELEMENTS["cuda"], device="cuda")
     copying = functools.partial(target.copy_, source)
     bandwidth = 8 * source.numel() / compare(copying, copying).theirs

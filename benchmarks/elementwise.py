@@ -72,6 +72,7 @@ def main() -> None:
             )
     means = map(statistics.geometric_mean, zip(*rows, strict=True))
     print_row(f"{len(rows)} ops, geometric mean", *(f"{mean:.2f}" for mean in means))
+    print_row("the worst", *(f"{max(column):.2f}" for column in zip(*rows, strict=True)))
 
 
 if __name__ == "__main__":

@@ -196,6 +196,7 @@ def _on_the_cpu(cases: list[Case]) -> Iterator[Row]:
 
 
 def _on_the_gpu(cases: list[Case]) -> Iterator[Row]:
+    torch.autograd.set_multithreading_enabled(False)  # as in `compiled`
     for case in cases:
         own = ours(case)
         from benchmarks.gpu import compare  # after `ours`, so that it imports the tree's framework
