@@ -183,6 +183,9 @@ def _entry(
     results = [x.value if isinstance(x, Dropped) else x for x in given]
     used = {x for result in results for x in extents.sources(result)}
     used |= {x for x in (backward.inputs if backward else ()) if x in operands}
+    # What is known of these values' shapes holds only if their inputs fit the kernel's.
+    sized = [*builder.measured, *filter(extents.reductions_in, builder.shapes.values())]
+    used |= {x for value in sized for x in extents.sources(value)}
     shaping = [x for x in operands if x in used]
     whole = _groups(map(extents.sources, results), shaping)
     reduced = [each.value for result in results for each in extents.reductions_in(result)]

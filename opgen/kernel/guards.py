@@ -34,7 +34,7 @@ class RowBuilder(Builder):
         self.viewed: dict[Input, str] = {}  # the input that each of them is a view of
         self.shaped_like: dict[Input, Tensor] = {}  # for the gradient of each result, that result
         self.counts: set[Tensor] = set()  # reductions of flags, which are whole numbers
-        self.measured: list[Tensor] = []  # values whose last axis was taken to be a row
+        self.measured: list[Tensor] = []  # values that were taken to have a whole row
         self.shapes: dict[Node, Tensor] = {}  # the tensor whose shape a plain value is
         self.sizes: set[str] = set()  # the code of numbers of elements, none of which is 0
         self._names = Names([*self.arguments(), *vocabulary.reserved])

@@ -31,6 +31,19 @@ scaled, norm, mean = fw.with_statistics(x)
 assert norm.requires_grad and not mean.requires_grad
 assert scaled.sum().backward()[x].tolist() == [[0, 0], [4, 4]]
 """
+# `other` gives only a size, and may have any shape.
+SIZED = {
+    "counted": "x * x.sum(1, True) / reduced_count(other.shape, 1)",
+    "widened": "x * x.sum(1, True) / (x.mean(1, True) * other).shape[1]",
+}
+OTHER_SIZES = """
+import sys
+import framework as fw
+x, op = fw.ones(3, 40, backend="numba"), getattr(fw, sys.argv[1])
+assert hasattr(x.backend, sys.argv[1] + "__forward")
+for size in (40, 8, 1):
+    fw.testing.assert_close(op(x, fw.ones(3, size, backend="numba")), x * 40 / size)
+"""
 
 
 def findings(tree, *options):
@@ -44,6 +57,7 @@ def grown(grow):
         CENTRED,
         *USERS,
         STATISTICS,
+        *(probe(op, x, "x", COMPOSITE, takes="x: Float, other: Float") for op, x in SIZED.items()),
         probe("wave", "sin(x) * x"),
         probe("cubic_norm", "x**3 / (1 + (x**2).sum(-1, keepdim=True))", "x", COMPOSITE),
         probe(
@@ -104,6 +118,12 @@ def test_the_gradient_of_a_whole_power_is_a_product(grown):
 
 def test_a_detached_result_is_not_tracked_and_an_unused_one_spoils_no_gradient(grown):
     result = grown.python("-c", UNUSED_RESULTS)
+    assert result.status == 0, result.output
+
+
+@pytest.mark.parametrize("op", SIZED)
+def test_an_input_that_gives_only_a_size_is_not_taken_to_fit_the_others(grown, op):
+    result = grown.python("-c", OTHER_SIZES, op)
     assert result.status == 0, result.output
 
 
