@@ -181,15 +181,12 @@ def test_each_native_formula_is_in_use():
     assert natives and [native for native in natives if native not in code] == []
 
 
-def test_new_formula_ops_reach_it_unasked(tmp_path, monkeypatch):
+def test_new_formula_ops_reach_it_unasked(tmp_path):
     tree = Scratch(tmp_path / "tree", whole=True)
     specs = [*EXAMPLES.glob("*.toml"), *ROOT.glob("tests/generator/specs/*.toml")]
     specs = [path for path in specs if 'family = "custom"' not in path.read_text(encoding="utf-8")]
     tree.ok("new-op", *specs)
-    monkeypatch.setenv("FRAMEWORK_TEST_BACKENDS", "torch")
-    files = [next(tree.root.glob(f"tests/ops/*/test_{path.stem}.py")) for path in specs]
-    result = tree.python("-m", "pytest", "-q", "--slow", *files)  # as for the built-in ops
-    assert result.status == 0, result.output
+    tree.ok("verify", "--backend", "torch", *(path.stem for path in specs))
 
 
 def test_bench_finds_pytorchs_op(tree):
