@@ -58,17 +58,23 @@ def outcome(
     """The results, or the error that ended the run."""
     arguments = {**op.defaults, **arguments}
     settings = settings or settings_for(arguments)
-    most, is_exact = settings.most_turns, not (settings.rounding or settings.choose)
-    digest = hashlib.blake2b(pickle.dumps(arguments)).digest()
-    earlier = _outcomes(op, digest, replace(settings, most_turns=0)) if is_exact else {}
+    if settings.rounding or settings.choose:  # such a run does not repeat
+        return _run(op, arguments, settings)
+    most, digest = settings.most_turns, hashlib.blake2b(pickle.dumps(arguments)).digest()
+    earlier = _outcomes(op, digest, replace(settings, most_turns=0))
     for limit, found in earlier.items():
         if limit == most or (isinstance(found, Run) and found.turns <= most):
             return found
-    try:
-        earlier[most] = _program(op, arguments).run(arguments, settings)
-    except (*REFUSALS, IntOverflow, TooLong) as error:
-        earlier[most] = error.with_traceback(None)
+    earlier[most] = _run(op, arguments, settings)
     return earlier[most]
+
+
+def _run(op: Description, arguments: Arguments, settings: Settings) -> Run | Exception:
+    program = _program(op, arguments)
+    try:
+        return program.run(arguments, settings)
+    except (*REFUSALS, IntOverflow, TooLong) as error:
+        return error.with_traceback(None)  # its frames hold every input as a list
 
 
 # Each backend makes the same trials, and a serial run takes far longer than a kernel.
