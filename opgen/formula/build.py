@@ -10,11 +10,10 @@ from opgen.formula.branches import Case, UndecidedError
 from opgen.formula.calls import CONVERSIONS
 from opgen.formula.graph import WEAK, Call, Constant, Input, Node, Plain, Tensor, Type
 from opgen.formula.language import Vocabulary
+from opgen.formula.negation import negated
 from opgen.formula.values import MisuseError, wrong_kind
 from opgen.spec.op import Op
 from opgen.spec.signature import BOOL, FLOAT, INT, KINDS, Parameter, TensorType
-
-_OPPOSITES: dict[type, ast.cmpop] = {ast.IsNot: ast.Is(), ast.NotEq: ast.Eq(), ast.NotIn: ast.In()}
 
 
 def _compared_with_constant(test: ast.expr) -> tuple[str, object] | None:
@@ -93,8 +92,8 @@ class Builder:
                 return any(self.decide(part) for part in parts)
             case ast.UnaryOp(op=ast.Not(), operand=inner):
                 return not self.decide(inner)
-            case ast.Compare(left=left, ops=[op], comparators=rights) if type(op) in _OPPOSITES:
-                return not self.decide(ast.Compare(left, [_OPPOSITES[type(op)]], rights))
+            case ast.Compare(ops=[ast.IsNot() | ast.NotEq() | ast.NotIn()]):
+                return not self.decide(negated(condition))
         test = g.plain(ast.unparse(condition), BOOL)
         if test.known:
             return bool(test.known[0])

@@ -87,12 +87,12 @@ def with_axis(builder: RowBuilder, name: str, value: Tensor, dim: Node) -> Tenso
     if name == "unsqueeze" and isinstance(value, Dropped):
         builder.names_row(dim, value.value)
         return value.value
-    if not isinstance(dim, Plain) or not (dim.known or _is_kept(value)) or dim.known == (None,):
-        raise MisuseError(f"the axis of {name} is not a constant.")
     if name == "squeeze" and _is_kept(value):
         builder.names_row(dim, value)
         return g.dropped(value)
-    if name == "unsqueeze" and dim.known and (axis := dim.known[0]) < 0:
+    if not isinstance(dim, Plain) or dim.known in ((), (None,)):
+        raise MisuseError(f"the axis of {name} is not a constant.")
+    if name == "unsqueeze" and (axis := dim.known[0]) < 0:
         if axis == -1:
             return _as_column(builder, value)
         return _with_new_axis(builder, value, -axis - 1)
