@@ -127,9 +127,9 @@ template <class T, int ARRAY, bool IS_ROW> struct Repeated {
 // An input that all rows share, for a TurnedTeam, which has no registers to spare for it or its addresses.
 template <class T, int ARRAY> struct Cached {
     const T* data;
-    struct Opened : Cursor<const T, ARRAY> {
-        template <class Team, class Steps> void start(const Team&, Index, const Steps&) {}
-        Computed<T> operator[](Element at) { return Computed<T>(this->first[int(at.place)]); }
+    struct Opened : Idle {
+        const T* first;
+        Computed<T> operator[](Element at) { return Computed<T>(first[int(at.place)]); }
         Opened& given() { return *this; }
     };
     template <class Team, class Places> auto open(const Places& places) const {

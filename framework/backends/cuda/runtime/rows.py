@@ -83,7 +83,11 @@ class Rows(RowKernel[DeviceArray]):
         operands = [number(x) if type(x) is np.ndarray else x for x in operands]
         layouts = [x.layout if type(x) is DeviceArray else None for x in operands]
         key = (shape, targets, order, *layouts)
-        launch, copied, wholes, made, alike, space = self._plans.get(key) or self._plan(*key)
+        if (plan := self._plans.get(key)) is None:
+            if len(self._plans) > MAX_PLANS:
+                self._plans.clear()
+            plan = self._plans[key] = self._plan(*key)
+        launch, copied, wholes, made, alike, space = plan
         if copied:
             operands = [copy(x) if i in copied else x for i, x in enumerate(operands)]
         words = [x.word if type(x) is DeviceArray else x for x in operands]
@@ -101,7 +105,6 @@ class Rows(RowKernel[DeviceArray]):
         ]
 
     def _plan(self, shape: Any, targets: Any, order: Any, *given: Any) -> _Plan:
-        key = (shape, targets, order, *given)
         check_shapes(shape, [*(x.shape for x in given if x), *targets])
         types = self.types_for([x and x.dtype for x in given], _DEFAULTS)
         copied = [i for i, x in enumerate(given) if x and self._has_gaps(i, x, shape)]
@@ -143,10 +146,7 @@ class Rows(RowKernel[DeviceArray]):
             else []
             for way, each in zip(work.ways, spread.made, strict=True)
         ]
-        if len(self._plans) > MAX_PLANS:
-            self._plans.clear()
-        plan = self._plans[key] = _Plan(launch, copied, wholes, spread.made, alike, space)
-        return plan
+        return _Plan(launch, copied, wholes, spread.made, alike, space)
 
     def _operands(
         self,
