@@ -65,8 +65,9 @@ def dense_strides(shape: Sequence[int]) -> Shape:
     return tuple(reversed(strides)) if step else (0,) * len(shape)
 
 
-def strides_in(order: Sequence[int], shape: Shape) -> Shape:
-    """Those of an array whose axes lie in that order. Unlike a layout's, none is 0."""
+def strides_in(order: Sequence[int] | None, shape: Shape) -> Shape:
+    """Those of an array whose axes lie in that order, or in C's. Unlike a layout's, none is 0."""
+    order = order or range(len(shape))
     steps = {axis: math.prod(shape[x] for x in order[i + 1 :]) for i, axis in enumerate(order)}
     return tuple([steps[axis] for axis in range(len(shape))])
 

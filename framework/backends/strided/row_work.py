@@ -83,7 +83,7 @@ class RowWork:
         self.ways = [self._way(index, shape) for index in range(len(targets))]
 
     def _output(self, dtype: DType, extent: Shape) -> Layout:
-        return strided(dtype, extent, strides_in(self._order or range(len(extent)), extent))
+        return strided(dtype, extent, strides_in(self._order, extent))
 
     def _way(self, index: int, shape: Shape) -> Way:
         target, (*_, down, along) = self._targets[index], self._wanted[index]

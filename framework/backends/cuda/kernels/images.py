@@ -9,7 +9,7 @@ from framework.trait.dtypes import DType, Shape
 
 
 def image_strides(shape: Shape, channels_last: bool) -> Shape:
-    return strides_in((0, *range(2, len(shape)), 1) if channels_last else range(len(shape)), shape)
+    return strides_in((0, *range(2, len(shape)), 1) if channels_last else None, shape)
 
 
 @planned

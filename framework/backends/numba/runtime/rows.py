@@ -246,8 +246,7 @@ def _steps(own: Shape, strides: Sequence[int], shape: Shape) -> Shape:
 
 
 def _dense_steps(own: Shape, dtype: DType, shape: Shape, order: Shape | None = None) -> Shape:
-    strides = strides_in(order or range(len(own)), own)
-    return _steps(own, [stride * dtype.itemsize for stride in strides], shape)
+    return _steps(own, [stride * dtype.itemsize for stride in strides_in(order, own)], shape)
 
 
 def _chunks_for(target: Shape, size: int) -> int:
