@@ -46,6 +46,12 @@ def crosses_row(node: Tensor) -> bool:
     return bool(reductions_in(node)) or any(isinstance(x, g.Running) for x in g.walk(node))
 
 
+def has_inputs_shape(node: Tensor) -> bool:
+    """Whether its shape is the one that its inputs broadcast to."""
+    is_whole = set(wide_sources(node)) == set(sources(node)) or not reductions_in(node)
+    return is_whole and not isinstance(node, Dropped)
+
+
 def shape_code(node: Tensor, axes: str) -> str:
     """Its shape, as a formula over the inputs' shapes and a row's `axes`."""
 
@@ -53,10 +59,10 @@ def shape_code(node: Tensor, axes: str) -> str:
         return shapes[0] if len(shapes) == 1 else f"_common_shape({', '.join(shapes)})"
 
     whole, wide = common(*(f"{x.name}.shape" for x in sources(node))), wide_sources(node)
+    if has_inputs_shape(node):
+        return whole
     if isinstance(node, Dropped):
         return f"reduced_shape({whole}, {axes}, False)"
-    if set(wide) == set(sources(node)) or not reductions_in(node):
-        return whole
     return common(f"reduced_shape({whole}, {axes}, True)", *(f"{x.name}.shape" for x in wide))
 
 

@@ -8,7 +8,7 @@ from opgen.formula import graph as g
 from opgen.formula.branches import Case
 from opgen.formula.build import Builder
 from opgen.formula.elaborate import plain_of
-from opgen.formula.graph import Call, Inlined, Input, Node, Plain, Tensor
+from opgen.formula.graph import Call, Dropped, Inlined, Input, Node, Plain, Tensor
 from opgen.formula.language import Vocabulary
 from opgen.formula.plain import expression
 from opgen.formula.schedule import Names
@@ -32,11 +32,13 @@ class RowBuilder(Builder):
         self.guards: dict[str, None] = {}  # conditions, in the formula language
         self.views: dict[Input, str] = {}  # the operands that are views of inputs, with their code
         self.viewed: dict[Input, str] = {}  # the input that each of them is a view of
+        self.tentative: set[Input] = set()  # views that are their whole input where a guard fails
         self.shaped_like: dict[Input, Tensor] = {}  # for the gradient of each result, that result
         self.counts: set[Tensor] = set()  # reductions of flags, which are whole numbers
         self.measured: list[Tensor] = []  # values that were taken to have a whole row
         self.shapes: dict[Node, Tensor] = {}  # the tensor whose shape a plain value is
         self.sizes: set[str] = set()  # the code of numbers of elements, none of which is 0
+        self.late = {COLUMNS.code}  # the code of sizes that are right only once the guards hold
         self._names = Names([*self.arguments(), *vocabulary.reserved])
         self.name(COLUMNS, "count")
 
@@ -135,8 +137,18 @@ class RowBuilder(Builder):
         elif axes != self.axes:
             self.guard(expression(f"{axes} == {self.axes}"), problem)
 
-    def shape_code(self, node: Tensor) -> str:
-        return extents.shape_code(node, self.axes)
+    def shape_of(self, node: Tensor) -> Plain:
+        shape = g.plain(extents.shape_code(node, self.axes), None)
+        self.shapes[shape] = node
+        if not extents.has_inputs_shape(node):
+            self.late.add(shape.code)
+        return shape
+
+    def rank_of(self, node: Tensor) -> Plain:
+        rank = g.plain(extents.rank_code(node, self.axes), INT)
+        if isinstance(node, Dropped):
+            self.late.add(rank.code)
+        return rank
 
     def view(self, x: Input, pattern: str, suffix: str, per_row: bool) -> Input:
         """An operand that the API function makes of an input, as `pattern` with `{0}` for it says."""

@@ -43,11 +43,9 @@ class Inliner(Elaborator):
         if isinstance(node, Plain) or fact == "kind":
             return super()._fact(node, fact)
         if fact == "shape":
-            shape = g.plain(self.builder.shape_code(node), None)
-            self.builder.shapes[shape] = node
-            return shape
+            return self.builder.shape_of(node)
         if fact == "ndim":
-            return g.plain(extents.rank_code(node, self.builder.axes), INT)
+            return self.builder.rank_of(node)
         if fact == "dtype" and node.type.kind == FLOAT:
             return self.builder.dtype_of(node)
         return super()._fact(node, fact)
@@ -154,7 +152,7 @@ class Inliner(Elaborator):
     def _on_one_tensor(self, name: str, x: Tensor, rest: list[Node]) -> Node | None:
         builder = self.builder
         if name == "numel":
-            size = g.plain(f"prod({builder.shape_code(x)})", INT)
+            size = g.plain(f"prod({builder.shape_of(x).code})", INT)
             builder.sizes.add(size.code)
             return size
         if self._is_limit(name) and x.type.kind == FLOAT:

@@ -10,7 +10,7 @@ from opgen.formula.graph import Dropped, Input, Node, Plain, Tensor
 from opgen.formula.plain import expression
 from opgen.formula.values import MisuseError
 from opgen.kernel import extents
-from opgen.kernel.guards import COLUMNS, RowBuilder
+from opgen.kernel.guards import RowBuilder
 from opgen.kernel.kernels import python_of
 
 Entry: TypeAlias = int | Literal["...", ":"] | None
@@ -37,10 +37,10 @@ def _as_column(builder: RowBuilder, value: Tensor) -> Tensor:
 
 
 def reshaped(builder: RowBuilder, x: Input, sizes: Sequence[Node]) -> Tensor:
-    """As in `weight.reshape(1, -1, 1, 1)`."""
+    """As in `weight.reshape(1, -1, 1, 1)`. It is taken before the guards are tested."""
     codes = [size.code for size in sizes if isinstance(size, Plain)]
-    if len(codes) < len(sizes) or any(COLUMNS.code in code for code in codes):
-        raise MisuseError("reshape cannot be part of a kernel here.")
+    if len(codes) < len(sizes) or any(late in code for code in codes for late in builder.late):
+        raise MisuseError("a kernel cannot reshape by the size of a value that it computes.")
     shape = ", ".join(python_of(builder, code, {}, among_ops=True) for code in codes)
     pattern = "{0}.reshape(" + shape.replace("{", "{{").replace("}", "}}") + ")"
     return builder.view(x, pattern, "view", False)
@@ -50,11 +50,17 @@ def _view(builder: RowBuilder, value: Tensor, pattern: str, suffix: str, axes: s
     """It is taken of the inputs, which must then be alike in their `axes`, a slice of a shape."""
     if extents.reductions_in(value):
         raise MisuseError("a kernel cannot take this view of a value that comes from a reduction.")
-    if others := extents.sources(value)[1:]:
-        alike = " == ".join(f"{x.name}.shape{axes}" for x in (extents.sources(value)[0], *others))
-        builder.guard(expression(alike), "")
-        pattern = f"({pattern} if {alike} else {{0}})"  # it is taken before the guard is tested
-    return g.substituted(value, lambda x: builder.view(x, pattern, suffix, False))
+    inputs = extents.sources(value)
+    if not inputs[1:]:
+        return g.substituted(value, lambda x: builder.view(x, pattern, suffix, False))
+    if builder.tentative.intersection(inputs):
+        axes = ""  # those that an earlier view left whole differ somewhere
+    alike = " == ".join(f"{x.name}.shape{axes}" for x in inputs)
+    builder.guard(expression(alike), "")
+    pattern = f"({pattern} if {alike} else {{0}})"  # it is taken before the guard is tested
+    viewed = g.substituted(value, lambda x: builder.view(x, pattern, suffix, False))
+    builder.tentative.update(extents.sources(viewed))
+    return viewed
 
 
 def _with_new_axis(builder: RowBuilder, value: Tensor, after: int) -> Tensor:
@@ -69,7 +75,7 @@ def _with_new_axis(builder: RowBuilder, value: Tensor, after: int) -> Tensor:
 
 def expanded(builder: RowBuilder, value: Tensor, like: Tensor) -> Tensor:
     """`value.expand(like.shape)`."""
-    shapes = ", ".join(map(builder.shape_code, (value, like)))
+    shapes = ", ".join(builder.shape_of(x).code for x in (value, like))
     builder.guard(expression(f"_fits_within({shapes})"), "")
     if isinstance(value, Dropped) or isinstance(like, Dropped):
         return g.dropped(g.spread(per_row(builder, value), per_row(builder, like)))

@@ -35,6 +35,7 @@ assert scaled.sum().backward()[x].tolist() == [[0, 0], [4, 4]]
 SIZED = {
     "counted": "x * x.sum(1, True) / reduced_count(other.shape, 1)",
     "widened": "x * x.sum(1, True) / (x.mean(1, True) * other).shape[1]",
+    "numbered": "3 * x * x.sum(1, True) / (x.mean(1, True) * other).numel()",
 }
 OTHER_SIZES = """
 import sys
@@ -43,6 +44,24 @@ x, op = fw.ones(3, 40, backend="numba"), getattr(fw, sys.argv[1])
 assert hasattr(x.backend, sys.argv[1] + "__forward")
 for size in (40, 8, 1):
     fw.testing.assert_close(op(x, fw.ones(3, size, backend="numba")), x * 40 / size)
+"""
+# With `dim=(0, 2)` no kernel applies, and the sizes that one would take are not the body's.
+RESHAPED = {
+    "like_mean": "mean = x.mean(dim, True)\nx * mean * w.reshape(mean.shape)",
+    "by_rank": "mean = x.mean(dim)\n"
+    "x * x.mean(dim, True) * w.reshape(x.shape[1 : 1 + mean.ndim]).unsqueeze(-1)",
+}
+OTHER_AXES = """
+import sys
+import framework as fw
+x, w = fw.ones(2, 3, 4, backend="numba"), fw.tensor([1.0, 2.0, 3.0], backend="numba")
+fw.testing.assert_close(getattr(fw, sys.argv[1])(x, w, (0, 2)), x * w[:, None])
+"""
+CHAINED = """
+import framework as fw
+x, w = fw.ones(8, 3, backend="numba"), fw.ones(3, backend="numba")
+for other in (w, x):
+    fw.testing.assert_close(fw.chained(x, other), 2 * x)
 """
 
 
@@ -58,6 +77,17 @@ def grown(grow):
         *USERS,
         STATISTICS,
         *(probe(op, x, "x", COMPOSITE, takes="x: Float, other: Float") for op, x in SIZED.items()),
+        *(
+            probe(op, x, "x", COMPOSITE, takes="x: Float, w: Float, dim: Dims = -1")
+            for op, x in RESHAPED.items()
+        ),
+        probe(
+            "chained",
+            "x * x.mean(-1, True) * (x + w)[:, 0][..., 5]",
+            "x",
+            COMPOSITE,
+            takes="x: Float, w: Float",
+        ),
         probe("wave", "sin(x) * x"),
         probe("cubic_norm", "x**3 / (1 + (x**2).sum(-1, keepdim=True))", "x", COMPOSITE),
         probe(
@@ -124,6 +154,17 @@ def test_a_detached_result_is_not_tracked_and_an_unused_one_spoils_no_gradient(g
 @pytest.mark.parametrize("op", SIZED)
 def test_an_input_that_gives_only_a_size_is_not_taken_to_fit_the_others(grown, op):
     result = grown.python("-c", OTHER_SIZES, op)
+    assert result.status == 0, result.output
+
+
+@pytest.mark.parametrize("op", RESHAPED)
+def test_an_input_is_reshaped_by_the_sizes_that_the_body_finds(grown, op):
+    result = grown.python("-c", OTHER_AXES, op)
+    assert result.status == 0, result.output
+
+
+def test_a_second_index_is_not_taken_of_inputs_that_the_first_left_whole(grown):
+    result = grown.python("-c", CHAINED)
     assert result.status == 0, result.output
 
 
