@@ -37,6 +37,10 @@ _POINTS = 1200
 _MAX_VARIANTS = 8
 # For an op over many elements, what its usual inputs are multiplied by, and the sign they then get.
 _SCALES = ((1e-9, 0), (1e-3, 0), (30.0, 0), (300.0, -1), (300.0, 1), (1e5, 0), (2.5e8, 0))
+_ADVICE = (
+    "  If only very large or small inputs fail, a step may overflow or cancel. Write a stable form "
+    "(for a gradient, as `grad`), or give a `test.domain`."
+)
 
 
 class CancellationWarning(UserWarning):
@@ -193,6 +197,11 @@ def check_magnitudes(subject: Subject) -> int:
                 compared += _check_gradients(subject, trial)
         except RefusedError:
             continue
+        except AssertionError as error:
+            # An overflow or a cancellation may leave a finite result, whose report has no advice.
+            if "test.domain" not in str(error):
+                error.add_note(_ADVICE)
+            raise
     if not compared:
         raise NothingToCompare("no input can leave its usual range")
     return compared

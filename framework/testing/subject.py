@@ -152,6 +152,8 @@ class Subject:
             checked = raiser.is_relative_to(_API_FOLDER) and type(error) is not ZeroDivisionError
             if checked and (own or trial.standing is Standing.GUESSED):
                 raise RefusedError(str(error)) from error
+            if not all(x.size for x in trial.flat()):
+                error.add_note("  An input is empty. If that has no result, say so in `requires`.")
             error.add_note(f"  input:    {trial}")
             raise
 

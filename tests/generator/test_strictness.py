@@ -22,6 +22,7 @@ AT_CORNER = "test.examples = [{ inputs = { x = [1.0] }, expect = [1.0], grad = {
 SHARED_TIE = (
     "test.examples = [{ inputs = { x = [0.3, 0.3] }, expect = 0.3, grad = { x = [0.5, 0.5] } }]"
 )
+BY_LENGTH = "x * x.shape[-1] ** -0.5", "x / np.sqrt(x.shape[-1])"
 SUMMED = "np.sum(x, axis=dim, keepdims=keepdim)"
 
 
@@ -133,6 +134,16 @@ KINDS = {
         row_op("exp(x) / exp(x).sum(-1, True)", ROW_SOFTMAX),
         "overflows",
         row_op("x.softmax(-1)", ROW_SOFTMAX),
+    ),
+    "overflows_unseen": (
+        spec("x / sqrt(1 + x**8)", "x / np.hypot(1, x**4)"),
+        "a step may overflow or cancel",
+        spec("x / sqrt(1 + x**8)", "x / np.hypot(1, x**4)", "test.domain.x = [-100, 100]"),
+    ),
+    "divides_by_no_length": (
+        row_op(*BY_LENGTH),
+        "An input is empty. If that has no result, say so in `requires`",
+        spec(*BY_LENGTH, COMPOSITE, 'requires = ["x.shape[-1] > 0"]', ROWS),
     ),
     "tiny_values": (
         spec("1e-9 * x", "-1e-9 * x"),
