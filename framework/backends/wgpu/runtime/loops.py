@@ -36,7 +36,8 @@ _CUT_SHORT = 2**31 - 1
 _SUMS = (Path(__file__).parent / "loop_sums.wgsl").read_text(encoding="utf-8")
 # Threads that run as one vector may each take other loops, and all of those turns count.
 _TURNS = 4000
-# Once lavapipe has ended a thread's loops, it ends each new one after its first turn.
+# Once lavapipe has ended a thread's loops, it ends each new one after its first turn. The loop that
+# finds that out must not be bounded by `params.zero`: lavapipe compiles such a uniform in.
 _SHADER = """{sums}
 const PAUSED = 0xffffffffu;
 const MAY_PAUSE = {may_pause};
@@ -72,7 +73,7 @@ fn thread(index: i32) {{
         fault = 0u;
     }}
     var turns = 0u;
-    for (; turns < params.zero + 3u; turns++) {{ atomicLoad(&tally[0]); }}
+    for (; turns < u32(index < 0) + 3u; turns++) {{ atomicLoad(&tally[0]); }}
     if turns != 3u {{ fault = {cut_short}u; }}
     if fault != 0u {{ atomicMax(&tally[0], fault); }}
 }}"""
