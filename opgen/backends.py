@@ -38,9 +38,11 @@ class Scalars(Struct, frozen=True, forbid_unknown_fields=True):
     # A value that only carries an input's type. Without it, scalar code sees the method's arguments
     # and plain values stay inline; with it, they are computed in the method and passed in.
     witness: str = ""
-    # By primitive: what goes round an operand that is the same primitive, if the backend's compiler
-    # would regroup Floats. `c * r * r` may fit where `r * r` overflows.
-    ordered: dict[str, str] = {}
+    # Hides where a Float `{value}` comes from, if the backend's compiler would simplify arithmetic.
+    # It goes round a term that undoes another, as `x - x` is NaN for an infinite `x`.
+    fence: str = ""
+    # Primitives that also get it between two of them. `c * r * r` may fit where `r * r` overflows.
+    ordered: list[str] = []
     # The last two are for scalar functions that are not Python, and so need a `witness`.
     # With `literals`, each constant is worked out and written as one number.
     literals: Literals | None = None
@@ -60,9 +62,7 @@ class RowWords(Struct, frozen=True, forbid_unknown_fields=True):
     keeps: bool = False
     runs: bool = False  # whether it takes running sums along a row
     loose: dict[str, str] = {}  # faster spellings, up to 2 ulps out, for a gradient's arithmetic
-    # Primitives on floats that its compiler may regroup. `fence` goes round a `{value}` between two.
-    regrouped: list[str] = []
-    fence: str = "{value}"
+    regrouped: list[str] = []  # primitives on Floats that get `Scalars.fence` between any two
 
 
 class LoopWords(Struct, frozen=True, forbid_unknown_fields=True):

@@ -142,6 +142,7 @@ class LoopSpeller(Speller):
         match each:
             case ir.Let(variable=variable):
                 value = self._value(each.value)
+                self.definitions[variable] = self.definitions.get(each.value, each.value)
                 return Line("let", self._own(variable.name), value, variable.type.kind)
             case ir.Load(variable=variable):
                 value = self._element(each.array, each.index).code

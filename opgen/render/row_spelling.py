@@ -125,7 +125,7 @@ class RowSpeller(Speller):
         if isinstance(node, Input) and not node.per_row:
             return self._load(self._own(node.name), node.type.kind)
         text = super()._define(node, last)
-        return fill(self.words.fence, value=text) if node in self.fenced else text
+        return fill(self.config.scalars.fence, value=text) if node in self.fenced else text
 
     def _carrier(self, of: Type) -> tuple[str, str] | None:
         carrier = super()._carrier(of)

@@ -24,6 +24,7 @@ from opgen.spec.signature import BOOL, FLOAT
 _LOOSE, _SUM, _PRODUCT, _SIGN, _ATOM = range(5)
 _INFIX = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
 _LONGEST_LAMBDA = 40
+_DEEPEST_TERM = 4  # drivers cancel terms that are near each other, and a sum may have thousands
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
@@ -152,6 +153,7 @@ class Speller:
         self.type_locals: dict[str, tuple[str, str]] = {}
         self.named: dict[Tensor, str] = {}
         self.renamed: dict[str, str] = {}
+        self.definitions: dict[Tensor, Tensor] = {}  # the values of a loop kernel's variables
 
     def spell(self) -> ScalarFunction:
         root, roots = self.part.result, self.part.results
@@ -259,6 +261,30 @@ class Speller:
     def _refer(self, node: Tensor) -> Text:
         return Text(self.named[node]) if node in self.named else self._define(node)
 
+    def _needs_fence(self, node: Call, position: int) -> bool:
+        first, arg = g.operands(node)[0], g.operands(node)[position]
+        if arg.type.kind != FLOAT:
+            return False
+        if position and (sign := self._sign(node)):
+            return not self._terms(first, 1).isdisjoint(self._terms(arg, -sign))
+        return isinstance(arg, Call) and arg.op == node.op in self.config.scalars.ordered
+
+    def _sign(self, node: Tensor) -> int:
+        """That of the second term of a sum or a difference. Otherwise 0."""
+        symbol = self.builder.operator_of.get(node.op) if isinstance(node, Call) else None
+        return {"Add": 1, "Sub": -1}.get(symbol or "", 0)
+
+    def _terms(
+        self, node: Tensor, sign: int, depth: int = _DEEPEST_TERM
+    ) -> set[tuple[Tensor, int]]:
+        """It and what is added up in it, each with its sign."""
+        node = self.definitions.get(node, node)
+        found: set[tuple[Tensor, int]] = set() if isinstance(node, Constant) else {(node, sign)}
+        if depth and (second := self._sign(node)):
+            for term, own in zip(g.operands(node), (1, second), strict=True):
+                found |= self._terms(term, sign * own, depth - 1)
+        return found
+
     def _define(self, node: Tensor, last: bool = False) -> Text:
         if isinstance(node, Input):
             return Text(self._own(node.name))
@@ -281,9 +307,8 @@ class Speller:
             operands[name] = (
                 self._typed(arg) if isinstance(arg, Constant) and alone else self._refer(arg)
             )
-            is_chained = isinstance(arg, Call) and arg.op == node.op and arg.type.kind == FLOAT
-            if is_chained and (fence := self.config.scalars.ordered.get(node.op)):
-                operands[name] = fill(fence, value=operands[name])
+            if self.config.scalars.fence and self._needs_fence(node, position):
+                operands[name] = fill(self.config.scalars.fence, value=operands[name])
         try:
             text = fill(self._pattern(node), **operands)
         except KeyError as error:

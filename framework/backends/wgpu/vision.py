@@ -80,10 +80,10 @@ def _pool_regions__loop(
     let result_2 = keep_float(3, load_boxes((sample * K + k) * Integer(5) + Integer(2)) * spatial_scale - chosen);
     let image = keep_int(4, cast<Real, Integer>(load_boxes((sample * K + k) * Integer(5))));
     let result_3 = keep_float(5, load_boxes((sample * K + k) * Integer(5) + Integer(3)) * spatial_scale - chosen);
-    let extent = keep_float(6, result_3 - result);
+    let extent = keep_float(6, result_3 - fenced(result));
     let result_4 = keep_float(7, div<Real>(select(maximum<Real>(extent, Real(1.0)), extent, aligned), cast<Integer, Real>(columns)));
     let result_5 = keep_float(8, load_boxes((sample * K + k) * Integer(5) + Integer(4)) * spatial_scale - chosen);
-    let extent_2 = keep_float(9, result_5 - result_2);
+    let extent_2 = keep_float(9, result_5 - fenced(result_2));
     let result_6 = keep_float(10, div<Real>(select(maximum<Real>(extent_2, Real(1.0)), extent_2, aligned), cast<Integer, Real>(rows)));
     let is_above = keep_bool(11, gt<Integer>(sampling_ratio, Integer(0)));
     let result_7 = keep_int(12, select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_6)), Integer(4) * H + Integer(64)), sampling_ratio, is_above));
@@ -161,10 +161,10 @@ def _pool_regions__loop_backward(
     let result_2 = keep_float(3, load_boxes((sample * K + k) * Integer(5) + Integer(2)) * spatial_scale - chosen);
     let image = keep_int(4, cast<Real, Integer>(load_boxes((sample * K + k) * Integer(5))));
     let result_3 = keep_float(5, load_boxes((sample * K + k) * Integer(5) + Integer(3)) * spatial_scale - chosen);
-    let extent = keep_float(6, result_3 - result);
+    let extent = keep_float(6, result_3 - fenced(result));
     let result_4 = keep_float(7, div<Real>(select(maximum<Real>(extent, Real(1.0)), extent, aligned), cast<Integer, Real>(columns)));
     let result_5 = keep_float(8, load_boxes((sample * K + k) * Integer(5) + Integer(4)) * spatial_scale - chosen);
-    let extent_2 = keep_float(9, result_5 - result_2);
+    let extent_2 = keep_float(9, result_5 - fenced(result_2));
     let result_6 = keep_float(10, div<Real>(select(maximum<Real>(extent_2, Real(1.0)), extent_2, aligned), cast<Integer, Real>(rows)));
     let is_above = keep_bool(11, gt<Integer>(sampling_ratio, Integer(0)));
     let result_7 = keep_int(12, select(minimum<Integer>(cast<Real, Integer>(ceil<Real>(result_6)), Integer(4) * H + Integer(64)), sampling_ratio, is_above));
