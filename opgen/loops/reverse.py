@@ -15,7 +15,7 @@ unless a later store may have changed the element. Such a load is taped where th
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from opgen.formula import graph as g
@@ -46,22 +46,29 @@ def _sources(value: Tensor) -> frozenset[Input]:
     )
 
 
-def _moving(block: ir.Block, inputs: Collection[ir.Array]) -> set[object]:
-    """The variables and the arrays that depend on these inputs."""
-    moving: set[object] = set(inputs)
-    while True:
-        count = len(moving)
-        for each in ir.walk(block):
-            if isinstance(each, ir.Load) and each.array in moving:
-                moving.add(each.variable)
-            elif isinstance(each, ir.Let) and not moving.isdisjoint(
-                _sources(each.like or each.value)
-            ):
-                moving.add(each.variable)
-            elif isinstance(each, ir.Store) and not moving.isdisjoint(_sources(each.value)):
-                moving.add(each.array)
-        if len(moving) == count:
-            return moving
+def _moving(
+    block: ir.Block, inputs: Iterable[ir.Array], results: Iterable[ir.Array]
+) -> set[object]:
+    """The variables and the arrays that lie on a gradient's way from a result to an input."""
+    steps: list[tuple[object, object]] = []
+    for each in ir.walk(block):
+        if isinstance(each, ir.Load):
+            steps.append((each.array, each.variable))
+        elif isinstance(each, ir.Let):
+            steps += [(x, each.variable) for x in _sources(each.like or each.value)]
+        elif isinstance(each, ir.Store):
+            steps += [(x, each.array) for x in _sources(each.value)]
+    return _reachable(inputs, steps) & _reachable(results, [(b, a) for a, b in reversed(steps)])
+
+
+def _reachable(start: Iterable[object], steps: Sequence[tuple[object, object]]) -> set[object]:
+    found, count = set(start), 0
+    while count != len(found):
+        count = len(found)
+        for source, target in steps:
+            if source in found:
+                found.add(target)
+    return found
 
 
 def _depths(block: ir.Block, depth: int = 0) -> dict[ir.Array, int]:
@@ -92,7 +99,7 @@ class Reverser:
             body = ir.moved(body, old, new, lambda index: index or (self.builder.literal(0),))
         self.inputs = program.inputs
         self.body = (*map(ir.Declare, self._own.values()), *body)
-        self.moving = _moving(self.body, gradients)
+        self.moving = _moving(self.body, gradients, [self._own[x] for x in seeds])
         self.adjoints: dict[object, ir.Array] = dict(gradients.items())
         self._reached: set[object] = set()  # the variables that have had a gradient added
         self.tapes: dict[ir.Statement, Tape] = {}

@@ -252,21 +252,6 @@ def _reduce_bags__loop_backward(
                     factors_grad.add(sample * L + i, d_factors_value_2);
                     weight_grad.add((sample * V + index_value_6) * D + d, d_weight_value_2);
                 }
-            } else {
-                if (op::bit_not(has_factors)) {
-                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value = index[sample * L + i];
-                    if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                    weight_grad.add((sample * V + index_value) * D + d, Real(0.0));
-                } else {
-                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_2 = index[sample * L + i];
-                    if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                    Real d_weight_value_3 = Real(0.0) * factors[sample * L + i];
-                    Real d_factors_value_3 = Real(0.0) * weight[(sample * V + index_value_2) * D + d];
-                    factors_grad.add(sample * L + i, d_factors_value_3);
-                    weight_grad.add((sample * V + index_value_2) * D + d, d_weight_value_3);
-                }
             }
         }
         return true;
@@ -429,34 +414,6 @@ def _reduce_bags__loop_second(
         Real d_grad_out_value_4 = op::where(op::bit_and(d_d_total_2 == Real(0.0), chosen_5 != chosen_5), Real(0.0), chosen_5);
         team.alone([&] { d_grad_out.add((sample * B + b) * D + d, d_grad_out_value_4); });
     }
-    if (!team.share(edges_value, edges_value_2, [&](Integer i) {
-        bool holds = false;
-        bool is_below_3 = skipped < Integer(0);
-        if (op::bit_not(is_below_3)) {
-            if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-            bool holds_2 = index[sample * L + i] != skipped;
-            holds = holds_2;
-        }
-        if (op::bit_or(is_below_3, holds)) {
-            if (op::bit_not(mode_term)) {
-                if (op::bit_not(has_factors)) {
-                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value = index[sample * L + i];
-                    if (!(op::bit_and(index_value >= Integer(0), index_value < V))) return team.fail(2);
-                    d_weight.add((sample * V + index_value) * D + d, Real(0.0));
-                } else {
-                    if (!(op::bit_and(i >= Integer(0), i < L))) return team.fail(1);
-                    Integer index_value_2 = index[sample * L + i];
-                    if (!(op::bit_and(index_value_2 >= Integer(0), index_value_2 < V))) return team.fail(2);
-                    Real d_weight_value_3 = Real(0.0) * factors[sample * L + i];
-                    Real d_factors_value_3 = Real(0.0) * weight[(sample * V + index_value_2) * D + d];
-                    d_factors.add(sample * L + i, d_factors_value_3);
-                    d_weight.add((sample * V + index_value_2) * D + d, d_weight_value_3);
-                }
-            }
-        }
-        return true;
-    })) return false;
     """
 
 

@@ -344,34 +344,6 @@ def _reduce_bags__loop_backward(
                         )
                         weight_grad[(sample * V + index_value_6) * D + d] += d_weight_value_2
                     factors_grad[sample * L + i] += factors_grad_total
-            else:
-                if vmath.invert(has_factors):
-                    if not ((i >= 0) & (i < L)):
-                        return 1
-                    index_value = index[sample * L + i]
-                    if not ((index_value >= 0) & (index_value < V)):
-                        return 2
-                    for lane in range(lanes):
-                        lanes_are_apart()
-                        d = first_d + lane
-                        weight_grad[(sample * V + index_value) * D + d] += real(0)
-                else:
-                    if not ((i >= 0) & (i < L)):
-                        return 1
-                    index_value_2 = index[sample * L + i]
-                    if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                        return 2
-                    d_weight_value_3 = real(0) * factors[sample * L + i]
-                    factors_grad_total_2 = real(0)
-                    for lane in range(lanes):
-                        lanes_are_apart()
-                        d = first_d + lane
-                        d_factors_value_3 = real(0) * weight[(sample * V + index_value_2) * D + d]
-                        factors_grad_total_2 = vmath.running_sum(
-                            factors_grad_total_2, d_factors_value_3
-                        )
-                        weight_grad[(sample * V + index_value_2) * D + d] += d_weight_value_3
-                    factors_grad[sample * L + i] += factors_grad_total_2
     return 0
 
 
@@ -587,41 +559,6 @@ def _reduce_bags__loop_second(
                 (d_d_total_2 == real(0)) & (chosen_5 != chosen_5), real(0), chosen_5
             )
             d_grad_out[(sample * B + b) * D + d] += d_grad_out_value_4
-    for i in range(edges_value_2 - 1, edges_value - 1, -1):
-        holds = False
-        is_below_3 = skipped < 0
-        if vmath.invert(is_below_3):
-            if not ((i >= 0) & (i < L)):
-                return 1
-            holds_2 = index[sample * L + i] != skipped
-            holds = holds_2
-        if is_below_3 | holds:
-            if vmath.invert(mode_term):
-                if vmath.invert(has_factors):
-                    if not ((i >= 0) & (i < L)):
-                        return 1
-                    index_value = index[sample * L + i]
-                    if not ((index_value >= 0) & (index_value < V)):
-                        return 2
-                    for lane in range(lanes):
-                        lanes_are_apart()
-                        d = first_d + lane
-                        d_weight[(sample * V + index_value) * D + d] += real(0)
-                else:
-                    if not ((i >= 0) & (i < L)):
-                        return 1
-                    index_value_2 = index[sample * L + i]
-                    if not ((index_value_2 >= 0) & (index_value_2 < V)):
-                        return 2
-                    d_weight_value_3 = real(0) * factors[sample * L + i]
-                    d_factors_total_2 = real(0)
-                    for lane in range(lanes):
-                        lanes_are_apart()
-                        d = first_d + lane
-                        d_factors_value_3 = real(0) * weight[(sample * V + index_value_2) * D + d]
-                        d_factors_total_2 = vmath.running_sum(d_factors_total_2, d_factors_value_3)
-                        d_weight[(sample * V + index_value_2) * D + d] += d_weight_value_3
-                    d_factors[sample * L + i] += d_factors_total_2
     return 0
 
 

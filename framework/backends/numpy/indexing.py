@@ -255,24 +255,6 @@ def _reduce_bags__loop_backward(
                     weight_grad.combine(
                         "add", (sample * V + index_value_6) * D + d, d_weight_value_2
                     )
-            for _ in lanes.otherwise():
-                for _ in lanes.where(np.invert(has_factors)):
-                    lanes.require((i >= 0) & (i < L), 1)
-                    index_value = index[sample * L + i]
-                    lanes.require((index_value >= 0) & (index_value < V), 2)
-                    weight_grad.combine(
-                        "add", (sample * V + index_value) * D + d, np.asarray(0, lanes.real)
-                    )
-                for _ in lanes.otherwise():
-                    lanes.require((i >= 0) & (i < L), 1)
-                    index_value_2 = index[sample * L + i]
-                    lanes.require((index_value_2 >= 0) & (index_value_2 < V), 2)
-                    d_weight_value_3 = 0 * factors[sample * L + i]
-                    d_factors_value_3 = 0 * weight[(sample * V + index_value_2) * D + d]
-                    factors_grad.combine("add", sample * L + i, d_factors_value_3)
-                    weight_grad.combine(
-                        "add", (sample * V + index_value_2) * D + d, d_weight_value_3
-                    )
 
 
 @loop_kernel(
@@ -427,30 +409,6 @@ def _reduce_bags__loop_second(
         )
         d_grad_out_value_4 = np.where((d_d_total_2 == 0) & (chosen_5 != chosen_5), 0, chosen_5)
         d_grad_out.combine("add", (sample * B + b) * D + d, d_grad_out_value_4)
-    for i in lanes.across(edges_value, edges_value_2):
-        holds = lanes.cell(np.asarray(False, lanes.truth))
-        is_below_3 = skipped < 0
-        for _ in lanes.where(np.invert(is_below_3)):
-            lanes.require((i >= 0) & (i < L), 1)
-            holds_2 = index[sample * L + i] != skipped
-            holds.set(holds_2)
-        for _ in lanes.where(is_below_3 | holds.value):
-            for _ in lanes.where(np.invert(mode_term)):
-                for _ in lanes.where(np.invert(has_factors)):
-                    lanes.require((i >= 0) & (i < L), 1)
-                    index_value = index[sample * L + i]
-                    lanes.require((index_value >= 0) & (index_value < V), 2)
-                    d_weight.combine(
-                        "add", (sample * V + index_value) * D + d, np.asarray(0, lanes.real)
-                    )
-                for _ in lanes.otherwise():
-                    lanes.require((i >= 0) & (i < L), 1)
-                    index_value_2 = index[sample * L + i]
-                    lanes.require((index_value_2 >= 0) & (index_value_2 < V), 2)
-                    d_weight_value_3 = 0 * factors[sample * L + i]
-                    d_factors_value_3 = 0 * weight[(sample * V + index_value_2) * D + d]
-                    d_factors.combine("add", sample * L + i, d_factors_value_3)
-                    d_weight.combine("add", (sample * V + index_value_2) * D + d, d_weight_value_3)
 
 
 class IndexingKernels(Backend[Array]):

@@ -256,21 +256,6 @@ def _reduce_bags__loop_backward(
                     add_factors_grad(sample * L + i, d_factors_value_2);
                     add_weight_grad((sample * V + index_value_6) * D + d, d_weight_value_2);
                 }
-            } else {
-                if bitwise_not<bool>(has_factors) {
-                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value = load_index(sample * L + i);
-                    if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                    add_weight_grad((sample * V + index_value) * D + d, Real(0.0));
-                } else {
-                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_2 = load_index(sample * L + i);
-                    if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                    let d_weight_value_3 = Real(0.0) * load_factors(sample * L + i);
-                    let d_factors_value_3 = Real(0.0) * load_weight((sample * V + index_value_2) * D + d);
-                    add_factors_grad(sample * L + i, d_factors_value_3);
-                    add_weight_grad((sample * V + index_value_2) * D + d, d_weight_value_3);
-                }
             }
         }
     }
@@ -278,7 +263,7 @@ def _reduce_bags__loop_backward(
 
 
 @loop_kernel(
-    slots=15,
+    slots=13,
     sums={"d_factors": (1, 2), "d_weight": (2,)},
     errors=[
         (IndexError, "an index is out of range in index[i]"),
@@ -399,7 +384,7 @@ def _reduce_bags__loop_second(
             }
         }
     }
-    let d_d_total_2 = keep_float(14, d_d_total);
+    let d_d_total_2 = d_d_total;
     if both {
         let grad_out_value_2 = load_grad_out((sample * B + b) * D + d);
         var d_grad_out_value = Real(0.0);
@@ -430,34 +415,6 @@ def _reduce_bags__loop_second(
         let chosen_5 = select(select(d_d_total_2, div<Real>(d_d_total_2, value_as_float), mode_term_3), Real(0.0), bitwise_and<bool>(eq<Real>(grad_out_value, Real(0.0)), ne<Real>(chosen_4, chosen_4)));
         let d_grad_out_value_4 = select(chosen_5, Real(0.0), bitwise_and<bool>(eq<Real>(d_d_total_2, Real(0.0)), ne<Real>(chosen_5, chosen_5)));
         add_d_grad_out((sample * B + b) * D + d, d_grad_out_value_4);
-    }
-    for (var i = keep_int(15, edges_value_2 - 1); i >= edges_value; i = keep_int(15, i - 1)) {
-        if pauses(15) { return PAUSED; }
-        var holds = false;
-        let is_below_3 = lt<Integer>(skipped, Integer(0));
-        if bitwise_not<bool>(is_below_3) {
-            if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-            let holds_2 = ne<Integer>(load_index(sample * L + i), skipped);
-            holds = holds_2;
-        }
-        if bitwise_or<bool>(is_below_3, holds) {
-            if bitwise_not<bool>(mode_term) {
-                if bitwise_not<bool>(has_factors) {
-                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value = load_index(sample * L + i);
-                    if fails(bitwise_and<bool>(ge<Integer>(index_value, Integer(0)), lt<Integer>(index_value, V))) { return 2u; }
-                    add_d_weight((sample * V + index_value) * D + d, Real(0.0));
-                } else {
-                    if fails(bitwise_and<bool>(ge<Integer>(i, Integer(0)), lt<Integer>(i, L))) { return 1u; }
-                    let index_value_2 = load_index(sample * L + i);
-                    if fails(bitwise_and<bool>(ge<Integer>(index_value_2, Integer(0)), lt<Integer>(index_value_2, V))) { return 2u; }
-                    let d_weight_value_3 = Real(0.0) * load_factors(sample * L + i);
-                    let d_factors_value_3 = Real(0.0) * load_weight((sample * V + index_value_2) * D + d);
-                    add_d_factors(sample * L + i, d_factors_value_3);
-                    add_d_weight((sample * V + index_value_2) * D + d, d_weight_value_3);
-                }
-            }
-        }
     }
     """
 
