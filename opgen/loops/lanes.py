@@ -40,6 +40,8 @@ def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | 
     builder = dependence.builder
     body = dependence.classified(launch.body, launch.facts(dependence))
     count = builder.variable("lanes", INT)
+    # Plain passes over a row are vectors as they are, and from 32 elements a copy only slows them.
+    is_row = all(_is_plain_pass(x) for x in ir.walk(body) if isinstance(x, ir.For))
 
     def cost(axis: int, moves_weights: bool = True) -> float:
         variable = launch.grid[axis][0]
@@ -47,7 +49,7 @@ def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | 
         if moves_weights:
             block, _ = with_weights_moved(builder, launch, block, variable)
         total = _cost(builder, block, Variation(builder, block, variable))
-        total += len(copied) * _TURNS * _DISTANCES["near"]
+        total += len(copied) * _TURNS * _DISTANCES["far" if is_row else "near"]
         return total * (1.5 if variable is builder.item else 1)  # it may have one item
 
     axes = [axis for axis, (x, _) in enumerate(launch.grid) if x is not builder.sample]
@@ -68,6 +70,10 @@ def with_lanes(dependence: Dependence, launch: Launch) -> tuple[Launch, Lanes | 
     launch = replace(launch, grid=grid)
     body = with_totals(builder, sinker.sunk(body, first), launch.facts(dependence))
     return replace(launch, body=body), Lanes(best, count, copied, weights)
+
+
+def _is_plain_pass(loop: ir.For) -> bool:
+    return not (loop.is_sequential or ir.has_loop(loop.body)) and number_in(loop.stop) is None
 
 
 def _with_inner_lanes(builder: LoopBuilder, block: ir.Block) -> ir.Block:

@@ -49,6 +49,11 @@ for d in range(D):
         h = sin(h * g[d, k])
     out[d] = h
 """,
+    "row_total(x: Float[N, D], g: Float[N]) -> Float[N]": """
+for n in range(N):
+    top = max(x[n, d] for d in range(D)).detach()
+    out[n] = g[n] * (top + log(sum(exp(x[n, d] - top) for d in range(D))))
+""",
 }
 SPECS = [
     f'signature = "{signature}"\ndoc = "A probe."\ncategory = "probes"\nfamily = "loops"\nforward = """{body}"""\n'
@@ -61,6 +66,7 @@ LARGE = {
     "window": [(3, 100_003, 11), (3, 100_003, 11)],
     "matrix_state": [(5, 70, 37), (5, 70, 19)],
     "per_channel": [(3001, 45), (45, 3)],
+    "row_total": [(3001, 45), (3001,)],
 }
 AGAINST_NUMPY = """
 import ast, sys
@@ -94,6 +100,7 @@ def tree(grow):
         ("numba", "own_out", "last_state"),
         ("numba", r"for lane in range\(D\)", "window"),
         ("numba", "weights=", "per_channel"),
+        ("numba", r"exp\(x\[\(sample \* N \+ n\) \* D", "row_total"),
         ("cuda", "in_teams=True", "window"),
         ("cuda", r"memory\w*\[d \* K \+ k\]", "matrix_state"),
     ],
@@ -102,6 +109,12 @@ def test_each_takes_its_schedule(tree, backend, sign, name):
     kernels = tree.read(f"framework/backends/{backend}/probes.py").split("@loop_kernel")
     (forward,) = [x for x in kernels if f"def {name}__loop(" in x]
     assert re.search(sign, forward)
+
+
+def test_a_detached_maximum_has_no_ties_to_find(tree):
+    kernels = tree.read("framework/backends/numba/probes.py").split("@loop_kernel")
+    (backward,) = [x for x in kernels if "def row_total__loop_backward(" in x]
+    assert backward.count("x_grad[") == 1
 
 
 @pytest.mark.parametrize("backend", ["numpy", "cuda"])
