@@ -34,6 +34,9 @@ class Builder:
         self.op = op
         self.case = case
         self.operator_of = {name: symbol for symbol, name in self.language.operators.items()}
+        roles = self.language.roles
+        self.symbols = self.operator_of | {roles.greater: "max", roles.lesser: "min"}
+        self.symbols[roles.select] = "where"
         # What the specs call each value; `preferred` are the op's own names, which always appear.
         self.hints: dict[Node, str] = {}
         self.preferred: set[Node] = set()
@@ -185,6 +188,9 @@ class Builder:
         # A number of unknown kind, such as `highest(x)`, fits wherever an int does.
         widest = next((kind for kind in KINDS if kind in present), INT)
         return Type(widest if widest in allowed else allowed[0], WEAK)
+
+    def symbol(self, value: Node) -> str | None:
+        return self.symbols.get(value.op) if isinstance(value, Call) else None
 
     def operate(self, symbol: str, *operands: Tensor) -> Tensor:
         """An operator, by the name of its `ast` class, on operands of one type."""

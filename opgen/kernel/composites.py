@@ -221,9 +221,7 @@ def _entry(
 
 def _only_adds(builder: RowBuilder, result: Tensor, moving: set[Tensor]) -> bool:
     steps = (x for x in g.walk(result) if x in moving and not isinstance(x, Input))
-    return all(
-        isinstance(x, Call) and builder.operator_of.get(x.op) in ("Add", "Sub") for x in steps
-    )
+    return all(builder.symbol(x) in ("Add", "Sub") for x in steps)
 
 
 def _groups(groups: Iterable[tuple[Input, ...]], order: list[Input]) -> tuple[Group, ...]:

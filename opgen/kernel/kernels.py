@@ -68,7 +68,7 @@ class Kernel:
         for node in nodes:
             if isinstance(node, Call) and node.op == self.builder.language.roles.select:
                 continue  # its condition is a comparison's result
-            symbol = self.builder.operator_of.get(node.op) if isinstance(node, Call) else None
+            symbol = self.builder.symbol(node)
             if symbol not in _ARITHMETIC and not (isinstance(node, Reduce) and node.how == "sum"):
                 deciding.append(node)
         return {x for x in nodes if x.type.kind == FLOAT} - set(g.walk_all(deciding))

@@ -42,9 +42,6 @@ class LoopBuilder(Builder):
         self.order: dict[Input, int] = {}
         self.meanings: dict[Input, ir.Statement] = {}
         self.given: list[Tensor] = []  # conditions that the API function has checked
-        roles = self.language.roles
-        self.symbols = self.operator_of | {roles.greater: "max", roles.lesser: "min"}
-        self.symbols[roles.select] = "where"
         self._ops = {symbol: name for name, symbol in self.symbols.items()}
         # The length of the axis of `vmap`, and then that of `...`. The method has their code.
         self.samples = self.parameter("vmap", INT, "samples")
@@ -91,9 +88,6 @@ class LoopBuilder(Builder):
 
     def reshaped(self, array: ir.Array, shape: ir.Index) -> ir.Array:
         return ir.Array(self.fresh(self.stem(array.name)), array.kind, shape)
-
-    def symbol(self, value: Tensor) -> str | None:
-        return self.symbols.get(value.op) if isinstance(value, Call) else None
 
     def literal(self, value: float, kind: str = INT) -> Constant:
         return self.number(bool(value) if kind == BOOL else value, TYPES[kind])

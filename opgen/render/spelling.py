@@ -267,12 +267,12 @@ class Speller:
             return False
         if position and (sign := self._sign(node)):
             return not self._terms(first, 1).isdisjoint(self._terms(arg, -sign))
-        return isinstance(arg, Call) and arg.op == node.op in self.config.scalars.ordered
+        is_chained = isinstance(arg, Call) and arg.op == node.op
+        return is_chained and node.op in self.config.scalars.ordered
 
     def _sign(self, node: Tensor) -> int:
         """That of the second term of a sum or a difference. Otherwise 0."""
-        symbol = self.builder.operator_of.get(node.op) if isinstance(node, Call) else None
-        return {"Add": 1, "Sub": -1}.get(symbol or "", 0)
+        return {"Add": 1, "Sub": -1}.get(self.builder.symbol(node) or "", 0)
 
     def _terms(
         self, node: Tensor, sign: int, depth: int = _DEEPEST_TERM
