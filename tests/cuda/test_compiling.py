@@ -14,6 +14,7 @@ import framework as fw
 from framework.backends import cuda
 from framework.backends.cuda.runtime import compiler
 from framework.backends.cuda.runtime.compiler import CompileError, Kernel
+from framework.backends.cuda.runtime.loop_grids import WARP, divided
 from framework.trait import registry
 from tests.scratch import Scratch
 
@@ -98,6 +99,13 @@ def test_a_long_row_is_shared_by_a_cluster_where_the_gpu_has_those(nvrtc):
     """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert "over_shared_rows True" in done.stdout, done.stderr
+
+
+def test_a_loop_team_of_several_warps_has_its_block_to_itself():
+    divisions = [divided((points,), 600, set(), None, (), True) for points in range(1, 5000)]
+    wide = [x for x in divisions if x.team > WARP]
+    assert {x.team for x in wide if x.is_full} == {64, 128, 256, 512}
+    assert all(x.block == x.team for x in wide)
 
 
 def test_a_large_scatter_over_channels_is_sorted(nvrtc):

@@ -80,7 +80,7 @@ def outcome(backend):
     grads = result.sin().sum().backward()
     return [x.detach().numpy() for x in (result, *(grads[x] for x in inputs))]
 
-for name, shapes in ast.literal_eval(sys.argv[2]).items():
+for name, shapes in ast.literal_eval(sys.argv[2]):
     for got, true in zip(outcome(sys.argv[1]), outcome("numpy")):
         np.testing.assert_allclose(got, true, rtol=0, atol=1e-9, err_msg=name)
 """
@@ -126,5 +126,12 @@ def test_they_agree_with_serial_python(tree, backend):
 @pytest.mark.parametrize("backend", ["numba", "cuda"])
 def test_large_calls_agree_with_numpy(tree, backend):
     skip_without(backend)
-    result = tree.python("-c", AGAINST_NUMPY, backend, LARGE)
+    result = tree.python("-c", AGAINST_NUMPY, backend, list(LARGE.items()))
+    assert result.status == 0, result.output
+
+
+def test_teams_of_every_size_agree_with_numpy(tree):
+    skip_without("cuda")
+    calls = [("row_total", [(rows, 600), (rows,)]) for rows in (7, 300, 700, 1500, 3001, 5000)]
+    result = tree.python("-c", AGAINST_NUMPY, "cuda", calls)
     assert result.status == 0, result.output

@@ -41,7 +41,9 @@ class Division(NamedTuple):
 
     @property
     def block(self) -> int:
-        return max(self.team, self.full_block if self.is_full else WARP)
+        if self.team > WARP:  # its warps meet at the block's barrier, and in its shared memory
+            return self.team
+        return self.full_block if self.is_full else WARP
 
 
 def divided(
