@@ -11,6 +11,7 @@ import textwrap
 import tomllib
 import traceback
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -329,20 +330,24 @@ def failure_of(spec, backend):
 
 def as_if_large(way):
     """Small inputs then take the ways through a GPU's runtime that large ones do."""
+
+    def change(module, **limits):  # unlike an assignment, it fails if one has been renamed
+        mock.patch.multiple(module, **limits).start()
+
     if way == "pauses":
         from framework.backends.wgpu.runtime import loops
 
-        loops._TURNS = 3
+        change(loops, _TURNS=3)
         return
     from framework.backends.cuda.runtime import loop_grids, loop_sorting, loops
 
-    loops._LEAST_TUNED = 0
+    change(loops, _LEAST_TUNED=0)
     if way == "runs":
-        loop_grids._FULL_LOAD = 1
+        change(loop_grids, FULL_LOAD=1)
     elif way == "sorted":
-        loop_sorting._FEWEST_CHANNELS = loop_sorting._FEWEST_POINTS = 0
+        change(loop_sorting, _FEWEST_CHANNELS=0, _FEWEST_POINTS=0)
     else:  # no room for copies of the sums, or for all the points' scratch at once
-        loops._LEAST_SCRATCH = 1
+        change(loops, _LEAST_SCRATCH=1)
 
 
 def main(backend, *ops):
