@@ -1,5 +1,7 @@
 """The vector kernels against numpy's, for a fresh process: Numba chooses its processor once."""
 
+from unittest import mock
+
 import numpy as np
 
 import framework as fw
@@ -14,7 +16,7 @@ LAYERS = [
 
 
 def check(registers):
-    vectors.REGISTERS = registers
+    mock.patch.object(vectors, "REGISTERS", registers).start()
     for layer, shapes in LAYERS:
         arrays = [np.random.default_rng(0).standard_normal(shape, np.float32) for shape in shapes]
         got = layer(*[fw.tensor(x, backend="numba") for x in arrays]).numpy()

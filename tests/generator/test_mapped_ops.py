@@ -42,11 +42,12 @@ grad.rate = "(grad * cos(x * rate) * x).sum((0, 1))"
 ]
 PROGRAM = """
 import itertools, sys
+from unittest import mock
 import framework as fw
 from framework.autodiff import batch_rules
 
 name, most = sys.argv[1], int(sys.argv[2])
-batch_rules._MOST_REPEATED = most
+mock.patch.object(batch_rules, "_MOST_REPEATED", most).start()
 backend, op, calls = fw.get_backend("numpy"), getattr(fw, name), []
 kernel = getattr(backend, name)
 setattr(backend, name, lambda *args: calls.append(name) or kernel(*args))

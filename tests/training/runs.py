@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -56,7 +57,7 @@ def joined(folder):
 
 
 def collectives(folder):
-    channel._MOST_BYTES = 16  # so that gradients travel in several pieces
+    mock.patch.object(channel, "_MOST_BYTES", 16).start()  # so gradients travel in several pieces
     both, one, neither = (nn.Parameter(fw.ones(2, dtype=d)) for d in ("float16", "float64", None))
     loss = (both * 30000.0 * world.rank).sum() + (one.sum() if world.rank else 0)
     mean = world.average(loss.backward(), [both, one, neither], weight=(1, 3)[world.rank])
